@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.20)
+project(swoop VERSION 0.1.0 DESCRIPTION "A 3D viewer that needs no GPU" LANGUAGES C CXX)
+
+option(SWOOP_WERROR "Treat compiler warnings as errors" OFF)
+option(SWOOP_TESTS "Build the tests, when cmocka is installed" ON)
+set(SWOOP_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+
+# One static library for each folder of src/. Each may use only those before it.
+swoop_add_layer(base Threads::Threads m)
+swoop_add_layer(scene swoop_base)
+swoop_add_layer(formats swoop_scene ${SWOOP_FORMAT_LIBRARIES})
+swoop_add_layer(render swoop_scene ${SWOOP_RENDER_LIBRARIES})
+
+if(SWOOP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

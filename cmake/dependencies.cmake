@@ -1,0 +1,13 @@
+# Every library comes from the system's packages; the dev script lists their names.
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(embree REQUIRED)
+pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
+pkg_check_modules(SDL2_TTF REQUIRED IMPORTED_TARGET SDL2_ttf)
+pkg_check_modules(READERS REQUIRED IMPORTED_TARGET
+                  SDL2_image libpng libtiff-4 jansson libzip expat liblzf assimp draco)
+
+set(SWOOP_FORMAT_LIBRARIES PkgConfig::READERS meshoptimizer::meshoptimizer)
+set(SWOOP_RENDER_LIBRARIES embree meshoptimizer::meshoptimizer)

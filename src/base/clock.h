@@ -1,0 +1,4 @@
+#pragma once
+
+// Seconds since an arbitrary moment. Never runs backwards.
+double clock_seconds(void);

@@ -1,0 +1,78 @@
+#include "base/memory.h"
+
+#include <stdint.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+enum { SMALL_PAGE = 4096, HUGE_PAGE = 2 << 20 };
+
+static bool array_bytes(size_t count, size_t size, size_t *bytes) {
+    if (__builtin_mul_overflow(count, size, bytes) || *bytes > PTRDIFF_MAX - CACHE_LINE) return false;
+    if (*bytes == 0) *bytes = 1;
+    return true;
+}
+
+static void *prefer_huge_pages(void *block, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    if (block && bytes >= 2 * (size_t)HUGE_PAGE) {
+        // Advising whole pages, from the block's first to its last, keeps its mapping in one piece, which
+        // realloc() needs to move it without a copy.
+        size_t lead = (uintptr_t)block % SMALL_PAGE;
+        madvise((char *)block - lead, bytes + lead, MADV_HUGEPAGE);
+    }
+#endif
+    return block;
+}
+
+void *memory_array(size_t count, size_t size) {
+    size_t bytes;
+    return array_bytes(count, size, &bytes) ? prefer_huge_pages(malloc(bytes), bytes) : NULL;
+}
+
+void *memory_zeroed(size_t count, size_t size) {
+    size_t bytes;
+    return array_bytes(count, size, &bytes) ? prefer_huge_pages(calloc(bytes, 1), bytes) : NULL;
+}
+
+void *memory_aligned(size_t count, size_t size) {
+    size_t bytes;
+    if (!array_bytes(count, size, &bytes)) return NULL;
+    bytes = (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    return prefer_huge_pages(aligned_alloc(CACHE_LINE, bytes), bytes);
+}
+
+void *memory_copy(const void *source, size_t count, size_t size) {
+    void *copy = memory_array(count, size);
+    if (copy && count) memcpy(copy, source, count * size);
+    return copy;
+}
+
+bool memory_reserve(void *array_address, size_t *capacity, size_t needed, size_t size) {
+    if (needed <= *capacity) return true;
+    size_t count = *capacity + *capacity / 2 + 8;
+    if (count < needed) count = needed;
+    size_t bytes;
+    if (!array_bytes(count, size, &bytes)) return false;
+    void *array;
+    memcpy(&array, array_address, sizeof array);
+    array = prefer_huge_pages(realloc(array, bytes), bytes);
+    if (!array) return false;
+    memcpy(array_address, &array, sizeof array);
+    *capacity = count;
+    return true;
+}
+
+void memory_trim(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
+double memory_peak_mib(void) {
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss / 1024 : 0;
+}

@@ -1,0 +1,40 @@
+// Opening a file of any format that swoop reads.
+#pragma once
+
+#include "base/progress.h"
+#include "scene/scene.h"
+
+// Zero means the default throughout.
+typedef struct {
+    Pool *pool;
+    Progress *progress;
+    uint64_t max_bytes; // refuse larger files, those that a model refers to included
+
+    // For terrain.
+    double cell_size;       // in the heights' unit; by default the file's own
+    double vertical_scale;  // a factor on the heights
+    const char *drape_path; // an image to lay over it, north at the top
+} LoadDef;
+
+// Reads `path`, or standard input for "-", into a new scene posed at time 0. The content decides the
+// format. On failure returns NULL, with a message that names the file, the place and the cause.
+Scene *load_file(const char *path, const LoadDef *def, Error *error);
+
+// The same for bytes in memory. `name` stands for the path: in messages, and to find files referred to.
+Scene *load_bytes(const void *bytes, size_t size, const char *name, const LoadDef *def, Error *error);
+
+// Several files in one space.
+Scene *load_files(const char *const *paths, size_t count, const LoadDef *def, Error *error);
+
+// Whether the name's extension is that of a model, for browsing a folder.
+bool load_knows_extension(const char *path);
+
+typedef struct {
+    const char *name;        // as --info reports it
+    const char *description; // for people
+    const char *extensions;  // lower case, without dots, separated by spaces
+    const char *mime_types;  // separated by spaces; may be empty
+} FormatInfo;
+
+// The formats that can be read, in turn; NULL after the last.
+const FormatInfo *load_format(size_t index);

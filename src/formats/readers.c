@@ -1,0 +1,2 @@
+// The table of readers.
+#include "formats/reader.h"

@@ -1,0 +1,52 @@
+// Geometry as readers deliver it: one kind of primitive in one material.
+#pragma once
+
+#include "base/vec.h"
+#include "scene/colour.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The value is the number of corners.
+typedef enum { PRIMITIVE_POINTS = 1, PRIMITIVE_LINES = 2, PRIMITIVE_TRIANGLES = 3 } PrimitiveKind;
+
+enum { MESH_UV_SETS = 2 };
+
+// Indices are 32 bits wide, and so is a count of corners.
+#define MESH_MAX_VERTICES ((size_t)UINT32_MAX - 1)
+#define MESH_MAX_PRIMITIVES (MESH_MAX_VERTICES / 3)
+
+// The mesh owns its arrays, and all but `positions` are optional. Primitives with a corner that is not
+// finite are allowed, and are not drawn.
+typedef struct {
+    PrimitiveKind kind;
+    uint32_t material; // index into the scene's materials
+    size_t vertex_count, primitive_count;
+
+    // For each vertex.
+    float *positions;         // x y z, near the origin: a large offset belongs in the instance's transform
+    float *normals;           // x y z of any length. Those missing, zero or NaN are worked out from the faces
+    float *uvs[MESH_UV_SETS]; // u v, with (0, 0) at the image's top left corner
+    Pixel *colours;           // multiply the material's
+
+    // For each primitive.
+    uint32_t *indices;     // `kind` each, below vertex_count, anticlockwise from the front. NULL: 0, 1, 2...
+    Pixel *face_colours;   // instead of `colours`
+    uint8_t *hidden_edges; // bit i: the edge from corner i to the next is a diagonal of a larger polygon
+
+    // Of the finite vertices that primitives use, in the mesh's own coordinates. A reader that narrows
+    // doubles sets it from them; if left zeroed, scene_add_mesh() works it out.
+    Bounds bounds;
+
+    bool deforms;      // an animator rewrites positions, bounds, and any normals and colours; never the rest
+    uint32_t revision; // the animator adds one each time that it does
+} Mesh;
+
+static inline uint32_t mesh_corner(const Mesh *mesh, size_t primitive, int corner) {
+    size_t at = primitive * mesh->kind + (size_t)corner;
+    return mesh->indices ? mesh->indices[at] : (uint32_t)at;
+}
+
+// Frees the arrays and sets them to NULL. The counts and the bounds stay.
+void mesh_release(Mesh *mesh);

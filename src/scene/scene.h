@@ -1,0 +1,127 @@
+// Everything that there is to draw, in the file's own coordinates: meshes, and instances that place them.
+#pragma once
+
+#include "base/error.h"
+#include "base/pool.h"
+#include "scene/camera.h"
+#include "scene/look.h"
+#include "scene/material.h"
+#include "scene/mesh.h"
+#include "scene/texture.h"
+
+enum { SCENE_MAX_INSTANCES = 1 << 22, SCENE_MAX_WARNINGS = 100 };
+
+typedef struct {
+    Affine transform; // from the mesh's coordinates to the scene's
+    uint32_t mesh;
+    uint32_t part;  // index into the scene's parts
+    bool suspended; // by an animator, as with the poses that an object is not in
+} Instance;
+
+// What a user sees as one thing, such as a node of an assembly: one instance for each of its materials.
+typedef struct {
+    char *name; // never NULL, but may be empty
+    bool hidden;
+} Part;
+
+// What the player asks of the objects that a scene marks as driven.
+typedef struct {
+    double forward, turn; // -1 to 1; a positive turn is to the left
+    double seconds;       // for how long
+} Steering;
+
+// What one animator may change. The arrays start at its own first element, wherever merging has put that.
+typedef struct {
+    Instance *instances;
+    Mesh *meshes;
+    Pool *pool;
+} PoseTarget;
+
+typedef struct {
+    char *name;
+    double seconds; // then it repeats; 0 if it never does
+} Clip;
+
+// Moves instances and deforms meshes. The scene owns `state`, `clips` and the clips' names.
+typedef struct {
+    void *state;
+    // `clip` is below clip_count. Apart from steering, the result depends only on the arguments.
+    void (*pose)(void *state, PoseTarget target, size_t clip, double seconds);
+    void (*steer)(void *state, Steering steering); // NULL unless it has a driven object
+    void (*destroy)(void *state);
+    Clip *clips;
+    size_t clip_count; // at least 1
+    size_t first_instance, first_mesh;
+} Animator;
+
+typedef struct {
+    Mesh *meshes;
+    size_t mesh_count, mesh_capacity;
+    Material *materials;
+    size_t material_count, material_capacity;
+    Texture *textures;
+    size_t texture_count, texture_capacity;
+    Instance *instances;
+    size_t instance_count, instance_capacity;
+    Part *parts;
+    size_t part_count, part_capacity;
+    Animator *animators;
+    size_t animator_count, animator_capacity;
+    char **warnings;
+    size_t warning_count, warning_capacity;
+
+    // The last pose. Each new one adds one to `revision`, and so must whoever hides or shows a part.
+    size_t posed_clip;
+    double posed_seconds;
+    bool posed;
+    uint32_t revision;
+
+    // What the file says about itself. The strings are literals.
+    const char *format; // such as "stl"
+    const char *unit;   // such as "mm"; NULL if unknown
+    size_t images_decoded;
+
+    // What it suggests for showing it.
+    Look look;
+    Vec3 up;          // a unit axis
+    Camera camera;    // a view angle of 0 asks for the whole scene to be framed
+    double fly_speed; // units a second; 0 to scale with the scene
+} Scene;
+
+// Empty, with +Y up and the default look. NULL when out of memory.
+Scene *scene_create(void);
+void scene_destroy(Scene *scene);
+
+// Each of these appends one element, whose index is the count before the call. The scene takes over what
+// the argument owns, even when it fails.
+bool scene_add_mesh(Scene *scene, Mesh *mesh, Pool *pool, Error *error);
+bool scene_add_material(Scene *scene, const Material *material, Error *error);
+bool scene_add_texture(Scene *scene, Texture *texture, Error *error);
+bool scene_add_part(Scene *scene, const char *name, Error *error); // copies the name, which may be NULL
+bool scene_add_instance(Scene *scene, const Instance *instance, Error *error);
+bool scene_add_animator(Scene *scene, Animator *animator, Error *error);
+
+// Adds a mesh with a material, a part and an instance of its own, with its coordinates' zero at `origin`.
+bool scene_add_model(Scene *scene, Mesh *mesh, const Material *material, Vec3 origin, Pool *pool,
+                     Error *error);
+
+// Notes something that the user should know but that stops nothing. Repeats are dropped.
+void scene_warn(Scene *scene, const char *format, ...) PRINTF_LIKE(2);
+
+// Moves the contents of `other` to the end of `scene` and destroys it, even on failure. The first scene
+// with anything to draw keeps its suggestions.
+bool scene_merge(Scene *scene, Scene *other, Error *error);
+
+// The most clips that any animator has.
+size_t scene_clip_count(const Scene *scene);
+// Brings the scene to a moment of a clip. An animator with fewer clips plays its last.
+void scene_pose(Scene *scene, size_t clip, double seconds, Pool *pool);
+// Takes effect with the next pose. Returns false if nothing in the scene is driven.
+bool scene_steer(Scene *scene, Steering steering);
+
+static inline bool scene_shows(const Scene *scene, const Instance *instance) {
+    return !instance->suspended && !scene->parts[instance->part].hidden;
+}
+
+// A box around what is shown, made from the meshes' boxes: quick, but loose around turned instances.
+Bounds scene_bounds(const Scene *scene);

@@ -1,0 +1,103 @@
+#include "scene/texture.h"
+
+#include "base/memory.h"
+#include "base/vec.h"
+
+#include <string.h>
+
+// A level without its border.
+typedef struct {
+    Pixel *texels;
+    int width, height;
+    ptrdiff_t pitch;
+} Level;
+
+static int level_side(int side, int level) { return int_max(side >> level, 1); }
+
+static Level texture_level(const Texture *texture, int level) {
+    int width = level_side(texture->width, level);
+    ptrdiff_t pitch = width + 2;
+    return (Level){texture->texels + texture->level_start[level] + pitch + 1, width,
+                   level_side(texture->height, level), pitch};
+}
+
+static void fill_border(const Texture *texture, Level level) {
+    int before_first = texture->wrap_u == WRAP_REPEAT ? level.width - 1 : 0;
+    for (int y = 0; y < level.height; y++) {
+        Pixel *row = level.texels + y * level.pitch;
+        row[-1] = row[before_first];
+        row[level.width] = row[level.width - 1 - before_first];
+    }
+    int above_first = texture->wrap_v == WRAP_REPEAT ? level.height - 1 : 0;
+    Pixel *top = level.texels - 1;
+    size_t row_bytes = (size_t)level.pitch * sizeof *top;
+    memcpy(top - level.pitch, top + above_first * level.pitch, row_bytes);
+    memcpy(top + level.height * level.pitch, top + (level.height - 1 - above_first) * level.pitch, row_bytes);
+}
+
+// Two channels at a time, with room between them for the carries.
+static Pixel average_of_four(Pixel a, Pixel b, Pixel c, Pixel d) {
+    const uint32_t pair = 0x00ff00ff, half = 0x00020002;
+    uint32_t red_blue = (a & pair) + (b & pair) + (c & pair) + (d & pair) + half;
+    uint32_t alpha_green = (a >> 8 & pair) + (b >> 8 & pair) + (c >> 8 & pair) + (d >> 8 & pair) + half;
+    return (red_blue >> 2 & pair) | (alpha_green << 6 & ~pair);
+}
+
+// The first of the two source texels under target texel `i`. Odd sides drop their middle texel rather than
+// their last, so that the image does not creep towards one corner. A side of 1 reads its border.
+static int source_texel(int i, int source_side, int target_side) {
+    return 2 * i + (source_side > 2 * target_side && 2 * i >= target_side);
+}
+
+static void halve(Level source, Level target) {
+    for (int y = 0; y < target.height; y++) {
+        const Pixel *upper = source.texels + source_texel(y, source.height, target.height) * source.pitch;
+        const Pixel *lower = upper + source.pitch;
+        Pixel *row = target.texels + y * target.pitch;
+        for (int x = 0; x < target.width; x++) {
+            int from = source_texel(x, source.width, target.width);
+            row[x] = average_of_four(upper[from], upper[from + 1], lower[from], lower[from + 1]);
+        }
+    }
+}
+
+// Returns whether any pixel is less than opaque.
+static bool copy_image(const TextureDef *def, Level level) {
+    Pixel common_bits = ~0U;
+    for (int y = 0; y < level.height; y++) {
+        const Pixel *from = def->pixels + (size_t)y * (def->pitch ? def->pitch : (size_t)def->width);
+        memcpy(level.texels + y * level.pitch, from, (size_t)level.width * sizeof *from);
+        for (int x = 0; x < level.width; x++) common_bits &= from[x];
+    }
+    return common_bits >> 24 != 255;
+}
+
+bool texture_create(Texture *texture, const TextureDef *def, Error *error) {
+    *texture = (Texture){.width = def->width,
+                         .height = def->height,
+                         .wrap_u = def->wrap_u,
+                         .wrap_v = def->wrap_v,
+                         .nearest = def->nearest};
+    int longer_side = int_max(def->width, def->height);
+    if (int_min(def->width, def->height) < 1 || longer_side > TEXTURE_MAX_SIDE)
+        return error_set(error, "the image is %d x %d; a side must be 1 to %d pixels", def->width,
+                         def->height, TEXTURE_MAX_SIDE);
+    int32_t total = 0;
+    for (int level = 0; longer_side >> level; level++) {
+        texture->level_start[texture->level_count++] = total;
+        total += (level_side(def->width, level) + 2) * (level_side(def->height, level) + 2);
+    }
+    texture->texels = memory_array((size_t)total, sizeof(Pixel));
+    if (!texture->texels) return error_out_of_memory(error);
+    texture->has_alpha = copy_image(def, texture_level(texture, 0));
+    for (int level = 0; level < texture->level_count; level++) {
+        if (level > 0) halve(texture_level(texture, level - 1), texture_level(texture, level));
+        fill_border(texture, texture_level(texture, level));
+    }
+    return true;
+}
+
+void texture_release(Texture *texture) {
+    free(texture->texels);
+    texture->texels = NULL;
+}

@@ -1,0 +1,24 @@
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(NOT CMOCKA_FOUND)
+  message(STATUS "cmocka is not installed: the tests are left out")
+  return()
+endif()
+
+# A program takes from this archive only the helpers that it calls.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_support PUBLIC SWOOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC swoop_render swoop_formats PkgConfig::CMOCKA)
+
+# FOLDER/NAME_test.c becomes the program NAME_test and the test FOLDER/NAME, labelled FOLDER.
+file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
+foreach(source ${test_sources})
+  get_filename_component(program ${source} NAME_WE)
+  get_filename_component(folder ${source} DIRECTORY)
+  string(REGEX REPLACE "_test\\.c$" "" name ${source})
+  add_executable(${program} ${source})
+  target_link_libraries(${program} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${program})
+  set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 900)
+endforeach()
