@@ -1,0 +1,51 @@
+#include "base/folder.h"
+
+#include "base/memory.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool folder_exists(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool is_regular_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool folder_list(const char *folder, bool (*accept)(const char *path), PathList *list, Error *error) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, versionsort);
+    if (count < 0) return error_set(error, "%s: %s", folder, strerror(errno));
+    const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        char path[PATH_MAX + NAME_MAX + 2];
+        snprintf(path, sizeof path, "%s%s%s", folder, separator, entries[i]->d_name);
+        if (ok && entries[i]->d_name[0] != '.' && accept(path) && is_regular_file(path))
+            ok = path_list_add(list, path, error);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
+bool path_list_add(PathList *list, const char *path, Error *error) {
+    if (!ARRAY_RESERVE(list->paths, list->capacity, list->count + 1)) return error_out_of_memory(error);
+    list->paths[list->count] = memory_copy(path, strlen(path) + 1, 1);
+    if (!list->paths[list->count]) return error_out_of_memory(error);
+    list->count++;
+    return true;
+}
+
+void path_list_release(PathList *list) {
+    for (size_t i = 0; i < list->count; i++) free(list->paths[i]);
+    free(list->paths);
+    *list = (PathList){0};
+}

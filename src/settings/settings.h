@@ -1,0 +1,118 @@
+// What the user asked for, on the command line and in the config file.
+#pragma once
+
+#include "render/renderer.h"
+#include "scene/framing.h"
+
+// In the order of --help. The table in options.c describes each.
+typedef enum {
+    OPTION_SCENE,
+    OPTION_WAVE_POINTS,
+    OPTION_CELL_SIZE,
+    OPTION_VERTICAL_SCALE,
+    OPTION_DRAPE,
+    OPTION_MAX_SIZE,
+    OPTION_WATCH,
+
+    OPTION_OUTPUT,
+    OPTION_DEPTH_OUTPUT,
+    OPTION_REFERENCE,
+    OPTION_REFERENCE_THRESHOLD,
+    OPTION_INFO,
+    OPTION_BENCH,
+
+    OPTION_RESOLUTION,
+    OPTION_CAMERA_POSITION,
+    OPTION_CAMERA_FOCAL_POINT,
+    OPTION_CAMERA_VIEW_UP,
+    OPTION_CAMERA_VIEW_ANGLE,
+    OPTION_VIEW,
+    OPTION_UP,
+    OPTION_PROJECTION,
+    OPTION_CAMERA_ORTHOGRAPHIC, // only another way to set the projection
+
+    OPTION_ENGINE,
+    OPTION_SHADING,
+    OPTION_STYLE,
+    OPTION_EDGES, // only another way to set the style
+    OPTION_COLOR,
+    OPTION_BACKGROUND_COLOR,
+    OPTION_NO_BACKGROUND,
+    OPTION_BACKFACE_TYPE,
+    OPTION_ANTI_ALIASING,
+    OPTION_AMBIENT_OCCLUSION,
+    OPTION_SHADOWS,
+    OPTION_DETAIL,
+    OPTION_POINT_SIZE,
+    OPTION_LIGHT_INTENSITY,
+    OPTION_GRID,
+    OPTION_AXIS,
+    OPTION_SECTION,
+
+    OPTION_ANIMATION_TIME,
+    OPTION_ANIMATION_INDICES,
+    OPTION_FRAMES,
+    OPTION_FRAME_RATE,
+    OPTION_TURNTABLE,
+
+    OPTION_THREADS,
+    OPTION_SIMD,
+    OPTION_NO_CONFIG,
+    OPTION_QUIET,
+    OPTION_LIST_READERS,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT
+} OptionId;
+
+typedef enum { ANTI_ALIASING_NONE, ANTI_ALIASING_SSAA, ANTI_ALIASING_COUNT } AntiAliasing;
+typedef enum { DETAIL_FULL, DETAIL_AUTO, DETAIL_COUNT } Detail;
+
+// A plain value that owns nothing, so a copy may be changed freely: to open another file, for example.
+typedef struct {
+    // Where a default depends on the scene or on the job, the field means nothing unless it was given.
+    bool given[OPTION_COUNT];
+
+    // What to open.
+    const char *const *files; // as typed; some may be folders
+    size_t file_count;
+    const char *scene; // the built-in scene that is shown when there are no files; never NULL
+    int wave_points;
+    double cell_size, vertical_scale;
+    const char *drape;
+    double max_size; // MiB; 0 for no limit
+    bool watch;
+
+    // Jobs that need no window.
+    const char *output, *depth_output, *reference;
+    double reference_threshold;
+    bool info;
+    int bench;
+
+    int resolution[2];
+    Camera camera;
+    NamedView view;
+    Vec3 up;
+
+    Look look; // without the wire colour; the background is opaque
+    Colour colour;
+    bool no_background;
+    AntiAliasing anti_aliasing;
+    bool ambient_occlusion, shadows;
+    Detail detail;
+    double point_size;
+    bool grid, axis;
+    Section section;
+
+    double animation_time;
+    int animation_index;
+    int frames;
+    double frame_rate;
+    bool turntable;
+
+    int threads; // 0 for every core
+    Simd simd;
+    bool no_config, quiet, list_readers, help, version;
+} Settings;
+
+Settings settings_default(void);

@@ -1,0 +1,37 @@
+// From settings to a picture's description and back again, the same for the window and for files.
+#pragma once
+
+#include "settings/settings.h"
+
+// All that decides one picture of a scene.
+typedef struct {
+    FrameDef frame;
+    int width, height;
+    size_t clip;
+    double seconds;
+    bool grid, axis;
+} Shot;
+
+// Loads the files into one scene, or else makes the built-in one, and gives it the user's up axis. Folders
+// are for the caller to list. Any thread may call this; NULL on failure.
+Scene *shot_open_scene(const Settings *settings, Pool *pool, Progress *progress, Error *error);
+
+// The user's choices over the scene's own, for a still picture of settings->resolution: anti-aliased and in
+// full detail unless the user said otherwise. It poses the scene, so no frame may be in progress.
+Shot shot_from_settings(const Settings *settings, Stage *stage, Pool *pool);
+
+// The camera that shows the whole scene from a named side, in the shot's size, projection and view angle.
+// It poses the scene too.
+Camera shot_named_view(const Shot *shot, NamedView view, Stage *stage, Pool *pool);
+
+// The angular projection selects the ray engine, and another engine returns to perspective.
+void shot_choose_engine(Look *look, Engine engine);
+void shot_choose_projection(Look *look, Projection projection);
+
+typedef struct {
+    char text[8192]; // without a line end
+} ShotFlags;
+
+// One line of flags that gives this picture again, with the same files: the camera and the time, then all
+// else that is not the default. `settings` are those that the scene was opened with.
+ShotFlags shot_to_flags(const Shot *shot, const Settings *settings, const Scene *scene);
