@@ -18,6 +18,7 @@ swoop_add_layer(base Threads::Threads m)
 swoop_add_layer(scene swoop_base)
 swoop_add_layer(formats swoop_scene ${SWOOP_FORMAT_LIBRARIES})
 swoop_add_layer(render swoop_scene ${SWOOP_RENDER_LIBRARIES})
+swoop_add_layer(settings swoop_formats swoop_render)
 
 if(SWOOP_TESTS)
   enable_testing()

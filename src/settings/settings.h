@@ -1,6 +1,7 @@
 // What the user asked for, on the command line and in the config file.
 #pragma once
 
+#include "formats/builtin.h"
 #include "render/renderer.h"
 #include "scene/framing.h"
 
@@ -69,14 +70,14 @@ typedef enum { ANTI_ALIASING_NONE, ANTI_ALIASING_SSAA, ANTI_ALIASING_COUNT } Ant
 typedef enum { DETAIL_FULL, DETAIL_AUTO, DETAIL_COUNT } Detail;
 
 // A plain value that owns nothing, so a copy may be changed freely: to open another file, for example.
-typedef struct {
+typedef struct Settings {
     // Where a default depends on the scene or on the job, the field means nothing unless it was given.
     bool given[OPTION_COUNT];
 
     // What to open.
     const char *const *files; // as typed; some may be folders
     size_t file_count;
-    const char *scene; // the built-in scene that is shown when there are no files; never NULL
+    BuiltinScene scene; // shown when there are no files
     int wave_points;
     double cell_size, vertical_scale;
     const char *drape;

@@ -1,0 +1,11 @@
+#include "settings/settings.h"
+
+Settings settings_default(void) {
+    return (Settings){.scene = BUILTIN_WAVE,
+                      .reference_threshold = 0.04,
+                      .resolution = {1600, 800},
+                      .view = VIEW_THREE_QUARTER,
+                      .look = look_default(),
+                      .frames = 1,
+                      .frame_rate = 30};
+}
