@@ -1,0 +1,21 @@
+// A few numbers that change with time, given at some moments and interpolated between them.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum { INTERPOLATE_STEP, INTERPOLATE_LINEAR, INTERPOLATE_CUBIC } Interpolation;
+
+typedef struct {
+    Interpolation interpolation;
+    size_t count;  // of keys; at least 1
+    size_t width;  // numbers in a value
+    float *times;  // in seconds, ascending
+    float *values; // one a key; if cubic three: the arriving slope, the value, the leaving slope (per second)
+} Keyframes;
+
+// Writes `width` numbers. The first and last keys hold before and after their times. With `is_rotation` the
+// values are quaternions, and linear interpolation follows the arc.
+void keyframes_sample(const Keyframes *keys, double seconds, bool is_rotation, double *value);
+
+void keyframes_release(Keyframes *keys);
