@@ -12,11 +12,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 
 # One static library for each folder of src/. Each may use only those before it.
 swoop_add_layer(base Threads::Threads m)
 swoop_add_layer(scene swoop_base)
 swoop_add_layer(formats swoop_scene ${SWOOP_FORMAT_LIBRARIES})
+foreach(scene robot room shards)
+  swoop_embed(swoop_formats asset_${scene} assets/${scene}.json)
+endforeach()
 swoop_add_layer(render swoop_scene ${SWOOP_RENDER_LIBRARIES})
 swoop_add_layer(settings swoop_formats swoop_render)
 

@@ -102,6 +102,15 @@ bool scene_add_animator(Scene *scene, Animator *animator, Error *error) {
     return true;
 }
 
+bool scene_add_motion(Scene *scene, Animator *animator, const char *name, double seconds, Error *error) {
+    animator->clips = malloc(sizeof *animator->clips);
+    animator->clip_count = 1;
+    if (animator->clips) *animator->clips = (Clip){.name = strdup(name), .seconds = seconds};
+    if (animator->clips && animator->clips->name) return scene_add_animator(scene, animator, error);
+    animator_release(animator);
+    return error_out_of_memory(error);
+}
+
 bool scene_add_model(Scene *scene, Mesh *mesh, const Material *material, Vec3 origin, Pool *pool,
                      Error *error) {
     Instance instance = {.transform = affine_translation(origin),

@@ -11,6 +11,9 @@
 
 enum { SCENE_MAX_INSTANCES = 1 << 22, SCENE_MAX_WARNINGS = 100 };
 
+// The built-in scenes state their speeds in ticks. Time itself is continuous.
+enum { TICKS_PER_SECOND = 60 };
+
 typedef struct {
     Affine transform; // from the mesh's coordinates to the scene's
     uint32_t mesh;
@@ -100,6 +103,9 @@ bool scene_add_texture(Scene *scene, Texture *texture, Error *error);
 bool scene_add_part(Scene *scene, const char *name, Error *error); // copies the name, which may be NULL
 bool scene_add_instance(Scene *scene, const Instance *instance, Error *error);
 bool scene_add_animator(Scene *scene, Animator *animator, Error *error);
+
+// Adds an animator that has no clips yet, and gives it one. The name is copied.
+bool scene_add_motion(Scene *scene, Animator *animator, const char *name, double seconds, Error *error);
 
 // Adds a mesh with a material, a part and an instance of its own, with its coordinates' zero at `origin`.
 bool scene_add_model(Scene *scene, Mesh *mesh, const Material *material, Vec3 origin, Pool *pool,
