@@ -1,5 +1,6 @@
 #include "base/folder.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 
 #include <dirent.h>
@@ -14,11 +15,6 @@ bool folder_exists(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool is_regular_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 bool folder_list(const char *folder, bool (*accept)(const char *path), PathList *list, Error *error) {
     struct dirent **entries;
     int count = scandir(folder, &entries, NULL, versionsort);
@@ -28,7 +24,7 @@ bool folder_list(const char *folder, bool (*accept)(const char *path), PathList 
     for (int i = 0; i < count; i++) {
         char path[PATH_MAX + NAME_MAX + 2];
         snprintf(path, sizeof path, "%s%s%s", folder, separator, entries[i]->d_name);
-        if (ok && entries[i]->d_name[0] != '.' && accept(path) && is_regular_file(path))
+        if (ok && entries[i]->d_name[0] != '.' && accept(path) && file_is_regular(path))
             ok = path_list_add(list, path, error);
         free(entries[i]);
     }

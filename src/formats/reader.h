@@ -10,7 +10,16 @@ typedef struct Source {
     size_t size;
     const LoadDef *def;
     const struct Source *parent; // the scene file that includes this one, or NULL
+    size_t *included_count;      // of files, under the topmost parent
+    bool mapped;
 } Source;
+
+// Says that these bytes have been dealt with, from any thread: they count as progress, and leave resident
+// memory until they are read again. Returns false once the load is cancelled. A reader that passes over the
+// file twice calls progress_begin() with twice its size.
+bool source_consume(const Source *source, const void *bytes, size_t size);
+// Fails if the load has been cancelled.
+bool source_check_cancelled(const Source *source, Error *error);
 
 typedef enum {
     MATCH_NO,
@@ -22,12 +31,17 @@ typedef struct {
     FormatInfo info;
     // Looks at no more than the first few kilobytes and the size.
     Match (*probe)(const Source *source);
-    // Fills an empty scene, which the caller destroys on failure. The message gives the place and the cause,
-    // as in "line 7: expected a number, found 'x'"; the caller adds the file's name. Never called with an
-    // empty file, but may be called after MATCH_NO when only the extension fits, to say what is wrong.
+    // Fills an empty scene, whose `format` is the reader's name and which the caller destroys on failure.
+    // The message gives the place and the cause, as in "line 7: expected a number, found 'x'"; the caller
+    // adds the file's name. Never called with an empty file, but may be called after MATCH_NO when only the
+    // extension fits, to say what is wrong.
     bool (*read)(const Source *source, Scene *scene, Error *error);
 } Reader;
 
+// The reader that suits the content, or failing that the extension; otherwise NULL and a message.
+const Reader *reader_choose(const Source *source, Error *error);
+
 // Reads a file that `parent` includes, such as a model in a scene file, with `parent` in its chain of
-// parents. Refuses a file that is already in that chain, and anything but a local regular file.
+// parents. Refuses a file that is already in that chain, anything but a local regular file, and
+// inclusions past a limit on their depth and number.
 Scene *load_included(const Source *parent, const char *path, Error *error);

@@ -1,2 +1,108 @@
-// The table of readers.
+// The table of readers, and the choice among them.
 #include "formats/reader.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+
+#include <string.h>
+#include <strings.h>
+
+// Each is defined in its format's own file.
+
+// Of two readers that suit a file equally well, the earlier takes it.
+static const Reader *const readers[] = {
+    NULL, // the end
+};
+
+// Formats that people bring and swoop does not read.
+typedef struct {
+    const char *name, *extensions;
+    const char *signature; // at the start of the file; NULL if only the extension tells
+    const char *advice;
+} Lacking;
+
+static const char export_mesh[] = "export it as STL, 3MF, OBJ or glTF";
+static const Lacking lacking[] = {
+    {"LAZ", "laz", NULL, "decompress it to LAS, as with laszip or PDAL"},
+    {"E57", "e57", "ASTM-E57", "convert it to LAS or PLY, as with CloudCompare or PDAL"},
+    {"STEP", "step stp", NULL, export_mesh},
+    {"IGES", "iges igs", NULL, export_mesh},
+    {"USD", "usd usda usdc usdz", "PXR-USDC", export_mesh},
+    {"Rhino", "3dm", "3D Geometry File Format", export_mesh},
+    {"DWG", "dwg", NULL, export_mesh},
+    {"SketchUp", "skp", NULL, export_mesh},
+    {"SolidWorks", "sldprt sldasm", NULL, export_mesh},
+    {"Fusion", "f3d f3z", NULL, export_mesh},
+    {"FreeCAD", "fcstd", NULL, export_mesh},
+    {"OpenSCAD", "scad", NULL, export_mesh},
+    {"VTK", "vtk vtp vtu", "# vtk DataFile", "convert it to PLY, as with ParaView"},
+    {"G-code", "gcode bgcode", NULL, "open the model that it was sliced from"},
+    {"gzip", "gz", "\x1f\x8b\x08", "decompress it, as in: zcat FILE | swoop -"},
+    {"Git LFS pointer", "", "version https://git-lfs.", "fetch the real file with: git lfs pull"},
+};
+
+static bool has_extension(const char *path, const char *extensions) {
+    const char *extension = path_extension(path);
+    size_t length = strlen(extension);
+    for (const char *word = extensions; *word;) {
+        size_t word_length = strcspn(word, " ");
+        if (word_length == length && strncasecmp(word, extension, length) == 0) return true;
+        word += word_length + (word[word_length] == ' ');
+    }
+    return false;
+}
+
+static bool starts_with(const Source *source, const char *signature) {
+    return signature && source->size >= strlen(signature) &&
+           memcmp(source->bytes, signature, strlen(signature)) == 0;
+}
+
+// LAZ is LAS with the top bit of the point format set. STEP shares its signature with IFC.
+static const Lacking *lacking_by_content(const Source *source) {
+    enum { LAZ = 0, STEP = 2, LAS_POINT_FORMAT = 104 };
+    if (starts_with(source, "LASF") && source->size > LAS_POINT_FORMAT &&
+        source->bytes[LAS_POINT_FORMAT] & 0x80)
+        return &lacking[LAZ];
+    if (starts_with(source, "ISO-10303-21") &&
+        !memmem(source->bytes, source->size < 4096 ? source->size : 4096, "'IFC", 4))
+        return &lacking[STEP];
+    for (size_t i = 0; i < COUNT_OF(lacking); i++)
+        if (starts_with(source, lacking[i].signature)) return &lacking[i];
+    return NULL;
+}
+
+static const Lacking *lacking_by_extension(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(lacking); i++)
+        if (has_extension(path, lacking[i].extensions)) return &lacking[i];
+    return NULL;
+}
+
+const Reader *reader_choose(const Source *source, Error *error) {
+    const Reader *best = NULL;
+    int best_score = 0;
+    for (const Reader *const *reader = readers; *reader; reader++) {
+        int score =
+            2 * (int)(*reader)->probe(source) + has_extension(source->path, (*reader)->info.extensions);
+        if (score <= best_score) continue;
+        best = *reader;
+        best_score = score;
+    }
+    const Lacking *known = lacking_by_content(source);
+    if (!known && best_score < 2 * MATCH_CERTAIN) known = lacking_by_extension(source->path);
+    if (known) {
+        error_set(error, "swoop does not read %s files; %s", known->name, known->advice);
+        return NULL;
+    }
+    if (!best) error_set(error, "not in a format that swoop reads; --list-readers names them");
+    return best;
+}
+
+bool load_knows_extension(const char *path) {
+    for (const Reader *const *reader = readers; *reader; reader++)
+        if (has_extension(path, (*reader)->info.extensions)) return true;
+    return false;
+}
+
+const FormatInfo *load_format(size_t index) {
+    return index < COUNT_OF(readers) && readers[index] ? &readers[index]->info : NULL;
+}

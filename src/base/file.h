@@ -1,0 +1,38 @@
+// A whole file in memory.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    const uint8_t *bytes; // not terminated
+    size_t size;
+    bool mapped;
+} File;
+
+// Opens a file that the user named: a pipe will do, and "-" is standard input. A `max_bytes` of 0 is no
+// limit. The message gives the cause but not the path.
+bool file_open(File *file, const char *path, uint64_t max_bytes, Error *error);
+// The same for a path that came from another file, which must not make us wait on a pipe or read a device.
+bool file_open_regular(File *file, const char *path, uint64_t max_bytes, Error *error);
+void file_close(File *file);
+
+// Takes a part of a mapped file out of the process's resident memory. It can still be read.
+void file_evict(const void *mapped_bytes, size_t size);
+
+// Fails with the message that file_open() gives for a file past `max_bytes`.
+bool file_check_size(uint64_t size, uint64_t max_bytes, Error *error);
+
+bool file_is_regular(const char *path);
+// Whether both paths lead to one existing file, by whatever links.
+bool file_is_same(const char *path, const char *other);
+
+// Corrects the letter case of the components of `path` after its first `known` bytes, which name a folder,
+// to that of the files that exist. Returns whether it now names a regular file.
+bool file_match_case(char *path, size_t known);
+
+// What follows the last slash, and what follows the last dot of that ("" if there is none).
+const char *path_name(const char *path);
+const char *path_extension(const char *path);

@@ -1,0 +1,113 @@
+#include "formats/image.h"
+
+#include "base/memory.h"
+#include "formats/reference.h"
+
+#include <SDL_image.h>
+#include <limits.h>
+#include <string.h>
+
+static uint32_t big_endian(const uint8_t *bytes, int count) {
+    uint32_t value = 0;
+    for (int i = 0; i < count; i++) value = value << 8 | bytes[i];
+    return value;
+}
+
+// The decoder allocates whatever a header asks for, and in these two formats a tiny file can ask for
+// gigabytes. Returns 0 for the others.
+static uint32_t declared_side(const uint8_t *bytes, size_t size) {
+    uint32_t width = 0, height = 0;
+    if (size >= 24 && memcmp(bytes, "\x89PNG", 4) == 0) {
+        width = big_endian(bytes + 16, 4);
+        height = big_endian(bytes + 20, 4);
+    } else if (size >= 2 && memcmp(bytes, "\xff\xd8", 2) == 0) {
+        for (size_t at = 2; at + 9 <= size && bytes[at] == 0xff; at += 2 + big_endian(bytes + at + 2, 2)) {
+            if ((bytes[at + 1] & 0xf4) != 0xc0) continue; // not the start of a frame
+            height = big_endian(bytes + at + 5, 2);
+            width = big_endian(bytes + at + 7, 2);
+            break;
+        }
+    }
+    return width > height ? width : height;
+}
+
+bool image_decode(const ImageRequest *request, Texture *texture, Error *error) {
+    if (request->size == 0 || request->size > INT_MAX) return error_set(error, "empty, or larger than 2 GiB");
+    if (declared_side(request->bytes, request->size) > TEXTURE_MAX_SIDE)
+        return error_set(error, "more than %d pixels a side", TEXTURE_MAX_SIDE);
+    // The extension matters only to TGA, which has no signature.
+    SDL_Surface *decoded = IMG_LoadTyped_RW(SDL_RWFromConstMem(request->bytes, (int)request->size), 1,
+                                            path_extension(request->name ? request->name : ""));
+    SDL_Surface *surface = decoded ? SDL_ConvertSurfaceFormat(decoded, SDL_PIXELFORMAT_ARGB8888, 0) : NULL;
+    SDL_FreeSurface(decoded);
+    if (!surface) return error_set(error, "cannot be decoded (%s)", SDL_GetError());
+    TextureDef def = {.pixels = surface->pixels,
+                      .width = surface->w,
+                      .height = surface->h,
+                      .pitch = (size_t)surface->pitch / sizeof(Pixel),
+                      .wrap_u = request->wrap_u,
+                      .wrap_v = request->wrap_v,
+                      .nearest = request->nearest};
+    bool ok = texture_create(texture, &def, error);
+    SDL_FreeSurface(surface);
+    return ok;
+}
+
+typedef struct {
+    Texture texture;
+    char *complaint;
+} Outcome;
+
+typedef struct {
+    const Source *source;
+    const ImageRequest *requests;
+    Outcome *outcomes;
+} Batch;
+
+static bool load_one(const Source *source, ImageRequest request, Texture *texture, Error *error) {
+    File file = {0};
+    if (!request.bytes) {
+        if (!reference_open(source, request.name, &file, error)) return false;
+        request.bytes = file.bytes;
+        request.size = file.size;
+    }
+    bool ok = image_decode(&request, texture, error);
+    file_close(&file);
+    return ok || error_prefix(error, "%s", request.name ? request.name : "without a name");
+}
+
+static void load_task(void *context, size_t index, int worker) {
+    (void)worker;
+    const Batch *batch = context;
+    Outcome *outcome = &batch->outcomes[index];
+    Error error;
+    if (progress_cancelled(batch->source->def->progress)) return;
+    if (!load_one(batch->source, batch->requests[index], &outcome->texture, &error))
+        outcome->complaint = strdup(error.message);
+    progress_advance(batch->source->def->progress, 1);
+}
+
+bool image_load_all(const Source *source, ImageRequest *requests, size_t count, Scene *scene, Error *error) {
+    if (count == 0) return true;
+    Batch batch = {source, requests, memory_zeroed(count, sizeof(Outcome))};
+    if (!batch.outcomes) return error_out_of_memory(error);
+    IMG_Init(IMG_INIT_JPG | IMG_INIT_PNG | IMG_INIT_TIF | IMG_INIT_WEBP); // not safe from several threads
+    progress_begin(source->def->progress, "decoding images", count);
+    pool_run(source->def->pool, count, load_task, &batch);
+    bool ok = source_check_cancelled(source, error);
+    for (size_t i = 0; i < count; i++) {
+        Outcome *outcome = &batch.outcomes[i];
+        requests[i].texture = NO_TEXTURE;
+        if (outcome->complaint) {
+            scene_warn(scene, "texture %s", outcome->complaint);
+        } else if (ok && outcome->texture.texels) {
+            requests[i].texture = (int32_t)scene->texture_count;
+            scene->images_decoded++;
+            ok = scene_add_texture(scene, &outcome->texture, error);
+        }
+        texture_release(&outcome->texture);
+        free(outcome->complaint);
+    }
+    free(batch.outcomes);
+    return ok;
+}

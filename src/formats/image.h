@@ -1,0 +1,21 @@
+// Images become textures: PNG, JPEG, WebP, TGA, BMP, TIFF and whatever else SDL2_image decodes.
+#pragma once
+
+#include "formats/reader.h"
+
+typedef struct {
+    const char *name;     // for messages, and without `bytes` the file to look for near the model
+    const uint8_t *bytes; // of an embedded image, or NULL
+    size_t size;
+    Wrap wrap_u, wrap_v;
+    bool nearest;
+
+    int32_t texture; // the result: an index into the scene's textures, or NO_TEXTURE
+} ImageRequest;
+
+// Decodes the images in parallel, adds them to the scene and counts them in its images_decoded. One that is
+// missing or undecodable gives a warning; only cancelling or a lack of memory is a failure.
+bool image_load_all(const Source *source, ImageRequest *requests, size_t count, Scene *scene, Error *error);
+
+// Decodes one image whose bytes are given.
+bool image_decode(const ImageRequest *request, Texture *texture, Error *error);

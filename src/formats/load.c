@@ -1,0 +1,125 @@
+#include "formats/load.h"
+
+#include "base/file.h"
+#include "formats/reader.h"
+
+#include <SDL_stdinc.h>
+#include <string.h>
+
+enum { MAX_INCLUDE_DEPTH = 16, MAX_INCLUDED_FILES = 4096 };
+
+bool source_consume(const Source *source, const void *bytes, size_t size) {
+    if (source->mapped) file_evict(bytes, size);
+    return progress_advance(source->def->progress, size);
+}
+
+bool source_check_cancelled(const Source *source, Error *error) {
+    return !progress_cancelled(source->def->progress) || error_set(error, "cancelled");
+}
+
+static bool has_primitives(const Scene *scene) {
+    for (size_t i = 0; i < scene->instance_count; i++)
+        if (scene->meshes[scene->instances[i].mesh].primitive_count > 0) return true;
+    return false;
+}
+
+static bool read_into(const Source *source, Scene *scene, Error *error) {
+    if (source->size == 0) return error_set(error, "the file is empty");
+    const Reader *reader = reader_choose(source, error);
+    if (!reader) return false;
+    scene->format = reader->info.name;
+    progress_begin(source->def->progress, "reading", source->size);
+    if (!reader->read(source, scene, error) || !source_check_cancelled(source, error)) return false;
+    return has_primitives(scene) || error_set(error, "the file holds nothing to draw");
+}
+
+// Notepad and PowerShell save text as UTF-16 behind a byte order mark.
+static bool is_utf16(const Source *source) {
+    return source->size >= 4 && source->size % 2 == 0 &&
+           ((memcmp(source->bytes, "\xff\xfe", 2) == 0 && source->bytes[2] && !source->bytes[3]) ||
+            (memcmp(source->bytes, "\xfe\xff", 2) == 0 && !source->bytes[2] && source->bytes[3]));
+}
+
+static bool read_utf16_into(Source source, Scene *scene, Error *error) {
+    char *text = SDL_iconv_string("UTF-8", source.bytes[0] == 0xff ? "UTF-16LE" : "UTF-16BE",
+                                  (const char *)source.bytes + 2, source.size - 2);
+    if (!text) return error_out_of_memory(error);
+    source.bytes = (const uint8_t *)text;
+    source.size = strlen(text);
+    source.mapped = false;
+    bool ok = read_into(&source, scene, error);
+    SDL_free(text);
+    return ok;
+}
+
+static Scene *fail(const char *path, Error *error) {
+    error_prefix(error, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
+    return NULL;
+}
+
+static Scene *read_source(Source *source, Error *error) {
+    size_t included_count = 0;
+    source->included_count = source->parent ? source->parent->included_count : &included_count;
+    Scene *scene = scene_create();
+    bool ok = !scene             ? error_out_of_memory(error)
+              : is_utf16(source) ? read_utf16_into(*source, scene, error)
+                                 : read_into(source, scene, error);
+    if (!ok) {
+        scene_destroy(scene);
+        return fail(source->path, error);
+    }
+    scene_pose(scene, 0, 0, source->def->pool);
+    return scene;
+}
+
+static Scene *read_and_close(File *file, Source source, Error *error) {
+    source.bytes = file->bytes;
+    source.size = file->size;
+    source.mapped = file->mapped;
+    Scene *scene = read_source(&source, error);
+    file_close(file);
+    return scene;
+}
+
+Scene *load_file(const char *path, const LoadDef *def, Error *error) {
+    File file;
+    if (!file_open(&file, path, def->max_bytes, error)) return fail(path, error);
+    return read_and_close(&file, (Source){.path = path, .def = def}, error);
+}
+
+Scene *load_bytes(const void *bytes, size_t size, const char *name, const LoadDef *def, Error *error) {
+    if (!file_check_size(size, def->max_bytes, error)) return fail(name, error);
+    return read_source(&(Source){.path = name, .bytes = bytes, .size = size, .def = def}, error);
+}
+
+static bool may_include(const Source *parent, const char *path, Error *error) {
+    // Files that each include the next twice would otherwise take exponential time.
+    if (parent->included_count && ++*parent->included_count > MAX_INCLUDED_FILES)
+        return error_set(error, "more than %d included files", MAX_INCLUDED_FILES);
+    for (int depth = 1; parent; parent = parent->parent, depth++) {
+        if (file_is_same(parent->path, path)) return error_set(error, "the file includes itself");
+        if (depth > MAX_INCLUDE_DEPTH)
+            return error_set(error, "files include each other more than %d deep", MAX_INCLUDE_DEPTH);
+    }
+    return true;
+}
+
+Scene *load_included(const Source *parent, const char *path, Error *error) {
+    File file;
+    if (!may_include(parent, path, error) || !file_open_regular(&file, path, parent->def->max_bytes, error))
+        return fail(path, error);
+    return read_and_close(&file, (Source){.path = path, .def = parent->def, .parent = parent}, error);
+}
+
+Scene *load_files(const char *const *paths, size_t count, const LoadDef *def, Error *error) {
+    if (count == 0) error_set(error, "no file to open");
+    Scene *scene = count > 0 ? load_file(paths[0], def, error) : NULL;
+    for (size_t i = 1; scene && i < count; i++) {
+        Scene *next = load_file(paths[i], def, error);
+        if (next && scene_merge(scene, next, error)) continue;
+        scene_destroy(scene);
+        return next ? fail(paths[i], error) : NULL;
+    }
+    if (scene) scene_pose(scene, 0, 0, def->pool);
+    return scene;
+}

@@ -1,0 +1,15 @@
+// Finding the files that a model refers to, by names that were right on its author's machine.
+#pragma once
+
+#include "base/file.h"
+#include "formats/reader.h"
+
+enum { REFERENCE_MAX_PATH = 4096 };
+
+// Looks for a local regular file: as named, relative to the folder of the file at `from`; then under ever
+// shorter endings of the name, as for C:\Users\me\maps\wood.png; then in a `textures` folder. Backslashes
+// are slashes, and letter case does not matter.
+bool reference_find(const char *from, const char *name, char path[REFERENCE_MAX_PATH]);
+
+// Finds and opens it, within the size limit. The message starts with `name`.
+bool reference_open(const Source *source, const char *name, File *file, Error *error);

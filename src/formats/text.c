@@ -1,0 +1,140 @@
+#include "formats/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SAMPLE_BYTES = 8192, LONGEST_QUOTE = 40, CTRL_Z = 0x1a };
+
+static Text without_mark(const Source *source, size_t size) {
+    Text text = {(const char *)source->bytes, (const char *)source->bytes + size};
+    while (text_length(text) >= 3 && memcmp(text.at, "\xef\xbb\xbf", 3) == 0) text.at += 3;
+    return text;
+}
+
+static Text without_padding(Text text) {
+    while (text.end > text.at && (text.end[-1] == '\0' || text.end[-1] == CTRL_Z)) text.end--;
+    return text;
+}
+
+Text text_of(const Source *source) {
+    enum { MOST_PADDING = 4096 }; // more is what remains of a download that stopped
+    Text text = without_mark(source, source->size);
+    Text tail = {text_length(text) > MOST_PADDING ? text.end - MOST_PADDING : text.at, text.end};
+    return (Text){text.at, without_padding(tail).end};
+}
+
+Text text_sample(const Source *source) {
+    Text text = source->size > SAMPLE_BYTES ? without_mark(source, SAMPLE_BYTES) : text_of(source);
+    for (const char *at = text.at; at < text.end; at++)
+        if ((unsigned char)*at < '\t') return (Text){text.at, text.at};
+    return text;
+}
+
+// Eight bytes at a time, until one of them is at most CR.
+static const char *find_line_end(const char *at, const char *end) {
+    const uint64_t ones = UINT64_MAX / 255;
+    while (at < end) {
+        if (end - at >= 8) {
+            uint64_t bytes;
+            memcpy(&bytes, at, 8);
+            uint64_t low = (bytes - ones * ('\r' + 1)) & ~bytes & ones * 0x80;
+            at += low ? __builtin_ctzll(low) / 8 : 8;
+            if (!low) continue;
+        }
+        if (is_line_end(*at)) break;
+        at++;
+    }
+    return at;
+}
+
+Text text_line(Text *text) {
+    Text line = {text->at, find_line_end(text->at, text->end)};
+    text->at = line.end;
+    if (text_peek(text) == '\r') text->at++;
+    if (text_peek(text) == '\n') text->at++;
+    return line;
+}
+
+Text text_word(Text *text) {
+    text_skip_blanks(text);
+    const char *start = text->at;
+    while (text->at < text->end && !is_blank(*text->at) && !is_line_end(*text->at)) text->at++;
+    return (Text){start, text->at};
+}
+
+Text text_trim(Text text) {
+    text_skip_space(&text);
+    while (text.end > text.at && is_space(text.end[-1])) text.end--;
+    return text;
+}
+
+bool text_is(Text word, const char *lower_case) {
+    for (; word.at < word.end && *lower_case; word.at++, lower_case++)
+        if ((*word.at >= 'A' && *word.at <= 'Z' ? *word.at - 'A' + 'a' : *word.at) != *lower_case)
+            return false;
+    return word.at == word.end && !*lower_case;
+}
+
+char *text_copy(Text text) { return strndup(text.at ? text.at : "", text_length(text)); }
+
+static size_t line_number(const Source *source, const char *at) {
+    const char *text = (const char *)source->bytes;
+    size_t line = 1, offset = (size_t)(at - text);
+    for (size_t start = 0; start < offset; start += TEXT_CHUNK_BYTES) {
+        size_t stop = offset - start < TEXT_CHUNK_BYTES ? offset : start + TEXT_CHUNK_BYTES;
+        unsigned ends = start == 0 && is_line_end(text[0]);
+        for (size_t i = start + (start == 0); i < stop; i++)
+            ends += (text[i] == '\r') | ((text[i] == '\n') & (text[i - 1] != '\r'));
+        line += ends;
+        source_consume(source, text + start, stop - start);
+    }
+    return line;
+}
+
+bool text_error(const Source *source, const char *at, Error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return error_prefix(error, "line %zu", line_number(source, at));
+}
+
+bool text_expected(const Source *source, const char *at, const char *what, Error *error) {
+    Text rest = {at, (const char *)source->bytes + source->size};
+    text_skip_blanks(&rest);
+    if (text_length(rest) > LONGEST_QUOTE) rest.end = rest.at + LONGEST_QUOTE;
+    Text word = text_word(&rest);
+    if (text_is_empty(word))
+        return text_error(source, at, error, "expected %s, found the end of the %s", what,
+                          text_is_empty(rest) ? "file" : "line");
+    for (const char *c = word.at; c < word.end; c++)
+        if ((unsigned char)*c < ' ')
+            return text_error(source, at, error, "expected %s, found binary data", what);
+    return text_error(source, at, error, "expected %s, found '%.*s'", what, (int)text_length(word), word.at);
+}
+
+static bool follows_backslash(Text text, const char *line_end) {
+    if (line_end > text.at && line_end < text.end && *line_end == '\n' && line_end[-1] == '\r') line_end--;
+    while (line_end > text.at && is_blank(line_end[-1])) line_end--;
+    return line_end > text.at && line_end[-1] == '\\';
+}
+
+// Where the first line starts that follows a line end in the index'th megabyte; NULL if there is none.
+static const char *find_cut(Text text, size_t index) {
+    if (index == 0) return text.at;
+    if (index >= text_chunk_count(text)) return text.end;
+    Text rest = {text.at + index * TEXT_CHUNK_BYTES, text.end};
+    const char *limit = text_length(rest) > TEXT_CHUNK_BYTES ? rest.at + TEXT_CHUNK_BYTES : rest.end;
+    while (rest.at < limit && (rest.at = find_line_end(rest.at, limit)) < limit)
+        if (!follows_backslash(text, text_line(&rest).end)) return rest.at;
+    return NULL;
+}
+
+Text text_chunk(Text text, size_t index) {
+    const char *start = find_cut(text, index), *end = NULL;
+    if (!start) return (Text){text.end, text.end};
+    while (!end) end = find_cut(text, ++index);
+    return (Text){start, end};
+}

@@ -1,0 +1,63 @@
+// Scanning text in place. Lines end with LF, CRLF or CR, and nothing depends on the locale.
+#pragma once
+
+#include "formats/reader.h"
+
+// What is left to scan, or a piece that has been scanned. Not terminated.
+typedef struct {
+    const char *at, *end;
+} Text;
+
+// The whole file, without a byte order mark before it or the NULs and Ctrl-Z that may pad it.
+Text text_of(const Source *source);
+// Its first few kilobytes, for a probe; empty if they hold bytes that text does not.
+Text text_sample(const Source *source);
+
+static inline size_t text_length(Text text) { return (size_t)(text.end - text.at); }
+static inline bool text_is_empty(Text text) { return text.at == text.end; }
+// NUL at the end.
+static inline char text_peek(const Text *text) { return text->at < text->end ? *text->at : '\0'; }
+
+static inline bool is_digit(char c) { return (unsigned)(c - '0') < 10; }
+static inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
+static inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+static inline bool is_space(char c) { return c == ' ' || (unsigned)(c - '\t') <= '\r' - '\t'; }
+
+// Within the line.
+static inline void text_skip_blanks(Text *text) {
+    while (text->at < text->end && is_blank(*text->at)) text->at++;
+}
+
+// Across lines.
+static inline void text_skip_space(Text *text) {
+    while (text->at < text->end && is_space(*text->at)) text->at++;
+}
+
+// Skips blanks, and says whether the line has nothing more.
+static inline bool text_at_line_end(Text *text) {
+    text_skip_blanks(text);
+    return text->at == text->end || is_line_end(*text->at);
+}
+
+// Takes the rest of the line and exactly one line ending, and returns the former.
+Text text_line(Text *text);
+// Takes the next word of the line; it is empty if there is none.
+Text text_word(Text *text);
+// Without the space around it.
+Text text_trim(Text text);
+// Compares with `lower_case`, whatever the letter case of `word`.
+bool text_is(Text word, const char *lower_case);
+// A terminated copy to free(); NULL when out of memory.
+char *text_copy(Text text);
+
+// These set "line N: ..." for the line that holds `at`, and return false. Counting the lines takes a pass
+// over the file, so parallel tasks note only where they failed, and the first of them is reported.
+bool text_error(const Source *source, const char *at, Error *error, const char *format, ...) PRINTF_LIKE(4);
+// "line 7: expected WHAT, found 'x'", or the end of the line or file.
+bool text_expected(const Source *source, const char *at, const char *what, Error *error);
+
+// Text is parsed in parallel in chunks of whole lines. The cuts depend only on the text.
+enum { TEXT_CHUNK_BYTES = 1 << 20 };
+static inline size_t text_chunk_count(Text text) { return text_length(text) / TEXT_CHUNK_BYTES + 1; }
+// Empty if a line covers all of it. A line that ends with a backslash stays with the next.
+Text text_chunk(Text text, size_t index);
