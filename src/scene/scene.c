@@ -204,6 +204,16 @@ size_t scene_clip_count(const Scene *scene) {
     return count;
 }
 
+double scene_clip_seconds(const Scene *scene, size_t clip) {
+    double seconds = 0;
+    for (size_t i = 0; i < scene->animator_count; i++) {
+        const Animator *animator = &scene->animators[i];
+        seconds = fmax(
+            seconds, animator->clips[clip < animator->clip_count ? clip : animator->clip_count - 1].seconds);
+    }
+    return seconds;
+}
+
 void scene_pose(Scene *scene, size_t clip, double seconds, Pool *pool) {
     if (scene->animator_count == 0) return;
     if (scene->posed && clip == scene->posed_clip && seconds == scene->posed_seconds) return;

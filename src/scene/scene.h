@@ -120,6 +120,8 @@ bool scene_merge(Scene *scene, Scene *other, Error *error);
 
 // The most clips that any animator has.
 size_t scene_clip_count(const Scene *scene);
+// How long a clip plays before the slowest animator repeats; 0 if none does.
+double scene_clip_seconds(const Scene *scene, size_t clip);
 // Brings the scene to a moment of a clip. An animator with fewer clips plays its last.
 void scene_pose(Scene *scene, size_t clip, double seconds, Pool *pool);
 // Takes effect with the next pose. Returns false if nothing in the scene is driven.

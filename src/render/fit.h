@@ -1,0 +1,21 @@
+// Cameras that show the whole of a stage, fitted to its vertices rather than to a box around them.
+#pragma once
+
+#include "render/stage.h"
+#include "scene/framing.h"
+
+typedef struct {
+    Stage *stage;
+    Pool *pool;
+    double aspect; // the picture's width over its height
+    Projection projection;
+    size_t clip;    // the model stays in view while this plays, so the camera does not depend on the moment
+    bool all_round; // and also while the eye goes round the focal point
+} FitDef;
+
+// These leave the scene posed at some moment of the clip.
+
+// Looks at the model's centre from the named side, from a distance that is yet to be fitted.
+Camera fit_aim(const FitDef *def, NamedView view);
+// Slides the camera along its line of sight until the model fills the picture.
+Camera fit_distance(const FitDef *def, const Camera *camera);

@@ -1,0 +1,169 @@
+#include "settings/options.h"
+
+#include "base/memory.h"
+#include "scene/wave.h"
+#include "settings/suggest.h"
+#include "settings/value.h"
+
+#include <string.h>
+
+#define FIELD(member) .offset = offsetof(Settings, member), .size = sizeof((Settings *)0)->member
+#define SWITCH(member) .type = VALUE_SWITCH, FIELD(member)
+#define SWITCH_FOR(option, value) .type = VALUE_SWITCH, .sets = (option), .choice = (value)
+#define INTEGER(member, from, to) .type = VALUE_INTEGER, FIELD(member), .low = (from), .high = (to)
+#define NUMBER(member, from, to) .type = VALUE_NUMBER, FIELD(member), .low = (from), .high = (to)
+#define POSITIVE(member, to) NUMBER(member, 0, to), .above_low = true
+#define CHOICE(member, names) \
+    .type = VALUE_CHOICE, FIELD(member), .choices = (names), .choice_count = COUNT_OF(names)
+#define VALUE(value_type, member) .type = (value_type), FIELD(member)
+
+static const char *const anti_aliasing_names[ANTI_ALIASING_COUNT] = {"none", "ssaa"};
+static const char *const detail_names[DETAIL_COUNT] = {"full", "auto"};
+
+const Option options[OPTION_COUNT] = {
+    [OPTION_SCENE] = {"scene", "NAME", "The built-in scene to show when no file is named",
+                      .heading = "What to open", CHOICE(scene, builtin_names)},
+    [OPTION_WAVE_POINTS] = {"wave-points", "N", "Points along each side of the wave (default 50)",
+                            INTEGER(wave_points, WAVE_MIN_POINTS, WAVE_MAX_POINTS)},
+    [OPTION_CELL_SIZE] = {"cell-size", "SIZE", "Width of a terrain's cells, in the unit of its heights",
+                          POSITIVE(cell_size, 1e12)},
+    [OPTION_VERTICAL_SCALE] = {"vertical-scale", "K", "A factor on a terrain's heights",
+                               POSITIVE(vertical_scale, 1e12)},
+    [OPTION_DRAPE] = {"drape", "FILE", "An image to lay over a terrain, north at the top",
+                      VALUE(VALUE_PATH, drape)},
+    [OPTION_MAX_SIZE] = {"max-size", "MIB", "Refuse larger files", POSITIVE(max_size, 1e12)},
+    [OPTION_WATCH] = {"watch", NULL, "Reload when the file changes, and keep the camera", SWITCH(watch)},
+
+    [OPTION_OUTPUT] = {"output", "FILE",
+                       "Write a PNG; - is standard output. {model} draws each input on its own, and {frame} "
+                       "or {frame:4} numbers frames",
+                       .heading = "Without a window", .letter = 'o', VALUE(VALUE_PATH, output)},
+    [OPTION_DEPTH_OUTPUT] = {"depth-output", "FILE", "Write each pixel's depth as a PFM, in the file's units",
+                             VALUE(VALUE_PATH, depth_output)},
+    [OPTION_REFERENCE] = {"reference", "FILE", "Compare the picture with this PNG, and exit 3 if they differ",
+                          VALUE(VALUE_PATH, reference)},
+    [OPTION_REFERENCE_THRESHOLD] = {"reference-threshold", "T",
+                                    "The largest difference that passes, from 0 to 1 (default 0.04)",
+                                    NUMBER(reference_threshold, 0, 1)},
+    [OPTION_INFO] = {"info", NULL, "Print counts, bounds, area and volume, as one line of JSON a file",
+                     SWITCH(info)},
+    [OPTION_BENCH] = {"bench", "N", "Time N frames once around the focal point, and print one line of JSON",
+                      INTEGER(bench, 1, 1e6)},
+
+    [OPTION_RESOLUTION] = {"resolution", "W,H", "Size of the picture or the window (default 1600,800)",
+                           .heading = "Camera", VALUE(VALUE_SIZE, resolution), .low = 1,
+                           .high = PICTURE_MAX_SIDE},
+    [OPTION_CAMERA_POSITION] = {"camera-position", "X,Y,Z", "Where the eye is, in the file's coordinates",
+                                VALUE(VALUE_POINT, camera.position)},
+    [OPTION_CAMERA_FOCAL_POINT] = {"camera-focal-point", "X,Y,Z", "What it looks at",
+                                   VALUE(VALUE_POINT, camera.focal_point)},
+    [OPTION_CAMERA_VIEW_UP] = {"camera-view-up", "X,Y,Z", "The direction that points up in the picture",
+                               VALUE(VALUE_DIRECTION, camera.view_up)},
+    [OPTION_CAMERA_VIEW_ANGLE] = {"camera-view-angle", "DEG", "Vertical field of view (default 30)",
+                                  POSITIVE(camera.view_angle, 180)},
+    [OPTION_VIEW] = {"view", "NAME", "Show the whole model from one side", CHOICE(view, view_names)},
+    [OPTION_UP] = {"up", "AXIS", "The model's vertical, such as +Y or +Z; by default the format's habit",
+                   VALUE(VALUE_AXIS, up)},
+    [OPTION_PROJECTION] = {"projection", "NAME", "How the scene is flattened; angular selects the ray engine",
+                           CHOICE(look.projection, projection_names)},
+    [OPTION_CAMERA_ORTHOGRAPHIC] = {"camera-orthographic", NULL, "The same as --projection orthographic",
+                                    SWITCH_FOR(OPTION_PROJECTION, PROJECTION_ORTHOGRAPHIC)},
+
+    [OPTION_ENGINE] = {"engine", "NAME", "What finds the visible surfaces", .heading = "Look",
+                       CHOICE(look.engine, engine_names)},
+    [OPTION_SHADING] = {"shading", "NAME", "How surfaces are lit", CHOICE(look.shading, shading_names)},
+    [OPTION_STYLE] = {"style", "NAME", "How triangles are drawn", CHOICE(look.style, style_names)},
+    [OPTION_EDGES] = {"edges", NULL, "The same as --style edges", .letter = 'e',
+                      SWITCH_FOR(OPTION_STYLE, STYLE_EDGES)},
+    [OPTION_COLOR] = {"color", "R,G,B", "The model's colour: each part from 0 to 1, or #rrggbb",
+                      VALUE(VALUE_COLOUR, colour)},
+    [OPTION_BACKGROUND_COLOR] = {"background-color", "R,G,B", "The colour behind it",
+                                 VALUE(VALUE_COLOUR, look.background)},
+    [OPTION_NO_BACKGROUND] = {"no-background", NULL, "Make the background transparent",
+                              SWITCH(no_background)},
+    [OPTION_BACKFACE_TYPE] = {"backface-type", "NAME",
+                              "Whether the backs of faces are drawn; auto follows each material",
+                              CHOICE(look.backface, backface_names)},
+    [OPTION_ANTI_ALIASING] = {"anti-aliasing", "NAME", "Smoothing of edges; ssaa is the default when still",
+                              CHOICE(anti_aliasing, anti_aliasing_names)},
+    [OPTION_AMBIENT_OCCLUSION] = {"ambient-occlusion", NULL, "Darken creases and hollows",
+                                  SWITCH(ambient_occlusion)},
+    [OPTION_SHADOWS] = {"shadows", NULL, "Cast soft shadows", SWITCH(shadows)},
+    [OPTION_DETAIL] =
+        {"detail", "NAME",
+         "Whether geometry may be off by under a pixel; auto is the default for a moving window",
+         CHOICE(detail, detail_names)},
+    [OPTION_POINT_SIZE] = {"point-size", "PX", "Width of points; by default enough to close surfaces",
+                           POSITIVE(point_size, 256)},
+    [OPTION_LIGHT_INTENSITY] = {"light-intensity", "K", "A factor on the lights",
+                                NUMBER(look.light_intensity, 0, 1e6)},
+    [OPTION_GRID] = {"grid", NULL, "Draw a grid on the ground", .letter = 'g', SWITCH(grid)},
+    [OPTION_AXIS] = {"axis", NULL, "Draw the axes in a corner", .letter = 'x', SWITCH(axis)},
+    [OPTION_SECTION] = {"section", "NX,NY,NZ,D", "Remove every point p with n.p > D, and fill the cut",
+                        VALUE(VALUE_PLANE, section)},
+
+    [OPTION_ANIMATION_TIME] = {"animation-time", "S", "The moment to draw, in seconds",
+                               .heading = "Animation", NUMBER(animation_time, -1e9, 1e9)},
+    [OPTION_ANIMATION_INDICES] = {"animation-indices", "I", "The clip to play, counting from 0",
+                                  INTEGER(animation_index, 0, 1e6)},
+    [OPTION_FRAMES] = {"frames", "N", "Write a sequence of N pictures", INTEGER(frames, 1, 1e6)},
+    [OPTION_FRAME_RATE] = {"frame-rate", "R", "Pictures for each second of animation (default 30)",
+                           NUMBER(frame_rate, 1e-6, 1e6)},
+    [OPTION_TURNTABLE] = {"turntable", NULL, "Take the sequence once around the focal point",
+                          SWITCH(turntable)},
+
+    [OPTION_THREADS] = {"threads", "N", "How many threads to use; by default one for each core",
+                        .heading = "General", INTEGER(threads, 1, POOL_MAX_THREADS)},
+    [OPTION_SIMD] = {"simd", "NAME", "The instruction set; it never changes a pixel",
+                     CHOICE(simd, simd_names)},
+    [OPTION_NO_CONFIG] = {"no-config", NULL, "Ignore the config file", SWITCH(no_config),
+                          .command_line_only = true},
+    [OPTION_QUIET] = {"quiet", NULL, "Print no warnings or progress", SWITCH(quiet)},
+    [OPTION_LIST_READERS] = {"list-readers", NULL, "List the formats that can be read", SWITCH(list_readers),
+                             .command_line_only = true},
+    [OPTION_HELP] = {"help", NULL, "Print this help", .letter = 'h', SWITCH(help), .command_line_only = true},
+    [OPTION_VERSION] = {"version", NULL, "Print the version", SWITCH(version), .command_line_only = true},
+};
+
+OptionId option_named(const char *name) {
+    OptionId id = 0;
+    while (id < OPTION_COUNT && strcmp(options[id].name, name) != 0) id++;
+    return id;
+}
+
+OptionId option_with_letter(char letter) {
+    OptionId id = 0;
+    while (id < OPTION_COUNT && options[id].letter != letter) id++;
+    return id;
+}
+
+const char *option_suggest(const char *name) {
+    const char *names[OPTION_COUNT];
+    for (OptionId id = 0; id < OPTION_COUNT; id++) names[id] = options[id].name;
+    return suggest_nearest(name, names, OPTION_COUNT);
+}
+
+// Withdraws what was said earlier and contradicts the option that has just been set.
+static void overrule(Settings *settings, OptionId id) {
+    Look *look = &settings->look;
+    if (look->projection == PROJECTION_ANGULAR && look->engine != ENGINE_RAY) {
+        if (id == OPTION_ENGINE) look->projection = PROJECTION_PERSPECTIVE;
+        if (id == OPTION_PROJECTION) look->engine = ENGINE_RAY;
+    }
+    if (id == OPTION_VIEW) settings->given[OPTION_CAMERA_POSITION] = false;
+}
+
+bool option_set(Settings *settings, OptionId id, const char *text, Error *error) {
+    const Option *option = &options[id];
+    if (option->choice) {
+        bool on;
+        if (!value_parse(option, text, &on, error)) return false;
+        id = option->sets;
+        text = options[id].choices[on ? option->choice : 0];
+        option = &options[id];
+    }
+    if (!value_parse(option, text, (char *)settings + option->offset, error)) return false;
+    settings->given[id] = true;
+    overrule(settings, id);
+    return true;
+}

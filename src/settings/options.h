@@ -1,0 +1,53 @@
+// The one table of options. Flags, the config file, --help, the man page and the completions all come from
+// it.
+#pragma once
+
+#include "settings/settings.h"
+
+typedef enum {
+    VALUE_SWITCH,    // bool. Alone it means true, and it takes a value only after "="
+    VALUE_INTEGER,   // int
+    VALUE_NUMBER,    // double or float
+    VALUE_CHOICE,    // an enum
+    VALUE_PATH,      // const char *
+    VALUE_SIZE,      // int[2]
+    VALUE_POINT,     // Vec3
+    VALUE_DIRECTION, // Vec3, not zero
+    VALUE_AXIS,      // Vec3, a unit axis
+    VALUE_COLOUR,    // Colour, opaque
+    VALUE_PLANE      // Section
+} ValueType;
+
+typedef struct {
+    const char *name;        // without the dashes
+    const char *placeholder; // for the value in the help; NULL for a switch
+    const char *help;        // without a final full stop. The help lists the choices itself
+    const char *heading;     // of the group that starts here
+    ValueType type;
+    char letter; // the short flag, or 0
+
+    size_t offset, size; // of the field in Settings
+    double low, high;    // the range of numbers and sizes
+    bool above_low;      // `low` itself is out of range
+    const char *const *choices;
+    int choice_count;
+
+    // A switch with a `choice` has no field: it gives option `sets` that choice, or its first when off.
+    OptionId sets;
+    int choice;
+
+    bool command_line_only;
+} Option;
+
+extern const Option options[OPTION_COUNT];
+
+// Both return OPTION_COUNT if there is no such option.
+OptionId option_named(const char *name);
+OptionId option_with_letter(char letter);
+
+// The name that someone who typed `name` most likely meant, or NULL.
+const char *option_suggest(const char *name);
+
+// Sets the option from its text and marks it as given. Where two options disagree, the later wins. A path
+// is not copied. The message says what was expected; the caller adds the option's name.
+bool option_set(Settings *settings, OptionId id, const char *text, Error *error);

@@ -1,0 +1,82 @@
+#include "settings/value.h"
+
+#include <assert.h>
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void append(ValueText *list, const char *separator, const char *item) {
+    size_t length = strlen(list->text);
+    snprintf(list->text + length, sizeof list->text - length, "%s%s", length ? separator : "", item);
+}
+
+static ValueText format_word(const char *word) {
+    ValueText value = {""};
+    append(&value, "", word);
+    return value;
+}
+
+static ValueText format_numbers(const double *numbers, int count, bool are_floats) {
+    ValueText list = {""};
+    for (int i = 0; i < count; i++) {
+        char text[32];
+        for (int digits = FLT_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+            snprintf(text, sizeof text, "%.*g", digits, numbers[i] == 0 ? 0 : numbers[i]); // never "-0"
+            double parsed = strtod(text, NULL);
+            if ((are_floats ? (float)parsed : parsed) == numbers[i]) break;
+        }
+        append(&list, ",", text);
+    }
+    return list;
+}
+
+static ValueText format_axis(const Vec3 *axis) {
+    char sign = axis->x + axis->y + axis->z < 0 ? '-' : '+';
+    return format_word((char[]){sign, axis->x != 0 ? 'X' : axis->y != 0 ? 'Y' : 'Z', '\0'});
+}
+
+static ValueText format_plane(const Section *plane) {
+    Vec3 n = plane->normal;
+    return vec3_length(n) == 0 ? format_word("none")
+                               : format_numbers((double[]){n.x, n.y, n.z, plane->offset}, 4, false);
+}
+
+ValueText value_format(const Option *option, const void *field) {
+    const int *integers = field;
+    const Vec3 *vector = field;
+    const Colour *colour = field;
+    switch (option->type) {
+    case VALUE_SWITCH:
+        return format_word(*(const bool *)field ? "true" : "false");
+    case VALUE_INTEGER:
+        return format_numbers((double[]){integers[0]}, 1, false);
+    case VALUE_NUMBER:
+        return option->size == sizeof(float) ? format_numbers((double[]){*(const float *)field}, 1, true)
+                                             : format_numbers(field, 1, false);
+    case VALUE_CHOICE:
+        return format_word(option->choices[integers[0]]);
+    case VALUE_SIZE:
+        return format_numbers((double[]){integers[0], integers[1]}, 2, false);
+    case VALUE_POINT:
+    case VALUE_DIRECTION:
+        return format_numbers((double[]){vector->x, vector->y, vector->z}, 3, false);
+    case VALUE_AXIS:
+        return format_axis(vector);
+    case VALUE_COLOUR:
+        return format_numbers((double[]){colour->r, colour->g, colour->b}, 3, true);
+    case VALUE_PLANE:
+        return format_plane(field);
+    case VALUE_PATH:
+        break;
+    }
+    assert(!"a path is text already");
+    return format_word("");
+}
+
+ValueText value_list_choices(const Option *option) {
+    ValueText list = {""};
+    for (int i = 0; i < option->choice_count; i++)
+        append(&list, i + 1 < option->choice_count ? ", " : " or ", option->choices[i]);
+    return list;
+}
