@@ -23,6 +23,8 @@ foreach(scene robot room shards)
 endforeach()
 swoop_add_layer(render swoop_scene ${SWOOP_RENDER_LIBRARIES})
 swoop_add_layer(settings swoop_formats swoop_render)
+swoop_add_layer(viewer swoop_settings PkgConfig::SDL2 PkgConfig::SDL2_TTF)
+swoop_embed(swoop_viewer overlay_font ${SWOOP_FONT})
 
 if(SWOOP_TESTS)
   enable_testing()

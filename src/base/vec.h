@@ -40,6 +40,13 @@ static inline Vec3 vec3_normalize(Vec3 v) {
     double length = vec3_length(v);
     return length > 0 ? (Vec3){v.x / length, v.y / length, v.z / length} : v;
 }
+// Axes are numbered 0, 1 and 2.
+static inline Vec3 vec3_axis(int axis, double length) {
+    return (Vec3){axis == 0 ? length : 0, axis == 1 ? length : 0, axis == 2 ? length : 0};
+}
+static inline int vec3_nearest_axis(Vec3 v) {
+    return fabs(v.x) > fabs(v.y) && fabs(v.x) > fabs(v.z) ? 0 : fabs(v.y) > fabs(v.z) ? 1 : 2;
+}
 // Anticlockwise as seen from the tip of `axis`, a unit vector; `angle` is in radians.
 Vec3 vec3_rotate(Vec3 v, Vec3 axis, double angle);
 

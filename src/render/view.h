@@ -35,6 +35,11 @@ Ray view_ray(const View *view, double x, double y);
 // The point of the scene that lies at `depth` under a point of the picture.
 Vec3 view_unproject(const View *view, double x, double y, double depth);
 
+// How long a line that spans one pixel is, at this depth.
+static inline double view_pixel_size(const View *view, double depth) {
+    return (view->projection == PROJECTION_ORTHOGRAPHIC ? 1 : depth) / view->scale;
+}
+
 // Engines compare nearness instead of depth: it is positive, larger for what is nearer, and, except in the
 // angular projection, linear across the picture of any plane. Zero stands for nothing.
 static inline double view_nearness(const View *view, double depth) {

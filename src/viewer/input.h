@@ -9,6 +9,7 @@ typedef enum {
     EVENT_COMMAND,
     EVENT_PRESS,
     EVENT_DOUBLE_CLICK, // of the left button, instead of its second press
+    EVENT_RELEASE,
     EVENT_MOTION,
     EVENT_WHEEL,
     EVENT_DROP,
@@ -20,11 +21,11 @@ typedef enum {
 typedef struct {
     EventKind kind;
     Action action;
-    Button button; // pressed, or held during a motion
+    Button button; // pressed, released, or held during a motion
     bool shift;
     double x, y; // of the cursor, in the picture's pixels
-    double dx,
-        dy; // in pixels, or counts for a captured mouse. For the wheel, dy is notches away from the user
+    // In pixels, or counts for a captured mouse. For the wheel, dy is notches away from the user.
+    double dx, dy;
     const char *const *paths; // dropped together; valid until the next event
     size_t path_count;
 } Event;

@@ -42,6 +42,8 @@ static const Row table[] = {
     {"roll", .keys = {KEY(Z, ROLL_LEFT), KEY(X, ROLL_RIGHT)}},
     {"reset the view", .keys = {KEY(R, RESET_VIEW)}},
     {"front, right, top, opposite",
+     .keys = {KEY(F6, VIEW_FRONT), KEY(F7, VIEW_RIGHT), KEY(F8, VIEW_TOP), KEY(F9, VIEW_OPPOSITE)}},
+    {"the same",
      "keypad 1 3 7 9",
      {KEY(KP_1, VIEW_FRONT), KEY(KP_3, VIEW_RIGHT), KEY(KP_7, VIEW_TOP), KEY(KP_9, VIEW_OPPOSITE)}},
 

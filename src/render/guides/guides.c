@@ -2,8 +2,7 @@
 
 #include "render/guides/pen.h"
 
-static const Vec3 unit_axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-static const Colour axis_colours[3] = {{0.93F, 0.26F, 0.26F, 1}, {0.3F, 0.75F, 0.2F, 1}, {0.25F, 0.5F, 1, 1}};
+const Colour axis_colours[3] = {{0.93F, 0.26F, 0.26F, 1}, {0.3F, 0.75F, 0.2F, 1}, {0.25F, 0.5F, 1, 1}};
 // Mid grey shows on both dark and light backgrounds.
 static const Colour grid_colour = {0.55F, 0.55F, 0.55F, 0.8F};
 
@@ -16,17 +15,11 @@ double guides_grid_step(Bounds bounds) {
     return power * (widest >= 5 * power ? 5 : widest >= 2 * power ? 2 : 1);
 }
 
-// The axis that `direction` is closest to.
-static int nearest_axis(Vec3 direction) {
-    double x = fabs(direction.x), y = fabs(direction.y), z = fabs(direction.z);
-    return x > y && x > z ? 0 : y > z ? 1 : 2;
-}
-
 // Lines lie on whole multiples of the step, and fade out a diagonal away from the middle of the scene.
 static void draw_grid_lines(const GuidesDef *def, const View *view, const Picture *picture, int along,
                             int across) {
-    Vec3 u = unit_axes[along], v = unit_axes[across], centre = bounds_centre(def->bounds);
-    Vec3 up = unit_axes[3 - along - across];
+    Vec3 u = vec3_axis(along, 1), v = vec3_axis(across, 1), centre = bounds_centre(def->bounds);
+    Vec3 up = vec3_axis(3 - along - across, 1);
     Vec3 ground = vec3_scale(up, vec3_dot(up, vec3_dot(up, def->up) > 0 ? def->bounds.min : def->bounds.max));
     double step = guides_grid_step(def->bounds);
     int radius = (int)clamp(ceil(bounds_diagonal(def->bounds) / step), 1, 3 * MIN_CELLS_PER_DIAGONAL);
@@ -70,7 +63,7 @@ void guides_draw(const GuidesDef *def, const FrameDef *frame, const Picture *pic
     View view =
         view_create(&frame->camera, frame->look.projection, picture->width, picture->height, def->bounds);
     if (def->grid && !bounds_is_empty(def->bounds)) {
-        int up = nearest_axis(def->up);
+        int up = vec3_nearest_axis(def->up);
         draw_grid_lines(def, &view, picture, (up + 1) % 3, (up + 2) % 3);
         draw_grid_lines(def, &view, picture, (up + 2) % 3, (up + 1) % 3);
     }

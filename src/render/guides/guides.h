@@ -15,3 +15,6 @@ void guides_draw(const GuidesDef *def, const FrameDef *frame, const Picture *pic
 
 // The distance between the grid's lines, in the file's units: 1, 2 or 5 times a power of ten.
 double guides_grid_step(Bounds bounds);
+
+// Of x, y and z.
+extern const Colour axis_colours[3];

@@ -37,8 +37,7 @@ static bool is_hidden(const Walk *walk, int u, double v, double nearness) {
     int before = (int)floor(v - 0.5);
     double surface = fmaxf(depth_at(walk, u, before), depth_at(walk, u, before + 1));
     double depth = view_depth(view, nearness);
-    double pixel = (view->projection == PROJECTION_ORTHOGRAPHIC ? 1 : depth) / view->scale;
-    return depth - depth_slack * pixel > surface;
+    return depth - depth_slack * view_pixel_size(view, depth) > surface;
 }
 
 // Each pixel takes the share of its height that lies within `reach` of v.

@@ -1,0 +1,49 @@
+#include "viewer/loader.h"
+
+#include "base/clock.h"
+
+static const double stop_patience_seconds = 1;
+
+static void start(Loader *loader, Model *model) {
+    loader->loading = model;
+    if (model)
+        job_start(&loader->job,
+                  (JobDef){model_load, model, .background = true, .threads = model->settings.threads});
+}
+
+void loader_request(Loader *loader, Model *model) {
+    loader_cancel(loader);
+    if (loader->loading)
+        loader->waiting = model;
+    else
+        start(loader, model);
+}
+
+JobState loader_poll(Loader *loader, Model **model) {
+    JobState state = job_poll(&loader->job);
+    if (state == JOB_IDLE || state == JOB_RUNNING) return state;
+    if (state == JOB_SUCCEEDED)
+        *model = loader->loading;
+    else
+        model_destroy(loader->loading);
+    start(loader, loader->waiting);
+    loader->waiting = NULL;
+    return loader->loading ? JOB_RUNNING : state;
+}
+
+void loader_cancel(Loader *loader) {
+    job_cancel(&loader->job);
+    model_destroy(loader->waiting);
+    loader->waiting = NULL;
+}
+
+bool loader_stop(Loader *loader) {
+    loader_cancel(loader);
+    Model *none = NULL; // a cancelled job hands over nothing
+    for (double deadline = clock_seconds() + stop_patience_seconds;
+         loader_poll(loader, &none) == JOB_RUNNING;) {
+        if (clock_seconds() > deadline) return false;
+        thread_sleep(0.002);
+    }
+    return true;
+}

@@ -1,0 +1,21 @@
+// Averages of the frames' times that change slowly enough to be read.
+#pragma once
+
+#include "render/renderer.h"
+
+typedef struct {
+    int frames;
+    double seconds; // from the start of each frame to when the next could begin
+    FrameStats stats;
+} Tally;
+
+typedef struct {
+    Tally shown, counting;
+    double shown_at;
+} Meter;
+
+// Only frames that are drawn count, so the figures stand while the view is still.
+void meter_add(Meter *meter, double seconds, const FrameStats *stats, double now);
+// Frames a second; 0 before the first.
+double meter_rate(const Meter *meter);
+double meter_step_ms(const Meter *meter, FrameStep step);

@@ -1,0 +1,160 @@
+#include "viewer/app.h"
+
+#include "base/memory.h"
+#include "base/printable.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// The ray scene takes more memory than the model itself, which only the user should decide for a huge one.
+enum { MAX_TRIANGLES_FOR_EFFECTS = 4000000 };
+
+// These describe a place or a moment in the first model, and mean nothing in another.
+static void forget_first_model(Settings *settings) {
+    static const OptionId options[] = {
+        OPTION_CAMERA_POSITION, OPTION_CAMERA_FOCAL_POINT, OPTION_CAMERA_VIEW_UP,   OPTION_CAMERA_VIEW_ANGLE,
+        OPTION_SECTION,         OPTION_ANIMATION_TIME,     OPTION_ANIMATION_INDICES};
+    for (size_t i = 0; i < COUNT_OF(options); i++) settings->given[options[i]] = false;
+    settings->section = (Section){0};
+    settings->animation_time = 0;
+    settings->animation_index = 0;
+}
+
+static Settings settings_for(const App *app, const Source *source) {
+    Settings settings = app->settings;
+    if (app->model && source_equals(source, &app->model->source))
+        settings = app->model->settings;
+    else if (app->model && source->files.count == 0)
+        settings.given[OPTION_UP] = settings.given[OPTION_VIEW] = false;
+    settings.resolution[0] = app->shot.width;
+    settings.resolution[1] = app->shot.height;
+    return settings;
+}
+
+void opening_request(App *app, Source *source) {
+    source_release(&app->source);
+    app->source = *source;
+    app->asked_at = app->now;
+    app->watch = watch_begin(&app->source.files);
+
+    Error error;
+    Source copy;
+    Settings settings = settings_for(app, source);
+    Model *model = source_copy(&copy, source, &error) ? model_create(&copy, &settings) : NULL;
+    if (model) {
+        loader_request(&app->loader, model);
+    } else {
+        error_out_of_memory(&error);
+        app_complain(app, &error);
+    }
+}
+
+void opening_drop(App *app, const char *const *paths, size_t count) {
+    Source source;
+    Error error;
+    if (source_from_paths(&source, paths, count, &error))
+        opening_request(app, &source);
+    else
+        app_complain(app, &error);
+}
+
+void opening_browse(App *app, int direction) {
+    Source source;
+    Error error;
+    if (source_neighbour(&source, &app->source, direction, &error))
+        opening_request(app, &source);
+    else
+        app_say(app, "%s", error.message);
+}
+
+void opening_reload(App *app) {
+    if (source_is_piped(&app->source)) {
+        app_say(app, "Standard input cannot be read again");
+        return;
+    }
+    Source same = app->source;
+    app->source = (Source){0};
+    opening_request(app, &same);
+}
+
+static void keep_hidden_parts(Scene *scene, const Scene *old) {
+    if (scene->part_count != old->part_count) return;
+    for (size_t i = 0; i < scene->part_count; i++)
+        scene->parts[i].hidden =
+            old->parts[i].hidden && strcmp(scene->parts[i].name, old->parts[i].name) == 0;
+    scene->revision++;
+}
+
+static void continue_with(App *app, Model *model) {
+    keep_hidden_parts(model->scene, app->model->scene);
+    if (app->shot.clip >= scene_clip_count(model->scene)) app->shot.clip = 0;
+    app_say(app, "Reloaded %s", source_name(&model->source).text);
+}
+
+static void begin_with(App *app, Model *model) {
+    const Settings *settings = &model->settings;
+    Shot old = app->shot;
+    app->shot = model->first_shot;
+    app->shot.width = old.width;
+    app->shot.height = old.height;
+    app->paused = settings->given[OPTION_ANIMATION_TIME];
+    app->effects = model_count(model, PRIMITIVE_TRIANGLES) <= MAX_TRIANGLES_FOR_EFFECTS ||
+                   settings->ambient_occlusion || settings->shadows;
+    app->speed = 1;
+    app->ruler.count = 0;
+    bool builtin = model->source.files.count == 0;
+    if (app->model) {
+        app->shot.grid = old.grid;
+        app->shot.axis = old.axis;
+        app->captured = builtin && (app->captured || app->model->source.files.count > 0);
+        app_say(app, "%s", source_name(&model->source).text);
+    } else {
+        app->captured = builtin;
+        app_say(app,
+                builtin ? "W A S D fly   Esc releases the mouse   H shows all keys" : "H shows all keys");
+    }
+    forget_first_model(&app->settings);
+}
+
+static void report_warnings(App *app, const Scene *scene) {
+    if (app->settings.quiet || scene->warning_count == 0) return;
+    for (size_t i = 0; i < scene->warning_count; i++) printable_report("warning: ", scene->warnings[i]);
+    if (scene->warning_count == 1)
+        app_say(app, "%s", scene->warnings[0]);
+    else
+        app_say(app, "%s (and %zu more warnings)", scene->warnings[0], scene->warning_count - 1);
+}
+
+static void adopt(App *app, Model *model) {
+    painter_forget(&app->painter);
+    survey_reset(&app->survey);
+    app->lit_surfaces = model_count(model, PRIMITIVE_TRIANGLES) > 0;
+    if (app->model && source_equals(&model->source, &app->model->source))
+        continue_with(app, model);
+    else
+        begin_with(app, model);
+    model_destroy(app->model);
+    app->model = model;
+    app->steering = false;
+    app->problem.message[0] = '\0';
+    snprintf(app->title, sizeof app->title, "swoop - %s", source_name(&model->source).text);
+    report_warnings(app, model->scene);
+}
+
+// With nothing to show, the window stays only if the next save or the folder's next file may do better.
+static void fail(App *app, const Error *error) {
+    app_complain(app, error);
+    const Settings *settings = &app->settings;
+    bool browsing = settings->file_count == 1 && folder_exists(settings->files[0]);
+    if (app->model || browsing || (settings->watch && app->watch.found)) return;
+    app->quit = true;
+    app->status = 1;
+}
+
+void opening_update(App *app) {
+    Model *model = NULL;
+    JobState state = loader_poll(&app->loader, &model);
+    if (state == JOB_SUCCEEDED) adopt(app, model);
+    if (state == JOB_FAILED) fail(app, &app->loader.job.error);
+    if (app->settings.watch && watch_poll(&app->watch, &app->source.files, app->now)) opening_reload(app);
+}
