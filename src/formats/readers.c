@@ -8,9 +8,11 @@
 #include <strings.h>
 
 // Each is defined in its format's own file.
+extern const Reader scene_file_reader;
 
 // Of two readers that suit a file equally well, the earlier takes it.
 static const Reader *const readers[] = {
+    &scene_file_reader,
     NULL, // the end
 };
 

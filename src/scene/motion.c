@@ -101,7 +101,8 @@ Placement motion_apply(const Motion *motion, Placement placement, double seconds
 Placement placement_driven(Placement placement, double distance, double turn) {
     double half_turn = radians(turn) / 2, direction = radians(placement.angles.z) + half_turn;
     double chord = half_turn == 0 ? distance : distance * sin(half_turn) / half_turn;
-    placement.position = vec3_add_scaled(placement.position, (Vec3){cos(direction), sin(direction), 0}, chord);
+    placement.position =
+        vec3_add_scaled(placement.position, (Vec3){cos(direction), sin(direction), 0}, chord);
     placement.angles.z += turn;
     return placement;
 }

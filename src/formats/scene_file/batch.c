@@ -7,7 +7,8 @@
 static bool reserve(Batch *batch, PrimitiveKind kind, size_t more_vertices, size_t more_primitives) {
     Mesh *mesh = &batch->mesh;
     mesh->kind = kind;
-    size_t vertices = mesh->vertex_count + more_vertices, primitives = mesh->primitive_count + more_primitives;
+    size_t vertices = mesh->vertex_count + more_vertices,
+           primitives = mesh->primitive_count + more_primitives;
     return ARRAY_RESERVE(mesh->positions, batch->position_capacity, 3 * vertices) &&
            ARRAY_RESERVE(mesh->colours, batch->colour_capacity, vertices) &&
            ARRAY_RESERVE(mesh->indices, batch->index_capacity, kind * primitives) &&
@@ -52,7 +53,8 @@ bool batch_add_polygon(Batch *batch, const Facet *facet, const Affine *transform
         vec3_to_floats(vec3_normalize(normal), mesh->normals + 3 * (size_t)corners[i]);
     }
     uint32_t *triangles = mesh->indices + 3 * mesh->primitive_count;
-    if (!polygon_triangulate(mesh->positions, corners, count, triangles, mesh->hidden_edges + mesh->primitive_count))
+    if (!polygon_triangulate(mesh->positions, corners, count, triangles,
+                             mesh->hidden_edges + mesh->primitive_count))
         return false;
     for (size_t i = 0; i < 3 * triangle_count; i++) triangles[i] += first;
     mesh->primitive_count += triangle_count;

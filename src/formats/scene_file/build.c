@@ -44,7 +44,8 @@ static void paint_materials(Scene *model, Pixel colour) {
 static bool load_model(Builder *builder, Shape *shape) {
     char path[REFERENCE_MAX_PATH], key[REFERENCE_MAX_PATH + 16];
     if (!reference_find(builder->source->path, shape->model, path))
-        return error_set(builder->error, "expected the path of a file, but \"%.300s\" was not found", shape->model);
+        return error_set(builder->error, "expected the path of a file, but \"%.300s\" was not found",
+                         shape->model);
     snprintf(key, sizeof key, "%08x %s", shape->colour_count ? shape->colours[0] : 0, path);
     const json_t *known = json_object_get(builder->models, key);
     if (known) {
@@ -59,7 +60,8 @@ static bool load_model(Builder *builder, Shape *shape) {
     shape->original_count = model->instance_count;
     if (!scene_merge(builder->scene, model, builder->error)) return false;
     json_t *range = json_pack("[II]", (json_int_t)shape->first_original, (json_int_t)shape->original_count);
-    return json_object_set_new_nocheck(builder->models, key, range) == 0 || error_out_of_memory(builder->error);
+    return json_object_set_new_nocheck(builder->models, key, range) == 0 ||
+           error_out_of_memory(builder->error);
 }
 
 static bool blame_shape(Builder *builder, const ShapeList *group, size_t index) {
@@ -72,12 +74,14 @@ static bool check_size(const Size *size, Error *error) {
     if (size->corners > SCRIPT_MAX_CORNERS)
         return error_set(error, "shapes have more than %d corners in all; repeat objects, which share them",
                          SCRIPT_MAX_CORNERS);
-    return size->pieces <= SCENE_MAX_INSTANCES || error_set(error, "more than %d placed meshes", SCENE_MAX_INSTANCES);
+    return size->pieces <= SCENE_MAX_INSTANCES ||
+           error_set(error, "more than %d placed meshes", SCENE_MAX_INSTANCES);
 }
 
 static bool may_enter(const Builder *builder, uint32_t group, int depth) {
     if (builder->sizes[group].being_measured)
-        return error_set(builder->error, "the group \"%.80s\" includes itself", builder->script->groups[group].name);
+        return error_set(builder->error, "the group \"%.80s\" includes itself",
+                         builder->script->groups[group].name);
     return check_size(&(Size){.nesting = depth}, builder->error);
 }
 
@@ -113,7 +117,8 @@ static bool add_piece(Builder *builder, size_t original, const Affine *transform
     return true;
 }
 
-static bool add_facet(Builder *builder, const Shape *shape, size_t index, const Affine *transform, Pixel colour) {
+static bool add_facet(Builder *builder, const Shape *shape, size_t index, const Affine *transform,
+                      Pixel colour) {
     Facet *facet = &builder->facet;
     if (shape->kind == SHAPE_SOLID) {
         solid_facet(shape->solid, index, facet);
@@ -126,14 +131,16 @@ static bool add_facet(Builder *builder, const Shape *shape, size_t index, const 
         for (facet->count = 0; facet->count < count; facet->count++)
             facet->positions[facet->count] = corners[facet->count];
     }
-    return batch_add_polygon(&builder->batches[shape->unlit ? BATCH_UNLIT : BATCH_LIT], facet, transform, colour);
+    return batch_add_polygon(&builder->batches[shape->unlit ? BATCH_UNLIT : BATCH_LIT], facet, transform,
+                             colour);
 }
 
 static bool add_shapes(Builder *builder, uint32_t group, const Affine *outer, Pixel inherited);
 
 static bool add_copy(Builder *builder, const Shape *shape, const Affine *transform, Pixel inherited) {
     if (shape->kind == SHAPE_GROUP)
-        return add_shapes(builder, shape->group, transform, shape->colour_count ? shape->colours[0] : inherited);
+        return add_shapes(builder, shape->group, transform,
+                          shape->colour_count ? shape->colours[0] : inherited);
     for (size_t i = 0; i < shape->original_count; i++)
         if (!add_piece(builder, shape->first_original + i, transform)) return false;
     for (size_t i = 0; i < shape->facet_count; i++) {

@@ -138,7 +138,8 @@ bool field_count(const Field *object, const char *key, size_t low, size_t high, 
     Field field = field_member(object, key);
     if (!field.value) return true;
     double number = json_number_value(field.value);
-    if (!json_is_number(field.value) || number != floor(number) || number < (double)low || number > (double)high)
+    if (!json_is_number(field.value) || number != floor(number) || number < (double)low ||
+        number > (double)high)
         return field_expected(&field, "a whole number from %zu to %zu", low, high);
     *count = (size_t)number;
     return true;

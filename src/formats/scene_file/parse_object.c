@@ -6,7 +6,8 @@
 
 static bool parse_poses(const Script *script, const Field *object, Object *result) {
     Field one = field_member(object, "group"), many = field_member(object, "poses");
-    if (!field_exclude(object, "group", "poses") || !field_exclude(object, "group", "pose-seconds")) return false;
+    if (!field_exclude(object, "group", "poses") || !field_exclude(object, "group", "pose-seconds"))
+        return false;
     if (!one.value && !many.value) return field_fail(object, "expected the key \"group\" or \"poses\"");
     if (many.value &&
         !(field_is_list(&many, 1, SIZE_MAX, "names of groups") && field_require(object, "pose-seconds") &&
@@ -47,7 +48,8 @@ static bool parse_path_points(const Field *points, Path *path) {
         if (path->count == 0 || vec3_distance(point, path->legs[path->count - 1].point) > 0)
             path->legs[path->count++].point = point;
     }
-    if (path->count > 0 && vec3_distance(path->legs[0].point, path->legs[path->count - 1].point) == 0) path->count--;
+    if (path->count > 0 && vec3_distance(path->legs[0].point, path->legs[path->count - 1].point) == 0)
+        path->count--;
     if (path->count < 2) return field_fail(points, "expected at least two different points");
     path_measure(path);
     return true;

@@ -48,7 +48,8 @@ static bool parse_corners(const Field *facets, Shape *shape) {
     size_t capacity = 0;
     for (size_t i = 0; i < shape->facet_count; i++) {
         Field facet = field_item(facets, i);
-        if (!field_is_list(&facet, lines ? 2 : 3, lines ? SIZE_MAX : FACET_MAX_CORNERS, "points")) return false;
+        if (!field_is_list(&facet, lines ? 2 : 3, lines ? SIZE_MAX : FACET_MAX_CORNERS, "points"))
+            return false;
         size_t count = json_array_size(facet.value);
         if (!ARRAY_RESERVE(shape->corners, capacity, shape->corner_count + count))
             return error_out_of_memory(facets->error);

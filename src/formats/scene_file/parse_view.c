@@ -29,7 +29,8 @@ bool script_parse_camera(Script *script, const Field *object) {
     bool parsed =
         field_is_object(object, "position roll pitch heading focal-distance focal-point view-angle speed") &&
         field_require(object, "position") && field_vector(object, "position", &placement.position) &&
-        script_parse_angles(object, &placement.angles) && field_positive(object, "focal-distance", &distance) &&
+        script_parse_angles(object, &placement.angles) &&
+        field_positive(object, "focal-distance", &distance) &&
         field_exclude(object, "focal-point", "pitch") && field_exclude(object, "focal-point", "heading") &&
         field_exclude(object, "focal-point", "focal-distance") &&
         (!focal_point.value || aim_at(&focal_point, &placement, &distance)) &&
@@ -53,7 +54,8 @@ bool script_parse_look(Script *script, const Field *object) {
     Pixel background = pixel_from_colour(look->background);
     Field colour = field_member(object, "background-color");
     bool parsed =
-        field_is_object(object, "engine projection style shading backface-type background-color light-intensity") &&
+        field_is_object(object,
+                        "engine projection style shading backface-type background-color light-intensity") &&
         field_choice(object, "engine", engine_names, ENGINE_COUNT, &engine) &&
         field_choice(object, "projection", projection_names, PROJECTION_COUNT, &projection) &&
         field_choice(object, "style", style_names, STYLE_COUNT, &style) &&

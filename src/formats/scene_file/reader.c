@@ -22,8 +22,8 @@ static bool read_scene(const Source *source, Scene *scene, Error *error) {
         return error_set(error, "a scene file may have at most %d MiB", SCRIPT_MAX_BYTES >> 20);
     Text text = text_of(source);
     json_error_t fault;
-    json_t *root = json_loadb(text.at, text_length(text),
-                              JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);
+    json_t *root =
+        json_loadb(text.at, text_length(text), JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);
     if (!root && fault.text[0] == '\0') return error_out_of_memory(error);
     if (!root) return error_set(error, "line %d, column %d: %s", fault.line, fault.column, fault.text);
 

@@ -54,7 +54,8 @@ bool script_parse_placement(const Field *object, Placement *placement, Repeat *r
 static bool to_colour(const json_t *value, Pixel *colour) {
     const char *text = json_string_value(value);
     if (text) {
-        if (strlen(text) != 7 || text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6) return false;
+        if (strlen(text) != 7 || text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6)
+            return false;
         *colour = 0xFF000000 | (Pixel)strtoul(text + 1, NULL, 16);
         return true;
     }
@@ -120,7 +121,8 @@ static bool index_groups(Script *script, const Field *groups) {
     const char *name;
     json_t *value;
     json_object_foreach(groups->value, name, value) {
-        if (json_object_set_new(script->group_indices, name, json_integer((json_int_t)script->group_count)) != 0)
+        if (json_object_set_new(script->group_indices, name, json_integer((json_int_t)script->group_count)) !=
+            0)
             return error_out_of_memory(groups->error);
         script->groups[script->group_count++].name = name;
     }
@@ -136,7 +138,8 @@ static bool parse_groups(Script *script, const Field *root) {
         if (!field_is_list(&shapes, 1, SIZE_MAX, "shapes")) return false;
         size_t capacity = 0;
         while (group->count < json_array_size(shapes.value)) {
-            if (!ARRAY_RESERVE(group->shapes, capacity, group->count + 1)) return error_out_of_memory(root->error);
+            if (!ARRAY_RESERVE(group->shapes, capacity, group->count + 1))
+                return error_out_of_memory(root->error);
             Field shape = field_item(&shapes, group->count);
             if (!script_parse_shape(script, &shape, &group->shapes[group->count++])) return false;
         }

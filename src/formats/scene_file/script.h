@@ -11,7 +11,7 @@
 enum {
     SCRIPT_VERSION = 1,
     SCRIPT_MAX_BYTES = 32 << 20,
-    SCRIPT_MAX_NAME = 128, // bytes of an object's name that are kept
+    SCRIPT_MAX_NAME = 128,        // bytes of an object's name that are kept
     SCRIPT_MAX_NESTING = 32,      // of groups in groups
     SCRIPT_MAX_CORNERS = 1 << 22, // of all the polygons and lines that shapes make
 };
@@ -28,9 +28,9 @@ typedef struct {
     size_t facet_count, corner_count; // a line with all its bends is one facet
 
     Solid solid;
-    Vec3 *corners;     // of polygons and lines
-    size_t *starts;    // where each facet's corners start, and where the last one's end
-    const char *model; // a path
+    Vec3 *corners;                         // of polygons and lines
+    size_t *starts;                        // where each facet's corners start, and where the last one's end
+    const char *model;                     // a path
     size_t first_original, original_count; // the model's instances, once it is loaded
     uint32_t group;
 } Shape;
