@@ -70,10 +70,4 @@ bool output_write(const char *path, OutputWriter *writer, const void *context, E
            error_set(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-bool output_is_same_file(const char *path, const char *other) {
-    struct stat a, b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 bool output_is_terminal(FILE *stream) { return isatty(fileno(stream)); }

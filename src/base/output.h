@@ -12,7 +12,4 @@ typedef bool OutputWriter(FILE *file, const void *context);
 // output, are written directly. The message names the file.
 bool output_write(const char *path, OutputWriter *writer, const void *context, Error *error);
 
-// Whether both paths lead to one regular file.
-bool output_is_same_file(const char *path, const char *other);
-
 bool output_is_terminal(FILE *stream);

@@ -1,0 +1,49 @@
+#include "cli/info.h"
+
+#include "scene/measure.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+// JSON has no infinity.
+static json_t *real_or_null(double value) { return isfinite(value) ? json_real(value) : json_null(); }
+
+static json_t *bounds_array(Bounds b) {
+    if (!vec3_is_finite(b.min) || !vec3_is_finite(b.max)) return json_null();
+    return json_pack("[ffffff]", b.min.x, b.min.y, b.min.z, b.max.x, b.max.y, b.max.z);
+}
+
+static json_t *warning_array(const Scene *scene) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < scene->warning_count; i++)
+        json_array_append_new(array, studio_json_text(scene->warnings[i]));
+    return array;
+}
+
+bool info_print(Studio *studio, const Scene *scene, const char *name, Error *error) {
+    progress_begin(&studio->meter.progress, "measuring", 0);
+    Measures measures = measure_scene(scene, studio->pool);
+    EdgeReport edges;
+    if (!measure_edges(scene, 0, studio->pool, &edges, error)) return error_prefix(error, "%s", name);
+    free(edges.edges);
+
+    // clang-format off
+    json_t *info = json_pack("{so ss* sI sI sI so so so sb sI sI sI sI ss? so}",
+        "file", studio_json_text(name),
+        "format", scene->format,
+        "triangles", (json_int_t)measures.triangles,
+        "lines", (json_int_t)measures.lines,
+        "points", (json_int_t)measures.points,
+        "bounds", bounds_array(measures.bounds),
+        "area", real_or_null(measures.area),
+        "volume", real_or_null(measures.volume),
+        "watertight", edges.watertight,
+        "boundary_edges", (json_int_t)edges.boundary_count,
+        "non_manifold_edges", (json_int_t)edges.non_manifold_count,
+        "textures", (json_int_t)scene->images_decoded,
+        "animations", (json_int_t)scene_clip_count(scene),
+        "unit", scene->unit,
+        "warnings", warning_array(scene));
+    // clang-format on
+    return studio_print(studio, info, DBL_DECIMAL_DIG, error);
+}
