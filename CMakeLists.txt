@@ -26,6 +26,15 @@ swoop_add_layer(settings swoop_formats swoop_render)
 swoop_add_layer(viewer swoop_settings PkgConfig::SDL2 PkgConfig::SDL2_TTF)
 swoop_embed(swoop_viewer overlay_font ${SWOOP_FONT})
 
+swoop_add_layer(cli swoop_settings)
+target_compile_definitions(swoop_cli PUBLIC SWOOP_VERSION="${PROJECT_VERSION}")
+
+add_executable(swoop src/cli/main.c)
+target_compile_options(swoop PRIVATE ${SWOOP_WARNINGS})
+target_link_libraries(swoop PRIVATE swoop_cli $<TARGET_NAME_IF_EXISTS:swoop_viewer>)
+# The renderer and the viewer are not complete yet.
+target_link_options(swoop PRIVATE LINKER:--warn-unresolved-symbols)
+
 if(SWOOP_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -10,7 +10,7 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_support PUBLIC SWOOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            SWOOP_SANITIZED=$<BOOL:${SWOOP_SANITIZE}>)
-target_link_libraries(test_support PUBLIC swoop_render swoop_formats PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC swoop_cli PkgConfig::CMOCKA)
 
 # FOLDER/NAME_test.c becomes the program NAME_test and the test FOLDER/NAME, labelled FOLDER.
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
