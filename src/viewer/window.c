@@ -21,6 +21,7 @@ struct Window {
     bool shift;
     Held tapped;
     PathList dropped;
+    bool drop_complete;
 };
 
 // Without a display SDL falls back on a driver that shows nothing, which is of use only when asked for.
@@ -163,12 +164,13 @@ static bool take_window_event(const SDL_WindowEvent *change, Event *event) {
 static bool take_drop(Window *window, const SDL_DropEvent *drop, Event *event) {
     PathList *dropped = &window->dropped;
     Error unused; // out of memory, the file is merely left out
-    if (drop->type == SDL_DROPBEGIN) path_list_release(dropped);
+    if (window->drop_complete) path_list_release(dropped);
+    window->drop_complete = drop->type == SDL_DROPCOMPLETE;
     if (drop->type == SDL_DROPFILE) path_list_add(dropped, drop->file, &unused);
     SDL_free(drop->file);
     *event = (Event){
         .kind = EVENT_DROP, .paths = (const char *const *)dropped->paths, .path_count = dropped->count};
-    return drop->type == SDL_DROPCOMPLETE && dropped->count > 0;
+    return window->drop_complete && dropped->count > 0;
 }
 
 static bool take(Window *window, const SDL_Event *raw, Event *event) {

@@ -1,0 +1,132 @@
+#include "support/driver.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+#include <string.h>
+
+// Only a hang takes this long, however busy the machine is.
+static const double patience_seconds = 120;
+
+Settings driver_settings(const char *const *files, size_t count) {
+    Settings settings = settings_default();
+    settings.files = files;
+    settings.file_count = count;
+    settings.resolution[0] = 320;
+    settings.resolution[1] = 240;
+    settings.threads = 2;
+    settings.quiet = true;
+    settings.camera = (Camera){.position = {0, 0, 20}, .view_up = {0, 1, 0}, .view_angle = 30};
+    for (int option = OPTION_CAMERA_POSITION; option <= OPTION_CAMERA_VIEW_ANGLE; option++)
+        settings.given[option] = count > 0;
+    return settings;
+}
+
+Driver driver_open(const Settings *settings) {
+    Error error;
+    Driver driver = {.app = app_create(settings, 100, &error)};
+    if (!driver.app) fail_msg("%s", error.message);
+    driver_resize(&driver, settings->resolution[0], settings->resolution[1]);
+    driver_settle(&driver);
+    return driver;
+}
+
+Driver driver_open_box(int sides) {
+    static const char *path; // the settings point to it for as long as the app lives
+    path = scratch_box("box.obj", TEST_BOX, sides);
+    Settings settings = driver_settings(&path, 1);
+    return driver_open(&settings);
+}
+
+void driver_close(Driver *driver) {
+    // A busy machine may need longer to cancel a load than quitting waits for.
+    for (double deadline = clock_seconds() + patience_seconds; !app_destroy(driver->app);)
+        assert_true(clock_seconds() < deadline);
+    free(driver->screen.pixels);
+}
+
+void driver_resize(Driver *driver, int width, int height) {
+    free(driver->screen.pixels);
+    driver->screen = (Picture){width, height, .pixels = memory_zeroed((size_t)width * height, sizeof(Pixel))};
+    assert_non_null(driver->screen.pixels);
+    app_begin_frame(driver->app, driver->app->now, width, height, 1);
+}
+
+void driver_frame(Driver *driver, double seconds) {
+    Picture picture = driver->screen;
+    app_begin_frame(driver->app, driver->app->now + seconds, picture.width, picture.height, 1);
+    if (!app_update(driver->app, &driver->held, seconds)) return;
+    app_paint(driver->app, &picture);
+    driver->paints++;
+}
+
+static bool is_settled(const App *app) {
+    if (loader_is_busy(&app->loader) || app->screenshot_due || app->survey.job.started) return false;
+    if (!app->model) return true;
+    return !app->model->detail_job.started && !app->model->rays_job.started &&
+           (app_is_animating(app) || painter_is_finished(&app->painter));
+}
+
+void driver_settle(Driver *driver) {
+    double deadline = clock_seconds() + patience_seconds;
+    for (driver_frame(driver, DRIVER_FRAME_SECONDS); !is_settled(driver->app);) {
+        assert_true(clock_seconds() < deadline);
+        // The app's clock stands while a job runs, so that it does not depend on the machine's speed.
+        const App *app = driver->app;
+        bool needs_time =
+            !app_is_animating(app) && !painter_is_finished(&app->painter) && !app->painter.job.started;
+        if (!needs_time) thread_sleep(0.0005);
+        driver_frame(driver, needs_time ? 4 * DRIVER_FRAME_SECONDS : 0);
+    }
+}
+
+void driver_run(Driver *driver, int frames) {
+    for (int i = 0; i < frames; i++) driver_frame(driver, DRIVER_FRAME_SECONDS);
+    driver_settle(driver);
+}
+
+void driver_send(Driver *driver, Event event) {
+    app_handle(driver->app, &event);
+    driver_frame(driver, 0);
+}
+
+void driver_press(Driver *driver, Action action) {
+    driver_send(driver, (Event){EVENT_COMMAND, action, .x = 0.5, .y = 0.5});
+}
+
+void driver_press_over(Driver *driver, Action action, Vec3 point) {
+    Vec3 at = driver_place(driver, point);
+    driver_send(driver, (Event){EVENT_COMMAND, action, .x = at.x, .y = at.y});
+}
+
+void driver_hold(Driver *driver, Action action, double seconds) {
+    driver->held.keys[action] = true;
+    driver_frame(driver, seconds);
+    driver->held.keys[action] = false;
+}
+
+void driver_drag(Driver *driver, Button button, bool shift, double dx, double dy) {
+    double x = driver->screen.width / 2.0, y = driver->screen.height / 2.0;
+    driver_send(driver, (Event){EVENT_PRESS, .button = button, .shift = shift, .x = x, .y = y});
+    driver_send(driver, (Event){EVENT_MOTION, .button = button, .shift = shift, .x = x + dx, .y = y + dy,
+                                .dx = dx, .dy = dy});
+    driver_send(driver, (Event){EVENT_RELEASE, .button = button, .shift = shift, .x = x + dx, .y = y + dy});
+}
+
+Vec3 driver_place(const Driver *driver, Vec3 point) {
+    View view = app_view(driver->app);
+    Vec3 at;
+    assert_true(marks_place(&view, point, &at));
+    return at;
+}
+
+Pixel driver_pixel(const Driver *driver, Vec3 point) {
+    Vec3 at = driver_place(driver, point);
+    return picture_row(&driver->screen, (int)at.y)[(int)at.x];
+}
+
+const char *panel_value(const Panel *panel, const char *name) {
+    for (int i = 0; i < panel->count; i++)
+        if (strcmp(panel->rows[i].name, name) == 0) return panel->rows[i].value;
+    return "";
+}
