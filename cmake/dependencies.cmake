@@ -4,6 +4,11 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(embree REQUIRED)
+set(SWOOP_RENDER_LIBRARIES embree meshoptimizer::meshoptimizer)
+if(SWOOP_RENDERER_ONLY)
+  return()
+endif()
+
 pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
 pkg_check_modules(SDL2_TTF REQUIRED IMPORTED_TARGET SDL2_ttf)
 pkg_check_modules(READERS REQUIRED IMPORTED_TARGET
@@ -13,4 +18,3 @@ find_file(SWOOP_FONT DejaVuSansMono.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH DOC "Th
           PATH_SUFFIXES truetype/dejavu dejavu-sans-mono-fonts dejavu truetype TTF)
 
 set(SWOOP_FORMAT_LIBRARIES PkgConfig::READERS meshoptimizer::meshoptimizer)
-set(SWOOP_RENDER_LIBRARIES embree meshoptimizer::meshoptimizer)

@@ -81,14 +81,6 @@ static Status draw_sequence(Studio *studio, Stage *stage, const Shot *first, con
     return status;
 }
 
-// Builds whatever the shot needs beyond the clusters, so that the first frame is like any other.
-static bool prepare(Studio *studio, Stage *stage, const FrameDef *frame, Error *error) {
-    Progress *progress = &studio->meter.progress;
-    bool needs_rays = frame->look.engine == ENGINE_RAY || frame->ambient_occlusion || frame->shadows;
-    return (!frame->auto_detail || stage_build_detail(stage, studio->pool, progress, error)) &&
-           (!needs_rays || stage_build_rays(stage, studio->pool, progress, error));
-}
-
 Status pictures_make(Studio *studio, Scene *scene, const char *name, double load_seconds) {
     double start = clock_seconds();
     Error error;
@@ -97,7 +89,7 @@ Status pictures_make(Studio *studio, Scene *scene, const char *name, double load
     Shot shot = stage ? shot_from_settings(studio->settings, stage, studio->pool) : (Shot){0};
 
     Status status;
-    if (!stage || !prepare(studio, stage, &shot.frame, &error)) {
+    if (!stage || !shot_prepare(&shot, stage, def.pool, def.progress, &error)) {
         error_prefix(&error, "%s", name);
         status = studio_fail(studio, STATUS_FAILED, &error);
     } else if (!studio->settings->bench) {

@@ -4,7 +4,6 @@
 #include "base/output.h"
 #include "base/printable.h"
 #include "cli/usage.h"
-#include "render/guides/guides.h"
 
 #include <string.h>
 
@@ -49,10 +48,7 @@ void studio_close(Studio *studio) {
 
 bool studio_draw(Studio *studio, Stage *stage, const Shot *shot, FrameStats *stats, Error *error) {
     scene_pose(stage->scene, shot->clip, shot->seconds, studio->pool);
-    if (!renderer_draw(studio->renderer, stage, &shot->frame, &studio->picture, stats, error)) return false;
-    GuidesDef guides = {.grid = shot->grid, .axes = shot->axis, .up = stage->scene->up, .bounds = stage->bounds};
-    guides_draw(&guides, &shot->frame, &studio->picture);
-    return true;
+    return shot_draw(shot, studio->renderer, stage, &studio->picture, stats, error);
 }
 
 Status studio_fail(Studio *studio, Status status, const Error *error) {

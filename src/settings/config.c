@@ -26,7 +26,7 @@ static bool warn_of_unknown_key(Config *config, const char *path, const char *ke
 
 // Numbers, booleans and arrays of numbers are spelled in JSON as they may be on the command line.
 static bool apply_value(Config *config, OptionId id, const json_t *value, Settings *settings, Error *error) {
-    if (options[id].command_line_only) return error_set(error, "this belongs on the command line");
+    if (options[id].scope == SCOPE_COMMAND_LINE) return error_set(error, "this belongs on the command line");
     if (json_is_null(value)) return true;
     if (options[id].type == VALUE_PATH) {
         if (!json_is_string(value)) return error_set(error, "expected a file's name in quotes");

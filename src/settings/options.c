@@ -22,9 +22,9 @@ static const char *const detail_names[DETAIL_COUNT] = {"full", "auto"};
 
 const Option options[OPTION_COUNT] = {
     [OPTION_SCENE] = {"scene", "NAME", "The built-in scene to show when no file is named",
-                      .heading = "What to open", CHOICE(scene, builtin_names)},
+                      .heading = "What to open", CHOICE(scene, builtin_names), .scope = SCOPE_PROGRAM},
     [OPTION_WAVE_POINTS] = {"wave-points", "N", "Points along each side of the wave (default 50)",
-                            INTEGER(wave_points, WAVE_MIN_POINTS, WAVE_MAX_POINTS)},
+                            INTEGER(wave_points, WAVE_MIN_POINTS, WAVE_MAX_POINTS), .scope = SCOPE_PROGRAM},
     [OPTION_CELL_SIZE] = {"cell-size", "SIZE", "Width of a terrain's cells, in the unit of its heights",
                           POSITIVE(cell_size, 1e12)},
     [OPTION_VERTICAL_SCALE] = {"vertical-scale", "K", "A factor on a terrain's heights",
@@ -32,27 +32,29 @@ const Option options[OPTION_COUNT] = {
     [OPTION_DRAPE] = {"drape", "FILE", "An image to lay over a terrain, north at the top",
                       VALUE(VALUE_PATH, drape)},
     [OPTION_MAX_SIZE] = {"max-size", "MIB", "Refuse larger files", POSITIVE(max_size, 1e12)},
-    [OPTION_WATCH] = {"watch", NULL, "Reload when the file changes, and keep the camera", SWITCH(watch)},
+    [OPTION_WATCH] = {"watch", NULL, "Reload when the file changes, and keep the camera", SWITCH(watch),
+                      .scope = SCOPE_PROGRAM},
 
     [OPTION_OUTPUT] = {"output", "FILE",
                        "Write a PNG; - is standard output. {model} draws each input on its own, and {frame} "
                        "or {frame:4} numbers frames",
-                       .heading = "Without a window", .letter = 'o', VALUE(VALUE_PATH, output)},
+                       .heading = "Without a window", .letter = 'o', VALUE(VALUE_PATH, output),
+                       .scope = SCOPE_PROGRAM},
     [OPTION_DEPTH_OUTPUT] = {"depth-output", "FILE", "Write each pixel's depth as a PFM, in the file's units",
-                             VALUE(VALUE_PATH, depth_output)},
+                             VALUE(VALUE_PATH, depth_output), .scope = SCOPE_PROGRAM},
     [OPTION_REFERENCE] = {"reference", "FILE", "Compare the picture with this PNG, and exit 3 if they differ",
-                          VALUE(VALUE_PATH, reference)},
+                          VALUE(VALUE_PATH, reference), .scope = SCOPE_PROGRAM},
     [OPTION_REFERENCE_THRESHOLD] = {"reference-threshold", "T",
                                     "The largest difference that passes, from 0 to 1 (default 0.04)",
-                                    NUMBER(reference_threshold, 0, 1)},
+                                    NUMBER(reference_threshold, 0, 1), .scope = SCOPE_PROGRAM},
     [OPTION_INFO] = {"info", NULL, "Print counts, bounds, area and volume, as one line of JSON a file",
-                     SWITCH(info)},
+                     SWITCH(info), .scope = SCOPE_PROGRAM},
     [OPTION_BENCH] = {"bench", "N", "Time N frames once around the focal point, and print one line of JSON",
-                      INTEGER(bench, 1, 1e6)},
+                      INTEGER(bench, 1, 1e6), .scope = SCOPE_PROGRAM},
 
     [OPTION_RESOLUTION] = {"resolution", "W,H", "Size of the picture or the window (default 1600,800)",
                            .heading = "Camera", VALUE(VALUE_SIZE, resolution), .low = 1,
-                           .high = PICTURE_MAX_SIDE},
+                           .high = PICTURE_MAX_SIDE, .scope = SCOPE_PROGRAM},
     [OPTION_CAMERA_POSITION] = {"camera-position", "X,Y,Z", "Where the eye is, in the file's coordinates",
                                 VALUE(VALUE_POINT, camera.position)},
     [OPTION_CAMERA_FOCAL_POINT] = {"camera-focal-point", "X,Y,Z", "What it looks at",
@@ -106,23 +108,25 @@ const Option options[OPTION_COUNT] = {
                                .heading = "Animation", NUMBER(animation_time, -1e9, 1e9)},
     [OPTION_ANIMATION_INDICES] = {"animation-indices", "I", "The clip to play, counting from 0",
                                   INTEGER(animation_index, 0, 1e6)},
-    [OPTION_FRAMES] = {"frames", "N", "Write a sequence of N pictures", INTEGER(frames, 1, 1e6)},
+    [OPTION_FRAMES] = {"frames", "N", "Write a sequence of N pictures", INTEGER(frames, 1, 1e6),
+                       .scope = SCOPE_PROGRAM},
     [OPTION_FRAME_RATE] = {"frame-rate", "R", "Pictures for each second of animation (default 30)",
-                           NUMBER(frame_rate, 1e-6, 1e6)},
+                           NUMBER(frame_rate, 1e-6, 1e6), .scope = SCOPE_PROGRAM},
     [OPTION_TURNTABLE] = {"turntable", NULL, "Take the sequence once around the focal point",
-                          SWITCH(turntable)},
+                          SWITCH(turntable), .scope = SCOPE_PROGRAM},
 
     [OPTION_THREADS] = {"threads", "N", "How many threads to use; by default one for each core",
-                        .heading = "General", INTEGER(threads, 1, POOL_MAX_THREADS)},
+                        .heading = "General", INTEGER(threads, 1, POOL_MAX_THREADS), .scope = SCOPE_PROGRAM},
     [OPTION_SIMD] = {"simd", "NAME", "The instruction set; it never changes a pixel",
-                     CHOICE(simd, simd_names)},
+                     CHOICE(simd, simd_names), .scope = SCOPE_PROGRAM},
     [OPTION_NO_CONFIG] = {"no-config", NULL, "Ignore the config file", SWITCH(no_config),
-                          .command_line_only = true},
-    [OPTION_QUIET] = {"quiet", NULL, "Print no warnings or progress", SWITCH(quiet)},
+                          .scope = SCOPE_COMMAND_LINE},
+    [OPTION_QUIET] = {"quiet", NULL, "Print no warnings or progress", SWITCH(quiet), .scope = SCOPE_PROGRAM},
     [OPTION_LIST_READERS] = {"list-readers", NULL, "List the formats that can be read", SWITCH(list_readers),
-                             .command_line_only = true},
-    [OPTION_HELP] = {"help", NULL, "Print this help", .letter = 'h', SWITCH(help), .command_line_only = true},
-    [OPTION_VERSION] = {"version", NULL, "Print the version", SWITCH(version), .command_line_only = true},
+                             .scope = SCOPE_COMMAND_LINE},
+    [OPTION_HELP] = {"help", NULL, "Print this help", .letter = 'h', SWITCH(help),
+                     .scope = SCOPE_COMMAND_LINE},
+    [OPTION_VERSION] = {"version", NULL, "Print the version", SWITCH(version), .scope = SCOPE_COMMAND_LINE},
 };
 
 OptionId option_named(const char *name) {
@@ -166,4 +170,11 @@ bool option_set(Settings *settings, OptionId id, const char *text, Error *error)
     settings->given[id] = true;
     overrule(settings, id);
     return true;
+}
+
+void option_reset(Settings *settings, OptionId id) {
+    if (options[id].choice) id = options[id].sets;
+    Settings defaults = settings_default();
+    memcpy((char *)settings + options[id].offset, (char *)&defaults + options[id].offset, options[id].size);
+    settings->given[id] = false;
 }

@@ -18,12 +18,20 @@ typedef enum {
     VALUE_PLANE      // Section
 } ValueType;
 
+// Where an option may be set.
+typedef enum {
+    SCOPE_ANYWHERE,    // also through the library
+    SCOPE_PROGRAM,     // on the command line and in the config file
+    SCOPE_COMMAND_LINE // only there
+} OptionScope;
+
 typedef struct {
     const char *name;        // without the dashes
     const char *placeholder; // for the value in the help; NULL for a switch
     const char *help;        // without a final full stop. The help lists the choices itself
     const char *heading;     // of the group that starts here
     ValueType type;
+    OptionScope scope;
     char letter; // the short flag, or 0
 
     size_t offset, size; // of the field in Settings
@@ -35,8 +43,6 @@ typedef struct {
     // A switch with a `choice` has no field: it gives option `sets` that choice, or its first when off.
     OptionId sets;
     int choice;
-
-    bool command_line_only;
 } Option;
 
 extern const Option options[OPTION_COUNT];
@@ -51,3 +57,5 @@ const char *option_suggest(const char *name);
 // Sets the option from its text and marks it as given. Where two options disagree, the later wins. A path
 // is not copied. The message says what was expected; the caller adds the option's name.
 bool option_set(Settings *settings, OptionId id, const char *text, Error *error);
+// Returns the option to its default, as though it had never been given.
+void option_reset(Settings *settings, OptionId id);

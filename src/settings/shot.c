@@ -1,21 +1,28 @@
 #include "settings/shot.h"
 
 #include "render/fit.h"
+#include "render/guides/guides.h"
+
+LoadDef shot_load_def(const Settings *settings, Pool *pool, Progress *progress) {
+    return (LoadDef){.pool = pool,
+                     .progress = progress,
+                     .max_bytes = (uint64_t)ceil(settings->max_size * (1 << 20)),
+                     .cell_size = settings->cell_size,
+                     .vertical_scale = settings->vertical_scale,
+                     .drape_path = settings->drape};
+}
+
+void shot_stand_upright(const Settings *settings, Scene *scene) {
+    if (!settings->given[OPTION_UP] || vec3_distance(scene->up, settings->up) == 0) return;
+    scene->up = settings->up;
+    scene->camera.view_angle = 0; // its own camera would lie on its side
+}
 
 Scene *shot_open_scene(const Settings *settings, Pool *pool, Progress *progress, Error *error) {
-    LoadDef def = {.pool = pool,
-                   .progress = progress,
-                   .max_bytes = (uint64_t)ceil(settings->max_size * (1 << 20)),
-                   .cell_size = settings->cell_size,
-                   .vertical_scale = settings->vertical_scale,
-                   .drape_path = settings->drape};
+    LoadDef def = shot_load_def(settings, pool, progress);
     Scene *scene = settings->file_count ? load_files(settings->files, settings->file_count, &def, error)
                                         : builtin_create(settings->scene, settings->wave_points, &def, error);
-    if (!scene || !settings->given[OPTION_UP]) return scene;
-
-    // The scene's own camera would lie on its side.
-    if (vec3_distance(scene->up, settings->up) > 0) scene->camera.view_angle = 0;
-    scene->up = settings->up;
+    if (scene) shot_stand_upright(settings, scene);
     return scene;
 }
 
@@ -59,7 +66,10 @@ static Camera choose_camera(const Settings *settings, const FitDef *fit) {
     const bool *given = settings->given;
     Camera camera = fit->stage->scene->camera;
     bool framed = camera.view_angle == 0 || given[OPTION_VIEW];
-    if (framed) camera = fit_aim(fit, settings->view);
+    bool placed = given[OPTION_CAMERA_POSITION] && given[OPTION_CAMERA_FOCAL_POINT];
+    if (framed)
+        camera = placed ? framing_aim(fit->stage->bounds, fit->stage->scene->up, settings->view)
+                        : fit_aim(fit, settings->view);
 
     if (given[OPTION_CAMERA_VIEW_ANGLE]) camera.view_angle = settings->camera.view_angle;
     if (given[OPTION_CAMERA_VIEW_UP]) camera.view_up = settings->camera.view_up;
@@ -112,4 +122,20 @@ Camera shot_named_view(const Shot *shot, NamedView view, Stage *stage, Pool *poo
     camera = fit_distance(&fit, &camera);
     scene_pose(stage->scene, shot->clip, shot->seconds, pool);
     return camera;
+}
+
+bool shot_prepare(const Shot *shot, Stage *stage, Pool *pool, Progress *progress, Error *error) {
+    const FrameDef *frame = &shot->frame;
+    bool needs_rays = frame->look.engine == ENGINE_RAY || frame->ambient_occlusion || frame->shadows;
+    return (!frame->auto_detail || stage_build_detail(stage, pool, progress, error)) &&
+           (!needs_rays || stage_build_rays(stage, pool, progress, error));
+}
+
+bool shot_draw(const Shot *shot, Renderer *renderer, Stage *stage, const Picture *picture, FrameStats *stats,
+               Error *error) {
+    if (!renderer_draw(renderer, stage, &shot->frame, picture, stats, error)) return false;
+    GuidesDef guides = {
+        .grid = shot->grid, .axes = shot->axis, .up = stage->scene->up, .bounds = stage->bounds};
+    guides_draw(&guides, &shot->frame, picture);
+    return true;
 }

@@ -15,6 +15,9 @@ typedef struct {
 // Loads the files into one scene, or else makes the built-in one, and gives it the user's up axis. Folders
 // are for the caller to list. Any thread may call this; NULL on failure.
 Scene *shot_open_scene(const Settings *settings, Pool *pool, Progress *progress, Error *error);
+// Its two halves, for a scene that comes from elsewhere.
+LoadDef shot_load_def(const Settings *settings, Pool *pool, Progress *progress);
+void shot_stand_upright(const Settings *settings, Scene *scene);
 
 // The user's choices over the scene's own, for a still picture of settings->resolution: anti-aliased and in
 // full detail unless the user said otherwise. It poses the scene, so no frame may be in progress.
@@ -23,6 +26,13 @@ Shot shot_from_settings(const Settings *settings, Stage *stage, Pool *pool);
 // The camera that shows the whole scene from a named side, in the shot's size, projection and view angle.
 // It poses the scene too.
 Camera shot_named_view(const Shot *shot, NamedView view, Stage *stage, Pool *pool);
+
+// Builds the detail levels and the ray scene if the shot needs them, so that its picture is repeatable.
+bool shot_prepare(const Shot *shot, Stage *stage, Pool *pool, Progress *progress, Error *error);
+
+// Draws the scene as it is posed, and then the guides, of which the grid needs the picture's depth.
+bool shot_draw(const Shot *shot, Renderer *renderer, Stage *stage, const Picture *picture, FrameStats *stats,
+               Error *error);
 
 // The angular projection selects the ray engine, and another engine returns to perspective.
 void shot_choose_engine(Look *look, Engine engine);

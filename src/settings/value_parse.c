@@ -1,5 +1,6 @@
 #include "settings/value.h"
 
+#include "base/decimal.h"
 #include "base/memory.h"
 #include "settings/suggest.h"
 
@@ -25,7 +26,7 @@ static bool read_numbers(const char *text, double *numbers, int count) {
     if (closing) text++;
     for (int i = 0; i < count; i++) {
         char *end;
-        numbers[i] = strtod(text, &end);
+        numbers[i] = decimal_parse(text, &end);
         if (end == text || !isfinite(numbers[i])) return false;
         text = skip_spaces(end);
         if (i == count - 1) break;

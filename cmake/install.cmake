@@ -1,0 +1,44 @@
+# What `cmake --install` puts where, and the Debian package that `cpack` makes of it. No installed file names
+# the prefix, so the tree can be moved.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(data ${CMAKE_INSTALL_DATADIR})
+
+install(TARGETS swoop)
+install(FILES ${manual}/swoop.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${manual}/swoop.bash DESTINATION ${data}/bash-completion/completions RENAME swoop)
+install(FILES ${manual}/_swoop DESTINATION ${data}/zsh/site-functions)
+install(FILES ${manual}/swoop.fish DESTINATION ${data}/fish/vendor_completions.d)
+install(FILES ${manual}/swoop.desktop DESTINATION ${data}/applications)
+install(FILES ${manual}/swoop.thumbnailer DESTINATION ${data}/thumbnailers)
+install(FILES assets/desktop/swoop.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+install(FILES assets/desktop/swoop.xml DESTINATION ${data}/mime/packages)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+install(FILES README.md assets/desktop/font-copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/swoop)
+install(TARGETS swoop_library EXPORT swoop INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES src/api/swoop.h TYPE INCLUDE)
+install(EXPORT swoop NAMESPACE swoop:: FILE swoop-config.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(swoop-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/swoop-config-version.cmake DESTINATION ${package_dir})
+
+file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/swoop.pc.in swoop.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/swoop.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The swoop project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "3D viewer that needs no GPU")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Shows models, point clouds and terrain in a window, or draws them to PNG
+with no display. Includes a thumbnailer for file managers, and libswoop.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/debian_layout.cmake)
+include(CPack)
