@@ -31,16 +31,58 @@ static uint32_t declared_side(const uint8_t *bytes, size_t size) {
     return width > height ? width : height;
 }
 
-bool image_decode(const ImageRequest *request, Texture *texture, Error *error) {
-    if (request->size == 0 || request->size > INT_MAX) return error_set(error, "empty, or larger than 2 GiB");
-    if (declared_side(request->bytes, request->size) > TEXTURE_MAX_SIDE)
-        return error_set(error, "more than %d pixels a side", TEXTURE_MAX_SIDE);
+// NULL on failure.
+static SDL_Surface *decode(const uint8_t *bytes, size_t size, const char *name, Error *error) {
+    if (size == 0 || size > INT_MAX) {
+        error_set(error, "empty, or larger than 2 GiB");
+        return NULL;
+    }
+    if (declared_side(bytes, size) > TEXTURE_MAX_SIDE) {
+        error_set(error, "more than %d pixels a side", TEXTURE_MAX_SIDE);
+        return NULL;
+    }
     // The extension matters only to TGA, which has no signature.
-    SDL_Surface *decoded = IMG_LoadTyped_RW(SDL_RWFromConstMem(request->bytes, (int)request->size), 1,
-                                            path_extension(request->name ? request->name : ""));
+    SDL_Surface *decoded =
+        IMG_LoadTyped_RW(SDL_RWFromConstMem(bytes, (int)size), 1, path_extension(name ? name : ""));
     SDL_Surface *surface = decoded ? SDL_ConvertSurfaceFormat(decoded, SDL_PIXELFORMAT_ARGB8888, 0) : NULL;
     SDL_FreeSurface(decoded);
-    if (!surface) return error_set(error, "cannot be decoded (%s)", SDL_GetError());
+    if (!surface) error_set(error, "cannot be decoded (%s)", SDL_GetError());
+    return surface;
+}
+
+// The message starts with the name.
+static SDL_Surface *decode_named(const Source *source, const uint8_t *bytes, size_t size, const char *name,
+                                 Error *error) {
+    File file = {0};
+    if (!bytes && !reference_open(source, name, &file, error)) return NULL;
+    SDL_Surface *surface =
+        bytes ? decode(bytes, size, name, error) : decode(file.bytes, file.size, name, error);
+    file_close(&file);
+    if (!surface) error_prefix(error, "%s", name ? name : "without a name");
+    return surface;
+}
+
+static Pixel *pixel_at(const SDL_Surface *surface, int x, int y) {
+    return (Pixel *)surface->pixels + (size_t)y * (size_t)surface->pitch / sizeof(Pixel) + x;
+}
+
+static void apply_mask(SDL_Surface *surface, const SDL_Surface *mask) {
+    Pixel common = ~0U;
+    for (int y = 0; y < mask->h; y++)
+        for (int x = 0; x < mask->w; x++) common &= *pixel_at(mask, x, y);
+    int shift = common >> 24 == 255 ? 16 : 0; // from green or from alpha
+    for (int y = 0; y < surface->h; y++) {
+        for (int x = 0; x < surface->w; x++) {
+            Pixel cover = *pixel_at(mask, (int)((int64_t)x * mask->w / surface->w),
+                                    (int)((int64_t)y * mask->h / surface->h));
+            Pixel *pixel = pixel_at(surface, x, y);
+            *pixel = (*pixel & 0xffffff) | (cover << shift & 0xff000000);
+        }
+    }
+}
+
+// Frees the surface.
+static bool make_texture(SDL_Surface *surface, const ImageRequest *request, Texture *texture, Error *error) {
     TextureDef def = {.pixels = surface->pixels,
                       .width = surface->w,
                       .height = surface->h,
@@ -51,6 +93,11 @@ bool image_decode(const ImageRequest *request, Texture *texture, Error *error) {
     bool ok = texture_create(texture, &def, error);
     SDL_FreeSurface(surface);
     return ok;
+}
+
+bool image_decode(const ImageRequest *request, Texture *texture, Error *error) {
+    SDL_Surface *surface = decode(request->bytes, request->size, request->name, error);
+    return surface && make_texture(surface, request, texture, error);
 }
 
 typedef struct {
@@ -64,16 +111,17 @@ typedef struct {
     Outcome *outcomes;
 } Batch;
 
-static bool load_one(const Source *source, ImageRequest request, Texture *texture, Error *error) {
-    File file = {0};
-    if (!request.bytes) {
-        if (!reference_open(source, request.name, &file, error)) return false;
-        request.bytes = file.bytes;
-        request.size = file.size;
-    }
-    bool ok = image_decode(&request, texture, error);
-    file_close(&file);
-    return ok || error_prefix(error, "%s", request.name ? request.name : "without a name");
+// Without its mask the texture is still made, though this fails.
+static bool load_one(const Source *source, const ImageRequest *request, Texture *texture, Error *error) {
+    SDL_Surface *surface = decode_named(source, request->bytes, request->size, request->name, error);
+    if (!surface) return false;
+    SDL_Surface *mask = request->mask_name ? decode_named(source, NULL, 0, request->mask_name, error) : NULL;
+    bool complete = mask || !request->mask_name;
+    if (mask) apply_mask(surface, mask);
+    SDL_FreeSurface(mask);
+    return make_texture(surface, request, texture, error)
+               ? complete
+               : error_prefix(error, "%s", request->name ? request->name : "without a name");
 }
 
 static void load_task(void *context, size_t index, int worker) {
@@ -82,7 +130,7 @@ static void load_task(void *context, size_t index, int worker) {
     Outcome *outcome = &batch->outcomes[index];
     Error error;
     if (progress_cancelled(batch->source->def->progress)) return;
-    if (!load_one(batch->source, batch->requests[index], &outcome->texture, &error))
+    if (!load_one(batch->source, &batch->requests[index], &outcome->texture, &error))
         outcome->complaint = strdup(error.message);
     progress_advance(batch->source->def->progress, 1);
 }
@@ -98,9 +146,8 @@ bool image_load_all(const Source *source, ImageRequest *requests, size_t count, 
     for (size_t i = 0; i < count; i++) {
         Outcome *outcome = &batch.outcomes[i];
         requests[i].texture = NO_TEXTURE;
-        if (outcome->complaint) {
-            scene_warn(scene, "texture %s", outcome->complaint);
-        } else if (ok && outcome->texture.texels) {
+        if (outcome->complaint) scene_warn(scene, "texture %s", outcome->complaint);
+        if (ok && outcome->texture.texels) {
             requests[i].texture = (int32_t)scene->texture_count;
             scene->images_decoded++;
             ok = scene_add_texture(scene, &outcome->texture, error);

@@ -7,6 +7,7 @@ typedef struct {
     const char *name;     // for messages, and without `bytes` the file to look for near the model
     const uint8_t *bytes; // of an embedded image, or NULL
     size_t size;
+    const char *mask_name; // a file whose alpha, or else its brightness, becomes the alpha; may be NULL
     Wrap wrap_u, wrap_v;
     bool nearest;
 

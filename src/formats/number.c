@@ -15,14 +15,6 @@ typedef struct {
     bool has_digits;
 } Decimal;
 
-static bool take(Text *text, const char *lower_case) {
-    size_t length = strlen(lower_case);
-    if (text_length(*text) < length || !text_is((Text){text->at, text->at + length}, lower_case))
-        return false;
-    text->at += length;
-    return true;
-}
-
 static void take_digits(Text *text, Decimal *decimal, bool after_mark) {
     for (; is_digit(text_peek(text)); text->at++) {
         bool fits = decimal->mantissa < UINT64_MAX / 100;
@@ -54,7 +46,7 @@ static bool take_special(Text *text, bool after_digits, double *value) {
     static const char *const alone[] = {"infinity", "inf", "nan(ind)", "nan(snan)", "nan", NULL};
     static const char *const after[] = {"#inf", "#ind", "#qnan", "#snan", NULL};
     for (const char *const *word = after_digits ? after : alone; *word; word++) {
-        if (!take(text, *word)) continue;
+        if (!text_take(text, *word)) continue;
         *value = strstr(*word, "inf") ? INFINITY : NAN;
         while (after_digits && text_peek(text) == '0') text->at++;
         if (after_digits) take_exponent(text, &(Decimal){0});

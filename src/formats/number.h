@@ -8,7 +8,26 @@
 // to 15 digits, and otherwise within a few units of the last place. On failure the text does not move.
 bool number_scan_any(Text *text, char decimal_mark, double *value);
 
+// Appends the digits at `at` to `value`, and returns their end. Up to eight are found and converted at once,
+// which spares a mispredicted branch for each number.
 static inline const char *number_digits(const char *at, const char *end, uint64_t *value) {
+    static const uint32_t scales[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    const uint64_t ones = UINT64_MAX / 255;
+    if (end - at >= 8) {
+        uint64_t digits;
+        memcpy(&digits, at, 8);
+        digits ^= ones * '0';
+        uint64_t others = ((digits + ones * (0x80 - 10)) | digits) & ones * 0x80;
+        int count = others ? __builtin_ctzll(others) / 8 : 8;
+        if (count == 0) return at;
+        // The first digit is the lowest byte. Neighbours join into pairs, then fours, then all eight.
+        digits <<= 64 - 8 * count;
+        digits = (digits * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
+        digits = (digits * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
+        *value = *value * scales[count] + (digits * (10000ULL << 32 | 1) >> 32);
+        at += count;
+        if (count < 8) return at;
+    }
     for (; at < end && is_digit(*at); at++) *value = *value * 10 + (uint64_t)(*at - '0');
     return at;
 }

@@ -35,6 +35,16 @@ Vec3 origin_choose(const OriginSamples *samples) {
                   choose_on_axis(samples, (Vec3){0, 0, 1}, size)};
 }
 
+Bounds origin_shift(float *positions, size_t count, Vec3 origin) {
+    if (vec3_length(origin) == 0)
+        return mesh_measure_bounds(
+            &(Mesh){.kind = PRIMITIVE_POINTS, .primitive_count = count, .positions = positions}, NULL, NULL);
+    Bounds exact = bounds_empty();
+    for (float *position = positions; position < positions + 3 * count; position += 3)
+        origin_narrow(vec3_from_floats(position), origin, position, &exact);
+    return exact;
+}
+
 static double refine(double narrow, double exact) { return (float)exact == narrow ? exact : narrow; }
 
 static Vec3 refine_corner(Vec3 narrow, Vec3 exact) {

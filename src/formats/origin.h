@@ -22,6 +22,9 @@ static inline void origin_narrow(Vec3 point, Vec3 origin, float position[3], Bou
     if (position[0] * 0 + position[1] * 0 + position[2] * 0 == 0) *exact = bounds_include(*exact, offset);
 }
 
+// The same in place for `count` positions that the file holds as floats. Returns their `exact` box.
+Bounds origin_shift(float *positions, size_t count, Vec3 origin);
+
 // Sets the bounds of a mesh that may not use all its vertices, with the precision of `exact` on each side
 // that the two boxes share.
 void origin_set_bounds(Mesh *mesh, Bounds exact, Pool *pool);

@@ -8,11 +8,12 @@
 #include <strings.h>
 
 // Each is defined in its format's own file.
+extern const Reader stl_reader, obj_reader, ply_reader, off_reader;
 extern const Reader scene_file_reader;
 
 // Of two readers that suit a file equally well, the earlier takes it.
 static const Reader *const readers[] = {
-    &scene_file_reader,
+    &ply_reader, &off_reader, &stl_reader, &obj_reader, &scene_file_reader,
     NULL, // the end
 };
 

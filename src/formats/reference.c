@@ -31,8 +31,9 @@ bool reference_find(const char *from, const char *name, char path[REFERENCE_MAX_
 bool reference_open(const Source *source, const char *name, File *file, Error *error) {
     *file = (File){0};
     char path[REFERENCE_MAX_PATH];
-    bool ok = reference_find(source->path, name, path)
-                  ? file_open_regular(file, path, source->def->max_bytes, error)
-                  : error_set(error, "no such file near the model");
+    const Source *near = source;
+    while (near && !reference_find(near->path, name, path)) near = near->parent;
+    bool ok = near ? file_open_regular(file, path, source->def->max_bytes, error)
+                   : error_set(error, "no such file near the model");
     return ok || error_prefix(error, "%s", name);
 }

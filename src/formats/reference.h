@@ -11,5 +11,6 @@ enum { REFERENCE_MAX_PATH = 4096 };
 // are slashes, and letter case does not matter.
 bool reference_find(const char *from, const char *name, char path[REFERENCE_MAX_PATH]);
 
-// Finds and opens it, within the size limit. The message starts with `name`.
+// Finds it near the source or one of its parents, and opens it within the size limit. The message starts with
+// `name`.
 bool reference_open(const Source *source, const char *name, File *file, Error *error);

@@ -77,6 +77,13 @@ bool text_is(Text word, const char *lower_case) {
     return word.at == word.end && !*lower_case;
 }
 
+bool text_take(Text *text, const char *lower_case) {
+    size_t length = strlen(lower_case);
+    bool found = text_length(*text) >= length && text_is((Text){text->at, text->at + length}, lower_case);
+    if (found) text->at += length;
+    return found;
+}
+
 char *text_copy(Text text) { return strndup(text.at ? text.at : "", text_length(text)); }
 
 static size_t line_number(const Source *source, const char *at) {

@@ -3,6 +3,8 @@
 
 #include "formats/reader.h"
 
+#include <string.h>
+
 // What is left to scan, or a piece that has been scanned. Not terminated.
 typedef struct {
     const char *at, *end;
@@ -13,6 +15,7 @@ Text text_of(const Source *source);
 // Its first few kilobytes, for a probe; empty if they hold bytes that text does not.
 Text text_sample(const Source *source);
 
+static inline Text text_from_string(const char *string) { return (Text){string, string + strlen(string)}; }
 static inline size_t text_length(Text text) { return (size_t)(text.end - text.at); }
 static inline bool text_is_empty(Text text) { return text.at == text.end; }
 // NUL at the end.
@@ -47,11 +50,18 @@ Text text_word(Text *text);
 Text text_trim(Text text);
 // Compares with `lower_case`, whatever the letter case of `word`.
 bool text_is(Text word, const char *lower_case);
+// Takes `lower_case`, in any letter case, if the text starts with it.
+bool text_take(Text *text, const char *lower_case);
 // A terminated copy to free(); NULL when out of memory.
 char *text_copy(Text text);
 
+// Skips space, and lines that start with '#'.
+static inline void text_skip_comments(Text *text) {
+    for (text_skip_space(text); text_peek(text) == '#'; text_skip_space(text)) text_line(text);
+}
+
 // These set "line N: ..." for the line that holds `at`, and return false. Counting the lines takes a pass
-// over the file, so parallel tasks note only where they failed, and the first of them is reported.
+// over the file.
 bool text_error(const Source *source, const char *at, Error *error, const char *format, ...) PRINTF_LIKE(4);
 // "line 7: expected WHAT, found 'x'", or the end of the line or file.
 bool text_expected(const Source *source, const char *at, const char *what, Error *error);

@@ -1,0 +1,280 @@
+#include "formats/obj/mtl.h"
+
+#include "base/memory.h"
+#include "formats/image.h"
+#include "formats/number.h"
+#include "formats/reference.h"
+
+#include <string.h>
+
+// What a library says of one material. It is settled once the textures are known.
+typedef struct {
+    Material material; // its maps' `texture` is not yet set
+    Text map_names[MAP_COUNT], mask_name;
+    bool clamped[MAP_COUNT];
+    double dissolve, transparency; // d and Tr; NaN if absent
+    uint32_t used;                 // the number of its name
+    uint32_t images[MAP_COUNT];    // numbers of requests, or NO_NAME
+} Definition;
+
+typedef struct {
+    const Source *model;
+    const Names *used;
+    uint32_t *numbers; // 0 until defined
+    Scene *scene;
+    Names opened;
+    bool all_opened;
+} Loader;
+
+typedef struct {
+    Definition *definitions;
+    size_t count, capacity;
+    Names image_keys, image_names;
+    ImageRequest *requests;
+    size_t request_capacity;
+} Library;
+
+// A single number stands for a grey.
+static bool read_colour(Text line, Colour *colour) {
+    double r, g, b;
+    if (!text_number(&line, &r) || !isfinite(r)) return false;
+    if (!text_number(&line, &g) || !text_number(&line, &b) || !isfinite(g + b)) g = b = r;
+    double scale = fmax(r, fmax(g, b)) >= 2 && r == floor(r) && g == floor(g) && b == floor(b) ? 255 : 1;
+    *colour = (Colour){(float)clamp(r / scale, 0, 1), (float)clamp(g / scale, 0, 1),
+                       (float)clamp(b / scale, 0, 1), 1};
+    return true;
+}
+
+// Takes up to three numbers, but never the last word, which is the file's name.
+static void read_numbers(Text *line, double numbers[3]) {
+    for (int i = 0; i < 3; i++) {
+        Text rest = *line;
+        double number;
+        if (!text_number(&rest, &number) || text_at_line_end(&rest)) return;
+        if (isfinite((float)number)) numbers[i] = number;
+        *line = rest;
+    }
+}
+
+static int option_arguments(Text option) {
+    static const char *const with_one[] = {"-blendu",  "-blendv", "-bm",   "-boost",     "-cc",
+                                           "-imfchan", "-texres", "-type", "-colorspace"};
+    for (size_t i = 0; i < COUNT_OF(with_one); i++)
+        if (text_is(option, with_one[i])) return 1;
+    return text_is(option, "-mm") ? 2 : 0;
+}
+
+static Text unquoted(Text name) {
+    name = text_trim(name);
+    bool quoted = text_length(name) >= 2 && *name.at == '"' && name.end[-1] == '"';
+    return (Text){name.at + quoted, name.end - quoted};
+}
+
+// Returns the file's name, which is all that follows the options.
+static Text read_map(Text line, MaterialMap *map, bool *clamped) {
+    double scale[3] = {1, 1, 1}, offset[3] = {0}, turbulence[3];
+    for (;;) {
+        Text name = line, option = text_word(&line);
+        int skipped = option_arguments(option);
+        if (text_is(option, "-s"))
+            read_numbers(&line, scale);
+        else if (text_is(option, "-o"))
+            read_numbers(&line, offset);
+        else if (text_is(option, "-t"))
+            read_numbers(&line, turbulence);
+        else if (text_is(option, "-clamp"))
+            *clamped = text_is(text_word(&line), "on");
+        else if (skipped == 0) {
+            // The file's v runs up the image, and ours down.
+            *map = (MaterialMap){.texture = NO_TEXTURE,
+                                 .transform = {{(float)scale[0], 0, (float)offset[0]},
+                                               {0, (float)scale[1], (float)(1 - scale[1] - offset[1])}}};
+            return unquoted(name);
+        }
+        while (skipped-- > 0) text_word(&line);
+    }
+}
+
+static void read_statement(Definition *definition, Text keyword, Text line) {
+    static const char *const map_keywords[MAP_COUNT] = {
+        [MAP_BASE] = "map_kd", [MAP_NORMAL] = "norm", [MAP_EMISSIVE] = "map_ke"};
+    Material *material = &definition->material;
+    for (int kind = 0; kind < MAP_COUNT; kind++)
+        if (map_keywords[kind] && text_is(keyword, map_keywords[kind]))
+            definition->map_names[kind] = read_map(line, &material->maps[kind], &definition->clamped[kind]);
+    if (text_is(keyword, "map_d")) definition->mask_name = read_map(line, &(MaterialMap){0}, &(bool){false});
+    if (text_is(keyword, "kd") && read_colour(line, &material->base)) material->unpainted = false;
+    Colour glow;
+    if (text_is(keyword, "ke") && read_colour(line, &glow)) {
+        material->emissive[0] = channel_to_linear(glow.r);
+        material->emissive[1] = channel_to_linear(glow.g);
+        material->emissive[2] = channel_to_linear(glow.b);
+    }
+    double number;
+    if (!text_number(&line, &number) || isnan(number)) return;
+    number = clamp(number, 0, 1);
+    if (text_is(keyword, "d")) definition->dissolve = number;
+    if (text_is(keyword, "tr")) definition->transparency = number;
+    if (text_is(keyword, "pr")) material->roughness = (float)number;
+    if (text_is(keyword, "pm")) material->metallic = (float)number;
+    if (text_is(keyword, "pr") || text_is(keyword, "pm")) material->physical = true;
+}
+
+// Keeps the first definition of each name that the model uses.
+static bool read_definitions(Loader *loader, Library *library, Text text) {
+    Definition *current = NULL;
+    while (!text_is_empty(text)) {
+        Text line = text_line(&text), keyword = text_word(&line);
+        if (!text_is(keyword, "newmtl")) {
+            if (current) read_statement(current, keyword, line);
+            continue;
+        }
+        current = NULL;
+        uint32_t used = names_find(loader->used, text_trim(line));
+        if (used == NO_NAME || loader->numbers[used]) continue;
+        if (!ARRAY_RESERVE(library->definitions, library->capacity, library->count + 1)) return false;
+        loader->numbers[used] = (uint32_t)(loader->scene->material_count + library->count);
+        current = &library->definitions[library->count++];
+        *current = (Definition){material_default(), .dissolve = NAN, .transparency = NAN, .used = used};
+    }
+    return true;
+}
+
+static const char *keep_name(Library *library, Text name) {
+    uint32_t number = names_add(&library->image_names, name);
+    return number == NO_NAME ? NULL : library->image_names.names[number];
+}
+
+// Materials that use an image in the same way share one texture.
+static bool request_image(Library *library, Definition *definition, MapKind kind) {
+    definition->images[kind] = NO_NAME;
+    if (text_is_empty(definition->map_names[kind])) return true;
+    bool masked = kind == MAP_BASE && !text_is_empty(definition->mask_name);
+    Wrap wrap = definition->clamped[kind] ? WRAP_CLAMP : WRAP_REPEAT;
+    ImageRequest request = {.name = keep_name(library, definition->map_names[kind]),
+                            .mask_name = masked ? keep_name(library, definition->mask_name) : NULL,
+                            .wrap_u = wrap,
+                            .wrap_v = wrap};
+    if (!request.name || (masked && !request.mask_name)) return false;
+    if (request.mask_name == request.name) request.mask_name = NULL; // its own alpha
+    Error key;
+    error_set(&key, "%p %p %d", (const void *)request.name, (const void *)request.mask_name, (int)wrap);
+    if (!ARRAY_RESERVE(library->requests, library->request_capacity, library->image_keys.count + 1))
+        return false;
+    definition->images[kind] = names_add(&library->image_keys, text_from_string(key.message));
+    if (definition->images[kind] == NO_NAME) return false;
+    library->requests[definition->images[kind]] = request;
+    return true;
+}
+
+static Material settle(const Definition *definition, const ImageRequest *requests, const Scene *scene) {
+    Material material = definition->material;
+    for (int kind = 0; kind < MAP_COUNT; kind++)
+        if (definition->images[kind] != NO_NAME)
+            material.maps[kind].texture = requests[definition->images[kind]].texture;
+    int32_t base = material.maps[MAP_BASE].texture;
+
+    // Exporters write a black Kd, or none, to mean that the image is the colour.
+    bool is_black = material.base.r + material.base.g + material.base.b == 0;
+    if (definition->images[MAP_BASE] != NO_NAME && (is_black || material.unpainted)) {
+        material.unpainted = base == NO_TEXTURE;
+        material.base = material.unpainted ? material_default().base : (Colour){1, 1, 1, 1};
+    }
+    float *glow = material.emissive;
+    if (definition->images[MAP_EMISSIVE] != NO_NAME) {
+        bool shown = material.maps[MAP_EMISSIVE].texture != NO_TEXTURE;
+        if (!shown || glow[0] + glow[1] + glow[2] == 0) glow[0] = glow[1] = glow[2] = shown;
+    }
+
+    // Tr is 1 - d to some exporters and d to others, and none means an invisible material.
+    double opacity = definition->transparency < 1 ? 1 - definition->transparency : 1;
+    material.base.a = (float)(isnan(definition->dissolve) ? opacity : definition->dissolve);
+    if (base != NO_TEXTURE && scene->textures[base].has_alpha) material.alpha_mode = ALPHA_MASK;
+    if (material.base.a < 1) material.alpha_mode = ALPHA_BLEND;
+    return material;
+}
+
+static bool add_materials(Loader *loader, const Source *source, Error *error) {
+    Library library = {0};
+    bool ok = read_definitions(loader, &library, text_of(source));
+    for (size_t i = 0; i < library.count; i++)
+        for (int kind = 0; ok && kind < MAP_COUNT; kind++)
+            ok = request_image(&library, &library.definitions[i], kind);
+    ok = ok ? image_load_all(source, library.requests, library.image_keys.count, loader->scene, error)
+            : error_out_of_memory(error);
+    for (size_t i = 0; ok && i < library.count; i++) {
+        Material material = settle(&library.definitions[i], library.requests, loader->scene);
+        ok = scene_add_material(loader->scene, &material, error);
+    }
+    free(library.definitions);
+    free(library.requests);
+    names_release(&library.image_keys);
+    names_release(&library.image_names);
+    return ok;
+}
+
+static void warn_unopened(Loader *loader, const char *name, const char *cause) {
+    scene_warn(loader->scene, "material library %s: %s", name, cause);
+    loader->all_opened = false;
+}
+
+static bool load_path(Loader *loader, const char *path, Error *error) {
+    size_t known = loader->opened.count;
+    if (names_add(&loader->opened, text_from_string(path)) == NO_NAME) return error_out_of_memory(error);
+    if (loader->opened.count == known) return true;
+    File file;
+    Error cause;
+    if (!file_open_regular(&file, path, loader->model->def->max_bytes, &cause)) {
+        warn_unopened(loader, path, cause.message);
+        return true;
+    }
+    Source source = {path, file.bytes, file.size, loader->model->def, .parent = loader->model};
+    bool is_text = file.size > 0 && !text_is_empty(text_sample(&source));
+    if (!is_text) warn_unopened(loader, path, "empty, or not UTF-8 text");
+    bool ok = !is_text || add_materials(loader, &source, error);
+    file_close(&file);
+    return ok;
+}
+
+static bool find_library(const Loader *loader, Text name, char *path) {
+    char *copy = text_copy(unquoted(name));
+    bool found = copy && reference_find(loader->model->path, copy, path);
+    free(copy);
+    return found;
+}
+
+// The format means several files by several words, but exporters mean one name with spaces.
+static bool load_statement(Loader *loader, const char *statement, Error *error) {
+    enum { MOST_WORDS = 32 };
+    static const char missing[] = "no such file near the model";
+    char path[REFERENCE_MAX_PATH];
+    Text rest = text_from_string(statement);
+    if (find_library(loader, rest, path)) return load_path(loader, path, error);
+    bool all_found = true;
+    for (int i = 0; i < MOST_WORDS && !text_at_line_end(&rest); i++) {
+        bool found = find_library(loader, text_word(&rest), path);
+        if (found && !load_path(loader, path, error)) return false;
+        all_found = all_found && found;
+    }
+    if (!all_found) warn_unopened(loader, statement, missing);
+    return true;
+}
+
+bool mtl_load(const Source *model, const Names *libraries, const Names *used, uint32_t *numbers, Scene *scene,
+              Error *error) {
+    Loader loader = {model, used, numbers, scene, .all_opened = true};
+    memset(numbers, 0, used->count * sizeof *numbers);
+    Material plain = material_default();
+    bool ok = scene_add_material(scene, &plain, error);
+    for (size_t i = 0; ok && i < libraries->count; i++)
+        ok = load_statement(&loader, libraries->names[i], error);
+    for (size_t i = 0; loader.all_opened && loader.opened.count > 0 && i < used->count; i++) {
+        // Blender calls the lack of a material "(null)" or "None".
+        Text name = names_text(used, i);
+        if (numbers[i] || text_is_empty(name) || text_is(name, "(null)") || text_is(name, "none")) continue;
+        scene_warn(scene, "material %s is not in %s", used->names[i], path_name(loader.opened.names[0]));
+        break;
+    }
+    names_release(&loader.opened);
+    return ok;
+}

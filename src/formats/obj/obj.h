@@ -1,0 +1,99 @@
+// Wavefront OBJ is read in two parallel passes over chunks of lines. The first counts what each chunk holds,
+// which tells where it goes in the final arrays and what its negative indices mean. The second parses.
+#pragma once
+
+#include "formats/draft.h"
+#include "formats/obj/names.h"
+
+enum {
+    OBJ_MAX_MATERIALS = 1 << 20,
+    OBJ_MAX_LIBRARIES = 1024,
+    OBJ_MAX_PARTS =
+        512, // more groups than this are patches of one surface rather than things, and are merged
+};
+
+// These start in the order of CornerAttribute, and then of PrimitiveKind.
+typedef enum {
+    OBJ_POSITION,
+    OBJ_UV,
+    OBJ_NORMAL,
+    OBJ_POINTS,
+    OBJ_LINE,
+    OBJ_FACE,
+    OBJ_PART,
+    OBJ_MATERIAL,
+    OBJ_LIBRARY,
+    OBJ_IGNORED,
+    OBJ_UNKNOWN // free-form geometry too
+} ObjStatement;
+
+static inline PrimitiveKind obj_primitive_kind(ObjStatement statement) {
+    return (PrimitiveKind)(statement - OBJ_POINTS + PRIMITIVE_POINTS);
+}
+
+typedef struct {
+    size_t attributes[CORNER_ATTRIBUTES];
+    size_t primitives[PRIMITIVE_TRIANGLES + 1]; // by kind
+} ObjCounts;
+
+typedef struct {
+    Text text;
+    bool needs_cleaning; // it has comments or continued lines
+
+    // From the first pass.
+    ObjCounts counts;
+    Names parts, materials, libraries;
+    uint32_t last_part, last_material; // in those names; NO_NAME if the chunk sets none
+    bool has_polygons, has_colours;
+    const char *first_unknown, *first_short; // statements to warn of, or NULL
+
+    // For the second.
+    ObjCounts before;
+    uint32_t part, material; // in force at its start
+
+    // From the second.
+    Bounds exact;
+    bool has_byte_colours, has_dangling;
+} ObjChunk;
+
+typedef struct {
+    const Source *source;
+    Text text;
+    ObjChunk *chunks;
+    size_t chunk_count;
+    Names parts, materials, libraries;
+    uint32_t *scene_materials; // for each name
+    size_t scene_material_count;
+    float colour_scale;
+    Draft draft;
+} Obj;
+
+// A chunk as the passes see it, with blanks for comments and for the breaks of continued lines.
+typedef struct {
+    Text text;
+    const char *start, *start_in_file;
+    char *copy; // to free()
+} ObjView;
+
+bool obj_view_open(ObjView *view, const ObjChunk *chunk, Error *error);
+static inline const char *obj_view_place(const ObjView *view, const char *at) {
+    return view->start_in_file + (at - view->start);
+}
+
+ObjStatement obj_other_statement(Text *text);
+
+// Takes the keyword at the start of a line.
+static inline ObjStatement obj_statement(Text *text) {
+    if (text_length(*text) >= 2 && text->at[1] == ' ' && (*text->at == 'v' || *text->at == 'f')) {
+        text->at++;
+        return text->at[-1] == 'v' ? OBJ_POSITION : OBJ_FACE;
+    }
+    Text copy = *text; // so that the caller's can stay in registers
+    ObjStatement statement = obj_other_statement(&copy);
+    text->at = copy.at;
+    return statement;
+}
+
+// The two passes, as tasks on an Obj.
+bool obj_count_chunk(void *context, size_t index, Error *error);
+bool obj_parse_chunk(void *context, size_t index, Error *error);

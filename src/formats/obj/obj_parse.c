@@ -1,0 +1,179 @@
+// The second pass: each chunk's numbers go straight to their places in the draft.
+#include "formats/obj/obj.h"
+
+#include "base/memory.h"
+#include "formats/number.h"
+#include "formats/origin.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    const Obj *obj;
+    const Draft *draft;
+    ObjChunk *chunk;
+    ObjView view;
+    ObjCounts next, end;
+    uint32_t part, material;
+    Bounds exact;
+    Error *error;
+} Parser;
+
+static bool expected(const Parser *parser, const char *at, const char *what) {
+    return text_expected(parser->obj->source, obj_view_place(&parser->view, at), what, parser->error);
+}
+
+// The passes disagree only if another program is writing the file.
+static bool changed(const Parser *parser) {
+    return error_set(parser->error, "the file changed while it was being read");
+}
+
+// After x y z come nothing, a weight that only curves use, or a colour.
+static bool parse_position(Parser *parser, Text *text, size_t index) {
+    const Draft *draft = parser->draft;
+    Vec3 point;
+    if (!text_vec3(text, &point)) return expected(parser, text->at, "a number");
+    origin_narrow(point, draft->origin, draft->positions + 3 * index, &parser->exact);
+    if (!draft->colours) return true;
+    Colour colour = material_default().base;
+    if (text_vec3(text, &point)) {
+        float scale = parser->obj->colour_scale;
+        colour = (Colour){(float)point.x * scale, (float)point.y * scale, (float)point.z * scale, 1};
+        if (colour.r >= 2 || colour.g >= 2 || colour.b >= 2) parser->chunk->has_byte_colours = true;
+    }
+    draft->colours[index] = pixel_from_colour(colour);
+    return true;
+}
+
+static bool parse_attribute(Parser *parser, Text *text, CornerAttribute attribute) {
+    size_t index = parser->next.attributes[attribute]++;
+    if (index >= parser->end.attributes[attribute]) return changed(parser);
+    if (attribute == CORNER_POSITION) return parse_position(parser, text, index);
+    Vec3 value = {0, 0, 0};
+    if (attribute == CORNER_NORMAL) {
+        if (!text_vec3(text, &value)) return expected(parser, text->at, "a number");
+        vec3_to_floats(value, parser->draft->normals + 3 * index);
+        return true;
+    }
+    if (!text_number(text, &value.x) || (!text_at_line_end(text) && !text_number(text, &value.y)))
+        return expected(parser, text->at, "a number");
+    if (!parser->draft->uvs) return true;
+    parser->draft->uvs[2 * index] = (float)value.x;
+    parser->draft->uvs[2 * index + 1] = (float)(1 - value.y);
+    return true;
+}
+
+// Programs that strip all normals or texture coordinates often leave the faces as they were.
+static bool excuse_index(Parser *parser, const char *at, CornerAttribute attribute, int64_t number) {
+    static const char *const names[] = {"vertex", "texture coordinate", "normal"};
+    size_t count = parser->draft->counts[attribute];
+    if (attribute != CORNER_POSITION && count == 0) return parser->chunk->has_dangling = true;
+    return text_error(parser->obj->source, obj_view_place(&parser->view, at), parser->error,
+                      "%s %" PRId64 " does not exist: %s %zu", names[attribute], number,
+                      number < 0 ? "so far the file has" : "they count from 1, and the file has",
+                      number < 0 ? parser->next.attributes[attribute] : count);
+}
+
+static inline bool parse_index(Parser *parser, Text *text, CornerAttribute attribute, DraftCorner *corner) {
+    int64_t number;
+    if (!number_scan_integer(text, &number)) return expected(parser, text->at, "an index");
+    size_t index = number < 0 ? parser->next.attributes[attribute] + (size_t)number : (size_t)number - 1;
+    if (index >= parser->draft->counts[attribute]) return excuse_index(parser, text->at, attribute, number);
+    corner->index[attribute] = (uint32_t)index;
+    return true;
+}
+
+static inline bool ends_index(const Text *text) {
+    return text_is_empty(*text) || *text->at == '/' || is_space(*text->at);
+}
+
+// v, v/vt, v//vn or v/vt/vn
+static inline bool parse_corner(Parser *parser, Text *text, DraftCorner *corner) {
+    const char *start = text->at;
+    *corner = (DraftCorner){{NO_INDEX, NO_INDEX, NO_INDEX}};
+    if (!parse_index(parser, text, CORNER_POSITION, corner)) return false;
+    if (text_peek(text) == '/') {
+        text->at++;
+        if (!ends_index(text) && !parse_index(parser, text, CORNER_UV, corner)) return false;
+        if (text_peek(text) == '/') {
+            text->at++;
+            if (!ends_index(text) && !parse_index(parser, text, CORNER_NORMAL, corner)) return false;
+        }
+    }
+    return text_is_empty(*text) || is_space(*text->at) || expected(parser, start, "an index");
+}
+
+static bool parse_primitives(Parser *parser, Text *text, PrimitiveKind kind) {
+    const DraftPrimitives *primitives = &parser->draft->primitives[kind];
+    DraftCorner first = {{0}}, previous = first, corner;
+    for (size_t place = 0; !text_at_line_end(text); place++, previous = corner) {
+        if (!parse_corner(parser, text, &corner)) return false;
+        if (place == 0) first = corner;
+        if (place + 1 < kind) continue;
+        size_t index = parser->next.primitives[kind]++;
+        if (index >= parser->end.primitives[kind]) return changed(parser);
+        if (primitives->groups)
+            primitives->groups[index] =
+                parser->part * (uint32_t)parser->obj->scene_material_count + parser->material;
+        if (kind == PRIMITIVE_TRIANGLES) {
+            draft_write_fan(primitives, index, place, first, previous, corner);
+            continue;
+        }
+        for (int attribute = 0; attribute < CORNER_ATTRIBUTES; attribute++) {
+            uint32_t *corners = primitives->corners[attribute];
+            if (corners && kind == PRIMITIVE_LINES) corners[2 * index] = previous.index[attribute];
+            if (corners) corners[kind * index + kind - 1] = corner.index[attribute];
+        }
+    }
+    return true;
+}
+
+// Returns where the next line starts.
+static const char *parse_rest(Parser *parser, ObjStatement statement, Text text) {
+    const Obj *obj = parser->obj;
+    Text name = text_trim(text_line(&text));
+    if (statement == OBJ_PART && obj->draft.part_count > 1) {
+        uint32_t number = names_find(&obj->parts, name);
+        parser->part = number == NO_NAME ? 0 : number;
+    } else if (statement == OBJ_MATERIAL && obj->scene_material_count > 1) {
+        uint32_t number = names_find(&obj->materials, name);
+        parser->material = number == NO_NAME ? 0 : obj->scene_materials[number];
+    }
+    return text.at;
+}
+
+static bool parse_lines(Parser *parser) {
+    for (Text text = parser->view.text; !text_is_empty(text);) {
+        if (is_line_end(*text.at)) {
+            text.at++;
+            continue;
+        }
+        ObjStatement statement = obj_statement(&text);
+        bool ok = statement <= OBJ_NORMAL ? parse_attribute(parser, &text, (CornerAttribute)statement)
+                  : statement <= OBJ_FACE ? parse_primitives(parser, &text, obj_primitive_kind(statement))
+                                          : true;
+        if (!ok) return false;
+        if (statement > OBJ_FACE || !text_at_line_end(&text)) text.at = parse_rest(parser, statement, text);
+    }
+    for (int kind = PRIMITIVE_POINTS; kind <= PRIMITIVE_TRIANGLES; kind++)
+        if (parser->next.primitives[kind] != parser->end.primitives[kind]) return changed(parser);
+    return true;
+}
+
+bool obj_parse_chunk(void *context, size_t index, Error *error) {
+    const Obj *obj = context;
+    ObjChunk *chunk = &obj->chunks[index];
+    Parser parser = {.obj = obj,
+                     .draft = &obj->draft,
+                     .chunk = chunk,
+                     .next = chunk->before,
+                     .end = chunk[1].before,
+                     .part = obj->draft.part_count > 1 ? chunk->part : 0,
+                     .material = chunk->material == NO_NAME ? 0 : obj->scene_materials[chunk->material],
+                     .exact = bounds_empty(),
+                     .error = error};
+    bool ok = obj_view_open(&parser.view, chunk, error) && parse_lines(&parser);
+    chunk->exact = parser.exact;
+    free(parser.view.copy);
+    source_consume(obj->source, chunk->text.at, text_length(chunk->text));
+    return ok;
+}

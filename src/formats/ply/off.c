@@ -1,0 +1,82 @@
+// The header of an OFF file: [ST][C][N]OFF, then the counts of vertices, faces and edges.
+#include "base/file.h"
+#include "formats/number.h"
+#include "formats/ply/table.h"
+
+#include <strings.h>
+
+typedef struct {
+    bool colours, normals;
+} Variant;
+
+// The counts may follow without a blank, as they do in the ModelNet collection.
+static bool take_keyword(Text *text, Variant *variant) {
+    text_skip_comments(text);
+    Text rest = *text;
+    text_take(&rest, "st");
+    variant->colours = text_take(&rest, "c");
+    variant->normals = text_take(&rest, "n");
+    variant->colours |= text_take(&rest, "c");
+    if (!text_take(&rest, "off")) return false;
+    char next = text_peek(&rest);
+    if (next && !is_space(next) && !is_digit(next) && next != '#') return false;
+    *text = rest;
+    return true;
+}
+
+// The keyword is optional, and then three whole numbers come first. Only the extension can tell that from
+// a list of points.
+static Match probe(const Source *source) {
+    Text text = text_sample(source);
+    if (take_keyword(&text, &(Variant){0})) return MATCH_CERTAIN;
+    return strcasecmp(path_extension(source->path), "off") == 0 && is_digit(text_peek(&text)) ? MATCH_POSSIBLE
+                                                                                              : MATCH_NO;
+}
+
+static bool add_values(Table *table, Role first, Role last, bool optional, Error *error) {
+    for (Role role = first; role <= last; role++)
+        if (!table_add_property(table, (Property){.type = TYPE_FLOAT64, .role = role, .optional = optional},
+                                error))
+            return false;
+    return true;
+}
+
+static bool read_count(const Source *source, Text *text, const char *what, size_t *count, Error *error) {
+    text_skip_comments(text);
+    const char *start = text->at;
+    int64_t value = 0;
+    bool ok = text_integer(text, &value) && value >= 0;
+    *count = (size_t)value;
+    return ok || text_expected(source, start, what, error);
+}
+
+// A vertex is a position, a normal, a colour and texture coordinates. A face may end with a colour.
+static bool read_header(Table *table, Error *error) {
+    Text text = text_of(table->source);
+    Variant variant;
+    bool has_keyword = take_keyword(&text, &variant);
+    size_t vertices, faces;
+    if (!read_count(table->source, &text, has_keyword ? "the count of vertices" : "OFF", &vertices, error) ||
+        !read_count(table->source, &text, "the count of faces", &faces, error))
+        return false;
+    text_line(&text);
+    table->body = text;
+    return table_add_element(table, ELEMENT_VERTICES, text_from_string("vertex"), vertices, error) &&
+           add_values(table, ROLE_X, variant.normals ? ROLE_NORMAL_Z : ROLE_Z, false, error) &&
+           (!variant.colours || add_values(table, ROLE_RED, ROLE_BLUE, true, error)) &&
+           table_add_element(table, ELEMENT_FACES, text_from_string("face"), faces, error) &&
+           table_add_property(table, (Property){TYPE_UINT32, TYPE_UINT32, ROLE_CORNERS, false}, error) &&
+           add_values(table, ROLE_RED, ROLE_BLUE, true, error);
+}
+
+static bool read_off(const Source *source, Scene *scene, Error *error) {
+    Table table = {.source = source, .encoding = ENCODING_TEXT};
+    bool ok = read_header(&table, error) && table_read(&table, scene, error);
+    table_release(&table);
+    return ok;
+}
+
+const Reader off_reader = {
+    {"off", "Object File Format, with colours and normals", "off coff noff", "application/vnd.off"},
+    probe,
+    read_off};

@@ -1,0 +1,226 @@
+// The header of a PLY file.
+#include "base/memory.h"
+#include "formats/image.h"
+#include "formats/number.h"
+#include "formats/ply/table.h"
+
+#include <string.h>
+
+enum { MAX_TEXTURES = 1024 };
+
+typedef struct {
+    Table table;
+    bool has_format;
+    ImageRequest *textures; // they own their names
+    size_t texture_count, texture_capacity;
+} Ply;
+
+typedef struct {
+    const char *name;
+    int value;
+} Spelling;
+
+// 0 if it is none of them.
+static int look_up(Text word, const Spelling *spellings) {
+    while (spellings->name && !text_is(word, spellings->name)) spellings++;
+    return spellings->value;
+}
+
+static const Spelling types[] = {
+    {"char", TYPE_INT8},      {"int8", TYPE_INT8},       {"uchar", TYPE_UINT8},   {"uint8", TYPE_UINT8},
+    {"short", TYPE_INT16},    {"int16", TYPE_INT16},     {"ushort", TYPE_UINT16}, {"uint16", TYPE_UINT16},
+    {"int", TYPE_INT32},      {"int32", TYPE_INT32},     {"uint", TYPE_UINT32},   {"uint32", TYPE_UINT32},
+    {"int64", TYPE_INT64},    {"uint64", TYPE_UINT64},   {"float", TYPE_FLOAT32}, {"float32", TYPE_FLOAT32},
+    {"double", TYPE_FLOAT64}, {"float64", TYPE_FLOAT64}, {NULL, TYPE_NONE}};
+
+static const Spelling kinds[] = {{"vertex", ELEMENT_VERTICES},
+                                 {"face", ELEMENT_FACES},
+                                 {"tristrips", ELEMENT_STRIPS},
+                                 {"edge", ELEMENT_EDGES},
+                                 {NULL, ELEMENT_OTHER}};
+
+static const Spelling value_roles[] = {{"x", ROLE_X},
+                                       {"y", ROLE_Y},
+                                       {"z", ROLE_Z},
+                                       {"nx", ROLE_NORMAL_X},
+                                       {"ny", ROLE_NORMAL_Y},
+                                       {"nz", ROLE_NORMAL_Z},
+                                       {"normal_x", ROLE_NORMAL_X},
+                                       {"normal_y", ROLE_NORMAL_Y},
+                                       {"normal_z", ROLE_NORMAL_Z},
+                                       {"red", ROLE_RED},
+                                       {"green", ROLE_GREEN},
+                                       {"blue", ROLE_BLUE},
+                                       {"r", ROLE_RED},
+                                       {"g", ROLE_GREEN},
+                                       {"b", ROLE_BLUE},
+                                       {"diffuse_red", ROLE_RED},
+                                       {"diffuse_green", ROLE_GREEN},
+                                       {"diffuse_blue", ROLE_BLUE},
+                                       {"f_dc_0", ROLE_RED},
+                                       {"f_dc_1", ROLE_GREEN},
+                                       {"f_dc_2", ROLE_BLUE},
+                                       {"s", ROLE_U},
+                                       {"t", ROLE_V},
+                                       {"u", ROLE_U},
+                                       {"v", ROLE_V},
+                                       {"texture_u", ROLE_U},
+                                       {"texture_v", ROLE_V},
+                                       {"texture_s", ROLE_U},
+                                       {"texture_t", ROLE_V},
+                                       {"intensity", ROLE_INTENSITY},
+                                       {"scalar_intensity", ROLE_INTENSITY},
+                                       {"vertex1", ROLE_EDGE_FROM},
+                                       {"vertex2", ROLE_EDGE_TO},
+                                       {"texnumber", ROLE_TEXTURE},
+                                       {NULL, ROLE_NONE}};
+
+static const Spelling list_roles[] = {{"vertex_indices", ROLE_CORNERS},
+                                      {"vertex_index", ROLE_CORNERS},
+                                      {"texcoord", ROLE_CORNER_UVS},
+                                      {NULL, ROLE_NONE}};
+
+static Match probe(const Source *source) {
+    Text text = text_of(source);
+    if (text_length(text) > 64) text.end = text.at + 64;
+    text_skip_space(&text);
+    return text_is(text_word(&text), "ply") ? MATCH_CERTAIN : MATCH_NO;
+}
+
+static bool read_format(Ply *ply, Text line, Error *error) {
+    Text word = text_word(&line);
+    ply->has_format = true;
+    if (text_is(word, "ascii"))
+        ply->table.encoding = ENCODING_TEXT;
+    else if (text_is(word, "binary_little_endian"))
+        ply->table.encoding = ENCODING_LITTLE_ENDIAN;
+    else if (text_is(word, "binary_big_endian"))
+        ply->table.encoding = ENCODING_BIG_ENDIAN;
+    else
+        return text_expected(ply->table.source, word.at, "ascii, binary_little_endian or binary_big_endian",
+                             error);
+    return true;
+}
+
+static bool read_element(Table *table, Text line, Error *error) {
+    Text name = text_word(&line), number = line;
+    int64_t count;
+    if (!text_integer(&line, &count) || count < 0)
+        return text_expected(table->source, number.at, "a count", error);
+    return table_add_element(table, (ElementKind)look_up(name, kinds), name, (size_t)count, error);
+}
+
+static bool read_type(const Table *table, Text *line, ValueType *type, Error *error) {
+    Text word = text_word(line);
+    *type = (ValueType)look_up(word, types);
+    return *type != TYPE_NONE ||
+           text_expected(table->source, word.at, "a type such as float or uchar", error);
+}
+
+static void set_colour_range(Element *element, Text name, ValueType type) {
+    element->colour_scale_is_guess = type >= TYPE_FLOAT32;
+    if (type < TYPE_FLOAT32) element->colour_scale = type == TYPE_UINT16 ? 1.0 / 65535 : 1.0 / 255;
+    if (!text_is(name, "f_dc_0")) return;
+    // Gaussian splats give the weight of the constant spherical harmonic.
+    element->colour_scale_is_guess = false;
+    element->colour_scale = 0.5 / sqrt(PI);
+    element->colour_shift = 0.5;
+}
+
+static bool read_property(Table *table, Text line, Error *error) {
+    if (table->element_count == 0)
+        return text_error(table->source, line.at, error, "a property comes before any element");
+    Element *element = &table->elements[table->element_count - 1];
+    Property property = {0};
+    Text rest = line;
+    if (text_is(text_word(&rest), "list")) {
+        line = rest;
+        if (!read_type(table, &line, &property.length_type, error)) return false;
+    }
+    if (!read_type(table, &line, &property.type, error)) return false;
+    Text name = text_word(&line);
+    bool has_corners = element->kind == ELEMENT_FACES || element->kind == ELEMENT_STRIPS;
+    if (!property.length_type)
+        property.role = (Role)look_up(name, value_roles);
+    else if (has_corners)
+        property.role = (Role)look_up(name, list_roles);
+    if (property.role == ROLE_RED && !element_has(element, ROLE_RED, ROLE_RED))
+        set_colour_range(element, name, property.type);
+    return table_add_property(table, property, error);
+}
+
+static bool read_comment(Ply *ply, Text line, Error *error) {
+    if (!text_is(text_word(&line), "texturefile")) return true;
+    if (ply->texture_count == MAX_TEXTURES) return error_set(error, "more than %d textures", MAX_TEXTURES);
+    if (!ARRAY_RESERVE(ply->textures, ply->texture_capacity, ply->texture_count + 1))
+        return error_out_of_memory(error);
+    ply->textures[ply->texture_count] = (ImageRequest){.name = text_copy(text_trim(line))};
+    return ply->textures[ply->texture_count++].name || error_out_of_memory(error);
+}
+
+// Binary data may start with the byte of an LF, which is no part of the CR before it unless the line above
+// ended with both.
+static void find_body(Table *table, Text last_line, Text rest) {
+    const Source *source = table->source;
+    bool ends_with_lone_cr = last_line.at[-1] == '\r' && rest.at - last_line.end == 2;
+    if (table->encoding != ENCODING_TEXT)
+        rest = (Text){rest.at - ends_with_lone_cr, (const char *)source->bytes + source->size};
+    table->body = rest;
+}
+
+static bool read_header(Ply *ply, Error *error) {
+    Table *table = &ply->table;
+    Text text = text_of(table->source);
+    text_skip_space(&text);
+    if (probe(table->source) == MATCH_NO) return text_expected(table->source, text.at, "ply", error);
+    text_line(&text);
+    for (bool ok = true; ok;) {
+        if (text_is_empty(text)) return text_expected(table->source, text.at, "end_header", error);
+        Text whole = text_line(&text), line = whole, word = text_word(&line);
+        if (text_is(word, "end_header")) {
+            find_body(table, whole, text);
+            return ply->has_format ||
+                   text_error(table->source, word.at, error, "the header has no format line");
+        }
+        if (text_is(word, "format"))
+            ok = read_format(ply, line, error);
+        else if (text_is(word, "element"))
+            ok = read_element(table, line, error);
+        else if (text_is(word, "property"))
+            ok = read_property(table, line, error);
+        else if (text_is(word, "comment"))
+            ok = read_comment(ply, line, error);
+        // Old exporters sign their names on a line of their own, above the elements.
+        else if (table->element_count > 0 && !text_is_empty(word) && !text_is(word, "obj_info") &&
+                 *word.at != '#')
+            ok = text_expected(table->source, word.at, "element, property or end_header", error);
+    }
+    return false;
+}
+
+static bool add_materials(Ply *ply, Scene *scene, Error *error) {
+    if (!image_load_all(ply->table.source, ply->textures, ply->texture_count, scene, error)) return false;
+    for (size_t i = 0; i < ply->texture_count; i++) {
+        Material material = material_default();
+        material.maps[MAP_BASE].texture = ply->textures[i].texture;
+        material.unpainted = ply->textures[i].texture == NO_TEXTURE;
+        if (!material.unpainted) material.base = (Colour){1, 1, 1, 1};
+        if (!scene_add_material(scene, &material, error)) return false;
+    }
+    return true;
+}
+
+static bool read_ply(const Source *source, Scene *scene, Error *error) {
+    Ply ply = {.table = {.source = source}};
+    bool ok =
+        read_header(&ply, error) && add_materials(&ply, scene, error) && table_read(&ply.table, scene, error);
+    for (size_t i = 0; i < ply.texture_count; i++) free((char *)ply.textures[i].name);
+    free(ply.textures);
+    table_release(&ply.table);
+    return ok;
+}
+
+const Reader ply_reader = {
+    {"ply", "Stanford PLY meshes and point clouds, binary or text", "ply", "model/x-ply application/vnd.ply"},
+    probe,
+    read_ply};
