@@ -100,8 +100,11 @@ typedef struct ClusterDetail ClusterDetail;
 typedef struct {
     PrimitiveKind kind;
     ClusterLayout layout;
-    ClusterSet full;                 // every primitive whose corners are finite
-    float max_spacing;               // the largest of the full clusters' spacings
+    ClusterSet full;   // every primitive whose corners are finite
+    float max_spacing; // the largest of the full clusters' spacings
+    // +1 if the triangles form closed, consistently wound shells that all face outward, -1 if they all face
+    // inward, and otherwise 0. From outside its bounds, such a mesh shows only one side of its faces.
+    int closed_winding;
     uint32_t revision;               // of the Mesh that the vertices were last taken from
     _Atomic(ClusterDetail *) detail; // NULL until it is built, which may happen while frames are drawn
 } ClusterMesh;

@@ -1,0 +1,166 @@
+#include "render/clusters/pack.h"
+
+#include "render/clusters/spacing.h"
+#include "render/clusters/split.h"
+
+enum { SMALLEST_SHARED_BLOCK = 1 << 20 }; // words
+
+bool packer_init(Packer *packer, size_t patch_count, size_t primitives, PrimitiveKind kind,
+                 const ClusterLayout *layout) {
+    *packer = (Packer){.patches = memory_zeroed(patch_count, sizeof(Packed))};
+    if (!packer->patches) return false;
+    packer->patch_count = patch_count;
+    // A little more than a scan needs. Pages that stay untouched cost nothing.
+    double vertices = kind == PRIMITIVE_TRIANGLES ? 0.85 : 1.05;
+    size_t words =
+        (size_t)((double)primitives * (vertices * layout->count + (kind == PRIMITIVE_POINTS ? 0 : 1.1)));
+    if (words < SMALLEST_SHARED_BLOCK) return true;
+    packer->block = memory_aligned(words, sizeof(uint32_t));
+    packer->block_words = words;
+    return packer->block;
+}
+
+// Around the centre of the normals' box, which is tighter than around their mean.
+static Float4 find_cone(const Patch *patch, const uint16_t *triangles, int count) {
+    Box box = box_empty();
+    for (int i = 0; i < count; i++)
+        if (patch->faces[triangles[i]][3] > 0) box = box_include(box, patch->faces[triangles[i]]);
+    Float4 axis = float4_normalize(box_centre(box));
+    float least = 1;
+    for (int i = 0; i < count; i++) {
+        Float4 face = patch->faces[triangles[i]];
+        if (face[3] > 0 || float4_dot(face, face) > 0) least = float_min(least, float4_dot(axis, face));
+    }
+    return cone_from_cosine(axis, least);
+}
+
+// Lists the cluster's vertices in the order of their first use. `slots` is zero before and after.
+static void write_primitives(const Patch *patch, const uint16_t *order, const Cluster *cluster,
+                             uint8_t *slots, uint16_t *vertices) {
+    uint32_t used = 0;
+    for (int i = 0; i < cluster->primitive_count; i++) {
+        const PatchPrimitive *primitive = &patch->primitives[order[i]];
+        uint32_t word = (uint32_t)primitive->hidden_edges << 24;
+        for (int corner = 0; corner < 3; corner++) {
+            // Without branches, which would be mispredicted for most new vertices.
+            uint16_t vertex = vertices[used] = primitive->corners[corner];
+            uint32_t slot = slots[vertex], is_new = slot == 0;
+            used += is_new;
+            slot |= used & -is_new;
+            slots[vertex] = (uint8_t)slot;
+            word |= (slot - 1) << 8 * corner;
+        }
+        cluster->words[i] = word;
+    }
+    for (int i = cluster->primitive_count; i < cluster_padded(cluster->primitive_count); i++)
+        cluster->words[i] = 0;
+    for (uint32_t i = 0; i < used; i++) slots[vertices[i]] = 0;
+}
+
+static void write_cluster(const Patch *patch, const uint16_t *order, const Cluster *cluster, uint8_t *slots) {
+    uint16_t vertices[CLUSTER_MAX_POINTS] = {0};
+    int count = cluster->vertex_count, padded = cluster_padded(count);
+    if (patch->kind == PRIMITIVE_POINTS)
+        memcpy(vertices, order, count * sizeof *order);
+    else
+        write_primitives(patch, order, cluster, slots, vertices);
+    for (int i = count; i < padded; i++) vertices[i] = vertices[count - 1];
+    size_t columns = (size_t)patch->layout.count;
+    for (size_t place = 0; place < columns; place++) {
+        Word *column = cluster_column(cluster, (int)place);
+        const Word *source = patch->vertices + place;
+        for (int i = 0; i < padded; i++) column[i] = source[vertices[i] * columns];
+    }
+}
+
+static size_t cluster_words(const Cluster *cluster, const ClusterLayout *layout) {
+    return (size_t)cluster_padded(cluster->primitive_count) +
+           (size_t)layout->count * cluster_padded(cluster->vertex_count);
+}
+
+bool packer_add(Packer *packer, size_t index, const Patch *patch, Scratch scratch) {
+    Split split = split_patch(patch, &scratch);
+    Packed *packed = &packer->patches[index];
+    packed->hulls = memory_array((size_t)split.part_count, sizeof(Hull) + sizeof(Cluster));
+    if (!packed->hulls) return false;
+    packed->clusters = (Cluster *)(packed->hulls + split.part_count);
+    size_t word_count = 0;
+    for (int i = 0, begin = 0; i < split.part_count; begin = split.parts[i++].end) {
+        int primitives = patch->kind == PRIMITIVE_POINTS ? 0 : split.parts[i].end - begin;
+        packed->clusters[i] =
+            (Cluster){.vertex_count = split.parts[i].vertex_count, .primitive_count = (uint16_t)primitives};
+        word_count += cluster_words(&packed->clusters[i], &patch->layout);
+    }
+    size_t offset = atomic_fetch_add(&packer->used_words, word_count);
+    bool shares = packer->block && offset + word_count <= packer->block_words;
+    uint32_t *words =
+        shares ? packer->block + offset : (packed->block = memory_aligned(word_count, sizeof *words));
+    if (!words) return false;
+
+    uint8_t *slots = scratch_filled(&scratch, (size_t)patch->vertex_count, 1, 0);
+    for (int i = 0, begin = 0; i < split.part_count; begin = split.parts[i++].end) {
+        Cluster *cluster = &packed->clusters[i];
+        cluster->words = words;
+        words += cluster_words(cluster, &patch->layout);
+        write_cluster(patch, split.order + begin, cluster, slots);
+        packed->hulls[i].box = cluster_box(cluster);
+        packed->hulls[i].cone =
+            patch->faces ? find_cone(patch, split.order + begin, cluster->primitive_count) : HULL_NO_CONE;
+    }
+    if (patch->kind == PRIMITIVE_POINTS) spacing_estimate(packed->clusters, split.part_count, scratch);
+    packed->count = split.part_count;
+    return true;
+}
+
+size_t packer_cluster_count(const Packer *packer) {
+    size_t count = 0;
+    for (size_t i = 0; i < packer->patch_count; i++) count += (size_t)packer->patches[i].count;
+    return count;
+}
+
+bool packer_finish(Packer *packer, ClusterSet *set, uint32_t *origins) {
+    size_t count = packer_cluster_count(packer);
+    *set = (ClusterSet){.clusters = memory_array(count, sizeof(Cluster)),
+                        .blocks = memory_array(packer->patch_count + 1, sizeof(void *))};
+    Hull *hulls = memory_array(count, sizeof *hulls);
+    bool ok = set->clusters && set->blocks && hulls;
+    if (ok) {
+        if (packer->block) set->blocks[set->block_count++] = packer->block;
+        packer->block = NULL;
+        for (Packed *packed = packer->patches; packed < packer->patches + packer->patch_count; packed++) {
+            if (packed->block) set->blocks[set->block_count++] = packed->block;
+            packed->block = NULL;
+            for (int i = 0; i < packed->count; i++) {
+                hulls[set->cluster_count] = packed->hulls[i];
+                set->clusters[set->cluster_count++] = packed->clusters[i];
+            }
+        }
+        ok = tree_build(set, hulls, origins);
+    }
+    free(hulls);
+    return ok;
+}
+
+void packer_release(Packer *packer) {
+    for (size_t i = 0; i < packer->patch_count; i++) {
+        free(packer->patches[i].hulls);
+        free(packer->patches[i].block);
+    }
+    free(packer->patches);
+    free(packer->block);
+    *packer = (Packer){0};
+}
+
+float cluster_set_max_spacing(const ClusterSet *set) {
+    float most = 0;
+    for (size_t i = 0; i < set->cluster_count; i++) most = float_max(most, set->clusters[i].spacing);
+    return most;
+}
+
+void cluster_set_release(ClusterSet *set) {
+    for (size_t i = 0; i < set->block_count; i++) free(set->blocks[i]);
+    free(set->blocks);
+    free(set->clusters);
+    free(set->nodes);
+    *set = (ClusterSet){0};
+}

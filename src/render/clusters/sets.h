@@ -1,0 +1,21 @@
+// Disjoint sets (union-find). `parents[i]` starts as i, and a set's root is its least member.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+static inline void sets_init(uint32_t *parents, size_t count) {
+    for (size_t i = 0; i < count; i++) parents[i] = (uint32_t)i;
+}
+
+static inline uint32_t sets_find(uint32_t *parents, uint32_t member) {
+    uint32_t at = parents[member];
+    while (parents[at] != at) at = parents[at] = parents[parents[at]];
+    return parents[member] = at;
+}
+
+static inline void sets_join(uint32_t *parents, uint32_t a, uint32_t b) {
+    a = sets_find(parents, a);
+    b = sets_find(parents, b);
+    parents[a > b ? a : b] = a > b ? b : a;
+}

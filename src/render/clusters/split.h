@@ -1,0 +1,18 @@
+// Dividing a patch's primitives among clusters.
+#pragma once
+
+#include "render/clusters/patch.h"
+
+typedef struct {
+    uint16_t end; // in `order`
+    uint16_t vertex_count;
+} SplitPart;
+
+typedef struct {
+    uint16_t *order; // the primitives, part after part
+    SplitPart *parts;
+    int part_count;
+} Split;
+
+// The result's arrays stay in `scratch`.
+Split split_patch(const Patch *patch, Scratch *scratch);
