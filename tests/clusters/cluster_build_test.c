@@ -189,7 +189,7 @@ static void spacing_closes_a_grid_whatever_strays_there_are(void **state) {
         if (cluster->spacing * 200 > 1.4 && cluster->spacing * 200 < 2.1) closed += cluster->vertex_count;
     }
     assert_true(closed > mesh.vertex_count * 98 / 100);
-    assert_true(clusters.max_spacing * 200 < 10);
+    assert_true(clusters.max_spacing * 200 < 17);
     assert_true(mesh.vertex_count / clusters.full.cluster_count >= 230);
     cluster_mesh_release(&clusters);
     mesh_release(&mesh);

@@ -5,6 +5,7 @@
 #include "render/clusters/batches.h"
 #include "render/clusters/detail.h"
 #include "render/clusters/pack.h"
+#include "render/clusters/spacing.h"
 #include "render/clusters/surface.h"
 
 typedef struct {
@@ -109,6 +110,7 @@ bool cluster_mesh_build(ClusterMesh *clusters, Mesh *mesh, const ClusterBuildDef
     free(build.seams);
     ok = ok && packer_finish(&build.packer, &clusters->full, NULL);
     packer_release(&build.packer);
+    spacing_limit_strays(&clusters->full);
     clusters->max_spacing = cluster_set_max_spacing(&clusters->full);
     if (ok) return true;
     cluster_mesh_release(clusters);

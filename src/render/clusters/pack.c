@@ -106,8 +106,8 @@ bool packer_add(Packer *packer, size_t index, const Patch *patch, Scratch scratc
         packed->hulls[i].box = cluster_box(cluster);
         packed->hulls[i].cone =
             patch->faces ? find_cone(patch, split.order + begin, cluster->primitive_count) : HULL_NO_CONE;
+        if (patch->kind == PRIMITIVE_POINTS) cluster->spacing = spacing_estimate(cluster);
     }
-    if (patch->kind == PRIMITIVE_POINTS) spacing_estimate(packed->clusters, split.part_count, scratch);
     packed->count = split.part_count;
     return true;
 }

@@ -5,10 +5,9 @@
 
 #include "render/clusters/float4.h"
 
-enum { NEIGHBOURS = 8, SAMPLES = 5 };
+#include <stdlib.h>
 
-// Clusters of stray points would be drawn as huge blots, so none may exceed its neighbours by more than this.
-#define MOST_OVER_TYPICAL 4.0F
+enum { NEIGHBOURS = 8, SAMPLES = 5, SAMPLED_CLUSTERS = 255, MOST_OVER_TYPICAL = 8 };
 
 static int compare_floats(const void *a, const void *b) {
     float x = *(const float *)a, y = *(const float *)b;
@@ -44,15 +43,19 @@ static float neighbour_distance(const Cluster *cluster, int point) {
     return nearest[NEIGHBOURS - 1] < INFINITY ? sqrtf(nearest[NEIGHBOURS - 1]) : 0;
 }
 
-void spacing_estimate(Cluster *clusters, int count, Scratch scratch) {
-    if (count == 0) return;
-    float *spacings = scratch_take(&scratch, (size_t)count, sizeof *spacings);
-    for (int i = 0; i < count; i++) {
-        float samples[SAMPLES];
-        for (int j = 0; j < SAMPLES; j++)
-            samples[j] = neighbour_distance(&clusters[i], (j + 1) * clusters[i].vertex_count / (SAMPLES + 1));
-        spacings[i] = clusters[i].spacing = median(samples, SAMPLES);
-    }
-    float most = MOST_OVER_TYPICAL * median(spacings, count);
-    for (int i = 0; i < count; i++) clusters[i].spacing = float_min(clusters[i].spacing, most);
+float spacing_estimate(const Cluster *cluster) {
+    float samples[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++)
+        samples[i] = neighbour_distance(cluster, (i + 1) * cluster->vertex_count / (SAMPLES + 1));
+    return median(samples, SAMPLES);
+}
+
+void spacing_limit_strays(ClusterSet *set) {
+    float samples[SAMPLED_CLUSTERS];
+    int count = 0;
+    for (size_t i = 0; i < set->cluster_count; i += set->cluster_count / SAMPLED_CLUSTERS + 1)
+        if (set->clusters[i].spacing > 0) samples[count++] = set->clusters[i].spacing;
+    float most = count ? MOST_OVER_TYPICAL * median(samples, count) : 0;
+    for (size_t i = 0; i < set->cluster_count; i++)
+        set->clusters[i].spacing = float_min(set->clusters[i].spacing, most);
 }

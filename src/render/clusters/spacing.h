@@ -2,8 +2,9 @@
 #pragma once
 
 #include "render/clusters/cluster.h"
-#include "render/clusters/scratch.h"
 
-// Sets the spacing of neighbouring clusters of points. It is 0 where there are too few points to form a
-// surface.
-void spacing_estimate(Cluster *clusters, int count, Scratch scratch);
+// 0 where there are too few points to form a surface.
+float spacing_estimate(const Cluster *cluster);
+
+// Narrows the points of clusters that are far sparser than most: they are strays, not a surface.
+void spacing_limit_strays(ClusterSet *set);

@@ -43,8 +43,10 @@ void node_set_box(ClusterNode *node, int lane, Box box) {
 }
 
 Float4 cone_from_cosine(Float4 axis, float cosine) {
-    cosine -= 8 * FLT_EPSILON;
-    if (cosine <= 0 || float4_dot(axis, axis) == 0) return HULL_NO_CONE;
+    // The margin is for rounding. Near 90 degrees a cone culls nothing, and its sine no longer tells its
+    // angle.
+    cosine -= 1e-5F;
+    if (cosine < 0.05F || float4_dot(axis, axis) == 0) return HULL_NO_CONE;
     axis[3] = sqrtf(1 - cosine * cosine);
     return axis;
 }
@@ -101,14 +103,11 @@ static void cut_into_runs(TreeItem *items, size_t count, size_t run) {
     cut_into_runs(items + cut, count - cut, run);
 }
 
-// The most clusters under one child of a node over `count`. A root with few children would waste its lanes,
-// so runs are only as long as they must be, in whole nodes of the next level down.
+// The most clusters under one child of a node over `count`.
 static size_t child_run(size_t count) {
-    size_t full = 1;
-    while (full * NODE_WIDTH < count) full *= NODE_WIDTH;
-    if (full <= NODE_WIDTH) return full;
-    size_t unit = full / NODE_WIDTH;
-    return (count + NODE_WIDTH * unit - 1) / (NODE_WIDTH * unit) * unit;
+    size_t run = 1;
+    while (run * NODE_WIDTH < count) run *= NODE_WIDTH;
+    return run;
 }
 
 static size_t count_nodes(size_t count) {
