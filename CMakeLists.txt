@@ -14,11 +14,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
+include(cmake/kernels.cmake)
 
 # One static library for each folder of src/. Each may use only those before it.
 swoop_add_layer(base Threads::Threads m)
 swoop_add_layer(scene swoop_base)
 swoop_add_layer(render swoop_scene ${SWOOP_RENDER_LIBRARIES})
+swoop_add_kernels(swoop_render swoop_scene ${SWOOP_RENDER_LIBRARIES})
 
 if(NOT SWOOP_RENDERER_ONLY)
   enable_language(CXX) # for Draco

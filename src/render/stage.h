@@ -25,6 +25,9 @@ typedef struct {
 Stage *stage_create(Scene *scene, const StageDef *def, Error *error);
 void stage_destroy(Stage *stage);
 
+// Takes the vertices of the meshes that have deformed since the last call. The renderer does this itself.
+void stage_refit(Stage *stage, Pool *pool);
+
 // The two slow preparations. Each may run on one other thread, with a pool of its own, while the scene is
 // posed and drawn; what is already built is kept. Without detail levels, automatic detail draws everything.
 // Without the ray scene, the first frame that needs it builds it, so no such frame may be drawn meanwhile.

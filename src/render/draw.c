@@ -1,0 +1,174 @@
+#include "render/draw.h"
+
+// How far coarser geometry may stray, in pixels.
+static const double detail_tolerance = 0.9;
+
+static PrimitiveKind kind_drawn(PrimitiveKind kind, Style style) {
+    if (style == STYLE_POINTS) return PRIMITIVE_POINTS;
+    return style == STYLE_WIREFRAME && kind == PRIMITIVE_TRIANGLES ? PRIMITIVE_LINES : kind;
+}
+
+// No vector is stretched by more than this: Gershgorin's bound on the largest singular value.
+static double largest_stretch(const Affine *a) {
+    double largest = 0;
+    for (int i = 0; i < 3; i++) {
+        double sum = 0;
+        for (int j = 0; j < 3; j++) sum += fabs(vec3_dot(affine_column(a, i), affine_column(a, j)));
+        if (sum > largest) largest = sum;
+    }
+    return sqrt(largest);
+}
+
+static void choose_point_size(Draw *draw, const FrameDef *def, const View *view, double stretch) {
+    draw->point_size = def->point_size > 1 ? def->point_size : 1;
+    if (def->point_size > 0 || draw->drawn_as != PRIMITIVE_POINTS) return;
+    if (draw->mesh->kind == PRIMITIVE_POINTS)
+        draw->spacing_scale = (float)(stretch * view->scale);
+    else
+        draw->point_size = 2;
+}
+
+static int pixel_within(double position, int size) { return (int)clamp(position, 0, size); }
+
+// Sets the box and the nearest depth from the corners of the mesh's bounds.
+static bool find_in_picture(Draw *draw, Bounds bounds, const Affine *to_view, const View *view) {
+    draw->box = (PixelBox){0, 0, view->width, view->height};
+    if (view->projection == PROJECTION_ANGULAR) return true;
+    double margin = 2 + (draw->spacing_scale > 0 ? AUTO_POINT_SIZE_LIMIT : draw->point_size) / 2;
+    double half_width = view->width / 2.0 + margin, half_height = view->height / 2.0 + margin;
+    Bounds seen = bounds_empty();
+    unsigned outside_all = ~0U;
+    for (int corner = 0; corner < 8; corner++) {
+        Vec3 p = affine_point(to_view, bounds_corner(bounds, corner));
+        double w = (view->projection == PROJECTION_PERSPECTIVE ? p.z : 1) / view->scale;
+        outside_all &= (p.z < view->near) | (p.x < -half_width * w) << 1 | (p.x > half_width * w) << 2 |
+                       (p.y < -half_height * w) << 3 | (p.y > half_height * w) << 4;
+        seen = bounds_include(seen, (Vec3){p.x / w, p.y / w, p.z});
+    }
+    if (outside_all || !isfinite(seen.min.z)) return false;
+    if (seen.min.z <= view->near) return true;
+    draw->nearest = (float)(seen.min.z - view->near);
+    draw->box = (PixelBox){pixel_within(view->width / 2.0 + seen.min.x - margin, view->width),
+                           pixel_within(view->height / 2.0 + seen.min.y - margin, view->height),
+                           pixel_within(view->width / 2.0 + seen.max.x + margin, view->width),
+                           pixel_within(view->height / 2.0 + seen.max.y + margin, view->height)};
+    return draw->box.left < draw->box.right && draw->box.top < draw->box.bottom;
+}
+
+// Returns false if the transform flattens space, so that the eye has no place in the mesh's coordinates.
+static bool set_transform(Draw *draw, const Affine *to_view) {
+    Affine from_view;
+    bool invertible = affine_invert(to_view, &from_view) && vec3_length(affine_column(&from_view, 3)) < 1e30;
+    if (invertible) {
+        vec3_to_floats(affine_column(&from_view, 3), draw->pivot);
+        vec3_to_floats(vec3_normalize(affine_column(&from_view, 2)), draw->forward);
+    }
+    vec3_to_floats(affine_point(to_view, vec3_from_floats(draw->pivot)), draw->offset);
+    Affine for_normals = affine_for_normals(to_view);
+    double stretch = largest_stretch(&for_normals);
+    for (int row = 0; row < 3; row++) {
+        vec3_to_floats(affine_row(to_view, row), draw->to_view[row]);
+        vec3_to_floats(vec3_scale(affine_row(&for_normals, row), stretch > 0 ? 1 / stretch : 0),
+                       draw->normal_to_view[row]);
+    }
+    draw->mirrored = affine_determinant(to_view) < 0;
+    return invertible;
+}
+
+static Shading choose_shading(const Draw *draw, Shading asked) {
+    const ClusterMesh *mesh = draw->mesh;
+    bool has_faces = mesh->kind == PRIMITIVE_TRIANGLES && draw->drawn_as != PRIMITIVE_POINTS;
+    bool has_normals =
+        draw->drawn_as == PRIMITIVE_POINTS && mesh->layout.place[COLUMN_NORMAL] != COLUMN_ABSENT;
+    if (!has_faces && !has_normals) return SHADING_UNLIT;
+    if (asked != SHADING_AUTO && asked != SHADING_PBR) return asked;
+    if (draw->material->unlit) return SHADING_UNLIT;
+    return has_faces && (asked == SHADING_PBR || draw->material->physical) ? SHADING_PBR : SHADING_AUTO;
+}
+
+static void choose_surface(Draw *draw, const Scene *scene, const FrameDef *def) {
+    const Material *material = draw->material;
+    const int8_t *place = draw->mesh->layout.place;
+    if (draw->drawn_as != draw->mesh->kind && def->look.wire_colour.a > 0) {
+        draw->shading = SHADING_UNLIT;
+        draw->base = def->colour.a > 0 ? def->colour : def->look.wire_colour;
+        return;
+    }
+    draw->shading = choose_shading(draw, def->look.shading);
+    draw->vertex_colours = place[COLUMN_COLOUR] != COLUMN_ABSENT && def->colour.a == 0;
+    for (int map = 0; map < (draw->shading == SHADING_PBR ? MAP_COUNT : MAP_BASE + 1); map++)
+        if (material->maps[map].texture != NO_TEXTURE && draw->mesh->kind != PRIMITIVE_LINES &&
+            place[material->maps[map].uv_set ? COLUMN_U1 : COLUMN_U0] != COLUMN_ABSENT)
+            draw->maps |= (uint8_t)(1 << map);
+
+    bool textured = draw_uses_map(draw, MAP_BASE);
+    Colour base =
+        material->unpainted && (draw->vertex_colours || textured) ? (Colour){1, 1, 1, 1} : material->base;
+    draw->base = def->colour.a > 0 ? def->colour : base;
+    draw->base.a = material->alpha_mode == ALPHA_OPAQUE ? 1 : material->base.a;
+    draw->translucent = material->alpha_mode != ALPHA_OPAQUE &&
+                        (draw->base.a < 1 || draw->vertex_colours ||
+                         (textured && scene->textures[material->maps[MAP_BASE].texture].has_alpha));
+}
+
+static bool eye_is_outside(const Draw *draw, Bounds bounds, const View *view) {
+    if (draw->nearest > 0) return true;
+    // The near plane must not open the mesh either, and its corners may lie far to the side.
+    Vec3 eye = vec3_from_floats(draw->pivot);
+    Bounds with_eye = bounds_include(bounds, eye);
+    double gap = vec3_distance(with_eye.min, bounds.min) + vec3_distance(with_eye.max, bounds.max);
+    return view->projection == PROJECTION_PERSPECTIVE && gap > 0.05 * bounds_diagonal(bounds);
+}
+
+static int choose_hidden_side(const Draw *draw, Bounds bounds, const FrameDef *def, const View *view) {
+    // A section is filled where back faces show through the cut.
+    if (draw->drawn_as != PRIMITIVE_TRIANGLES || vec3_length(def->section.normal) > 0) return 0;
+    Backface backface = def->look.backface;
+    if (backface == BACKFACE_HIDDEN || (backface == BACKFACE_AUTO && draw->material->single_sided)) return 1;
+    return !draw->translucent && eye_is_outside(draw, bounds, view) ? draw->mesh->closed_winding : 0;
+}
+
+static void choose_detail(Draw *draw, const View *view, double stretch) {
+    draw->detail = draw->mesh->detail;
+    if (!draw->detail) return;
+    double tolerance = detail_tolerance / view->scale;
+    for (int axis = 0; axis < 3; axis++) draw->viewer.eye[axis] = draw->pivot[axis];
+    if (view->projection == PROJECTION_ORTHOGRAPHIC) {
+        draw->viewer.tolerance = (float)(tolerance / stretch);
+        return;
+    }
+    // Distances in the mesh's coordinates overstate the real ones along an axis that the instance squashes.
+    double least_stretch = INFINITY;
+    for (int axis = 0; axis < 3; axis++)
+        least_stretch =
+            fmin(least_stretch,
+                 vec3_length((Vec3){draw->to_view[0][axis], draw->to_view[1][axis], draw->to_view[2][axis]}));
+    draw->viewer.tolerance_per_distance = (float)(tolerance * least_stretch / stretch);
+}
+
+bool draw_prepare(Draw *draw, const Stage *stage, uint32_t instance, const FrameDef *def, const View *view) {
+    const Scene *scene = stage->scene;
+    const Instance *placed = &scene->instances[instance];
+    const Mesh *source = &scene->meshes[placed->mesh];
+    const ClusterMesh *mesh = &stage->meshes[placed->mesh];
+    if (!scene_shows(scene, placed) || mesh->full.node_count == 0) return false;
+
+    *draw = (Draw){.mesh = mesh,
+                   .material = &scene->materials[source->material],
+                   .instance = instance,
+                   .drawn_as = kind_drawn(mesh->kind, def->look.style)};
+    Affine to_view = affine_multiply(&view->from_scene, &placed->transform);
+    double stretch = largest_stretch(&to_view);
+    choose_point_size(draw, def, view, stretch);
+    if (!find_in_picture(draw, source->bounds, &to_view, view)) return false;
+
+    bool has_eye = set_transform(draw, &to_view);
+    choose_surface(draw, scene, def);
+    draw->hidden_side = choose_hidden_side(draw, source->bounds, def, view);
+    draw->culls_cones = draw->hidden_side != 0 && has_eye && !def->no_culling;
+    // The other styles show the primitives themselves, and rays cost the same at any detail.
+    bool may_simplify = def->look.style == STYLE_SOLID && def->look.engine != ENGINE_RAY &&
+                        view->projection != PROJECTION_ANGULAR;
+    if (def->auto_detail && may_simplify && has_eye) choose_detail(draw, view, stretch);
+    return true;
+}

@@ -1,0 +1,51 @@
+// An instance as one frame sees it: where it lies in view space, and how it is to be drawn.
+#pragma once
+
+#include "render/clusters/detail.h"
+#include "render/renderer.h"
+#include "render/view.h"
+
+// Points sized by their spacing grow no wider than this, in pixels.
+#define AUTO_POINT_SIZE_LIMIT 24.0F
+
+// The pixels left <= x < right and top <= y < bottom.
+typedef struct {
+    int left, top, right, bottom;
+} PixelBox;
+
+typedef struct {
+    const ClusterMesh *mesh;
+    const ClusterDetail *detail; // NULL to draw every primitive
+    DetailViewer viewer;
+    const Material *material;
+    uint32_t instance;
+    PrimitiveKind drawn_as; // the wireframe and points styles make it less than the mesh's kind
+
+    // A point p of the mesh lies at to_view * (p - pivot) + offset. The pivot is the eye, so rounding errors
+    // shrink with the distance from it, and close-ups of large models do not jitter.
+    float pivot[3], to_view[3][3], offset[3];
+    float normal_to_view[3][3];
+    bool mirrored;
+
+    int hidden_side;  // 1 if back faces are not drawn, -1 if front faces are not, else 0
+    bool culls_cones; // whole clusters may be dropped for facing that way
+    float forward[3]; // the unit line of sight, in the mesh's coordinates
+
+    // A point is max(point_size, its cluster's spacing * spacing_scale) pixels wide, where in perspective the
+    // second is divided by its depth. See AUTO_POINT_SIZE_LIMIT.
+    float point_size, spacing_scale;
+
+    Shading shading; // SHADING_AUTO stands for the studio lights: the other choices have been made
+    Colour base;
+    bool vertex_colours;
+    uint8_t maps;     // bit MapKind: that map is used
+    bool translucent; // what lies behind may show, through blending or a mask
+
+    PixelBox box;  // holds all that it can cover
+    float nearest; // the least depth that it can have, counted from the near plane
+} Draw;
+
+// Returns false, leaving the draw incomplete, if the instance cannot appear in the picture.
+bool draw_prepare(Draw *draw, const Stage *stage, uint32_t instance, const FrameDef *def, const View *view);
+
+static inline bool draw_uses_map(const Draw *draw, MapKind map) { return draw->maps >> map & 1; }

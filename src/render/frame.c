@@ -1,0 +1,37 @@
+#include "render/frame.h"
+
+// The sun stands high, a little to one side. Its direction is given for the up axis z, and turned to fit.
+static Vec3 sun_direction(Vec3 up) {
+    Vec3 side = {up.z, up.x, up.y}, ahead = vec3_cross(up, side);
+    return vec3_normalize(vec3_add_scaled(vec3_add_scaled(vec3_scale(up, 0.6), side, -0.7), ahead, 0.4));
+}
+
+static void set_section(Frame *frame, Section section) {
+    double length = vec3_length(section.normal);
+    frame->has_section = length > 0;
+    if (!frame->has_section) return;
+    const View *view = &frame->view;
+    Vec3 normal = vec3_scale(section.normal, 1 / length);
+    vec3_to_floats(affine_direction(&view->from_scene, normal), frame->section);
+    // A face that lies in the plane is kept, whichever way its depth was rounded.
+    double slack = 0.02 * view_pixel_size(view, view->focal_distance);
+    frame->section[3] =
+        (float)(vec3_dot(normal, affine_column(&view->to_scene, 3)) - section.offset / length - slack);
+}
+
+Frame frame_create(const Stage *stage, const FrameDef *def, const DrawList *draws, Picture picture) {
+    Projection projection = def->look.projection;
+    // Only the orthographic depth range has to hold all that has moved since the stage was made.
+    Bounds bounds = projection == PROJECTION_ORTHOGRAPHIC && stage->scene->animator_count > 0
+                        ? bounds_union(stage->bounds, scene_bounds(stage->scene))
+                        : stage->bounds;
+    Frame frame = {.def = def,
+                   .stage = stage,
+                   .draws = draws,
+                   .view = view_create(&def->camera, projection, picture.width, picture.height, bounds),
+                   .engine = projection == PROJECTION_ANGULAR ? ENGINE_RAY : def->look.engine,
+                   .picture = picture};
+    vec3_to_floats(affine_direction(&frame.view.from_scene, sun_direction(stage->scene->up)), frame.sun);
+    set_section(&frame, def->section);
+    return frame;
+}

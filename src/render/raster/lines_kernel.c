@@ -1,0 +1,93 @@
+#include "render/raster/lines.h"
+
+#include "render/raster/clip.h"
+#include "render/raster/fragments.h"
+#include "render/raster/project.h"
+#include "render/raster/raster.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    float in_view[3][CLUSTER_MAX_VERTICES], nearness[CLUSTER_MAX_VERTICES];
+    int32_t x[CLUSTER_MAX_VERTICES], y[CLUSTER_MAX_VERTICES], outcodes[CLUSTER_MAX_VERTICES];
+} Vertices;
+
+static void project_vertices(const Tile *tile, const Draw *draw, const Cluster *cluster, Vertices *vertices) {
+    for (int first = 0; first < cluster->vertex_count; first += LANES) {
+        Vectors point = vertices_in_view(draw, cluster, first);
+        Projected projected = project(&tile->lens, point);
+        floats_store(vertices->in_view[0] + first, point.x);
+        floats_store(vertices->in_view[1] + first, point.y);
+        floats_store(vertices->in_view[2] + first, point.z);
+        floats_store(vertices->nearness + first, projected.nearness);
+        ints_store(vertices->x + first, snap(projected.x));
+        ints_store(vertices->y + first, snap(projected.y));
+        ints_store(vertices->outcodes + first, outcodes(tile, point));
+    }
+}
+
+static bool find_ends(const Tile *tile, const Vertices *v, int a, int b, ScreenPoint ends[2]) {
+    if (v->outcodes[a] & v->outcodes[b] & OUTSIDE_ANY) return false;
+    if ((v->outcodes[a] | v->outcodes[b]) & NEEDS_CLIPPING)
+        return clip_line(&tile->lens, (float[3]){v->in_view[0][a], v->in_view[1][a], v->in_view[2][a]},
+                         (float[3]){v->in_view[0][b], v->in_view[1][b], v->in_view[2][b]}, ends);
+    ends[0] = (ScreenPoint){v->x[a], v->y[a], v->nearness[a]};
+    ends[1] = (ScreenPoint){v->x[b], v->y[b], v->nearness[b]};
+    return true;
+}
+
+int KERNEL(lines_project)(const Tile *tile, const Draw *draw, const Cluster *cluster,
+                          Segment segments[CLUSTER_MAX_SEGMENTS]) {
+    Vertices vertices = {0};
+    project_vertices(tile, draw, cluster, &vertices);
+    uint64_t joined[CLUSTER_MAX_VERTICES] = {0};
+    int count = 0, edges = draw->mesh->kind == PRIMITIVE_TRIANGLES ? 3 : 1;
+    for (int index = 0; index < cluster->primitive_count; index++) {
+        uint32_t primitive = cluster->words[index];
+        for (int edge = 0; edge < edges; edge++) {
+            int a = primitive_corner(primitive, edge), b = primitive_corner(primitive, (edge + 1) % 3);
+            if (primitive_hidden_edges(primitive) >> edge & 1 || joined[a] >> b & 1) continue;
+            joined[b] |= (uint64_t)1 << a;
+            segments[count].index = index;
+            count += find_ends(tile, &vertices, a, b, segments[count].ends);
+        }
+    }
+    return count;
+}
+
+static int nearest_sample(int32_t position) { return (position + SUBPIXELS / 2) >> SUBPIXEL_BITS; }
+
+static ScreenPoint transposed(ScreenPoint p) { return (ScreenPoint){p.y, p.x, p.nearness}; }
+
+int KERNEL(segment_pixels)(const Tile *tile, const Segment *segment, LinePixel pixels[SEGMENT_MAX_PIXELS]) {
+    // A steep segment is drawn as a flat one with the axes exchanged, and always from its lower x.
+    ScreenPoint a = segment->ends[0], b = segment->ends[1];
+    bool steep = abs(b.y - a.y) > abs(b.x - a.x);
+    if (steep) a = transposed(a), b = transposed(b);
+    ScreenPoint from = a.x <= b.x ? a : b, to = a.x <= b.x ? b : a;
+    int columns = steep ? tile->height : tile->width, rows = steep ? tile->width : tile->height;
+
+    double per_length = to.x > from.x ? 1.0 / (to.x - from.x) : 0;
+    int count = 0, last = int_min(nearest_sample(to.x), columns - 1);
+    for (int x = int_max(nearest_sample(from.x), 0); x <= last; x++) {
+        double t = clamp((x * SUBPIXELS - from.x) * per_length, 0, 1);
+        int y = nearest_sample(from.y + (int32_t)(t * (to.y - from.y)));
+        pixels[count] = (LinePixel){steep ? y : x, steep ? x : y,
+                                    (float)(from.nearness + t * ((double)to.nearness - from.nearness))};
+        count += y >= 0 && y < rows;
+    }
+    return count;
+}
+
+void KERNEL(raster_lines)(Tile *tile, uint32_t rank, const Cluster *cluster) {
+    Segment segments[CLUSTER_MAX_SEGMENTS];
+    int count = KERNEL(lines_project)(tile, draw_list_at(tile->frame->draws, rank), cluster, segments);
+    if (count == 0) return;
+    int32_t first_id = tile_add_slot(tile, rank, cluster);
+    for (int i = 0; i < count; i++) {
+        LinePixel pixels[SEGMENT_MAX_PIXELS];
+        int length = KERNEL(segment_pixels)(tile, &segments[i], pixels);
+        for (const LinePixel *p = pixels; p < pixels + length; p++)
+            plot_beyond_floor(tile, TILE_PLACE(p->x, p->y), p->nearness, rank, first_id | segments[i].index);
+    }
+}

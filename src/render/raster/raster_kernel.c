@@ -1,0 +1,20 @@
+#include "render/raster/raster.h"
+
+#include "render/clusters/walk.h"
+
+static void draw_cluster(Tile *tile, uint32_t rank, const Cluster *cluster, void *context) {
+    (void)context;
+    switch (draw_list_at(tile->frame->draws, rank)->drawn_as) {
+    case PRIMITIVE_TRIANGLES:
+        KERNEL(raster_triangles)(tile, rank, cluster);
+        break;
+    case PRIMITIVE_LINES:
+        KERNEL(raster_lines)(tile, rank, cluster);
+        break;
+    case PRIMITIVE_POINTS:
+        KERNEL(raster_points)(tile, rank, cluster);
+        break;
+    }
+}
+
+void KERNEL(raster_tile)(Tile *tile) { KERNEL(walk_tile)(tile, draw_cluster, NULL); }

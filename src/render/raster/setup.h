@@ -1,0 +1,112 @@
+// Turns a vector of triangles into the edge functions and the depth plane that the fill loops step through.
+#pragma once
+
+#include "render/raster/project.h"
+
+// A triangle whose box of samples is no larger than this a side gets one lane; the rest get whole vectors.
+enum { TINY_SIDE = 4 };
+
+// At the sample (left + i, top + j) an edge's function is value + i * step_x + j * step_y. The sample is
+// covered when none of the three is negative.
+typedef struct {
+    Ints value, step_x, step_y;
+} Edges;
+
+typedef struct {
+    Boxes box; // begins on a block, unless the triangle is tiny
+    Edges edges[3];
+    Floats nearness, slope_x, slope_y;
+    Floats least, most; // the corners' nearness: rounding must not take a sliver outside its bounds
+    Mask tiny, larger;  // together, the lanes that have anything to draw
+} Triangles;
+
+#define EXACT_BELOW 1073741824.0F // 2^30
+
+// a * b - c * d needs 45 bits, but only its sign matters unless it is small. Arithmetic that wraps around is
+// exact whenever the result fits, and an estimate in floats tells whether it does.
+INLINE Ints wrapped_cross(Ints a, Ints b, Ints c, Ints d) {
+    return (Ints)((Words)a * (Words)b - (Words)c * (Words)d);
+}
+INLINE Floats estimated_cross(Ints a, Ints b, Ints c, Ints d) {
+    return floats_from_ints(a) * floats_from_ints(b) - floats_from_ints(c) * floats_from_ints(d);
+}
+
+// Twice the area in square subpixels, positive for corners that go clockwise in the picture.
+INLINE Floats signed_area(Corners a, Corners b, Corners c, bool all_small) {
+    Ints x1 = b.x - a.x, y1 = b.y - a.y, x2 = c.x - a.x, y2 = c.y - a.y;
+    Floats exact = floats_from_ints(wrapped_cross(x1, y2, y1, x2));
+    if (all_small) return exact;
+    Floats estimate = estimated_cross(x1, y2, y1, x2);
+    return floats_select(floats_less(floats_abs(estimate), floats_of(EXACT_BELOW)), exact, estimate);
+}
+
+// The edge function at the origin is dy * from.x - dx * from.y, less one unless samples on the edge belong to
+// the triangle, as they do on top and left edges. Samples are whole pixels apart, so dividing it by SUBPIXELS
+// and rounding down changes no sign, and leaves room for a tile's worth of steps.
+INLINE Edges edge_between(Corners from, Corners to, bool all_small) {
+    Ints dx = to.x - from.x, dy = to.y - from.y;
+    Mask top_left = ints_less(dy, ints_of(0)) | (ints_equal(dy, ints_of(0)) & ints_less(ints_of(0), dx));
+    Ints bias = ints_select(top_left, ints_of(0), ints_of(-1));
+    if (all_small) return (Edges){(wrapped_cross(dy, from.x, dx, from.y) + bias) >> SUBPIXEL_BITS, -dy, dx};
+
+    Ints whole_x = (from.x + SUBPIXELS / 2) >> SUBPIXEL_BITS,
+         whole_y = (from.y + SUBPIXELS / 2) >> SUBPIXEL_BITS;
+    Ints fraction = wrapped_cross(dy, from.x - whole_x * SUBPIXELS, dx, from.y - whole_y * SUBPIXELS) + bias;
+    Ints exact = (Ints)((Words)wrapped_cross(dy, whole_x, dx, whole_y) + (Words)(fraction >> SUBPIXEL_BITS));
+    Floats estimate = estimated_cross(dy, whole_x, dx, whole_y);
+    Ints far_away = ints_round(floats_clamp(estimate, -EXACT_BELOW, EXACT_BELOW));
+    return (Edges){ints_select(floats_less(floats_abs(estimate), floats_of(EXACT_BELOW)), exact, far_away),
+                   -dy, dx};
+}
+
+INLINE Corners corners_select(Mask mask, Corners yes, Corners no) {
+    return (Corners){ints_select(mask, yes.x, no.x), ints_select(mask, yes.y, no.y),
+                     floats_select(mask, yes.nearness, no.nearness)};
+}
+
+INLINE Corners corners_relative_to(Corners corners, Boxes box) {
+    return (Corners){corners.x - box.left * SUBPIXELS, corners.y - box.top * SUBPIXELS, corners.nearness};
+}
+
+// Under 100 pixels across, all products fit 32 bits. Both ways give the same results.
+INLINE bool are_all_small(Corners a, Corners b, Corners c, Mask live) {
+    Ints width = ints_max(ints_max(a.x, b.x), c.x) - ints_min(ints_min(a.x, b.x), c.x);
+    Ints height = ints_max(ints_max(a.y, b.y), c.y) - ints_min(ints_min(a.y, b.y), c.y);
+    return !mask_any(live & ints_less(ints_of(100 * SUBPIXELS), ints_max(width, height)));
+}
+
+// Drops the triangles whose area times `hidden_sign` is positive. Returns false if none remains.
+INLINE bool triangles_set_up(Triangles *t, const Tile *tile, const Corners corners[3], Mask live,
+                             float hidden_sign) {
+    bool all_small = are_all_small(corners[0], corners[1], corners[2], live);
+    Floats area = signed_area(corners[0], corners[1], corners[2], all_small);
+    Boxes box = boxes_around(tile, corners[0], corners[1], corners[2]);
+    live &= boxes_hold_samples(box) & floats_less(floats_of(0), floats_abs(area)) &
+            floats_at_most(area * hidden_sign, floats_of(0));
+    if (!mask_any(live)) return false;
+
+    t->larger = live & ints_less(ints_of(TINY_SIDE), ints_max(box.right - box.left, box.bottom - box.top));
+    t->tiny = mask_without(live, t->larger);
+    box.left = ints_select(t->larger, box.left & -BLOCK_SIDE, box.left);
+    box.top = ints_select(t->larger, box.top & -BLOCK_SIDE, box.top);
+    t->box = box;
+
+    Mask anticlockwise = floats_less(area, floats_of(0));
+    Corners a = corners_relative_to(corners[0], box);
+    Corners b = corners_relative_to(corners_select(anticlockwise, corners[2], corners[1]), box);
+    Corners c = corners_relative_to(corners_select(anticlockwise, corners[1], corners[2]), box);
+    t->edges[0] = edge_between(a, b, all_small);
+    t->edges[1] = edge_between(b, c, all_small);
+    t->edges[2] = edge_between(c, a, all_small);
+
+    // Each corner's weight is the function of the opposite edge over the area.
+    Floats per_area = (float)SUBPIXELS / floats_abs(area);
+    Floats to_b = (b.nearness - a.nearness) * per_area, to_c = (c.nearness - a.nearness) * per_area;
+    t->slope_x = to_b * floats_from_ints(t->edges[2].step_x) + to_c * floats_from_ints(t->edges[0].step_x);
+    t->slope_y = to_b * floats_from_ints(t->edges[2].step_y) + to_c * floats_from_ints(t->edges[0].step_y);
+    t->nearness = a.nearness - (t->slope_x * floats_from_ints(a.x) + t->slope_y * floats_from_ints(a.y)) *
+                                   (1.0F / SUBPIXELS);
+    t->least = floats_min(floats_min(a.nearness, b.nearness), c.nearness);
+    t->most = floats_max(floats_max(a.nearness, b.nearness), c.nearness);
+    return true;
+}

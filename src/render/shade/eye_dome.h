@@ -1,0 +1,9 @@
+// Eye-dome lighting gives shape to points that have no normals. A pixel is darkened by as much as its
+// neighbours stand in front of it, which shades slopes and outlines what is near.
+#pragma once
+
+#include "render/frame.h"
+#include "render/simd/simd.h"
+
+// For the rows [begin, end) of a finished picture that has its depth.
+void KERNEL(eye_dome_rows)(const Frame *frame, int begin, int end);

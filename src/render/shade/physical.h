@@ -1,0 +1,96 @@
+// glTF's metallic-roughness model in a photographer's studio: three soft boxes, a bright ceiling and a dark
+// floor. The studio is a formula, so rough surfaces need no blurred copies of an image.
+#pragma once
+
+#include "render/shade/studio.h"
+#include "render/tile/pixels.h"
+
+// The sRGB curves, fitted to within a third of a display step. powf() has no vector form, and differs between
+// C libraries.
+INLINE Floats linear_from_display(Floats d) {
+    Floats curve = (((-0.109654F * d + 0.511601F) * d + 0.569838F) * d + 0.026455F) * d + 0.001144F;
+    return floats_select(floats_less(d, floats_of(0.04045F)), d * (1 / 12.92F), curve);
+}
+INLINE Floats display_from_linear(Floats light) {
+    Floats root = floats_sqrt(floats_positive(light));
+    Floats curve = 0.310505F * floats_sqrt(root) + 0.819399F * root - 0.050723F * light - 0.079611F;
+    return floats_select(floats_less(light, floats_of(0.0031308F)), light * 12.92F, curve);
+}
+INLINE Vectors colours_to_linear(Colours c) {
+    return (Vectors){linear_from_display(c.r), linear_from_display(c.g), linear_from_display(c.b)};
+}
+
+// Khronos's PBR Neutral curve: colours stay true up to a knee, and above it fade towards white.
+INLINE Colours tone_map(Vectors light, Floats alpha) {
+    const float knee = 0.76F, headroom = 1 - knee, fading = 0.15F;
+    Floats least = floats_clamp(floats_min(floats_min(light.x, light.y), light.z), 0, 0.08F);
+    Floats reflection = least - 6.25F * least * least;
+    light = vectors_sub(light, (Vectors){reflection, reflection, reflection});
+    Floats peak = floats_max(floats_max(light.x, light.y), floats_max(light.z, floats_of(knee)));
+    Floats pressed = 1.0F - headroom * headroom / (peak + (headroom - knee));
+    Floats kept = 1.0F / (fading * (peak - pressed) + 1.0F);
+    Floats gain = kept * pressed / peak, white = pressed * (1.0F - kept);
+    return (Colours){display_from_linear(light.x * gain + white), display_from_linear(light.y * gain + white),
+                     display_from_linear(light.z * gain + white), alpha};
+}
+
+// Colours are linear, with red, green and blue in x, y and z.
+typedef struct {
+    Vectors albedo;
+    Floats metallic, roughness;
+    Vectors normal, sight; // unit vectors
+    Floats ambient_share, key_share;
+} Matter;
+
+// The light that a white matt surface facing each soft box reflects.
+#define KEY_POWER 0.82F
+#define FILL_POWER 0.26F
+#define RIM_POWER 0.34F
+
+// A soft box as a mirror ray sees it: a lobe that widens with roughness while its total stays the same.
+INLINE Floats soft_box(Vectors mirrored, const float direction[3], float size, Floats blur) {
+    Floats width = blur + size * size, falloff = width + 1.0F - vectors_along(mirrored, direction);
+    return width * (0.5F + 0.25F * width) / (falloff * falloff);
+}
+
+// From the floor, where `up` is -1, to the ceiling.
+INLINE Floats surroundings(Floats up) { return 0.3F + 0.19F * up; }
+
+INLINE Floats reflected_light(const Matter *matter, Floats facing) {
+    Vectors mirrored = vectors_add_scaled(matter->sight, matter->normal, 2.0F * facing);
+    Floats alpha = matter->roughness * matter->roughness, blur = 2.0F * alpha * alpha;
+    // A rough surface reflects from nearer its normal than a mirror would.
+    mirrored = vectors_normalize(vectors_add_scaled(mirrored, vectors_sub(matter->normal, mirrored), alpha));
+    Floats up = -mirrored.y, horizon = up / (floats_abs(up) + 0.04F + 2.0F * alpha);
+    Floats soft = surroundings(0.55F * horizon + 0.6F * up) +
+                  FILL_POWER * soft_box(mirrored, studio_fill, 0.26F, blur) +
+                  RIM_POWER * soft_box(mirrored, studio_rim, 0.2F, blur);
+    return soft * matter->ambient_share +
+           KEY_POWER * soft_box(mirrored, studio_key, 0.16F, blur) * matter->key_share;
+}
+
+INLINE Floats scattered_light(const Matter *matter) {
+    Vectors n = matter->normal;
+    Floats soft = surroundings(-0.7F * n.y) + FILL_POWER * floats_positive(vectors_along(n, studio_fill)) +
+                  RIM_POWER * floats_positive(vectors_along(n, studio_rim));
+    return soft * matter->ambient_share +
+           KEY_POWER * floats_positive(vectors_along(n, studio_key)) * matter->key_share;
+}
+
+// Schlick's approximation says how much is reflected; what is not, a non-metal scatters.
+INLINE Floats light_channel(const Matter *matter, Floats albedo, Floats grazing, Floats reflected,
+                            Floats scattered) {
+    Floats head_on = floats_lerp(floats_of(0.04F), albedo, matter->metallic);
+    Floats mirrored = floats_lerp(head_on, floats_max(1.0F - matter->roughness, head_on), grazing);
+    return mirrored * reflected + (1.0F - mirrored) * albedo * scattered;
+}
+
+INLINE Vectors light_physically(const Matter *matter) {
+    Floats facing = floats_clamp(-vectors_dot(matter->normal, matter->sight), 0, 0.999F);
+    Floats away = 1.0F - facing, grazing = away * away * (away * away) * away;
+    Floats reflected = reflected_light(matter, facing);
+    Floats scattered = scattered_light(matter) * (1.0F - matter->metallic);
+    return (Vectors){light_channel(matter, matter->albedo.x, grazing, reflected, scattered),
+                     light_channel(matter, matter->albedo.y, grazing, reflected, scattered),
+                     light_channel(matter, matter->albedo.z, grazing, reflected, scattered)};
+}

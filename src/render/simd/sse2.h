@@ -1,0 +1,23 @@
+// The vector layer for SSE2, which every x86-64 processor has. scalar.h documents the functions.
+#pragma once
+
+#include <emmintrin.h>
+
+#define LANES 4
+#include "render/simd/lanes.h"
+
+INLINE uint32_t mask_bits(Mask mask) { return (uint32_t)_mm_movemask_ps((__m128)mask); }
+INLINE Ints ints_select(Mask mask, Ints yes, Ints no) { return (yes & mask) | (no & ~mask); }
+INLINE Floats floats_min(Floats a, Floats b) { return _mm_min_ps(a, b); }
+INLINE Floats floats_max(Floats a, Floats b) { return _mm_max_ps(a, b); }
+INLINE Floats floats_sqrt(Floats v) { return _mm_sqrt_ps(v); }
+INLINE Ints ints_round(Floats v) { return (Ints)_mm_cvtps_epi32(v); }
+
+INLINE Quads transpose(Quads q) {
+    __m128 xy_low = _mm_unpacklo_ps(q.x, q.y), xy_high = _mm_unpackhi_ps(q.x, q.y);
+    __m128 zw_low = _mm_unpacklo_ps(q.z, q.w), zw_high = _mm_unpackhi_ps(q.z, q.w);
+    return (Quads){_mm_movelh_ps(xy_low, zw_low), _mm_movehl_ps(zw_low, xy_low),
+                   _mm_movelh_ps(xy_high, zw_high), _mm_movehl_ps(zw_high, xy_high)};
+}
+
+#include "render/simd/four_lanes.h"

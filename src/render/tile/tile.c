@@ -1,0 +1,71 @@
+#include "render/tile/tile.h"
+
+#include "base/memory.h"
+
+Tile *tile_create(void) {
+    // The buffers are left untouched, so those that a frame does not need take no memory.
+    Tile *tile = memory_aligned(1, sizeof *tile);
+    if (tile) tile->is_clear = false;
+    return tile;
+}
+
+void tile_place(Tile *tile, const Frame *frame, int column, int row) {
+    tile->frame = frame;
+    tile->column = column;
+    tile->row = row;
+    tile->left = column * TILE_WIDTH;
+    tile->top = row * TILE_HEIGHT;
+    tile->width = int_min(TILE_WIDTH, frame->view.width - tile->left);
+    tile->height = int_min(TILE_HEIGHT, frame->view.height - tile->top);
+}
+
+static void aim_angular_rays(Tile *tile) {
+    const Lens *lens = &tile->lens;
+    float across[TILE_WIDTH], ahead[TILE_WIDTH];
+    for (int x = 0; x < TILE_WIDTH; x++) {
+        double azimuth = (x - (double)lens->centre_x) / lens->scale;
+        across[x] = (float)sin(azimuth);
+        ahead[x] = (float)cos(azimuth);
+    }
+    for (int y = 0; y < TILE_HEIGHT; y++) {
+        double depression = (y - (double)lens->centre_y) / lens->scale;
+        float down = (float)sin(depression), level = (float)cos(depression);
+        for (int x = 0; x < TILE_WIDTH; x++) {
+            int place = TILE_PLACE(x, y);
+            tile->rays[0][place] = level * across[x];
+            tile->rays[1][place] = down;
+            tile->rays[2][place] = level * ahead[x];
+        }
+    }
+}
+
+void tile_aim(Tile *tile, float sample_x, float sample_y) {
+    const View *view = &tile->frame->view;
+    tile->sample_x = sample_x;
+    tile->sample_y = sample_y;
+    tile->lens = (Lens){.scale = (float)view->scale,
+                        .centre_x = (float)(view->width / 2.0 - tile->left - 0.5 - sample_x),
+                        .centre_y = (float)(view->height / 2.0 - tile->top - 0.5 - sample_y),
+                        .near = (float)view->near,
+                        .far = (float)view->far,
+                        .orthographic = view->projection == PROJECTION_ORTHOGRAPHIC};
+    if (view->projection == PROJECTION_ANGULAR) aim_angular_rays(tile);
+}
+
+void tile_compact_slots(Tile *tile) {
+    uint16_t *renumbered = tile->first_patch; // free until shading
+    memset(renumbered, 0, sizeof tile->first_patch);
+    for (int place = 0; place < TILE_PIXELS; place++) renumbered[tile->ids[place] >> ID_SLOT_SHIFT] = 1;
+    renumbered[0] = 0;
+    int count = 1;
+    for (int slot = 1; slot < tile->slot_count; slot++) {
+        if (!renumbered[slot]) continue;
+        tile->slots[count] = tile->slots[slot];
+        renumbered[slot] = (uint16_t)count++;
+    }
+    tile->slot_count = count;
+    for (int place = 0; place < TILE_PIXELS; place++) {
+        int32_t id = tile->ids[place];
+        tile->ids[place] = renumbered[id >> ID_SLOT_SHIFT] << ID_SLOT_SHIFT | (id & 255);
+    }
+}
