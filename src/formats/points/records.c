@@ -1,0 +1,55 @@
+#include "formats/points/records.h"
+
+enum { SURVEYED_POINTS = 1024, POINTS_PER_TASK = 1 << 16 };
+
+typedef struct {
+    const Records *records;
+    const Source *source;
+    PointField present[POINT_FIELD_COUNT];
+    size_t present_count;
+    PointSink sink;
+} Job;
+
+static inline void decode(const Job *job, size_t index, Point *point) {
+    const Records *records = job->records;
+    for (size_t i = 0; i < job->present_count; i++) {
+        const RecordColumn *column = &records->columns[job->present[i]];
+        point->values[job->present[i]] = scalar_read(column->type, column->first + index * column->stride);
+    }
+    for (int axis = 0; axis < 3; axis++)
+        point->values[axis] = point->values[axis] * records->scale[axis] + records->offset[axis];
+}
+
+static void read_run(void *context, size_t begin, size_t end, int worker) {
+    const Job *job = context;
+    if (progress_cancelled(job->source->def->progress)) return;
+    Bounds bounds = job->sink.bounds[worker];
+    Point point = {{0}};
+    for (size_t i = begin; i < end; i++) {
+        decode(job, i, &point);
+        point_store(&job->sink, i, &point, &bounds);
+    }
+    job->sink.bounds[worker] = bounds;
+    size_t stride = job->records->columns[POINT_X].stride;
+    if (job->records->in_file)
+        source_consume(job->source, job->records->in_file + begin * stride, (end - begin) * stride);
+}
+
+bool records_read(const Records *records, const Source *source, Scene *scene, Error *error) {
+    Job job = {.records = records, .source = source};
+    FieldSet fields = 0;
+    for (PointField field = 0; field < POINT_FIELD_COUNT; field++) {
+        if (!records->columns[field].first) continue;
+        job.present[job.present_count++] = field;
+        fields |= 1U << field;
+    }
+    PointSurvey survey = {0};
+    for (size_t i = 0; i < records->count; i += records->count / SURVEYED_POINTS + 1) {
+        Point point = {{0}};
+        decode(&job, i, &point);
+        point_survey_add(&survey, &point);
+    }
+    bool ok = point_sink_open(&job.sink, source, records->count, fields, &survey, error);
+    if (ok) pool_run_ranges(source->def->pool, records->count, POINTS_PER_TASK, read_run, &job);
+    return point_sink_close(&job.sink, ok, source, scene, error);
+}

@@ -1,0 +1,56 @@
+// Numbers in binary files: little-endian, at any alignment.
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+typedef enum {
+    SCALAR_INT8,
+    SCALAR_UINT8,
+    SCALAR_INT16,
+    SCALAR_UINT16,
+    SCALAR_INT32,
+    SCALAR_UINT32,
+    SCALAR_INT64,
+    SCALAR_UINT64,
+    SCALAR_FLOAT32,
+    SCALAR_FLOAT64,
+    SCALAR_NONE
+} ScalarType;
+
+typedef enum { SCALAR_SIGNED, SCALAR_UNSIGNED, SCALAR_REAL } ScalarClass;
+
+// SCALAR_NONE if the class has no type of that size.
+static inline ScalarType scalar_type(ScalarClass kind, size_t bytes) {
+    if (kind == SCALAR_REAL) return bytes == 4 ? SCALAR_FLOAT32 : bytes == 8 ? SCALAR_FLOAT64 : SCALAR_NONE;
+    for (int power = 0; power < 4; power++)
+        if (bytes == (size_t)1 << power) return (ScalarType)(SCALAR_INT8 + 2 * power + (kind == SCALAR_UNSIGNED));
+    return SCALAR_NONE;
+}
+
+#define SCALAR_AT(type, bytes) (*(const type *)memcpy(&(type){0}, bytes, sizeof(type)))
+
+static inline double scalar_read(ScalarType type, const uint8_t *bytes) {
+    switch (type) {
+    case SCALAR_INT8:
+        return SCALAR_AT(int8_t, bytes);
+    case SCALAR_UINT8:
+        return *bytes;
+    case SCALAR_INT16:
+        return SCALAR_AT(int16_t, bytes);
+    case SCALAR_UINT16:
+        return SCALAR_AT(uint16_t, bytes);
+    case SCALAR_INT32:
+        return SCALAR_AT(int32_t, bytes);
+    case SCALAR_UINT32:
+        return SCALAR_AT(uint32_t, bytes);
+    case SCALAR_INT64:
+        return (double)SCALAR_AT(int64_t, bytes);
+    case SCALAR_UINT64:
+        return (double)SCALAR_AT(uint64_t, bytes);
+    case SCALAR_FLOAT32:
+        return SCALAR_AT(float, bytes);
+    default:
+        return SCALAR_AT(double, bytes);
+    }
+}
