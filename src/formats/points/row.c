@@ -69,6 +69,8 @@ bool line_is_filler(Text line, Dialect dialect) {
     for (Text cell; row_cell(&row, &cell);) {
         if (text_is_empty(cell)) continue;
         if (text_is(cell, "total")) return true;
+        bool is_error = text_is(cell, "#n/a") || cell.end[-1] == '!' || cell.end[-1] == '?'; // of a spreadsheet
+        if (*cell.at == '#' && is_error && !memchr(cell.at, ' ', text_length(cell))) return false;
         return take(&cell, "//") || take(&cell, "```") || (cell.at == text_trim(line).at && take(&cell, "#"));
     }
     return true;

@@ -1,0 +1,195 @@
+// ESRI's ASCII grid: keywords with values, then the heights from north to south, broken into lines anyhow.
+#include "base/memory.h"
+#include "formats/number.h"
+#include "formats/reference.h"
+#include "formats/terrain/grid.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef enum { COLUMNS, ROWS, X_CORNER, Y_CORNER, X_CENTRE, Y_CENTRE, CELL, CELL_X, CELL_Y, NO_DATA, KEYS } Key;
+
+static const char *const keys[KEYS] = {"ncols",     "nrows",    "xllcorner", "yllcorner", "xllcenter",
+                                       "yllcenter", "cellsize", "dx",        "dy",        "nodata_value"};
+
+typedef struct {
+    double values[KEYS];
+    const char *places[KEYS]; // NULL for a key that is absent
+    Text body;
+} Header;
+
+typedef struct {
+    size_t first, count; // of its heights
+    const char *fault; // if not NULL, `first` has moved on to the height that is wrong
+} Chunk;
+
+typedef struct {
+    const Source *source;
+    Text body;
+    Chunk *chunks;
+    Grid *grid;
+    float no_data;
+} Job;
+
+static Key key_named(Text word) {
+    Key key = 0;
+    while (key < KEYS && !text_is(word, keys[key])) key++;
+    return key;
+}
+
+// Skips a title or comments, if the header follows within a few lines.
+static bool find_header(Text *text) {
+    enum { MOST_TITLE_LINES = 16 };
+    for (int i = 0; i < MOST_TITLE_LINES; i++) {
+        text_skip_space(text);
+        Text rest = *text, line = text_line(&rest);
+        double value;
+        if (key_named(text_word(&line)) < KEYS && text_number(&line, &value)) return true;
+        *text = rest;
+    }
+    return false;
+}
+
+static Match probe(const Source *source) {
+    Text text = text_sample(source);
+    return find_header(&text) ? MATCH_CERTAIN : MATCH_NO;
+}
+
+static bool check_header(const Source *source, const Header *header, Error *error) {
+    bool oblong = header->places[CELL_X] && header->places[CELL_Y];
+    const Key needed[] = {COLUMNS, ROWS, oblong ? CELL_X : CELL, oblong ? CELL_Y : CELL};
+    for (size_t i = 0; i < COUNT_OF(needed); i++) {
+        Key key = needed[i];
+        double value = header->values[key];
+        if (!header->places[key]) return text_expected(source, header->body.at, keys[key], error);
+        if (key <= ROWS && !(value >= 1 && value <= UINT32_MAX && value == floor(value)))
+            return text_expected(source, header->places[key], "a count of cells", error);
+        if (!(value > 0 && isfinite(value)))
+            return text_expected(source, header->places[key], "a cell size above 0", error);
+    }
+    return true;
+}
+
+static bool read_header(const Source *source, Header *header, Error *error) {
+    *header = (Header){.values[NO_DATA] = -9999, .body = text_of(source)};
+    if (!find_header(&header->body))
+        return text_expected(source, text_of(source).at, "a grid's ncols, or rows of x, y and z", error);
+    for (;;) {
+        text_skip_space(&header->body);
+        Text rest = header->body;
+        Key key = key_named(text_word(&rest));
+        if (key == KEYS) return check_header(source, header, error);
+        header->places[key] = rest.at;
+        if (!text_number(&rest, &header->values[key])) return text_expected(source, rest.at, "a number", error);
+        header->body = rest;
+    }
+}
+
+static void count_chunk(void *context, size_t index, int worker) {
+    (void)worker;
+    const Job *job = context;
+    if (progress_cancelled(job->source->def->progress)) return;
+    Text text = text_chunk(job->body, index);
+    size_t count = !text_is_empty(text) && !is_space(*text.at);
+    for (size_t i = 1; i < text_length(text); i++) count += is_space(text.at[i - 1]) & !is_space(text.at[i]);
+    job->chunks[index].count = count;
+    source_consume(job->source, text.at, text_length(text));
+}
+
+static void parse_chunk(void *context, size_t index, int worker) {
+    (void)worker;
+    const Job *job = context;
+    if (progress_cancelled(job->source->def->progress)) return;
+    Chunk *chunk = &job->chunks[index];
+    Text whole = text_chunk(job->body, index), text = whole;
+    size_t cells = job->grid->width * job->grid->height;
+    for (size_t at = chunk->first; at < chunk->first + chunk->count; at++) {
+        text_skip_space(&text);
+        const char *start = text.at;
+        double height;
+        if (at >= cells || !number_scan(&text, ',', &height) || !(text_is_empty(text) || is_space(*text.at))) {
+            chunk->fault = start;
+            chunk->first = at;
+            return;
+        }
+        job->grid->heights[at] = (float)height == job->no_data ? NAN : (float)height;
+    }
+    source_consume(job->source, whole.at, text_length(whole));
+}
+
+static bool parse_heights(Job *job, Error *error) {
+    const Source *source = job->source;
+    size_t chunk_count = text_chunk_count(job->body), cells = job->grid->width * job->grid->height, count = 0;
+    progress_begin(source->def->progress, "reading", 2 * text_length(job->body));
+    pool_run(source->def->pool, chunk_count, count_chunk, job);
+    for (size_t i = 0; i < chunk_count; i++) {
+        job->chunks[i].first = count;
+        count += job->chunks[i].count;
+    }
+    if (!source_check_cancelled(source, error)) return false;
+    if (count < cells) return text_error(source, job->body.end, error, "cut short after %zu of %zu heights", count, cells);
+    if (!grid_allocate(job->grid, error)) return false;
+    pool_run(source->def->pool, chunk_count, parse_chunk, job);
+    for (const Chunk *chunk = job->chunks; chunk < job->chunks + chunk_count; chunk++)
+        if (chunk->fault)
+            return text_expected(source, chunk->fault,
+                                 chunk->first < cells ? "a height" : "the end, after ncols times nrows heights", error);
+    return source_check_cancelled(source, error);
+}
+
+// What the .prj file beside the grid says; GRID_UNPLACED if there is none.
+static GridUnits units_from_projection(const Source *source) {
+    const char *name = path_name(source->path), *extension = path_extension(name);
+    char sibling[REFERENCE_MAX_PATH];
+    snprintf(sibling, sizeof sibling, "%.*sprj", (int)(strlen(name) - strlen(extension)), name);
+    File file;
+    Error ignored;
+    if (!*extension || !reference_open(source, sibling, &file, &ignored)) return GRID_UNPLACED;
+    bool projected = file.size > 0 && memmem(file.bytes, file.size, "PROJC", 5);
+    bool geographic = file.size > 0 && memmem(file.bytes, file.size, "GEOG", 4);
+    file_close(&file);
+    return projected ? GRID_LENGTHS : geographic ? GRID_DEGREES : GRID_UNPLACED;
+}
+
+// The format has no word for the unit. Small cells that fit on the globe are degrees if, taken as lengths, they
+// would make the ground higher than it is wide, or if they are a few seconds wide and lie at some real place.
+static bool looks_like_degrees(const Grid *grid, Vec3 corner) {
+    double cell = grid->across.x, wide = cell * (double)grid->width, tall = -grid->down.y * (double)grid->height;
+    if (cell > 0.5 || corner.x < -181 || corner.x + wide > 361 || corner.y < -91 || corner.y + tall > 91) return false;
+    HeightRange range = grid_range(grid);
+    return range.high - range.low > 2 * fmax(wide, tall) || (cell < 0.001 && fabs(corner.x) + fabs(corner.y) > 1);
+}
+
+static void place(Grid *grid, const Header *header, const Source *source, Scene *scene) {
+    const double *values = header->values;
+    bool oblong = header->places[CELL_X] && header->places[CELL_Y];
+    double dx = values[oblong ? CELL_X : CELL], dy = values[oblong ? CELL_Y : CELL];
+    Vec3 corner = {header->places[X_CENTRE] ? values[X_CENTRE] : values[X_CORNER] + dx / 2,
+                   header->places[Y_CENTRE] ? values[Y_CENTRE] : values[Y_CORNER] + dy / 2, 0};
+    grid->first = (Vec3){corner.x, corner.y + dy * (double)(grid->height - 1), 0};
+    grid->across = (Vec3){dx, 0, 0};
+    grid->down = (Vec3){0, -dy, 0};
+    grid->units = units_from_projection(source);
+    if (grid->units != GRID_UNPLACED) return;
+    grid->units = looks_like_degrees(grid, corner) ? GRID_DEGREES : GRID_LENGTHS;
+    if (grid->units == GRID_DEGREES && source->def->cell_size == 0)
+        scene_warn(scene, "the cell size of %g is taken as degrees; a .prj file or --cell-size says otherwise", dx);
+}
+
+static bool read_grid(const Source *source, Scene *scene, Error *error) {
+    Header header;
+    Grid grid = {0};
+    Error cause;
+    if (!read_header(source, &header, error)) return false;
+    if (!grid_set_size(&grid, (uint64_t)header.values[COLUMNS], (uint64_t)header.values[ROWS], &cause))
+        return text_error(source, header.places[COLUMNS], error, "%s", cause.message);
+    Job job = {source, header.body, memory_zeroed(text_chunk_count(header.body), sizeof(Chunk)), &grid,
+               (float)header.values[NO_DATA]};
+    if (!job.chunks) return error_out_of_memory(error);
+    bool ok = parse_heights(&job, error);
+    free(job.chunks);
+    if (ok) place(&grid, &header, source, scene);
+    return grid_finish(&grid, ok, source, scene, error);
+}
+
+const Reader esri_grid_reader = {{"asc", "ESRI ASCII grid terrain", "asc", ""}, probe, read_grid};

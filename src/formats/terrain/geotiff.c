@@ -1,0 +1,199 @@
+// The first band of a TIFF file as heights. Strips and tiles are both blocks, which are decoded in parallel.
+#include "base/memory.h"
+#include "formats/scalar.h"
+#include "formats/terrain/geotiff_tags.h"
+
+#include <inttypes.h>
+
+// Whatever the compression, a file may decode to this many times its size, and always to the lesser figure.
+enum { MOST_INFLATION = 8192, ALWAYS_ALLOWED_BYTES = 64 << 20 };
+
+// Float rasters mark holes with about -3.4e38, often without saying so or with too few digits to match.
+#define ABSURD_HEIGHT 1e30
+
+typedef struct {
+    bool tiled;
+    uint32_t block_width, block_height;
+    size_t blocks_across, block_count, block_size, row_size;
+    size_t bits, samples; // the latter counts the bands that are interleaved with ours
+    ScalarType type;      // SCALAR_NONE for half floats and for integers of unusual widths
+    ScalarClass kind;
+} Layout;
+
+typedef struct {
+    TiffStream stream;
+    uint8_t *block;
+    size_t failed_block; // counted from 1
+} Worker;
+
+typedef struct {
+    const Source *source;
+    Layout layout;
+    SampleMeaning meaning;
+    Grid grid;
+    Worker *workers;
+    atomic_bool failed;
+} Job;
+
+static Match probe(const Source *source) {
+    static const char *const signatures[] = {"II*\0", "MM\0*", "II+\0", "MM\0+"};
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (source->size >= 8 && memcmp(source->bytes, signatures[i], 4) == 0) return MATCH_CERTAIN;
+    return MATCH_NO;
+}
+
+static uint16_t short_tag(TIFF *tiff, uint32_t tag, uint16_t otherwise) {
+    uint16_t value;
+    return TIFFGetField(tiff, tag, &value) ? value : otherwise;
+}
+
+static bool read_sample_type(TIFF *tiff, Layout *layout, Error *error) {
+    uint16_t format = short_tag(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+    if (short_tag(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) > PHOTOMETRIC_MINISBLACK)
+        return error_set(error, "a picture in colour is not terrain; --drape lays a picture over terrain");
+    bool interleaved = short_tag(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_CONTIG;
+    layout->samples = interleaved ? short_tag(tiff, TIFFTAG_SAMPLESPERPIXEL, 1) : 1;
+    layout->bits = short_tag(tiff, TIFFTAG_BITSPERSAMPLE, 1);
+    layout->kind = format == SAMPLEFORMAT_IEEEFP ? SCALAR_REAL : format == SAMPLEFORMAT_INT ? SCALAR_SIGNED : SCALAR_UNSIGNED;
+    layout->type = layout->bits % 8 == 0 ? scalar_type(layout->kind, layout->bits / 8) : SCALAR_NONE;
+    bool unusual = layout->kind == SCALAR_REAL ? layout->bits == 16 : layout->bits > 0 && layout->bits < 32;
+    if (format <= SAMPLEFORMAT_VOID && (layout->type != SCALAR_NONE || unusual)) return true;
+    return error_set(error, "samples of format %d with %zu bits are not heights that swoop reads", format, layout->bits);
+}
+
+static bool read_blocks(TIFF *tiff, Grid *grid, Layout *layout, Error *error) {
+    uint32_t width = 0, height = 0;
+    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
+    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
+    if (!grid_set_size(grid, width, height, error)) return false;
+    layout->tiled = TIFFIsTiled(tiff);
+    layout->block_width = width;
+    layout->block_height = height;
+    if (layout->tiled) TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &layout->block_width);
+    TIFFGetField(tiff, layout->tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, &layout->block_height);
+    if (!layout->tiled && layout->block_height > height) layout->block_height = height;
+    layout->row_size = (layout->block_width * layout->samples * layout->bits + 7) / 8;
+    layout->block_size = (size_t)(layout->tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff));
+    if (layout->row_size == 0 || layout->block_height == 0 || layout->block_size / layout->row_size != layout->block_height)
+        return error_set(error, "strips or tiles of %" PRIu32 " by %" PRIu32 " cells are unusable", layout->block_width,
+                         layout->block_height);
+    layout->blocks_across = (width - 1) / layout->block_width + 1;
+    layout->block_count = layout->blocks_across * ((height - 1) / layout->block_height + 1);
+    return true;
+}
+
+static bool check_against_file(TIFF *tiff, const Layout *layout, size_t file_size, Error *error) {
+    double decoded = (double)layout->block_count * (double)layout->block_size;
+    if (decoded > ALWAYS_ALLOWED_BYTES && decoded > (double)file_size * MOST_INFLATION)
+        return error_set(error, "%zu bytes would decode to %.0f, over the limit of %d times as many", file_size,
+                         decoded, MOST_INFLATION);
+    for (uint32_t block = 0; block < layout->block_count; block++) {
+        int no_offset = 0, no_size = 0;
+        uint64_t offset = TIFFGetStrileOffsetWithErr(tiff, block, &no_offset);
+        uint64_t size = TIFFGetStrileByteCountWithErr(tiff, block, &no_size);
+        if (no_offset || no_size || offset > file_size || size > file_size - offset)
+            return error_set(error, "offset %zu: cut short in %s %" PRIu32 " of %zu", file_size,
+                             layout->tiled ? "tile" : "strip", block + 1, layout->block_count);
+    }
+    return true;
+}
+
+static double half_float(uint16_t bits) {
+    int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    double size = exponent == 31 ? NAN : exponent == 0 ? ldexp(fraction, -24) : ldexp(fraction + 1024, exponent - 25);
+    return bits >> 15 ? -size : size;
+}
+
+// libtiff leaves whole bytes in the machine's order, and packs other widths from the highest bit down.
+static double unusual_sample(const Layout *layout, const uint8_t *row, size_t first_bit) {
+    const uint8_t *bytes = row + first_bit / 8;
+    if (layout->kind == SCALAR_REAL) return half_float(SCALAR_AT(uint16_t, bytes));
+    int64_t value = 0;
+    if (layout->bits == 24)
+        value = bytes[0] | bytes[1] << 8 | bytes[2] << 16;
+    else
+        for (size_t bit = first_bit; bit < first_bit + layout->bits; bit++) value = 2 * value + (row[bit / 8] >> (7 - bit % 8) & 1);
+    int64_t range = (int64_t)1 << layout->bits;
+    return (double)(layout->kind == SCALAR_SIGNED && 2 * value >= range ? value - range : value);
+}
+
+static void convert_row(const Job *job, const uint8_t *row, size_t count, float *heights) {
+    const Layout *layout = &job->layout;
+    size_t step = layout->samples * layout->bits;
+    double no_data = layout->type == SCALAR_FLOAT32 ? (float)job->meaning.no_data : job->meaning.no_data;
+    if (layout->type == SCALAR_INT16 && isnan(no_data)) no_data = INT16_MIN; // as in SRTM
+    for (size_t x = 0; x < count; x++) {
+        double sample = layout->type == SCALAR_NONE ? unusual_sample(layout, row, x * step)
+                                                    : scalar_read(layout->type, row + x * step / 8);
+        bool hole = sample == no_data || fabs(sample) > ABSURD_HEIGHT;
+        heights[x] = hole ? NAN : (float)(sample * job->meaning.scale + job->meaning.offset);
+    }
+}
+
+static bool decode_block(const Job *job, Worker *worker, uint32_t index, size_t needed) {
+    if (!worker->block) worker->block = memory_array(job->layout.block_size, 1);
+    if (!worker->block) return error_out_of_memory(&worker->stream.complaint);
+    tmsize_t size = (tmsize_t)job->layout.block_size;
+    size = job->layout.tiled ? TIFFReadEncodedTile(worker->stream.tiff, index, worker->block, size)
+                             : TIFFReadEncodedStrip(worker->stream.tiff, index, worker->block, size);
+    return size >= (tmsize_t)needed;
+}
+
+static void read_block(void *context, size_t index, int worker_index) {
+    Job *job = context;
+    Worker *worker = &job->workers[worker_index];
+    if (job->failed || !progress_advance(job->source->def->progress, 1)) return;
+    const Layout *layout = &job->layout;
+    const Grid *grid = &job->grid;
+    size_t left = index % layout->blocks_across * layout->block_width;
+    size_t top = index / layout->blocks_across * layout->block_height;
+    size_t columns = grid->width - left < layout->block_width ? grid->width - left : layout->block_width;
+    size_t rows = grid->height - top < layout->block_height ? grid->height - top : layout->block_height;
+    // GDAL may leave out a block that has no data at all.
+    bool opened = worker->stream.tiff || tiff_open(&worker->stream, job->source);
+    bool left_out = opened && TIFFGetStrileByteCount(worker->stream.tiff, (uint32_t)index) == 0;
+    if (!opened || (!left_out && !decode_block(job, worker, (uint32_t)index, rows * layout->row_size))) {
+        worker->failed_block = index + 1;
+        job->failed = true;
+        return;
+    }
+    for (size_t y = 0; y < rows; y++) {
+        float *heights = grid->heights + (top + y) * grid->width + left;
+        if (!left_out) convert_row(job, worker->block + y * layout->row_size, columns, heights);
+        for (size_t x = 0; left_out && x < columns; x++) heights[x] = NAN;
+    }
+}
+
+static bool read_heights(Job *job, Error *error) {
+    const LoadDef *def = job->source->def;
+    size_t worker_count = (size_t)pool_size(def->pool), first_failure = SIZE_MAX;
+    job->workers = memory_zeroed(worker_count, sizeof *job->workers);
+    if (!job->workers) return error_out_of_memory(error);
+    progress_begin(def->progress, "reading", job->layout.block_count);
+    pool_run(def->pool, job->layout.block_count, read_block, job);
+    for (Worker *worker = job->workers; worker < job->workers + worker_count; worker++) {
+        if (worker->failed_block && worker->failed_block < first_failure) {
+            first_failure = worker->failed_block;
+            const char *cause = worker->stream.complaint.message;
+            error_set(error, "%s %zu: %s", job->layout.tiled ? "tile" : "strip", first_failure, *cause ? cause : "damaged");
+        }
+        tiff_close(&worker->stream);
+        free(worker->block);
+    }
+    free(job->workers);
+    return !job->failed;
+}
+
+static bool read_geotiff(const Source *source, Scene *scene, Error *error) {
+    TiffStream stream;
+    if (!tiff_open(&stream, source)) return error_set(error, "header: %s", stream.complaint.message);
+    Job job = {.source = source};
+    job.meaning = geotiff_read_tags(stream.tiff, &job.grid, scene);
+    bool ok = read_sample_type(stream.tiff, &job.layout, error) && read_blocks(stream.tiff, &job.grid, &job.layout, error) &&
+              check_against_file(stream.tiff, &job.layout, source->size, error);
+    tiff_close(&stream);
+    ok = ok && grid_allocate(&job.grid, error) && read_heights(&job, error);
+    return grid_finish(&job.grid, ok, source, scene, error);
+}
+
+const Reader geotiff_reader = {{"geotiff", "GeoTIFF terrain", "tif tiff", ""}, probe, read_geotiff};

@@ -1,0 +1,143 @@
+// A vertex at the centre of each cell, and two triangles between each four neighbours. With one hole among the
+// four, one triangle is left.
+#include "formats/terrain/grid.h"
+
+#include "base/memory.h"
+#include "scene/ramp.h"
+
+enum { CELLS_PER_TASK = 1 << 16 };
+
+typedef struct {
+    const Grid *grid;
+    Vec3 first; // relative to the centre
+    Vec3 slope_across, slope_down; // the slope on the ground for a rise of 1 from one cell or row to the next
+    bool anticlockwise; // a step down and then a step across turn left, as they do when north is at the top
+    Ramp ramp;
+    size_t *row_starts; // the first triangle below each row
+    Mesh *mesh;
+    Progress *progress;
+} Job;
+
+static void count_rows(void *context, size_t begin, size_t end, int worker) {
+    (void)worker;
+    const Job *job = context;
+    size_t width = job->grid->width;
+    for (size_t row = begin; row < end; row++) {
+        const float *upper = job->grid->heights + row * width, *lower = upper + width;
+        size_t count = 0;
+        for (size_t x = 0; x + 1 < width; x++) {
+            int holes = !isfinite(upper[x]) + !isfinite(upper[x + 1]) + !isfinite(lower[x]) + !isfinite(lower[x + 1]);
+            count += holes < 2 ? 2 - holes : 0;
+        }
+        job->row_starts[row + 1] = count;
+    }
+}
+
+// The rise for each step, from both neighbours where both exist.
+static inline float rise(float before, float here, float after) {
+    if (isfinite(before)) return isfinite(after) ? (after - before) / 2 : here - before;
+    return isfinite(after) ? after - here : 0;
+}
+
+static void make_vertices(const Job *job, size_t row) {
+    const Grid *grid = job->grid;
+    Mesh *mesh = job->mesh;
+    size_t width = grid->width;
+    Vec3 start = vec3_add_scaled(job->first, grid->down, (double)row);
+    for (size_t x = 0, at = row * width; x < width; x++, at++) {
+        const float *here = grid->heights + at;
+        Vec3 position = vec3_add_scaled(start, grid->across, (double)x);
+        position.z = *here;
+        vec3_to_floats(position, mesh->positions + 3 * at);
+
+        float across = rise(x > 0 ? here[-1] : NAN, *here, x + 1 < width ? here[1] : NAN);
+        float down = rise(row > 0 ? *(here - width) : NAN, *here, row + 1 < grid->height ? here[width] : NAN);
+        Vec3 slope = vec3_add_scaled(vec3_scale(job->slope_across, across), job->slope_down, down);
+        vec3_to_floats((Vec3){-slope.x, -slope.y, 1}, mesh->normals + 3 * at);
+
+        if (mesh->colours) {
+            mesh->colours[at] = ramp_colour(&job->ramp, *here);
+        } else {
+            double u = ((double)x + 0.5) / (double)width, v = ((double)row + 0.5) / (double)grid->height;
+            mesh->uvs[0][2 * at] = (float)(grid->across.x < 0 ? 1 - u : u);
+            mesh->uvs[0][2 * at + 1] = (float)(grid->down.y > 0 ? 1 - v : v);
+        }
+    }
+}
+
+static void make_triangles(const Job *job, size_t row) {
+    const float *heights = job->grid->heights;
+    uint32_t width = (uint32_t)job->grid->width;
+    size_t triangle = job->row_starts[row];
+    for (uint32_t at = (uint32_t)row * width, end = at + width - 1; at < end; at++) {
+        uint32_t ring[4] = {at, job->anticlockwise ? at + width : at + 1, at + width + 1,
+                            job->anticlockwise ? at + 1 : at + width};
+        // The diagonal avoids a hole, or else stays as level as it can, which follows ridges and valleys.
+        float even = fabsf(heights[ring[0]] - heights[ring[2]]), odd = fabsf(heights[ring[1]] - heights[ring[3]]);
+        bool whole = isfinite(heights[ring[0]]) && isfinite(heights[ring[2]]);
+        unsigned from = !whole || odd < even;
+        for (unsigned half = from; half < 4; half += 2) {
+            uint32_t a = ring[half], b = ring[(half + 1) % 4], c = ring[(half + 2) % 4];
+            if (!isfinite(heights[a]) || !isfinite(heights[b]) || !isfinite(heights[c])) continue;
+            uint32_t *corners = job->mesh->indices + 3 * triangle;
+            corners[0] = a, corners[1] = b, corners[2] = c;
+            job->mesh->hidden_edges[triangle++] = isfinite(heights[ring[(half + 3) % 4]]) ? 1 << 2 : 0;
+        }
+    }
+}
+
+static void make_rows(void *context, size_t begin, size_t end, int worker) {
+    (void)worker;
+    const Job *job = context;
+    if (!progress_advance(job->progress, end - begin)) return;
+    for (size_t row = begin; row < end; row++) {
+        make_vertices(job, row);
+        if (row + 1 < job->grid->height) make_triangles(job, row);
+    }
+}
+
+static bool allocate(Mesh *mesh, size_t vertices, size_t triangles, bool draped) {
+    *mesh = (Mesh){.kind = PRIMITIVE_TRIANGLES,
+                   .vertex_count = vertices,
+                   .primitive_count = triangles,
+                   .positions = memory_array(vertices, 3 * sizeof(float)),
+                   .normals = memory_array(vertices, 3 * sizeof(float)),
+                   .uvs = {draped ? memory_array(vertices, 2 * sizeof(float)) : NULL},
+                   .colours = draped ? NULL : memory_array(vertices, sizeof(Pixel)),
+                   .indices = memory_array(triangles, 3 * sizeof(uint32_t)),
+                   .hidden_edges = memory_array(triangles, 1)};
+    return mesh->positions && mesh->normals && (mesh->uvs[0] || mesh->colours) && mesh->indices && mesh->hidden_edges;
+}
+
+static Bounds bounds_without_holes(const Grid *grid, Vec3 first, HeightRange range) {
+    Vec3 next = vec3_add_scaled(first, grid->across, (double)(grid->width - 1));
+    Vec3 reach = {fmax(fabs(first.x), fabs(next.x)), fmax(fabs(first.y), fabs(next.y)), 0};
+    return (Bounds){{-reach.x, -reach.y, range.low}, {reach.x, reach.y, range.high}};
+}
+
+bool grid_mesh(const Grid *grid, Vec3 centre, HeightRange range, bool draped, const LoadDef *def, Mesh *mesh,
+               Error *error) {
+    double turn = vec3_cross(grid->across, grid->down).z;
+    Job job = {.grid = grid,
+               .first = vec3_sub(grid->first, centre),
+               .slope_across = {grid->down.y / turn, -grid->down.x / turn, 0},
+               .slope_down = {-grid->across.y / turn, grid->across.x / turn, 0},
+               .anticlockwise = turn < 0,
+               .row_starts = memory_zeroed(grid->height, sizeof(size_t)),
+               .mesh = mesh,
+               .progress = def->progress};
+    if (!job.row_starts) return error_out_of_memory(error);
+    ramp_init(&job.ramp, RAMP_LAND, range.low, range.high);
+    size_t grain = CELLS_PER_TASK / grid->width + 1, last = grid->height - 1;
+    progress_begin(def->progress, "making the surface", grid->height);
+    pool_run_ranges(def->pool, last, grain, count_rows, &job);
+    for (size_t row = 0; row < last; row++) job.row_starts[row + 1] += job.row_starts[row];
+    size_t triangles = job.row_starts[last];
+    bool ok = allocate(mesh, grid->width * grid->height, triangles, draped);
+    if (ok) pool_run_ranges(def->pool, grid->height, grain, make_rows, &job);
+    free(job.row_starts);
+    if (!ok) return error_out_of_memory(error);
+    if (triangles == 2 * last * (grid->width - 1) && isfinite((float)vec3_length(job.first)))
+        mesh->bounds = bounds_without_holes(grid, job.first, range);
+    return !progress_cancelled(def->progress) || error_set(error, "cancelled");
+}

@@ -1,0 +1,64 @@
+// SRTM: a square of big-endian 16-bit heights that spans one degree, north row first. Only the file's name,
+// such as N46W123.hgt, says where its south-west corner is.
+#include "base/file.h"
+#include "formats/number.h"
+#include "formats/terrain/grid.h"
+
+#include <string.h>
+
+enum { VOID_HEIGHT = -32768, THREE_SECOND_SIDE = 1201, ONE_SECOND_SIDE = 3601 };
+
+// 0 unless the file is a square.
+static size_t side_of(const Source *source) {
+    size_t side = (size_t)llround(sqrt((double)source->size / 2));
+    return 2 * side * side == source->size ? side : 0;
+}
+
+static Match probe(const Source *source) {
+    size_t side = side_of(source);
+    bool usual = side == THREE_SECOND_SIDE || side == ONE_SECOND_SIDE;
+    return usual || (side > 1 && reader_has_extension(source->path, "hgt")) ? MATCH_POSSIBLE : MATCH_NO;
+}
+
+// `letters` are for the positive side and for the negative one.
+static bool take_angle(Text *name, const char letters[2], ptrdiff_t digits, uint64_t most, double *angle) {
+    char letter = (char)(text_peek(name) | 0x20);
+    if (letter != letters[0] && letter != letters[1]) return false;
+    uint64_t whole = 0;
+    const char *start = name->at + 1;
+    name->at = number_digits(start, name->end, &whole);
+    *angle = letter == letters[0] ? (double)whole : -(double)whole;
+    return name->at - start == digits && whole <= most;
+}
+
+static bool find_corner(const char *path, Vec3 *corner) {
+    const char *name = path_name(path), *end = name + strlen(name);
+    for (; name < end; name++) {
+        Text rest = {name, end};
+        if (take_angle(&rest, "ns", 2, 90, &corner->y) && take_angle(&rest, "ew", 3, 180, &corner->x)) return true;
+    }
+    *corner = (Vec3){0, 0, 0};
+    return false;
+}
+
+static bool read_hgt(const Source *source, Scene *scene, Error *error) {
+    size_t side = side_of(source);
+    if (side == 0)
+        return error_set(error, "offset %zu: cut short or not SRTM, which is a square of 16-bit heights, %d or %d a side",
+                         source->size, THREE_SECOND_SIDE, ONE_SECOND_SIDE);
+    Grid grid = {.units = GRID_DEGREES};
+    if (!grid_set_size(&grid, side, side, error) || !grid_allocate(&grid, error)) return false;
+    if (!find_corner(source->path, &grid.first))
+        scene_warn(scene, "the name gives no place, as N46W123.hgt does, so the tile is drawn as if at the equator");
+    grid.first.y += 1;
+    grid.across.x = 1 / (double)(side - 1);
+    grid.down.y = -grid.across.x;
+    for (size_t i = 0; i < side * side; i++) {
+        int16_t height = (int16_t)(source->bytes[2 * i] << 8 | source->bytes[2 * i + 1]);
+        grid.heights[i] = height == VOID_HEIGHT ? NAN : (float)height;
+    }
+    source_consume(source, source->bytes, source->size);
+    return grid_finish(&grid, true, source, scene, error);
+}
+
+const Reader hgt_reader = {{"hgt", "SRTM terrain", "hgt", ""}, probe, read_hgt};
