@@ -12,7 +12,7 @@ typedef struct {
 
 bool folder_exists(const char *path);
 
-// Appends the regular files for which accept(path) holds, such as load_knows_extension, in the order of
+// Appends the regular files for which accept(path) holds, such as load_suits_browsing, in the order of
 // their names, with "part2" before "part10". Leaves out hidden files and does not enter subfolders.
 bool folder_list(const char *folder, bool (*accept)(const char *path), PathList *list, Error *error);
 

@@ -11,7 +11,7 @@ static bool list_inputs(const Settings *settings, PathList *inputs, Error *error
     for (size_t i = 0; i < settings->file_count; i++) {
         const char *path = settings->files[i];
         size_t before = inputs->count;
-        if (!(folder_exists(path) ? folder_list(path, load_knows_extension, inputs, error)
+        if (!(folder_exists(path) ? folder_list(path, load_suits_browsing, inputs, error)
                                   : path_list_add(inputs, path, error)))
             return false;
         if (inputs->count == before) return error_set(error, "%s: the folder holds no models", path);

@@ -113,6 +113,9 @@ Scene *load_included(const Source *parent, const char *path, Error *error) {
 
 Scene *load_files(const char *const *paths, size_t count, const LoadDef *def, Error *error) {
     if (count == 0) error_set(error, "no file to open");
+    LoadDef shared = *def;
+    shared.true_latitude = &(double){NAN};
+    def = &shared;
     Scene *scene = count > 0 ? load_file(paths[0], def, error) : NULL;
     for (size_t i = 1; scene && i < count; i++) {
         Scene *next = load_file(paths[i], def, error);

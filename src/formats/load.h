@@ -14,6 +14,9 @@ typedef struct {
     double cell_size;       // in the heights' unit; by default the file's own
     double vertical_scale;  // a factor on the heights
     const char *drape_path; // an image to lay over it, north at the top
+    // Where grids in degrees note the latitude at which they are true to scale, so that they join. It starts
+    // as NaN; load_files() provides it.
+    double *true_latitude;
 } LoadDef;
 
 // Reads `path`, or standard input for "-", into a new scene posed at time 0. The content decides the
@@ -26,8 +29,11 @@ Scene *load_bytes(const void *bytes, size_t size, const char *name, const LoadDe
 // Several files in one space.
 Scene *load_files(const char *const *paths, size_t count, const LoadDef *def, Error *error);
 
-// Whether the name's extension is that of a model, for browsing a folder.
+// Whether the name's extension is that of a model.
 bool load_knows_extension(const char *path);
+// The same for browsing a folder, where most PNG and JSON files are something else: their content must fit
+// too.
+bool load_suits_browsing(const char *path);
 
 typedef struct {
     const char *name;        // as --info reports it

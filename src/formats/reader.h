@@ -38,6 +38,9 @@ typedef struct {
     bool (*read)(const Source *source, Scene *scene, Error *error);
 } Reader;
 
+// Whether the path ends in one of `extensions`, which are as in FormatInfo.
+bool reader_has_extension(const char *path, const char *extensions);
+
 // The reader that suits the content, or failing that the extension; otherwise NULL and a message.
 const Reader *reader_choose(const Source *source, Error *error);
 

@@ -10,10 +10,13 @@
 // Each is defined in its format's own file.
 extern const Reader stl_reader, obj_reader, ply_reader, off_reader;
 extern const Reader scene_file_reader;
+extern const Reader las_reader, pcd_reader, xyz_reader;
+extern const Reader esri_grid_reader, height_png_reader, geotiff_reader, hgt_reader;
 
 // Of two readers that suit a file equally well, the earlier takes it.
 static const Reader *const readers[] = {
-    &ply_reader, &off_reader, &stl_reader, &obj_reader, &scene_file_reader,
+    &ply_reader, &off_reader,       &stl_reader,        &obj_reader,     &scene_file_reader, &las_reader,
+    &pcd_reader, &esri_grid_reader, &height_png_reader, &geotiff_reader, &hgt_reader,        &xyz_reader,
     NULL, // the end
 };
 
@@ -44,7 +47,7 @@ static const Lacking lacking[] = {
     {"Git LFS pointer", "", "version https://git-lfs.", "fetch the real file with: git lfs pull"},
 };
 
-static bool has_extension(const char *path, const char *extensions) {
+bool reader_has_extension(const char *path, const char *extensions) {
     const char *extension = path_extension(path);
     size_t length = strlen(extension);
     for (const char *word = extensions; *word;) {
@@ -76,7 +79,7 @@ static const Lacking *lacking_by_content(const Source *source) {
 
 static const Lacking *lacking_by_extension(const char *path) {
     for (size_t i = 0; i < COUNT_OF(lacking); i++)
-        if (has_extension(path, lacking[i].extensions)) return &lacking[i];
+        if (reader_has_extension(path, lacking[i].extensions)) return &lacking[i];
     return NULL;
 }
 
@@ -84,8 +87,8 @@ const Reader *reader_choose(const Source *source, Error *error) {
     const Reader *best = NULL;
     int best_score = 0;
     for (const Reader *const *reader = readers; *reader; reader++) {
-        int score =
-            2 * (int)(*reader)->probe(source) + has_extension(source->path, (*reader)->info.extensions);
+        int score = 2 * (int)(*reader)->probe(source) +
+                    reader_has_extension(source->path, (*reader)->info.extensions);
         if (score <= best_score) continue;
         best = *reader;
         best_score = score;
@@ -102,8 +105,20 @@ const Reader *reader_choose(const Source *source, Error *error) {
 
 bool load_knows_extension(const char *path) {
     for (const Reader *const *reader = readers; *reader; reader++)
-        if (has_extension(path, (*reader)->info.extensions)) return true;
+        if (reader_has_extension(path, (*reader)->info.extensions)) return true;
     return false;
+}
+
+bool load_suits_browsing(const char *path) {
+    if (!reader_has_extension(path, "json png")) return load_knows_extension(path);
+    File file;
+    Error ignored;
+    if (!file_open_regular(&file, path, 0, &ignored)) return false;
+    Source source = {.path = path, .bytes = file.bytes, .size = file.size};
+    bool suits = file.size > 0 && (scene_file_reader.probe(&source) == MATCH_CERTAIN ||
+                                   height_png_reader.probe(&source) == MATCH_CERTAIN);
+    file_close(&file);
+    return suits;
 }
 
 const FormatInfo *load_format(size_t index) {

@@ -24,7 +24,8 @@ typedef enum { SCALAR_SIGNED, SCALAR_UNSIGNED, SCALAR_REAL } ScalarClass;
 static inline ScalarType scalar_type(ScalarClass kind, size_t bytes) {
     if (kind == SCALAR_REAL) return bytes == 4 ? SCALAR_FLOAT32 : bytes == 8 ? SCALAR_FLOAT64 : SCALAR_NONE;
     for (int power = 0; power < 4; power++)
-        if (bytes == (size_t)1 << power) return (ScalarType)(SCALAR_INT8 + 2 * power + (kind == SCALAR_UNSIGNED));
+        if (bytes == (size_t)1 << power)
+            return (ScalarType)(SCALAR_INT8 + 2 * power + (kind == SCALAR_UNSIGNED));
     return SCALAR_NONE;
 }
 

@@ -12,7 +12,7 @@
 static bool add_from_folder(Source *source, const char *folder, const char *name, int direction,
                             Error *error) {
     PathList models = {0};
-    bool ok = folder_list(folder, load_knows_extension, &models, error);
+    bool ok = folder_list(folder, load_suits_browsing, &models, error);
     if (ok && models.count > 0) {
         size_t chosen = direction > 0 ? 0 : models.count - 1;
         for (size_t i = 0; i < models.count; i++)

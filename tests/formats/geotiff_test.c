@@ -28,7 +28,9 @@ static void put_sample(const TiffDef *def, uint8_t *row, size_t index, int value
     } else if (def->format == SAMPLEFORMAT_IEEEFP) {
         uint32_t single;
         memcpy(&single, &(float){(float)value}, 4);
-        bits = def->bits == 32 || value == 0 ? single : (single >> 31 << 15) | (((single & 0x7FFFFFFF) >> 13) - (112 << 10));
+        bits = def->bits == 32 || value == 0
+                   ? single
+                   : (single >> 31 << 15) | (((single & 0x7FFFFFFF) >> 13) - (112 << 10));
     }
     if (def->bits % 8 == 0) memcpy(row + index * def->bits / 8, &bits, def->bits / 8);
     for (size_t i = 0, at = index * def->bits; def->bits % 8 && i < def->bits; i++, at++)
@@ -54,7 +56,8 @@ static void write_geo_tags(TIFF *tiff, const TiffDef *def) {
 }
 
 static void write_blocks(TIFF *tiff, const TiffDef *def) {
-    int width = def->tiled ? TILE : WIDTH, across = def->tiled ? 2 : 1, step = def->planar ? 1 : int_max(def->bands, 1);
+    int width = def->tiled ? TILE : WIDTH, across = def->tiled ? 2 : 1,
+        step = def->planar ? 1 : int_max(def->bands, 1);
     size_t row_size = ((size_t)(width * step) * def->bits + 7) / 8;
     for (int block = 0; block < 2 * across * (def->planar ? def->bands : 1) - def->sparse; block++) {
         uint8_t bytes[TILE * WIDTH * 16] = {0};
@@ -64,7 +67,8 @@ static void write_blocks(TIFF *tiff, const TiffDef *def) {
             for (int x = 0; x < width; x++)
                 put_sample(def, bytes + y * row_size, (size_t)x * step,
                            height_at(left + x, top + y) - (def->format == SAMPLEFORMAT_UINT ? 0 : 40));
-        (def->tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(tiff, block, bytes, (tmsize_t)(rows * row_size));
+        (def->tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(tiff, block, bytes,
+                                                                    (tmsize_t)(rows * row_size));
     }
 }
 
@@ -91,7 +95,8 @@ static const char *save(TiffDef def) {
 }
 
 static Vec3 cell(const Scene *scene, size_t x, size_t y) {
-    return affine_point(&scene->instances[0].transform, vec3_from_floats(scene->meshes[0].positions + 3 * (y * WIDTH + x)));
+    return affine_point(&scene->instances[0].transform,
+                        vec3_from_floats(scene->meshes[0].positions + 3 * (y * WIDTH + x)));
 }
 
 static void assert_heights(TiffDef def) {
@@ -116,41 +121,49 @@ static void every_sample_type_and_layout_gives_the_same_heights(void **state) {
                                      .planar = layout == 3});
     }
     assert_heights((TiffDef){.format = 2, .bits = 16, .compression = COMPRESSION_LZW, .predictor = 2});
-    assert_heights((TiffDef){.format = 3, .bits = 32, .compression = COMPRESSION_ADOBE_DEFLATE, .predictor = 3, .tiled = true});
+    assert_heights((TiffDef){
+        .format = 3, .bits = 32, .compression = COMPRESSION_ADOBE_DEFLATE, .predictor = 3, .tiled = true});
 }
 
 static const double scale[3] = {30, 20, 0}, tie[6] = {1, 2, 0, 500030, 5399960, 0};
 
 static void tags_place_the_grid(void **state) {
     (void)state;
-    Scene *scene = must_load_file(save((TiffDef){.scale = scale, .tie = tie, .keys = {{1024, 1}, {3076, 9001}}}));
+    Scene *scene =
+        must_load_file(save((TiffDef){.scale = scale, .tie = tie, .keys = {{1024, 1}, {3076, 9001}}}));
     assert_point(cell(scene, 0, 0), 500015, 5399990, 0, 0);
     assert_point(cell(scene, 2, 1), 500075, 5399970, 9, 0);
     assert_string_equal(scene->unit, "m");
     scene_destroy(scene);
 
     // Samples at points, and heights in tenths of a foot above 100 feet.
-    scene = must_load_file(save((TiffDef){.scale = scale, .tie = tie, .keys = {{1025, 2}, {3076, 9001}, {4099, 9002}},
-                                          .metadata = "<Item role=\"offset\">100</Item><Item role=\"scale\">0.1</Item>"}));
+    scene = must_load_file(
+        save((TiffDef){.scale = scale,
+                       .tie = tie,
+                       .keys = {{1025, 2}, {3076, 9001}, {4099, 9002}},
+                       .metadata = "<Item role=\"offset\">100</Item><Item role=\"scale\">0.1</Item>"}));
     assert_point(cell(scene, 2, 1), 500060, 5399980, 100.9 * 0.3048, 1e-5);
     scene_destroy(scene);
 
     // Rows that run from south to north still face up.
     scene = must_load_file(save((TiffDef){.matrix = (double[16]){2, 0, 0, 100, 0, 3, 0, 200}}));
     assert_point(cell(scene, 2, 1), 105, 204.5, 9, 0);
-    Vec3 a = placed_corner(scene, 0, 0, 0), b = placed_corner(scene, 0, 0, 1), c = placed_corner(scene, 0, 0, 2);
+    Vec3 a = placed_corner(scene, 0, 0, 0), b = placed_corner(scene, 0, 0, 1),
+         c = placed_corner(scene, 0, 0, 2);
     assert_point(vec3_cross(vec3_sub(b, a), vec3_sub(c, a)), -12, -2, 6, 1e-6);
     assert_point(vec3_from_floats(scene->meshes[0].normals), -2, -1.0 / 3, 1, 1e-6);
     scene_destroy(scene);
 
-    scene = must_load_file(save((TiffDef){.scale = (double[3]){0.001, 0.001}, .tie = (double[6]){0, 0, 0, 10, 60.009}, .keys = {{1024, 2}}}));
+    scene = must_load_file(save((TiffDef){
+        .scale = (double[3]){0.001, 0.001}, .tie = (double[6]){0, 0, 0, 10, 60.009}, .keys = {{1024, 2}}}));
     assert_point(vec3_sub(cell(scene, 1, 0), cell(scene, 0, 1)), 55.800, 111.412, 3, 1e-3);
     scene_destroy(scene);
 }
 
 static void no_data_and_absent_tiles_are_holes(void **state) {
     (void)state;
-    Scene *scene = must_load_file(save((TiffDef){.format = 3, .bits = 32, .tiled = true, .sparse = true, .no_data = "-40"}));
+    Scene *scene = must_load_file(
+        save((TiffDef){.format = 3, .bits = 32, .tiled = true, .sparse = true, .no_data = "-40"}));
     assert_true(isnan(cell(scene, 0, 0).z) && isnan(cell(scene, 16, 16).z) && isnan(cell(scene, 19, 17).z));
     assert_int_equal(scene->meshes[0].primitive_count, 2 * (19 * 17 - 4 * 2));
     scene_destroy(scene);
@@ -158,10 +171,13 @@ static void no_data_and_absent_tiles_are_holes(void **state) {
 
 static void bad_files_are_refused_without_a_large_allocation(void **state) {
     (void)state;
-    must_refuse_capped(save((TiffDef){.bands = 3, .photometric = PHOTOMETRIC_RGB}), 16, "a picture in colour");
-    must_refuse_capped(save((TiffDef){.format = SAMPLEFORMAT_COMPLEXINT, .bits = 32}), 16, "samples of format 5");
+    must_refuse_capped(save((TiffDef){.bands = 3, .photometric = PHOTOMETRIC_RGB}), 16,
+                       "a picture in colour");
+    must_refuse_capped(save((TiffDef){.format = SAMPLEFORMAT_COMPLEXINT, .bits = 32}), 16,
+                       "samples of format 5");
     must_refuse_capped(save((TiffDef){.claimed_side = 20000}), 16, "more than the limit");
-    must_refuse_capped(save((TiffDef){.claimed_side = 16000, .compression = COMPRESSION_LZW}), 16, "over the limit of 8192");
+    must_refuse_capped(save((TiffDef){.claimed_side = 16000, .compression = COMPRESSION_LZW}), 16,
+                       "over the limit of 8192");
     must_refuse_capped(save((TiffDef){.claimed_side = 100, .compression = COMPRESSION_LZW}), 16, "strip 1: ");
     must_refuse("short.tif", "II*\0\x40\0\0\0", 8, "header: ");
 
@@ -176,6 +192,11 @@ static void bad_files_are_refused_without_a_large_allocation(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_sample_type_and_layout_gives_the_same_heights),
+        cmocka_unit_test(tags_place_the_grid),
+        cmocka_unit_test(no_data_and_absent_tiles_are_holes),
+        cmocka_unit_test(bad_files_are_refused_without_a_large_allocation),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

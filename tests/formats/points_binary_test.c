@@ -8,10 +8,11 @@
 
 static Bytes pcd_header(const char *encoding, size_t count) {
     Bytes file = {0};
-    bytes_print(&file,
-                "# .PCD v0.7\r\nVERSION .7\r\nFIELDS ring x y z _ rgb\r\nSIZE 2 8 4 2 1 4\r\nTYPE U F F I U F\r\n"
-                "COUNT 2 1 1 1 3 1\r\nWIDTH %zu\r\nHEIGHT 1\r\nVIEWPOINT 0 0 0 1 0 0 0\r\nPOINTS %zu\r\nDATA %s\r\n",
-                count, count, encoding);
+    bytes_print(
+        &file,
+        "# .PCD v0.7\r\nVERSION .7\r\nFIELDS ring x y z _ rgb\r\nSIZE 2 8 4 2 1 4\r\nTYPE U F F I U F\r\n"
+        "COUNT 2 1 1 1 3 1\r\nWIDTH %zu\r\nHEIGHT 1\r\nVIEWPOINT 0 0 0 1 0 0 0\r\nPOINTS %zu\r\nDATA %s\r\n",
+        count, count, encoding);
     return file;
 }
 
@@ -77,8 +78,9 @@ static void every_pcd_encoding_gives_the_same_points(void **state) {
 
 static void pcd_colours_may_be_whole_numbers_beside_normals(void **state) {
     (void)state;
-    Scene *scene = must_load_text("cloud.pcd", "FIELDS x y z normal_x normal_y normal_z rgba\nSIZE 4 4 4 4 4 4 4\n"
-                                               "TYPE F F F F F F U\nWIDTH 1\nDATA ascii\n1 2 3 0 1 0 4279246896");
+    Scene *scene =
+        must_load_text("cloud.pcd", "FIELDS x y z normal_x normal_y normal_z rgba\nSIZE 4 4 4 4 4 4 4\n"
+                                    "TYPE F F F F F F U\nWIDTH 1\nDATA ascii\n1 2 3 0 1 0 4279246896");
     assert_int_equal(scene->meshes[0].colours[0], 0xFF102030);
     assert_point(vec3_from_floats(scene->meshes[0].normals), 0, 1, 0, 0);
     scene_destroy(scene);
@@ -106,10 +108,13 @@ static void a_pcd_that_does_not_add_up_is_refused(void **state) {
     file = pcd_header("binary_compressed", 3);
     BYTES_ADD(&file, uint32_t, 4, 60, 0);
     refuse("a.pcd", file, "60 bytes do not match 3 points of 25 bytes");
-    refuse("a.pcd", pcd_header("zip", 3), "line 11: expected ascii, binary or binary_compressed, found 'zip'");
-    must_refuse_text("a.pcd", "FIELDS x y\nPOINTS 1\nDATA ascii\n1 2\n", "line 1: expected the fields x, y and z");
+    refuse("a.pcd", pcd_header("zip", 3),
+           "line 11: expected ascii, binary or binary_compressed, found 'zip'");
+    must_refuse_text("a.pcd", "FIELDS x y\nPOINTS 1\nDATA ascii\n1 2\n",
+                     "line 1: expected the fields x, y and z");
     must_refuse_text("a.pcd", "FIELDS x y z\nSIZE 4 4\nPOINTS 1\nDATA ascii\n", "line 2: expected a count");
-    must_refuse_text("a.pcd", "FIELDS x y z\nSIZE 4 4 3\nPOINTS 1\nDATA ascii\n", "z cannot have a size of 3");
+    must_refuse_text("a.pcd", "FIELDS x y z\nSIZE 4 4 3\nPOINTS 1\nDATA ascii\n",
+                     "z cannot have a size of 3");
     must_refuse_text("a.pcd", "FIELDS x y z\nPOINTS 1\n", "expected a DATA line");
 }
 
@@ -160,12 +165,14 @@ static Pixel load_las(LasDef def) {
 
 static void every_las_version_and_point_format_is_read(void **state) {
     (void)state;
-    static const uint8_t formats[11][3] = {{1, 20, 0},  {1, 28, 0},  {2, 26, 20}, {2, 34, 28}, {3, 57, 0}, {3, 63, 28},
-                                           {4, 30, 0},  {4, 36, 30}, {4, 38, 30}, {4, 59, 0},  {4, 67, 30}};
+    static const uint8_t formats[11][3] = {{1, 20, 0},  {1, 28, 0},  {2, 26, 20}, {2, 34, 28},
+                                           {3, 57, 0},  {3, 63, 28}, {4, 30, 0},  {4, 36, 30},
+                                           {4, 38, 30}, {4, 59, 0},  {4, 67, 30}};
     for (uint8_t format = 0; format < 11; format++) {
         for (int extra = 0; extra <= 5; extra += 5) {
             const uint8_t *f = formats[format];
-            Pixel colour = load_las((LasDef){f[0], format, (uint16_t)(f[1] + extra), f[2], {0xFFFF, 0x8080, 0}, 9, 2});
+            Pixel colour =
+                load_las((LasDef){f[0], format, (uint16_t)(f[1] + extra), f[2], {0xFFFF, 0x8080, 0}, 9, 2});
             assert_int_equal(colour, f[2] ? 0xFFFF8000 : 0xFFFFFFFF);
         }
     }
@@ -188,8 +195,10 @@ static void a_las_that_does_not_add_up_is_refused(void **state) {
     (void)state;
     refuse("a.las", las((LasDef){.minor = 2, .record_size = 20, .declared = 4000000000}),
            "offset 321: cut short after 2 of 4000000000 points");
-    refuse("a.las", las((LasDef){.minor = 4, .record_size = 20, .declared = UINT64_MAX}), "cut short after 2 of");
-    refuse("a.las", las((LasDef){.minor = 2, .format = 3, .record_size = 20, .declared = 2}), "takes 34 bytes, not 20");
+    refuse("a.las", las((LasDef){.minor = 4, .record_size = 20, .declared = UINT64_MAX}),
+           "cut short after 2 of");
+    refuse("a.las", las((LasDef){.minor = 2, .format = 3, .record_size = 20, .declared = 2}),
+           "takes 34 bytes, not 20");
     refuse("a.las", las((LasDef){.minor = 2, .format = 11, .record_size = 20, .declared = 2}), "offset 104");
     refuse("a.las", las((LasDef){.minor = 2, .format = 0x80, .record_size = 20, .declared = 2}), "LAZ");
     Bytes file = las((LasDef){.minor = 2, .record_size = 20, .declared = 2});
@@ -199,6 +208,14 @@ static void a_las_that_does_not_add_up_is_refused(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_pcd_encoding_gives_the_same_points),
+        cmocka_unit_test(pcd_colours_may_be_whole_numbers_beside_normals),
+        cmocka_unit_test(a_pcd_that_does_not_add_up_is_refused),
+        cmocka_unit_test(every_las_version_and_point_format_is_read),
+        cmocka_unit_test(las_points_are_visible_whatever_their_colours),
+        cmocka_unit_test(a_las_count_of_zero_is_taken_from_the_size),
+        cmocka_unit_test(a_las_that_does_not_add_up_is_refused),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,8 +25,10 @@ static void every_way_of_writing_a_table_gives_the_same_points(void **state) {
         "1.5|-2|0.25\n1000|0.5|6\n7|8|9.75\n",
         "1,5;-2;0,25\n1000;0,5;6\n7;8;9,75\n",
         "1,5 -2 0,25\n1000 0,5 6\n7 8 9,75\n",
-        "sep=;\nX;Y;Z\n1,5;\xe2\x88\x92" "2;0,25\n1.000,0;0,5;6\n7;8;9,75\n",
-        "x;y;z\n1,5;-2;0,25\n1\xc2\xa0" "000;0,5;6\n7;8;9,75\n",
+        "sep=;\nX;Y;Z\n1,5;\xe2\x88\x92"
+        "2;0,25\n1.000,0;0,5;6\n7;8;9,75\n",
+        "x;y;z\n1,5;-2;0,25\n1\xc2\xa0"
+        "000;0,5;6\n7;8;9,75\n",
         "\"x\",\"y\",\"z\"\n\"1,5\",\"-2\",\"0,25\"\n\"1000\",\"0,5\",\"6\"\n\"7\",\"8\",\"9,75\"\n",
         "x,y,z\n1.5,-2,0.25\n\"1,000.0\",0.5,6\n7,8,9.75\n",
         "Scan of the yard, 3 May 2024\n\nx,y,z\nm,m,m\n1.5,-2,0.25\n1000,0.5,6\n7,8,9.75\nTotal,6.5,16\n",
@@ -34,8 +36,10 @@ static void every_way_of_writing_a_table_gives_the_same_points(void **state) {
         "//X Y Z\n3\n1.5 -2 0.25\n1000 0.5 6\n7 8 9.75\n",
         "2\n1.5 -2 0.25\n1000 0.5 6\n1\n7 8 9.75\n",
         "# z [m] y [m] x [m]\n0.25 -2 1.5\n6 0.5 1000\n9.75 8 7\n",
-        "Point,Northing,Easting,Elevation (m),Remark\n1,-2,1.5,0.25,\"kerb, north\"\n2,0.5,1000,6,\n3,8,7,9.75,tree\n",
-        "name\tnote\tPosition X\tPosition Y\tPosition Z\na b\t\t1.5\t-2\t0.25\nc\t5\t1000\t0.5\t6\nd\te\t7\t8\t9.75\n",
+        "Point,Northing,Easting,Elevation (m),Remark\n1,-2,1.5,0.25,\"kerb, "
+        "north\"\n2,0.5,1000,6,\n3,8,7,9.75,tree\n",
+        "name\tnote\tPosition X\tPosition Y\tPosition Z\na "
+        "b\t\t1.5\t-2\t0.25\nc\t5\t1000\t0.5\t6\nd\te\t7\t8\t9.75\n",
         ",1.5,-2,0.25\n,1000,0.5,6\n,7,8,9.75\n",
         "3\nwater\nO 1.5 -2 0.25\nH 1000 0.5 6\nH 7 8 9.75\n",
         "x,y,z\n1.5,-2,0.25\nx,y,z\n1000,0.5,6\n7,8,9.75\n",
@@ -66,7 +70,8 @@ static void extra_columns_give_the_colour(void **state) {
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         Scene *scene = must_load_text("points.pts", forms[i].text);
         const Mesh *mesh = &scene->meshes[0];
-        if ((mesh->colours[0] & ~1U) != 0xFFFF3300 || mesh->colours[1] != 0xFF0066CC) fail_msg("%s", forms[i].text);
+        if ((mesh->colours[0] & ~1U) != 0xFFFF3300 || mesh->colours[1] != 0xFF0066CC)
+            fail_msg("%s", forms[i].text);
         assert_int_equal(mesh->normals != NULL, forms[i].has_normals);
         if (mesh->normals) assert_point(vec3_from_floats(mesh->normals), 0, 0.6, -0.8, 1e-6);
         scene_destroy(scene);
@@ -77,18 +82,20 @@ static bool is_grey(Pixel p) { return (p & 255) == (p >> 8 & 255) && (p & 255) =
 
 static void without_colour_points_show_intensity_or_else_height(void **state) {
     (void)state;
-    static const char *const by_intensity[] = {"0 0 0 900\n0 0 5 -30\n", "0 0 0 900 0 0 0\n0 0 5 -30 0 0 0\n"};
+    static const char *const by_intensity[] = {"0 0 0 900\n0 0 5 -30\n",
+                                               "0 0 0 900 0 0 0\n0 0 5 -30 0 0 0\n"};
     for (size_t i = 0; i < COUNT_OF(by_intensity); i++) {
         Scene *scene = must_load_text("points.xyz", by_intensity[i]);
         const Pixel *colours = scene->meshes[0].colours;
         assert_true(is_grey(colours[0]) && is_grey(colours[1]) && colours[0] > colours[1]);
         scene_destroy(scene);
     }
-    static const char *const by_height[] = {"0 0 0\n0 0 5\n", "0 0 0 7\n0 0 5 7\n", "0 0 0 0 0 0\n0 0 5 0 0 0\n",
-                                            "0 0 0 0 0 1\n0 0 5 0 0 1\n"};
+    static const char *const by_height[] = {"0 0 0\n0 0 5\n", "0 0 0 7\n0 0 5 7\n",
+                                            "0 0 0 0 0 0\n0 0 5 0 0 0\n", "0 0 0 0 0 1\n0 0 5 0 0 1\n"};
     for (size_t i = 0; i < COUNT_OF(by_height); i++) {
         Scene *scene = must_load_text("points.xyz", by_height[i]);
-        Colour low = colour_from_pixel(scene->meshes[0].colours[0]), high = colour_from_pixel(scene->meshes[0].colours[1]);
+        Colour low = colour_from_pixel(scene->meshes[0].colours[0]),
+               high = colour_from_pixel(scene->meshes[0].colours[1]);
         assert_true(low.b > low.r && high.r > high.b);
         scene_destroy(scene);
     }
@@ -96,7 +103,8 @@ static void without_colour_points_show_intensity_or_else_height(void **state) {
 
 static void a_first_column_that_numbers_the_points_is_not_x(void **state) {
     (void)state;
-    Scene *scene = must_load_text("survey.csv", "101,5.5,6.5,1\n102,5.25,7.5,2\n103,4.5,8.5,3\n104,3.5,9.5,4\n");
+    Scene *scene =
+        must_load_text("survey.csv", "101,5.5,6.5,1\n102,5.25,7.5,2\n103,4.5,8.5,3\n104,3.5,9.5,4\n");
     assert_box(part_sums(scene, 0).bounds, ((double[]){3.5, 6.5, 1, 5.5, 9.5, 4}), 0);
     assert_int_equal(scene->warning_count, 1);
     scene_destroy(scene);
@@ -107,15 +115,19 @@ static void a_long_survey_keeps_its_order_and_its_centimetres(void **state) {
     enum { COUNT = 100000 };
     Bytes text = {0};
     bytes_print(&text, "0 0 nan\r\n");
-    for (int i = 1; i < COUNT; i++) bytes_print(&text, "%d.%02d 5403547.51 295.03\r\n%s", 512700 + i / 100, i % 100, i % 999 ? "" : "\r\n");
+    for (int i = 1; i < COUNT; i++)
+        bytes_print(&text, "%d.%02d 5403547.51 295.03\r\n%s", 512700 + i / 100, i % 100,
+                    i % 999 ? "" : "\r\n");
     Scene *scene = must_load("survey.xyz", text.data, text.size);
     assert_int_equal(part_sums(scene, 0).primitives, COUNT - 1);
     for (size_t i = 1; i < COUNT; i++)
         assert_point(placed_corner(scene, 0, i, 0), 512700 + (double)i / 100, 5403547.51, 295.03, 1e-4);
-    assert_box(scene_bounds(scene), ((double[]){512700.01, 5403547.51, 295.03, 513699.99, 5403547.51, 295.03}), 1e-8);
+    assert_box(scene_bounds(scene),
+               ((double[]){512700.01, 5403547.51, 295.03, 513699.99, 5403547.51, 295.03}), 1e-8);
     scene_destroy(scene);
     bytes_print(&text, "512700.00 54035");
-    must_refuse("survey.xyz", text.data, text.size, "line 100101: expected z in column 3, found the end of the line");
+    must_refuse("survey.xyz", text.data, text.size,
+                "line 100101: expected z in column 3, found the end of the line");
     free(text.data);
 }
 
@@ -126,7 +138,8 @@ static void a_wrong_row_is_reported_and_never_skipped(void **state) {
         {"1 2 x\n4 5 6\n7 8 9\n", "line 1: expected a number for z in column 3, found 'x'"},
         {"x,y,z\n1,,3\n4,5,6\n7,8,9\n", "line 2: expected y in column 2, found an empty cell"},
         {"x,y,z\n1,2,3\n#N/A,5,6\n7,8,9\n", "line 3: expected a number for x in column 1, found '#N/A'"},
-        {"1 2 3 9 9 9\n4 5 6 9 9 9\n7 8 9 9", "line 3: expected green in column 5, found the end of the line"},
+        {"1 2 3 9 9 9\n4 5 6 9 9 9\n7 8 9 9",
+         "line 3: expected green in column 5, found the end of the line"},
         {"1,5;2,5;3,5\n1.234;2,5;3,5\n", "line 2: expected a number with a decimal comma like the others"},
         {"x,y,z\n1,5,2,5,3,5\n", "line 1: the header names 3 columns but rows have 6"},
         {"4000000000\n1 2 3\n4 5 6\n", "cut short after 2 of 4000000000 points"},
@@ -145,6 +158,14 @@ static void other_formats_are_not_taken_for_points(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_way_of_writing_a_table_gives_the_same_points),
+        cmocka_unit_test(extra_columns_give_the_colour),
+        cmocka_unit_test(without_colour_points_show_intensity_or_else_height),
+        cmocka_unit_test(a_first_column_that_numbers_the_points_is_not_x),
+        cmocka_unit_test(a_long_survey_keeps_its_order_and_its_centimetres),
+        cmocka_unit_test(a_wrong_row_is_reported_and_never_skipped),
+        cmocka_unit_test(other_formats_are_not_taken_for_points),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,8 +25,10 @@ static void every_way_of_writing_a_grid_puts_north_at_the_top(void **state) {
     (void)state;
     static const char *const forms[] = {
         HEADER "NODATA_value -9999\n1 2 3.5\n4 5 6\n",
-        "\xef\xbb\xbfNROWS\t2\r\nNCOLS  3\r\n\r\nXLLCENTER 500005\r\nYLLCENTER 5400005\r\nCELLSIZE 1E+001\r\n +1 2. 3.5 4 5 6",
-        "The yard\rncols 3\rnrows 2\rxllcorner 500000,0\ryllcorner 5400000\rdx 10\rdy 10\r1 2\r3,5 4\r\r5 6\r\r",
+        "\xef\xbb\xbfNROWS\t2\r\nNCOLS  3\r\n\r\nXLLCENTER 500005\r\nYLLCENTER 5400005\r\nCELLSIZE "
+        "1E+001\r\n +1 2. 3.5 4 5 6",
+        "The yard\rncols 3\rnrows 2\rxllcorner 500000,0\ryllcorner 5400000\rdx 10\rdy 10\r1 2\r3,5 4\r\r5 "
+        "6\r\r",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         Scene *scene = must_load_text(i ? "grid.txt" : "grid.ASC", forms[i]);
@@ -45,10 +47,13 @@ static void a_slope_faces_up_with_its_true_normal_and_colours_by_height(void **s
     const Mesh *mesh = &scene->meshes[0];
     Vec3 normal = vec3_normalize((Vec3){-0.5, -2, 1});
     for (size_t i = 0; i < 6; i++)
-        assert_point(vec3_normalize(vec3_from_floats(mesh->normals + 3 * i)), normal.x, normal.y, normal.z, 1e-6);
+        assert_point(vec3_normalize(vec3_from_floats(mesh->normals + 3 * i)), normal.x, normal.y, normal.z,
+                     1e-6);
     for (size_t i = 0; i < 4; i++) {
-        Vec3 a = placed_corner(scene, 0, i, 0), b = placed_corner(scene, 0, i, 1), c = placed_corner(scene, 0, i, 2);
-        assert_point(vec3_normalize(vec3_cross(vec3_sub(b, a), vec3_sub(c, a))), normal.x, normal.y, normal.z, 1e-6);
+        Vec3 a = placed_corner(scene, 0, i, 0), b = placed_corner(scene, 0, i, 1),
+             c = placed_corner(scene, 0, i, 2);
+        assert_point(vec3_normalize(vec3_cross(vec3_sub(b, a), vec3_sub(c, a))), normal.x, normal.y, normal.z,
+                     1e-6);
         assert_true(mesh->hidden_edges[i] == 4 && a.x != c.x && a.y != c.y);
     }
     Colour lowest = colour_from_pixel(mesh->colours[3]), highest = colour_from_pixel(mesh->colours[2]);
@@ -67,7 +72,11 @@ static void holes_stay_open_and_cost_only_the_triangles_that_touch_them(void **s
     for (int y = 0; y < SIDE; y++) {
         for (int x = 0; x < SIDE; x++) {
             hole[y][x] = random_next(&random) % 5 == 0;
-            bytes_print(&text, "%s%c", !hole[y][x] ? "7" : x % 2 ? "-3.40282347e38" : "nan", x + 1 < SIDE ? ' ' : '\n');
+            bytes_print(&text, "%s%c",
+                        !hole[y][x] ? "7"
+                        : x % 2     ? "-3.40282347e38"
+                                    : "nan",
+                        x + 1 < SIDE ? ' ' : '\n');
             int holes = x && y ? hole[y][x] + hole[y - 1][x] + hole[y][x - 1] + hole[y - 1][x - 1] : 4;
             triangles += holes == 0 ? 2 : holes == 1;
         }
@@ -84,7 +93,8 @@ static void holes_stay_open_and_cost_only_the_triangles_that_touch_them(void **s
 // At 60 degrees north, a degree of longitude is 55,800 m and one of latitude 111,412 m.
 static void cells_in_degrees_get_their_true_proportions(void **state) {
     (void)state;
-    const char *path = scratch_text("north.asc", "ncols 2\nnrows 2\nxllcorner 10\nyllcorner 59.99\ncellsize 0.01\n1 2\n3 40\n");
+    const char *path = scratch_text(
+        "north.asc", "ncols 2\nnrows 2\nxllcorner 10\nyllcorner 59.99\ncellsize 0.01\n1 2\n3 40\n");
     Scene *scene = must_load_file(path);
     assert_point(bounds_size(scene_bounds(scene)), 558.00, 1114.12, 39, 0.01);
     assert_int_equal(scene->warning_count, 1);
@@ -117,11 +127,14 @@ static void srtm_tiles_are_placed_by_their_names_and_join(void **state) {
     must_refuse("N00E000.hgt", "\0\1\0\2\0\3", 6, "offset 6: cut short");
 }
 
-static void on_write(png_structp png, png_bytep data, size_t size) { bytes_add(png_get_io_ptr(png), data, size); }
+static void on_write(png_structp png, png_bytep data, size_t size) {
+    bytes_add(png_get_io_ptr(png), data, size);
+}
 static void on_flush(png_structp png) { (void)png; }
 
 // Without `pixels` the file ends as its data starts.
-static Bytes make_png(uint32_t width, uint32_t height, int depth, int type, int interlace, const char *pixels) {
+static Bytes make_png(uint32_t width, uint32_t height, int depth, int type, int interlace,
+                      const char *pixels) {
     Bytes file = {0};
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
@@ -130,7 +143,8 @@ static Bytes make_png(uint32_t width, uint32_t height, int depth, int type, int 
     png_set_gAMA(png, info, 0.45455);
     png_write_info(png, info);
     if (pixels) {
-        png_write_image(png, (png_bytep[]){(png_bytep)pixels, (png_bytep)pixels + png_get_rowbytes(png, info)});
+        png_write_image(png,
+                        (png_bytep[]){(png_bytep)pixels, (png_bytep)pixels + png_get_rowbytes(png, info)});
         png_write_end(png, info);
     } else {
         bytes_add(&file, "\0\0\1\0IDAT", 8);
@@ -168,17 +182,21 @@ static void cell_size_vertical_scale_and_drape_apply(void **state) {
     Bytes file = make_png(2, 2, 8, PNG_COLOR_TYPE_GRAY, 0, "\x01\x02\x03\x04");
     const char *path = scratch_write("heights.png", file.data, file.size);
     const char *drape = scratch_png("map.png", (Pixel[]){0xFFFF0000, 0xFF0000FF}, 1, 2);
-    Scene *scene = load_with(&path, 1, (LoadDef){.cell_size = 30, .vertical_scale = 2.5, .drape_path = drape});
+    Scene *scene =
+        load_with(&path, 1, (LoadDef){.cell_size = 30, .vertical_scale = 2.5, .drape_path = drape});
     assert_box(scene_bounds(scene), ((double[]){0, 0, 2.5, 30, 30, 10}), 0);
     const Mesh *mesh = &scene->meshes[0];
-    assert_true(scene->materials[0].maps[MAP_BASE].texture == 0 && scene->images_decoded == 1 && !mesh->colours);
-    assert_memory_equal(mesh->uvs[0], ((float[]){0.25F, 0.25F, 0.75F, 0.25F, 0.25F, 0.75F}), 6 * sizeof(float));
+    assert_true(scene->materials[0].maps[MAP_BASE].texture == 0 && scene->images_decoded == 1 &&
+                !mesh->colours);
+    assert_memory_equal(mesh->uvs[0], ((float[]){0.25F, 0.25F, 0.75F, 0.25F, 0.25F, 0.75F}),
+                        6 * sizeof(float));
     scene_destroy(scene);
 
     path = scratch_text("grid.asc", HEADER "1 2 3\n4 5 6\n");
     scene = load_with(&path, 1, (LoadDef){.cell_size = 2, .drape_path = scratch_path("absent.jpg")});
     assert_point(bounds_size(scene_bounds(scene)), 4, 2, 5, 0);
-    assert_true(scene->warning_count == 1 && strstr(scene->warnings[0], "absent.jpg") && scene->meshes[0].colours);
+    assert_true(scene->warning_count == 1 && strstr(scene->warnings[0], "absent.jpg") &&
+                scene->meshes[0].colours);
     scene_destroy(scene);
     free(file.data);
 }
@@ -196,14 +214,17 @@ static void bad_terrain_is_refused_without_a_large_allocation(void **state) {
         {HEADER "1 2 3\n4 5 6\n7\n", "line 8: expected the end"},
         {HEADER "-9999 -9999 -9999 -9999 -9999 -9999", "every cell is marked as having no data"},
         {"ncols 16000\nnrows 16000\ncellsize 1\n1 2\n", "cut short after 2 of 256000000 heights"},
-        {"ncols 20000\nnrows 20000\ncellsize 1\n1 2\n", "line 1: 20000 by 20000 cells are more than the limit"},
+        {"ncols 20000\nnrows 20000\ncellsize 1\n1 2\n",
+         "line 1: 20000 by 20000 cells are more than the limit"},
         {"ncols 2\nnrows -2\ncellsize 1\n", "line 2: expected a count of cells, found '-2'"},
         {"ncols 2\nnrows 2\ncellsize 0\n", "line 3: expected a cell size above 0"},
         {"ncols 2\nnrows 2\n1 2 3 4\n", "line 3: expected cellsize"},
         {"ncols 4\nnrows 1\ncellsize 1\n1 2 3 4\n", "at least 2 by 2 cells"},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) must_refuse_capped(scratch_text("bad.asc", cases[i][0]), 16, cases[i][1]);
-    refuse_png(make_png(2, 2, 8, PNG_COLOR_TYPE_RGB, 0, "\1\1\1\2\2\2\3\3\3\4\5\6"), "pixel (1, 1) is in colour");
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        must_refuse_capped(scratch_text("bad.asc", cases[i][0]), 16, cases[i][1]);
+    refuse_png(make_png(2, 2, 8, PNG_COLOR_TYPE_RGB, 0, "\1\1\1\2\2\2\3\3\3\4\5\6"),
+               "pixel (1, 1) is in colour");
     refuse_png(make_png(16000, 16000, 16, PNG_COLOR_TYPE_GRAY, 0, NULL), "too few bytes for 16000 by 16000");
     refuse_png(make_png(20000, 20000, 16, PNG_COLOR_TYPE_GRAY, 0, NULL), "more than the limit");
     refuse_png(make_png(2, 2, 16, PNG_COLOR_TYPE_GRAY, 0, NULL), "offset 57: cut short");
@@ -221,6 +242,16 @@ static void browsing_passes_over_photographs_and_other_json(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_way_of_writing_a_grid_puts_north_at_the_top),
+        cmocka_unit_test(a_slope_faces_up_with_its_true_normal_and_colours_by_height),
+        cmocka_unit_test(holes_stay_open_and_cost_only_the_triangles_that_touch_them),
+        cmocka_unit_test(cells_in_degrees_get_their_true_proportions),
+        cmocka_unit_test(srtm_tiles_are_placed_by_their_names_and_join),
+        cmocka_unit_test(a_grey_png_keeps_every_bit),
+        cmocka_unit_test(cell_size_vertical_scale_and_drape_apply),
+        cmocka_unit_test(bad_terrain_is_refused_without_a_large_allocation),
+        cmocka_unit_test(browsing_passes_over_photographs_and_other_json),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

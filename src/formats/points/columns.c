@@ -4,7 +4,8 @@
 
 // Between blanks, "# x [m] y [m] z [m]" has more words than columns.
 static bool is_decoration(Text word) {
-    return text_is_empty(word) || *word.at == '[' || *word.at == '(' || text_is(word, "#") || text_is(word, "//");
+    return text_is_empty(word) || *word.at == '[' || *word.at == '(' || text_is(word, "#") ||
+           text_is(word, "//");
 }
 
 bool columns_from_header(Table *table, Text line, ColumnSet numeric, size_t cell_count) {
@@ -39,7 +40,8 @@ typedef struct {
     bool taken;
 } Traits;
 
-static void study_row(Traits *traits, size_t count, const double *values, size_t row, const double *first_row) {
+static void study_row(Traits *traits, size_t count, const double *values, size_t row,
+                      const double *first_row) {
     for (size_t i = 0; i < count; i++) {
         double value = values[i];
         if (isnan(value)) continue;
@@ -55,7 +57,8 @@ static void study_row(Traits *traits, size_t count, const double *values, size_t
 static size_t study(const Table *table, ColumnSet numeric, Traits *traits, size_t *row_count) {
     size_t count = 0;
     for (size_t column = 0; column < COLUMNS_MAX; column++)
-        if (numeric >> column & 1) traits[count++] = (Traits){column, INFINITY, -INFINITY, true, true, true, false};
+        if (numeric >> column & 1)
+            traits[count++] = (Traits){column, INFINITY, -INFINITY, true, true, true, false};
     Text rows[TABLE_SAMPLES];
     double first_row[COLUMNS_MAX] = {0};
     *row_count = table_sample(table, rows);
@@ -66,7 +69,8 @@ static size_t study(const Table *table, ColumnSet numeric, Traits *traits, size_
             Text cell;
             bool present = row_cell(&row, &cell);
             if (column != traits[found].index) continue;
-            if (!present || !cell_number(cell, table->dialect.decimal_mark, &values[found])) values[found] = NAN;
+            if (!present || !cell_number(cell, table->dialect.decimal_mark, &values[found]))
+                values[found] = NAN;
             found++;
         }
         if (i == 0) memcpy(first_row, values, sizeof values);
@@ -76,7 +80,8 @@ static size_t study(const Table *table, ColumnSet numeric, Traits *traits, size_
 }
 
 static bool is_channel(const Traits *column) {
-    return !column->taken && column->low >= 0 && (column->high <= 1 || (column->whole && column->high <= 65535));
+    return !column->taken && column->low >= 0 &&
+           (column->high <= 1 || (column->whole && column->high <= 65535));
 }
 
 // A fraction beside bytes is an intensity, as is a 16-bit number beside two bytes.
@@ -103,7 +108,8 @@ static void take_triple(Table *table, Traits *traits, PointField first) {
     }
 }
 
-// With four to choose from, the habit of PTS is an intensity and then the colour; an opaque alpha tells otherwise.
+// With four to choose from, the habit of PTS is an intensity and then the colour; an opaque alpha tells
+// otherwise.
 static void take_colour(Table *table, Traits *t, size_t count) {
     for (size_t i = 0; i + 3 <= count; i++) {
         if (!starts_colour(t + i)) continue;
@@ -120,7 +126,9 @@ void columns_from_values(Table *table, ColumnSet numeric, Scene *scene) {
     size_t row_count, count = study(table, numeric, traits, &row_count);
     if (count >= 4 && row_count >= 4 && t[0].whole && t[0].counts_up && !t[1].whole && !t[2].whole &&
         !table->more_counts) {
-        scene_warn(scene, "column %zu counts the rows, so the next three are taken as x, y and z; a header can say otherwise",
+        scene_warn(scene,
+                   "column %zu counts the rows, so the next three are taken as x, y and z; a header can say "
+                   "otherwise",
                    t[0].index + 1);
         t++, count--;
     }

@@ -40,7 +40,8 @@ static Match probe(const Source *source) {
 static bool read_header(const Source *source, Header *header, Error *error) {
     const uint8_t *bytes = source->bytes;
     if (!probe(source)) return error_set(error, "offset 0: expected \"LASF\", as a LAS point cloud starts");
-    if (source->size < SHORTEST_HEADER) return error_set(error, "offset %zu: cut short in the header", source->size);
+    if (source->size < SHORTEST_HEADER)
+        return error_set(error, "offset %zu: cut short in the header", source->size);
     if (bytes[VERSION_MAJOR] != 1)
         return error_set(error, "offset %d: expected LAS version 1, found %d.%d", VERSION_MAJOR,
                          bytes[VERSION_MAJOR], bytes[VERSION_MINOR]);
@@ -61,7 +62,8 @@ static bool read_header(const Source *source, Header *header, Error *error) {
     if (header->record_size < formats[header->format].size)
         return error_set(error, "offset %d: a point of format %zu takes %d bytes, not %zu", RECORD_SIZE,
                          header->format, formats[header->format].size, header->record_size);
-    if (bytes[VERSION_MINOR] >= 4 && size >= HEADER_WITH_LONG_COUNT && SCALAR_AT(uint64_t, bytes + LONG_COUNT))
+    if (bytes[VERSION_MINOR] >= 4 && size >= HEADER_WITH_LONG_COUNT &&
+        SCALAR_AT(uint64_t, bytes + LONG_COUNT))
         header->count = SCALAR_AT(uint64_t, bytes + LONG_COUNT);
     return true;
 }
@@ -88,11 +90,14 @@ static bool read_las(const Source *source, Scene *scene, Error *error) {
     records.columns[POINT_INTENSITY] = (RecordColumn){first + INTENSITY, stride, SCALAR_UINT16};
     for (size_t axis = 0; axis < 3; axis++) {
         records.columns[POINT_X + axis] = (RecordColumn){first + 4 * axis, stride, SCALAR_INT32};
-        if (colour) records.columns[POINT_RED + axis] = (RecordColumn){first + colour + 2 * axis, stride, SCALAR_UINT16};
+        if (colour)
+            records.columns[POINT_RED + axis] =
+                (RecordColumn){first + colour + 2 * axis, stride, SCALAR_UINT16};
         records.scale[axis] = SCALAR_AT(double, source->bytes + SCALES + 8 * axis);
         records.offset[axis] = SCALAR_AT(double, source->bytes + OFFSETS + 8 * axis);
         if (!isnormal(records.scale[axis]) || !isfinite(records.offset[axis]))
-            return error_set(error, "offset %zu: the scale or offset of %c is unusable", SCALES + 8 * axis, "xyz"[axis]);
+            return error_set(error, "offset %zu: the scale or offset of %c is unusable", SCALES + 8 * axis,
+                             "xyz"[axis]);
     }
     scene->up = (Vec3){0, 0, 1};
     return records_read(&records, source, scene, error);

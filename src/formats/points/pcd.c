@@ -13,9 +13,20 @@ enum {
     LZF_BEST_RATIO = 88, // three bytes stand for at most 264
 };
 
-typedef enum { KEY_FIELDS, KEY_SIZE, KEY_TYPE, KEY_COUNT, KEY_WIDTH, KEY_HEIGHT, KEY_POINTS, KEY_DATA, KEYS } Key;
+typedef enum {
+    KEY_FIELDS,
+    KEY_SIZE,
+    KEY_TYPE,
+    KEY_COUNT,
+    KEY_WIDTH,
+    KEY_HEIGHT,
+    KEY_POINTS,
+    KEY_DATA,
+    KEYS
+} Key;
 
-static const char *const keys[KEYS] = {"fields", "size", "type", "count", "width", "height", "points", "data"};
+static const char *const keys[KEYS] = {"fields", "size",   "type",   "count",
+                                       "width",  "height", "points", "data"};
 
 typedef struct {
     bool present;
@@ -58,7 +69,8 @@ static bool split_header(const Source *source, Header *header, Error *error) {
         Key key = key_named(word);
         if (key < KEYS)
             header->lines[key] = line;
-        else if (!text_is_empty(word) && *word.at != '#' && !text_is(word, "version") && !text_is(word, "viewpoint"))
+        else if (!text_is_empty(word) && *word.at != '#' && !text_is(word, "version") &&
+                 !text_is(word, "viewpoint"))
             return text_expected(source, word.at, "a PCD keyword such as FIELDS or DATA", error);
     }
     return true;
@@ -69,8 +81,8 @@ static bool take_count(const Source *source, Text *line, int64_t most, int64_t *
     if (!line->at) return true;
     Text start = *line;
     if (!text_integer(line, count) || *count < 0) return text_expected(source, start.at, "a count", error);
-    return *count <= most || text_error(source, start.at, error, "a count of %" PRId64 " is over the limit of %" PRId64,
-                                        *count, most);
+    return *count <= most || text_error(source, start.at, error,
+                                        "a count of %" PRId64 " is over the limit of %" PRId64, *count, most);
 }
 
 static bool take_field(const Source *source, Header *header, Place *place, Error *error) {
@@ -95,9 +107,11 @@ static bool take_field(const Source *source, Header *header, Place *place, Error
 
 static bool read_fields(const Source *source, Header *header, Error *error) {
     Text *names = &header->lines[KEY_FIELDS];
-    if (!names->at) return text_error(source, header->lines[KEY_DATA].at, error, "expected a FIELDS line before DATA");
+    if (!names->at)
+        return text_error(source, header->lines[KEY_DATA].at, error, "expected a FIELDS line before DATA");
     for (int index = 0; !text_at_line_end(names); index++) {
-        if (index == MAX_FIELDS) return text_error(source, names->at, error, "more than %d fields", MAX_FIELDS);
+        if (index == MAX_FIELDS)
+            return text_error(source, names->at, error, "more than %d fields", MAX_FIELDS);
         Text name = text_word(names);
         Place place;
         if (!take_field(source, header, &place, error)) return false;
@@ -143,14 +157,16 @@ static bool read_text(const Source *source, const Header *header, Scene *scene, 
 
 // Compressed data holds each field's values together, and may leave the padding out.
 static Records locate(const Header *header, const uint8_t *data, bool by_field, bool padded) {
-    Records records = {.count = (size_t)header->point_count, .scale = {1, 1, 1}, .in_file = by_field ? NULL : data};
+    Records records = {
+        .count = (size_t)header->point_count, .scale = {1, 1, 1}, .in_file = by_field ? NULL : data};
     for (PointField field = 0; field < POINT_FIELD_COUNT; field++) {
         const Place *place = &header->places[field];
         if (!place->present) continue;
         size_t before = place->bytes_before - (padded ? 0 : place->padding_before);
-        records.columns[field] = (RecordColumn){data + before * (by_field ? records.count : 1),
-                                                by_field ? place->size * place->count : header->end.bytes_before,
-                                                field == POINT_PACKED_COLOUR ? SCALAR_UINT32 : place->type};
+        records.columns[field] =
+            (RecordColumn){data + before * (by_field ? records.count : 1),
+                           by_field ? place->size * place->count : header->end.bytes_before,
+                           field == POINT_PACKED_COLOUR ? SCALAR_UINT32 : place->type};
     }
     return records;
 }
@@ -173,10 +189,11 @@ static bool read_compressed(const Source *source, const Header *header, Scene *s
     size_t count = (size_t)header->point_count, each = size / count;
     bool padded = each == header->end.bytes_before;
     if (size % count != 0 || (!padded && each != header->end.bytes_before - header->end.padding_before))
-        return error_set(error, "offset %zu: %" PRIu32 " bytes do not match %zu points of %zu bytes", offset + 4,
-                         size, count, header->end.bytes_before);
+        return error_set(error, "offset %zu: %" PRIu32 " bytes do not match %zu points of %zu bytes",
+                         offset + 4, size, count, header->end.bytes_before);
     if (size > (uint64_t)packed * LZF_BEST_RATIO)
-        return error_set(error, "offset %zu: %" PRIu32 " compressed bytes cannot hold %" PRIu32, offset, packed, size);
+        return error_set(error, "offset %zu: %" PRIu32 " compressed bytes cannot hold %" PRIu32, offset,
+                         packed, size);
     uint8_t *data = memory_array(size, 1);
     if (!data) return error_out_of_memory(error);
     bool ok = lzf_decompress(start + 8, packed, data, size) == size ||

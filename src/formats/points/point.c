@@ -57,7 +57,9 @@ void point_survey_add(PointSurvey *survey, const Point *point) {
 
 bool point_sink_open(PointSink *sink, const Source *source, size_t count, FieldSet fields,
                      const PointSurvey *survey, Error *error) {
-    double range = survey->brightest > 255 ? 65535 : survey->brightest > 1 || survey->brightest == 0 ? 255 : 1;
+    double range = survey->brightest > 255                           ? 65535
+                   : survey->brightest > 1 || survey->brightest == 0 ? 255
+                                                                     : 1;
     *sink = (PointSink){.cloud = {.mesh.vertex_count = count, .origin = origin_choose(&survey->origin)},
                         .packed_colour = fields >> POINT_PACKED_COLOUR & 1,
                         .colour_scale = 255 / range};
@@ -72,8 +74,8 @@ bool point_sink_open(PointSink *sink, const Source *source, size_t count, FieldS
     if (coloured) mesh->colours = memory_array(count, sizeof *mesh->colours);
     if (has_normals) mesh->normals = memory_array(count, 3 * sizeof *mesh->normals);
     if (has_intensity) sink->cloud.intensities = memory_array(count, sizeof *sink->cloud.intensities);
-    if (!sink->bounds || !mesh->positions || (coloured && !mesh->colours) || (has_normals && !mesh->normals) ||
-        (has_intensity && !sink->cloud.intensities))
+    if (!sink->bounds || !mesh->positions || (coloured && !mesh->colours) ||
+        (has_normals && !mesh->normals) || (has_intensity && !sink->cloud.intensities))
         return error_out_of_memory(error);
     for (size_t i = 0; i < workers; i++) sink->bounds[i] = bounds_empty();
     return true;
@@ -81,7 +83,8 @@ bool point_sink_open(PointSink *sink, const Source *source, size_t count, FieldS
 
 bool point_sink_close(PointSink *sink, bool ok, const Source *source, Scene *scene, Error *error) {
     Bounds bounds = bounds_empty();
-    for (int i = 0; ok && i < pool_size(source->def->pool); i++) bounds = bounds_union(bounds, sink->bounds[i]);
+    for (int i = 0; ok && i < pool_size(source->def->pool); i++)
+        bounds = bounds_union(bounds, sink->bounds[i]);
     sink->cloud.mesh.bounds = bounds;
     ok = ok && source_check_cancelled(source, error) &&
          (!bounds_is_empty(bounds) || error_set(error, "the file holds no point with finite coordinates")) &&

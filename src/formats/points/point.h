@@ -63,7 +63,8 @@ static inline uint32_t point_channel(double value) {
 static inline void point_store(const PointSink *sink, size_t index, const Point *point, Bounds *bounds) {
     const Mesh *mesh = &sink->cloud.mesh;
     const double *v = point->values;
-    origin_narrow((Vec3){v[POINT_X], v[POINT_Y], v[POINT_Z]}, sink->cloud.origin, mesh->positions + 3 * index, bounds);
+    origin_narrow((Vec3){v[POINT_X], v[POINT_Y], v[POINT_Z]}, sink->cloud.origin, mesh->positions + 3 * index,
+                  bounds);
     if (sink->packed_colour)
         mesh->colours[index] = (Pixel)v[POINT_PACKED_COLOUR] | 0xFF000000;
     else if (mesh->colours)
@@ -71,6 +72,7 @@ static inline void point_store(const PointSink *sink, size_t index, const Point 
                                                 point_channel(v[POINT_GREEN] * sink->colour_scale),
                                                 point_channel(v[POINT_BLUE] * sink->colour_scale), 255);
     if (mesh->normals)
-        vec3_to_floats((Vec3){v[POINT_NORMAL_X], v[POINT_NORMAL_Y], v[POINT_NORMAL_Z]}, mesh->normals + 3 * index);
+        vec3_to_floats((Vec3){v[POINT_NORMAL_X], v[POINT_NORMAL_Y], v[POINT_NORMAL_Z]},
+                       mesh->normals + 3 * index);
     if (sink->cloud.intensities) sink->cloud.intensities[index] = (float)v[POINT_INTENSITY];
 }

@@ -41,7 +41,8 @@ static bool starts_with_three_digits(Text text) {
 }
 
 bool cell_number(Text cell, char decimal_mark, double *value) {
-    static const char no_break_space[] = "\xc2\xa0", narrow_space[] = "\xe2\x80\xaf", minus[] = "\xe2\x88\x92";
+    static const char no_break_space[] = "\xc2\xa0", narrow_space[] = "\xe2\x80\xaf",
+                      minus[] = "\xe2\x88\x92";
     char mark = cell_decimal_mark(cell), plain[LONGEST_NUMBER];
     if (text_length(cell) > LONGEST_NUMBER || (mark && decimal_mark && mark != decimal_mark)) return false;
     size_t length = 0;
@@ -51,7 +52,8 @@ bool cell_number(Text cell, char decimal_mark, double *value) {
             plain[length++] = *cell.at++;
         } else if (take(&cell, minus)) {
             plain[length++] = '-';
-        } else if (take(&cell, ".") || take(&cell, ",") || take(&cell, no_break_space) || take(&cell, narrow_space)) {
+        } else if (take(&cell, ".") || take(&cell, ",") || take(&cell, no_break_space) ||
+                   take(&cell, narrow_space)) {
             if (length == 0 || !is_digit(plain[length - 1]) || !starts_with_three_digits(cell)) return false;
         } else {
             plain[length++] = *cell.at++;
@@ -69,7 +71,8 @@ bool line_is_filler(Text line, Dialect dialect) {
     for (Text cell; row_cell(&row, &cell);) {
         if (text_is_empty(cell)) continue;
         if (text_is(cell, "total")) return true;
-        bool is_error = text_is(cell, "#n/a") || cell.end[-1] == '!' || cell.end[-1] == '?'; // of a spreadsheet
+        bool is_error =
+            text_is(cell, "#n/a") || cell.end[-1] == '!' || cell.end[-1] == '?'; // of a spreadsheet
         if (*cell.at == '#' && is_error && !memchr(cell.at, ' ', text_length(cell))) return false;
         return take(&cell, "//") || take(&cell, "```") || (cell.at == text_trim(line).at && take(&cell, "#"));
     }

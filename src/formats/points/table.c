@@ -39,7 +39,8 @@ static bool next_row(const Table *table, Text *text, Text *line, double *declare
         *line = text_line(text);
         int64_t count;
         if (line_is_filler(*line, table->dialect)) continue;
-        if (text_length(*line) == header_length && memcmp(line->at, table->header.at, header_length) == 0) continue;
+        if (text_length(*line) == header_length && memcmp(line->at, table->header.at, header_length) == 0)
+            continue;
         if (!table->more_counts || !line_is_count(*line, &count)) return true;
         *declared += (double)count;
     }
@@ -79,7 +80,8 @@ static bool take_unusual_number(Row *row, TableColumn column, double *value, Fau
 static inline bool parse_row(const Table *table, Text line, Point *point, Fault *fault) {
     Row row = {line, table->dialect, false};
     size_t index = 0;
-    for (const TableColumn *column = table->columns; column < table->columns + table->column_count; column++) {
+    for (const TableColumn *column = table->columns; column < table->columns + table->column_count;
+         column++) {
         for (Text skipped; index < column->index && row_cell(&row, &skipped);) index++;
         double *value = &point->values[column->field];
         if (!row_plain_number(&row, value) && !take_unusual_number(&row, *column, value, fault)) return false;
@@ -91,8 +93,17 @@ static inline bool parse_row(const Table *table, Text line, Point *point, Fault 
 }
 
 static bool report(const Table *table, const Source *source, const Fault *fault, Error *error) {
-    static const char *const names[POINT_FIELD_COUNT] = {
-        "x", "y", "z", "red", "green", "blue", "the normal's x", "the normal's y", "the normal's z", "intensity", "colour"};
+    static const char *const names[POINT_FIELD_COUNT] = {"x",
+                                                         "y",
+                                                         "z",
+                                                         "red",
+                                                         "green",
+                                                         "blue",
+                                                         "the normal's x",
+                                                         "the normal's y",
+                                                         "the normal's z",
+                                                         "intensity",
+                                                         "colour"};
     enum { LONGEST_QUOTE = 40 };
     const char *name = names[fault->column.field];
     size_t column = fault->column.index + 1, length = text_length(fault->cell);
@@ -103,8 +114,9 @@ static bool report(const Table *table, const Source *source, const Fault *fault,
     const char *form = !cell_number(fault->cell, 0, &ignored) ? ""
                        : table->dialect.decimal_mark == ','   ? " with a decimal comma like the others"
                                                               : " with a decimal point like the others";
-    return text_error(source, fault->at, error, "expected a number%s for %s in column %zu, found '%.*s'", form, name,
-                      column, length < LONGEST_QUOTE ? (int)length : LONGEST_QUOTE, fault->cell.at);
+    return text_error(source, fault->at, error, "expected a number%s for %s in column %zu, found '%.*s'",
+                      form, name, column, length < LONGEST_QUOTE ? (int)length : LONGEST_QUOTE,
+                      fault->cell.at);
 }
 
 static void count_chunk(void *context, size_t index, int worker) {
@@ -163,7 +175,8 @@ static bool count_rows(Job *job, size_t *count, Scene *scene, Error *error) {
         declared += chunk->declared;
     }
     if (declared > (double)*count)
-        return text_error(job->source, table->rows.end, error, "cut short after %zu of %.0f points", *count, declared);
+        return text_error(job->source, table->rows.end, error, "cut short after %zu of %.0f points", *count,
+                          declared);
     if (declared >= 0 && declared < (double)*count)
         scene_warn(scene, "the file counts %.0f points but holds %zu", declared, *count);
     return true;
@@ -171,7 +184,10 @@ static bool count_rows(Job *job, size_t *count, Scene *scene, Error *error) {
 
 bool table_read(const Table *table, const Source *source, Scene *scene, Error *error) {
     size_t chunk_count = text_chunk_count(table->rows), count = 0;
-    Job job = {.table = table, .source = source, .chunks = memory_zeroed(chunk_count, sizeof(Chunk)), .first_failure = SIZE_MAX};
+    Job job = {.table = table,
+               .source = source,
+               .chunks = memory_zeroed(chunk_count, sizeof(Chunk)),
+               .first_failure = SIZE_MAX};
     if (!job.chunks) return error_out_of_memory(error);
     progress_begin(source->def->progress, "reading", 2 * text_length(table->rows));
     PointSurvey survey = {0};

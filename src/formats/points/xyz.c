@@ -40,7 +40,8 @@ static Pattern best_pattern(Text line) {
     Pattern best = {0};
     for (const char *separator = ";\t ,|"; *separator; separator++) {
         Pattern pattern = pattern_with(line, *separator);
-        if (pattern.number_count > best.number_count && !line_is_filler(line, pattern.dialect)) best = pattern;
+        if (pattern.number_count > best.number_count && !line_is_filler(line, pattern.dialect))
+            best = pattern;
     }
     return best;
 }
@@ -62,7 +63,9 @@ static bool study_opening(Text text, Opening *opening) {
     for (const Pattern *a = patterns; a < patterns + opening->row_count; a++) {
         int score = a->number_count;
         for (const Pattern *b = patterns; b < patterns + opening->row_count; b++)
-            score += a->numeric == b->numeric && a->dialect.separator == b->dialect.separator ? 2 * COLUMNS_MAX : 0;
+            score += a->numeric == b->numeric && a->dialect.separator == b->dialect.separator
+                         ? 2 * COLUMNS_MAX
+                         : 0;
         if (score <= best_score) continue;
         best_score = score;
         opening->pattern = *a;
@@ -77,7 +80,8 @@ static Match probe(const Source *source) {
     if ((!is_own && load_knows_extension(source->path)) || !study_opening(text_sample(source), &opening))
         return MATCH_NO;
     bool has_keyword = opening.pattern.dialect.separator == ' ' && !(opening.pattern.numeric & 1);
-    return is_own || (!has_keyword && 2 * opening.row_count >= opening.line_count) ? MATCH_POSSIBLE : MATCH_NO;
+    return is_own || (!has_keyword && 2 * opening.row_count >= opening.line_count) ? MATCH_POSSIBLE
+                                                                                   : MATCH_NO;
 }
 
 // A row with one number missing or wrong is still a row, so that its mistake gets reported.
@@ -110,15 +114,17 @@ static char find_decimal_mark(const Table *table) {
 static bool check_width(const Table *table, const Source *source, const Pattern *typical, Error *error) {
     size_t names = pattern_with(table->header, ',').cell_count;
     if (table->dialect.separator != ',' || names >= COLUMNS_MAX || !(typical->numeric >> names)) return true;
-    return text_error(source, table->header.at, error,
-                      "the header names %zu columns but rows have %zu; with decimal commas, separate columns by semicolons",
-                      names, typical->cell_count);
+    return text_error(
+        source, table->header.at, error,
+        "the header names %zu columns but rows have %zu; with decimal commas, separate columns by semicolons",
+        names, typical->cell_count);
 }
 
 // The columns that hold a number in any of the opening's rows.
 static ColumnSet ever_numeric(const Opening *opening, size_t first_row, char separator) {
     ColumnSet numeric = 0;
-    for (size_t i = first_row; i < opening->line_count; i++) numeric |= pattern_with(opening->lines[i], separator).numeric;
+    for (size_t i = first_row; i < opening->line_count; i++)
+        numeric |= pattern_with(opening->lines[i], separator).numeric;
     return numeric;
 }
 
@@ -135,7 +141,8 @@ static bool read_xyz(const Source *source, Scene *scene, Error *error) {
     Text text = text_of(source);
     Opening opening;
     if (!study_opening(text, &opening))
-        return error_set(error, "lines 1 to %d: expected rows of at least three numbers, for x, y and z", STUDIED_LINES);
+        return error_set(error, "lines 1 to %d: expected rows of at least three numbers, for x, y and z",
+                         STUDIED_LINES);
     const Pattern *typical = &opening.pattern;
     size_t first = 0;
     while (!is_row(opening.lines[first], typical)) first++;
@@ -154,7 +161,8 @@ static bool read_xyz(const Source *source, Scene *scene, Error *error) {
     if (has_header && !check_width(&table, source, typical, error)) return false;
     if (!has_header) {
         Pattern plain = pattern_with(typical->line, table.dialect.separator);
-        if (plain.number_count < 3) return text_expected(source, typical->line.at, "x, y and z in the first 64 columns", error);
+        if (plain.number_count < 3)
+            return text_expected(source, typical->line.at, "x, y and z in the first 64 columns", error);
         columns_from_values(&table, plain.numeric, scene);
     }
     scene->up = (Vec3){0, 0, 1};

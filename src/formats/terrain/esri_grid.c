@@ -7,7 +7,19 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef enum { COLUMNS, ROWS, X_CORNER, Y_CORNER, X_CENTRE, Y_CENTRE, CELL, CELL_X, CELL_Y, NO_DATA, KEYS } Key;
+typedef enum {
+    COLUMNS,
+    ROWS,
+    X_CORNER,
+    Y_CORNER,
+    X_CENTRE,
+    Y_CENTRE,
+    CELL,
+    CELL_X,
+    CELL_Y,
+    NO_DATA,
+    KEYS
+} Key;
 
 static const char *const keys[KEYS] = {"ncols",     "nrows",    "xllcorner", "yllcorner", "xllcenter",
                                        "yllcenter", "cellsize", "dx",        "dy",        "nodata_value"};
@@ -20,7 +32,7 @@ typedef struct {
 
 typedef struct {
     size_t first, count; // of its heights
-    const char *fault; // if not NULL, `first` has moved on to the height that is wrong
+    const char *fault;   // if not NULL, `first` has moved on to the height that is wrong
 } Chunk;
 
 typedef struct {
@@ -80,7 +92,8 @@ static bool read_header(const Source *source, Header *header, Error *error) {
         Key key = key_named(text_word(&rest));
         if (key == KEYS) return check_header(source, header, error);
         header->places[key] = rest.at;
-        if (!text_number(&rest, &header->values[key])) return text_expected(source, rest.at, "a number", error);
+        if (!text_number(&rest, &header->values[key]))
+            return text_expected(source, rest.at, "a number", error);
         header->body = rest;
     }
 }
@@ -107,7 +120,8 @@ static void parse_chunk(void *context, size_t index, int worker) {
         text_skip_space(&text);
         const char *start = text.at;
         double height;
-        if (at >= cells || !number_scan(&text, ',', &height) || !(text_is_empty(text) || is_space(*text.at))) {
+        if (at >= cells || !number_scan(&text, ',', &height) ||
+            !(text_is_empty(text) || is_space(*text.at))) {
             chunk->fault = start;
             chunk->first = at;
             return;
@@ -127,13 +141,15 @@ static bool parse_heights(Job *job, Error *error) {
         count += job->chunks[i].count;
     }
     if (!source_check_cancelled(source, error)) return false;
-    if (count < cells) return text_error(source, job->body.end, error, "cut short after %zu of %zu heights", count, cells);
+    if (count < cells)
+        return text_error(source, job->body.end, error, "cut short after %zu of %zu heights", count, cells);
     if (!grid_allocate(job->grid, error)) return false;
     pool_run(source->def->pool, chunk_count, parse_chunk, job);
     for (const Chunk *chunk = job->chunks; chunk < job->chunks + chunk_count; chunk++)
         if (chunk->fault)
-            return text_expected(source, chunk->fault,
-                                 chunk->first < cells ? "a height" : "the end, after ncols times nrows heights", error);
+            return text_expected(
+                source, chunk->fault,
+                chunk->first < cells ? "a height" : "the end, after ncols times nrows heights", error);
     return source_check_cancelled(source, error);
 }
 
@@ -151,13 +167,17 @@ static GridUnits units_from_projection(const Source *source) {
     return projected ? GRID_LENGTHS : geographic ? GRID_DEGREES : GRID_UNPLACED;
 }
 
-// The format has no word for the unit. Small cells that fit on the globe are degrees if, taken as lengths, they
-// would make the ground higher than it is wide, or if they are a few seconds wide and lie at some real place.
+// The format has no word for the unit. Small cells that fit on the globe are degrees if, taken as lengths,
+// they would make the ground higher than it is wide, or if they are a few seconds wide and lie at some real
+// place.
 static bool looks_like_degrees(const Grid *grid, Vec3 corner) {
-    double cell = grid->across.x, wide = cell * (double)grid->width, tall = -grid->down.y * (double)grid->height;
-    if (cell > 0.5 || corner.x < -181 || corner.x + wide > 361 || corner.y < -91 || corner.y + tall > 91) return false;
+    double cell = grid->across.x, wide = cell * (double)grid->width,
+           tall = -grid->down.y * (double)grid->height;
+    if (cell > 0.5 || corner.x < -181 || corner.x + wide > 361 || corner.y < -91 || corner.y + tall > 91)
+        return false;
     HeightRange range = grid_range(grid);
-    return range.high - range.low > 2 * fmax(wide, tall) || (cell < 0.001 && fabs(corner.x) + fabs(corner.y) > 1);
+    return range.high - range.low > 2 * fmax(wide, tall) ||
+           (cell < 0.001 && fabs(corner.x) + fabs(corner.y) > 1);
 }
 
 static void place(Grid *grid, const Header *header, const Source *source, Scene *scene) {
@@ -173,7 +193,8 @@ static void place(Grid *grid, const Header *header, const Source *source, Scene 
     if (grid->units != GRID_UNPLACED) return;
     grid->units = looks_like_degrees(grid, corner) ? GRID_DEGREES : GRID_LENGTHS;
     if (grid->units == GRID_DEGREES && source->def->cell_size == 0)
-        scene_warn(scene, "the cell size of %g is taken as degrees; a .prj file or --cell-size says otherwise", dx);
+        scene_warn(scene,
+                   "the cell size of %g is taken as degrees; a .prj file or --cell-size says otherwise", dx);
 }
 
 static bool read_grid(const Source *source, Scene *scene, Error *error) {

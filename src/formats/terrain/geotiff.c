@@ -54,11 +54,14 @@ static bool read_sample_type(TIFF *tiff, Layout *layout, Error *error) {
     bool interleaved = short_tag(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_CONTIG;
     layout->samples = interleaved ? short_tag(tiff, TIFFTAG_SAMPLESPERPIXEL, 1) : 1;
     layout->bits = short_tag(tiff, TIFFTAG_BITSPERSAMPLE, 1);
-    layout->kind = format == SAMPLEFORMAT_IEEEFP ? SCALAR_REAL : format == SAMPLEFORMAT_INT ? SCALAR_SIGNED : SCALAR_UNSIGNED;
+    layout->kind = format == SAMPLEFORMAT_IEEEFP ? SCALAR_REAL
+                   : format == SAMPLEFORMAT_INT  ? SCALAR_SIGNED
+                                                 : SCALAR_UNSIGNED;
     layout->type = layout->bits % 8 == 0 ? scalar_type(layout->kind, layout->bits / 8) : SCALAR_NONE;
     bool unusual = layout->kind == SCALAR_REAL ? layout->bits == 16 : layout->bits > 0 && layout->bits < 32;
     if (format <= SAMPLEFORMAT_VOID && (layout->type != SCALAR_NONE || unusual)) return true;
-    return error_set(error, "samples of format %d with %zu bits are not heights that swoop reads", format, layout->bits);
+    return error_set(error, "samples of format %d with %zu bits are not heights that swoop reads", format,
+                     layout->bits);
 }
 
 static bool read_blocks(TIFF *tiff, Grid *grid, Layout *layout, Error *error) {
@@ -74,9 +77,10 @@ static bool read_blocks(TIFF *tiff, Grid *grid, Layout *layout, Error *error) {
     if (!layout->tiled && layout->block_height > height) layout->block_height = height;
     layout->row_size = (layout->block_width * layout->samples * layout->bits + 7) / 8;
     layout->block_size = (size_t)(layout->tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff));
-    if (layout->row_size == 0 || layout->block_height == 0 || layout->block_size / layout->row_size != layout->block_height)
-        return error_set(error, "strips or tiles of %" PRIu32 " by %" PRIu32 " cells are unusable", layout->block_width,
-                         layout->block_height);
+    if (layout->row_size == 0 || layout->block_height == 0 ||
+        layout->block_size / layout->row_size != layout->block_height)
+        return error_set(error, "strips or tiles of %" PRIu32 " by %" PRIu32 " cells are unusable",
+                         layout->block_width, layout->block_height);
     layout->blocks_across = (width - 1) / layout->block_width + 1;
     layout->block_count = layout->blocks_across * ((height - 1) / layout->block_height + 1);
     return true;
@@ -85,8 +89,8 @@ static bool read_blocks(TIFF *tiff, Grid *grid, Layout *layout, Error *error) {
 static bool check_against_file(TIFF *tiff, const Layout *layout, size_t file_size, Error *error) {
     double decoded = (double)layout->block_count * (double)layout->block_size;
     if (decoded > ALWAYS_ALLOWED_BYTES && decoded > (double)file_size * MOST_INFLATION)
-        return error_set(error, "%zu bytes would decode to %.0f, over the limit of %d times as many", file_size,
-                         decoded, MOST_INFLATION);
+        return error_set(error, "%zu bytes would decode to %.0f, over the limit of %d times as many",
+                         file_size, decoded, MOST_INFLATION);
     for (uint32_t block = 0; block < layout->block_count; block++) {
         int no_offset = 0, no_size = 0;
         uint64_t offset = TIFFGetStrileOffsetWithErr(tiff, block, &no_offset);
@@ -100,7 +104,9 @@ static bool check_against_file(TIFF *tiff, const Layout *layout, size_t file_siz
 
 static double half_float(uint16_t bits) {
     int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    double size = exponent == 31 ? NAN : exponent == 0 ? ldexp(fraction, -24) : ldexp(fraction + 1024, exponent - 25);
+    double size = exponent == 31  ? NAN
+                  : exponent == 0 ? ldexp(fraction, -24)
+                                  : ldexp(fraction + 1024, exponent - 25);
     return bits >> 15 ? -size : size;
 }
 
@@ -112,7 +118,8 @@ static double unusual_sample(const Layout *layout, const uint8_t *row, size_t fi
     if (layout->bits == 24)
         value = bytes[0] | bytes[1] << 8 | bytes[2] << 16;
     else
-        for (size_t bit = first_bit; bit < first_bit + layout->bits; bit++) value = 2 * value + (row[bit / 8] >> (7 - bit % 8) & 1);
+        for (size_t bit = first_bit; bit < first_bit + layout->bits; bit++)
+            value = 2 * value + (row[bit / 8] >> (7 - bit % 8) & 1);
     int64_t range = (int64_t)1 << layout->bits;
     return (double)(layout->kind == SCALAR_SIGNED && 2 * value >= range ? value - range : value);
 }
@@ -175,7 +182,8 @@ static bool read_heights(Job *job, Error *error) {
         if (worker->failed_block && worker->failed_block < first_failure) {
             first_failure = worker->failed_block;
             const char *cause = worker->stream.complaint.message;
-            error_set(error, "%s %zu: %s", job->layout.tiled ? "tile" : "strip", first_failure, *cause ? cause : "damaged");
+            error_set(error, "%s %zu: %s", job->layout.tiled ? "tile" : "strip", first_failure,
+                      *cause ? cause : "damaged");
         }
         tiff_close(&worker->stream);
         free(worker->block);
@@ -189,7 +197,8 @@ static bool read_geotiff(const Source *source, Scene *scene, Error *error) {
     if (!tiff_open(&stream, source)) return error_set(error, "header: %s", stream.complaint.message);
     Job job = {.source = source};
     job.meaning = geotiff_read_tags(stream.tiff, &job.grid, scene);
-    bool ok = read_sample_type(stream.tiff, &job.layout, error) && read_blocks(stream.tiff, &job.grid, &job.layout, error) &&
+    bool ok = read_sample_type(stream.tiff, &job.layout, error) &&
+              read_blocks(stream.tiff, &job.grid, &job.layout, error) &&
               check_against_file(stream.tiff, &job.layout, source->size, error);
     tiff_close(&stream);
     ok = ok && grid_allocate(&job.grid, error) && read_heights(&job, error);

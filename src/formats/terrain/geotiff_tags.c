@@ -5,7 +5,13 @@
 #include <string.h>
 
 enum { TAG_PIXEL_SCALE = 33550, TAG_TIE_POINTS = 33922, TAG_TRANSFORM = 34264, TAG_KEYS = 34735 };
-enum { KEY_MODEL = 1024, KEY_RASTER = 1025, KEY_GEOGRAPHIC = 2048, KEY_LENGTH_UNIT = 3076, KEY_HEIGHT_UNIT = 4099 };
+enum {
+    KEY_MODEL = 1024,
+    KEY_RASTER = 1025,
+    KEY_GEOGRAPHIC = 2048,
+    KEY_LENGTH_UNIT = 3076,
+    KEY_HEIGHT_UNIT = 4099
+};
 enum { MODEL_GEOGRAPHIC = 2, PIXEL_IS_POINT = 2, METRE = 9001, FOOT = 9002, US_FOOT = 9003 };
 
 // The directory is rows of four: a header, then key, where the value is kept (0 for here), count and value.

@@ -15,10 +15,11 @@
 
 bool grid_set_size(Grid *grid, uint64_t width, uint64_t height, Error *error) {
     if (width < 2 || height < 2)
-        return error_set(error, "terrain needs at least 2 by 2 cells, not %" PRIu64 " by %" PRIu64, width, height);
+        return error_set(error, "terrain needs at least 2 by 2 cells, not %" PRIu64 " by %" PRIu64, width,
+                         height);
     if (width > GRID_MAX_CELLS / height)
-        return error_set(error, "%" PRIu64 " by %" PRIu64 " cells are more than the limit of %zu", width, height,
-                         GRID_MAX_CELLS);
+        return error_set(error, "%" PRIu64 " by %" PRIu64 " cells are more than the limit of %zu", width,
+                         height, GRID_MAX_CELLS);
     grid->width = width;
     grid->height = height;
     return true;
@@ -41,8 +42,8 @@ HeightRange grid_range(const Grid *grid) {
 }
 
 static Vec3 grid_centre(const Grid *grid) {
-    return vec3_add_scaled(vec3_add_scaled(grid->first, grid->across, (double)(grid->width - 1) / 2), grid->down,
-                           (double)(grid->height - 1) / 2);
+    return vec3_add_scaled(vec3_add_scaled(grid->first, grid->across, (double)(grid->width - 1) / 2),
+                           grid->down, (double)(grid->height - 1) / 2);
 }
 
 // An equirectangular projection that is true at one latitude: the first grid's, so that tiles join.
@@ -52,8 +53,9 @@ static void project_degrees(Grid *grid, const LoadDef *def) {
     latitude = radians(def->true_latitude ? *def->true_latitude : latitude);
     double squeeze = 1 - ECCENTRICITY_SQUARED * sin(latitude) * sin(latitude);
     double across_meridian = EARTH_RADIUS / sqrt(squeeze);
-    Affine metres = affine_scaling((Vec3){radians(across_meridian * cos(latitude)),
-                                          radians(across_meridian * (1 - ECCENTRICITY_SQUARED) / squeeze), 1});
+    Affine metres =
+        affine_scaling((Vec3){radians(across_meridian * cos(latitude)),
+                              radians(across_meridian * (1 - ECCENTRICITY_SQUARED) / squeeze), 1});
     grid->first = affine_point(&metres, grid->first);
     grid->across = affine_point(&metres, grid->across);
     grid->down = affine_point(&metres, grid->down);
@@ -77,7 +79,8 @@ static bool place(Grid *grid, HeightRange range, const LoadDef *def, Error *erro
 }
 
 static void scale_heights(Grid *grid, HeightRange *range, double scale) {
-    for (size_t i = 0; i < grid->width * grid->height; i++) grid->heights[i] = (float)(grid->heights[i] * scale);
+    for (size_t i = 0; i < grid->width * grid->height; i++)
+        grid->heights[i] = (float)(grid->heights[i] * scale);
     *range = grid_range(grid);
 }
 
@@ -86,8 +89,12 @@ static bool load_drape(const LoadDef *def, Scene *scene, Material *material, Err
     File file = {0};
     Texture texture;
     bool decoded = file_open(&file, def->drape_path, def->max_bytes, error) &&
-                   image_decode(&(ImageRequest){.name = def->drape_path, .bytes = file.bytes, .size = file.size,
-                                                .wrap_u = WRAP_CLAMP, .wrap_v = WRAP_CLAMP}, &texture, error);
+                   image_decode(&(ImageRequest){.name = def->drape_path,
+                                                .bytes = file.bytes,
+                                                .size = file.size,
+                                                .wrap_u = WRAP_CLAMP,
+                                                .wrap_v = WRAP_CLAMP},
+                                &texture, error);
     file_close(&file);
     if (!decoded) {
         scene_warn(scene, "drape %s: %s", def->drape_path, error->message);
@@ -102,7 +109,8 @@ static bool add_surface(Grid *grid, const LoadDef *def, Scene *scene, Error *err
     HeightRange range = grid_range(grid);
     if (range.low > range.high) return error_set(error, "every cell is marked as having no data");
     if (!place(grid, range, def, error)) return false;
-    if (def->vertical_scale != 0 && def->vertical_scale != 1) scale_heights(grid, &range, def->vertical_scale);
+    if (def->vertical_scale != 0 && def->vertical_scale != 1)
+        scale_heights(grid, &range, def->vertical_scale);
     scene->up = (Vec3){0, 0, 1};
     if (grid->units == GRID_DEGREES) scene->unit = "m";
 

@@ -34,7 +34,7 @@ HeightRange grid_range(const Grid *grid);
 // heights either way.
 bool grid_finish(Grid *grid, bool ok, const Source *source, Scene *scene, Error *error);
 
-// The surface of a grid in lengths, relative to `centre`. It has texture coordinates if `draped`, and otherwise
-// colours from `range`. Release the mesh even after a failure.
+// The surface of a grid in lengths, relative to `centre`. It has texture coordinates if `draped`, and
+// otherwise colours from `range`. Release the mesh even after a failure.
 bool grid_mesh(const Grid *grid, Vec3 centre, HeightRange range, bool draped, const LoadDef *def, Mesh *mesh,
                Error *error);

@@ -1,5 +1,5 @@
-// A vertex at the centre of each cell, and two triangles between each four neighbours. With one hole among the
-// four, one triangle is left.
+// A vertex at the centre of each cell, and two triangles between each four neighbours. With one hole among
+// the four, one triangle is left.
 #include "formats/terrain/grid.h"
 
 #include "base/memory.h"
@@ -9,7 +9,7 @@ enum { CELLS_PER_TASK = 1 << 16 };
 
 typedef struct {
     const Grid *grid;
-    Vec3 first; // relative to the centre
+    Vec3 first;                    // relative to the centre
     Vec3 slope_across, slope_down; // the slope on the ground for a rise of 1 from one cell or row to the next
     bool anticlockwise; // a step down and then a step across turn left, as they do when north is at the top
     Ramp ramp;
@@ -26,7 +26,8 @@ static void count_rows(void *context, size_t begin, size_t end, int worker) {
         const float *upper = job->grid->heights + row * width, *lower = upper + width;
         size_t count = 0;
         for (size_t x = 0; x + 1 < width; x++) {
-            int holes = !isfinite(upper[x]) + !isfinite(upper[x + 1]) + !isfinite(lower[x]) + !isfinite(lower[x + 1]);
+            int holes =
+                !isfinite(upper[x]) + !isfinite(upper[x + 1]) + !isfinite(lower[x]) + !isfinite(lower[x + 1]);
             count += holes < 2 ? 2 - holes : 0;
         }
         job->row_starts[row + 1] = count;
@@ -73,7 +74,8 @@ static void make_triangles(const Job *job, size_t row) {
         uint32_t ring[4] = {at, job->anticlockwise ? at + width : at + 1, at + width + 1,
                             job->anticlockwise ? at + 1 : at + width};
         // The diagonal avoids a hole, or else stays as level as it can, which follows ridges and valleys.
-        float even = fabsf(heights[ring[0]] - heights[ring[2]]), odd = fabsf(heights[ring[1]] - heights[ring[3]]);
+        float even = fabsf(heights[ring[0]] - heights[ring[2]]),
+              odd = fabsf(heights[ring[1]] - heights[ring[3]]);
         bool whole = isfinite(heights[ring[0]]) && isfinite(heights[ring[2]]);
         unsigned from = !whole || odd < even;
         for (unsigned half = from; half < 4; half += 2) {
@@ -106,7 +108,8 @@ static bool allocate(Mesh *mesh, size_t vertices, size_t triangles, bool draped)
                    .colours = draped ? NULL : memory_array(vertices, sizeof(Pixel)),
                    .indices = memory_array(triangles, 3 * sizeof(uint32_t)),
                    .hidden_edges = memory_array(triangles, 1)};
-    return mesh->positions && mesh->normals && (mesh->uvs[0] || mesh->colours) && mesh->indices && mesh->hidden_edges;
+    return mesh->positions && mesh->normals && (mesh->uvs[0] || mesh->colours) && mesh->indices &&
+           mesh->hidden_edges;
 }
 
 static Bounds bounds_without_holes(const Grid *grid, Vec3 first, HeightRange range) {

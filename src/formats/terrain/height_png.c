@@ -17,7 +17,8 @@ typedef struct {
 
 // A picture in colour is more likely a texture, though editors also save grey that way.
 static Match probe(const Source *source) {
-    if (source->size <= COLOUR_TYPE_OFFSET || png_sig_cmp(source->bytes, 0, SIGNATURE_SIZE) != 0) return MATCH_NO;
+    if (source->size <= COLOUR_TYPE_OFFSET || png_sig_cmp(source->bytes, 0, SIGNATURE_SIZE) != 0)
+        return MATCH_NO;
     return source->bytes[COLOUR_TYPE_OFFSET] & PNG_COLOR_MASK_COLOR ? MATCH_POSSIBLE : MATCH_CERTAIN;
 }
 
@@ -41,12 +42,15 @@ static bool convert_row(Decoder *decoder, const uint8_t *bytes, size_t y, size_t
     float *heights = decoder->grid.heights + y * decoder->grid.width;
     for (size_t x = 0; x < decoder->grid.width; x++) {
         unsigned values[4] = {0};
-        for (size_t i = 0; i < channels; i++, bytes += depth / 8) values[i] = depth == 16 ? bytes[0] << 8 | bytes[1] : *bytes;
+        for (size_t i = 0; i < channels; i++, bytes += depth / 8)
+            values[i] = depth == 16 ? bytes[0] << 8 | bytes[1] : *bytes;
         bool hole = channels % 2 == 0 && values[channels - 1] == 0;
         if (!hole && channels >= 3 && (values[0] != values[1] || values[0] != values[2]))
-            return error_set(decoder->error,
-                             "pixel (%zu, %zu) is in colour, and only a grey picture is terrain; --drape lays a "
-                             "picture over terrain", x, y);
+            return error_set(
+                decoder->error,
+                "pixel (%zu, %zu) is in colour, and only a grey picture is terrain; --drape lays a "
+                "picture over terrain",
+                x, y);
         heights[x] = hole ? NAN : (float)values[0];
     }
     return true;
@@ -72,7 +76,8 @@ static bool decode(Decoder *decoder, png_structp png, png_infop info) {
         for (size_t y = 0; y < grid->height; y++) {
             uint8_t *row = decoder->rows + (passes > 1 ? y * row_size : 0);
             png_read_row(png, row, NULL);
-            if (pass == passes && !convert_row(decoder, row, y, png_get_channels(png, info), png_get_bit_depth(png, info)))
+            if (pass == passes &&
+                !convert_row(decoder, row, y, png_get_channels(png, info), png_get_bit_depth(png, info)))
                 return false;
         }
     }

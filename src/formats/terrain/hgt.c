@@ -35,7 +35,8 @@ static bool find_corner(const char *path, Vec3 *corner) {
     const char *name = path_name(path), *end = name + strlen(name);
     for (; name < end; name++) {
         Text rest = {name, end};
-        if (take_angle(&rest, "ns", 2, 90, &corner->y) && take_angle(&rest, "ew", 3, 180, &corner->x)) return true;
+        if (take_angle(&rest, "ns", 2, 90, &corner->y) && take_angle(&rest, "ew", 3, 180, &corner->x))
+            return true;
     }
     *corner = (Vec3){0, 0, 0};
     return false;
@@ -44,12 +45,14 @@ static bool find_corner(const char *path, Vec3 *corner) {
 static bool read_hgt(const Source *source, Scene *scene, Error *error) {
     size_t side = side_of(source);
     if (side == 0)
-        return error_set(error, "offset %zu: cut short or not SRTM, which is a square of 16-bit heights, %d or %d a side",
-                         source->size, THREE_SECOND_SIDE, ONE_SECOND_SIDE);
+        return error_set(
+            error, "offset %zu: cut short or not SRTM, which is a square of 16-bit heights, %d or %d a side",
+            source->size, THREE_SECOND_SIDE, ONE_SECOND_SIDE);
     Grid grid = {.units = GRID_DEGREES};
     if (!grid_set_size(&grid, side, side, error) || !grid_allocate(&grid, error)) return false;
     if (!find_corner(source->path, &grid.first))
-        scene_warn(scene, "the name gives no place, as N46W123.hgt does, so the tile is drawn as if at the equator");
+        scene_warn(scene,
+                   "the name gives no place, as N46W123.hgt does, so the tile is drawn as if at the equator");
     grid.first.y += 1;
     grid.across.x = 1 / (double)(side - 1);
     grid.down.y = -grid.across.x;

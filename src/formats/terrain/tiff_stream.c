@@ -24,7 +24,9 @@ static toff_t on_size(thandle_t handle) { return ((TiffStream *)handle)->source-
 
 static toff_t on_seek(thandle_t handle, toff_t offset, int whence) {
     TiffStream *stream = handle;
-    stream->offset = offset + (whence == SEEK_CUR ? stream->offset : whence == SEEK_END ? on_size(handle) : 0);
+    stream->offset = offset + (whence == SEEK_CUR   ? stream->offset
+                               : whence == SEEK_END ? on_size(handle)
+                                                    : 0);
     return stream->offset;
 }
 
@@ -46,7 +48,8 @@ __attribute__((format(printf, 4, 0))) static int on_complaint(TIFF *tiff, void *
                                                               const char *format, va_list arguments) {
     (void)tiff, (void)module;
     Error *complaint = kept;
-    if (complaint && !complaint->message[0]) vsnprintf(complaint->message, sizeof complaint->message, format, arguments);
+    if (complaint && !complaint->message[0])
+        vsnprintf(complaint->message, sizeof complaint->message, format, arguments);
     return 1;
 }
 
@@ -57,11 +60,13 @@ bool tiff_open(TiffStream *stream, const Source *source) {
     TIFFOpenOptionsSetMaxSingleMemAlloc(options, LARGEST_ALLOCATION);
     TIFFOpenOptionsSetErrorHandlerExtR(options, on_complaint, &stream->complaint);
     TIFFOpenOptionsSetWarningHandlerExtR(options, on_complaint, NULL);
-    stream->tiff = TIFFClientOpenExt("TIFF", "r", stream, on_read, on_write, on_seek, on_close, on_size, on_map,
-                                     on_unmap, options);
+    stream->tiff = TIFFClientOpenExt("TIFF", "r", stream, on_read, on_write, on_seek, on_close, on_size,
+                                     on_map, on_unmap, options);
     TIFFOpenOptionsFree(options);
-    if (stream->tiff) stream->complaint.message[0] = '\0';
-    else if (!stream->complaint.message[0]) error_set(&stream->complaint, "not a readable TIFF file");
+    if (stream->tiff)
+        stream->complaint.message[0] = '\0';
+    else if (!stream->complaint.message[0])
+        error_set(&stream->complaint, "not a readable TIFF file");
     return stream->tiff != NULL;
 }
 
@@ -79,7 +84,8 @@ const void *tiff_array(TIFF *tiff, uint32_t tag, TIFFDataType type, size_t *coun
     *count = 0;
     if (!field || TIFFFieldDataType(field) != type) return NULL;
     if (!TIFFFieldPassCount(field)) {
-        if (type == TIFF_ASCII && TIFFGetField(tiff, tag, &values) && values) long_count = (uint32_t)strlen(values) + 1;
+        if (type == TIFF_ASCII && TIFFGetField(tiff, tag, &values) && values)
+            long_count = (uint32_t)strlen(values) + 1;
     } else if (TIFFFieldReadCount(field) == TIFF_VARIABLE2) {
         TIFFGetField(tiff, tag, &long_count, &values);
     } else {
