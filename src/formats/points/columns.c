@@ -25,7 +25,7 @@ bool columns_from_header(Table *table, Text line, ColumnSet numeric, size_t cell
     }
     if (!fields_have_triple(fields, POINT_X) || (by_blanks && count != cell_count)) return false;
     for (PointField field = 0; field < POINT_FIELD_COUNT; field++)
-        if (fields >> field & 1) table_assign(table, columns[field], field);
+        if (fields >> field & 1) point_table_assign(table, columns[field], field);
     table->header = line;
     return true;
 }
@@ -61,7 +61,7 @@ static size_t study(const Table *table, ColumnSet numeric, Traits *traits, size_
             traits[count++] = (Traits){column, INFINITY, -INFINITY, true, true, true, false};
     Text rows[TABLE_SAMPLES];
     double first_row[COLUMNS_MAX] = {0};
-    *row_count = table_sample(table, rows);
+    *row_count = point_table_sample(table, rows);
     for (size_t i = 0; i < *row_count; i++) {
         Row row = {rows[i], table->dialect, false};
         double values[COLUMNS_MAX] = {0};
@@ -103,7 +103,7 @@ static bool starts_normal(const Traits *t) {
 
 static void take_triple(Table *table, Traits *traits, PointField first) {
     for (int i = 0; i < 3; i++) {
-        table_assign(table, traits[i].index, (PointField)(first + i));
+        point_table_assign(table, traits[i].index, (PointField)(first + i));
         traits[i].taken = true;
     }
 }
@@ -141,5 +141,5 @@ void columns_from_values(Table *table, ColumnSet numeric, Scene *scene) {
         break;
     }
     take_colour(table, t, count);
-    if (count > 0 && !t->taken) table_assign(table, t->index, POINT_INTENSITY);
+    if (count > 0 && !t->taken) point_table_assign(table, t->index, POINT_INTENSITY);
 }

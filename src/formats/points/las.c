@@ -100,7 +100,7 @@ static bool read_las(const Source *source, Scene *scene, Error *error) {
                              "xyz"[axis]);
     }
     scene->up = (Vec3){0, 0, 1};
-    return records_read(&records, source, scene, error);
+    return point_records_read(&records, source, scene, error);
 }
 
 const Reader las_reader = {{"las", "LAS point cloud", "las", "application/vnd.las"}, probe, read_las};

@@ -151,8 +151,9 @@ static bool read_text(const Source *source, const Header *header, Scene *scene, 
                    .real_colour = header->places[POINT_PACKED_COLOUR].type == SCALAR_FLOAT32};
     if (table.rows.end < table.rows.at) table.rows.end = table.rows.at;
     for (PointField field = 0; field < POINT_FIELD_COUNT; field++)
-        if (header->places[field].present) table_assign(&table, header->places[field].values_before, field);
-    return table_read(&table, source, scene, error);
+        if (header->places[field].present)
+            point_table_assign(&table, header->places[field].values_before, field);
+    return point_table_read(&table, source, scene, error);
 }
 
 // Compressed data holds each field's values together, and may leave the padding out.
@@ -177,7 +178,7 @@ static bool read_binary(const Source *source, const Header *header, Scene *scene
         return error_set(error, "offset %zu: cut short after %zu of %" PRId64 " points", source->size, fit,
                          header->point_count);
     Records records = locate(header, (const uint8_t *)header->body.at, false, true);
-    return records_read(&records, source, scene, error);
+    return point_records_read(&records, source, scene, error);
 }
 
 static bool read_compressed(const Source *source, const Header *header, Scene *scene, Error *error) {
@@ -200,7 +201,7 @@ static bool read_compressed(const Source *source, const Header *header, Scene *s
               error_set(error, "offset %zu: the compressed points are damaged", offset + 8);
     source_consume(source, start, room);
     Records records = locate(header, data, true, padded);
-    ok = ok && records_read(&records, source, scene, error);
+    ok = ok && point_records_read(&records, source, scene, error);
     free(data);
     return ok;
 }

@@ -35,7 +35,7 @@ static void read_run(void *context, size_t begin, size_t end, int worker) {
         source_consume(job->source, job->records->in_file + begin * stride, (end - begin) * stride);
 }
 
-bool records_read(const Records *records, const Source *source, Scene *scene, Error *error) {
+bool point_records_read(const Records *records, const Source *source, Scene *scene, Error *error) {
     Job job = {.records = records, .source = source};
     FieldSet fields = 0;
     for (PointField field = 0; field < POINT_FIELD_COUNT; field++) {

@@ -18,4 +18,4 @@ typedef struct {
     const uint8_t *in_file;     // the first record, if they follow each other in the source's own bytes
 } Records;
 
-bool records_read(const Records *records, const Source *source, Scene *scene, Error *error);
+bool point_records_read(const Records *records, const Source *source, Scene *scene, Error *error);

@@ -25,7 +25,7 @@ typedef struct {
     atomic_size_t first_failure; // later chunks need no parsing
 } Job;
 
-void table_assign(Table *table, size_t column, PointField field) {
+void point_table_assign(Table *table, size_t column, PointField field) {
     size_t at = table->column_count++;
     for (; at > 0 && table->columns[at - 1].index > column; at--) table->columns[at] = table->columns[at - 1];
     table->columns[at] = (TableColumn){column, field};
@@ -47,7 +47,7 @@ static bool next_row(const Table *table, Text *text, Text *line, double *declare
     return false;
 }
 
-size_t table_sample(const Table *table, Text rows[TABLE_SAMPLES]) {
+size_t point_table_sample(const Table *table, Text rows[TABLE_SAMPLES]) {
     enum { SHORTEST_STRIDE = 256 }; // bytes; a smaller file is sampled row by row
     size_t count = 0, stride = text_length(table->rows) / (TABLE_SAMPLES - TABLE_FIRST_SAMPLES);
     double ignored = 0;
@@ -152,7 +152,7 @@ static void parse_chunk(void *context, size_t index, int worker) {
 // Fails early if the very first row is wrong, as it is in a file of some other kind.
 static bool survey_rows(const Table *table, const Source *source, PointSurvey *survey, Error *error) {
     Text rows[TABLE_SAMPLES];
-    for (size_t i = 0, count = table_sample(table, rows); i < count; i++) {
+    for (size_t i = 0, count = point_table_sample(table, rows); i < count; i++) {
         Point point = {{0}};
         Fault fault;
         if (parse_row(table, rows[i], &point, &fault))
@@ -182,7 +182,7 @@ static bool count_rows(Job *job, size_t *count, Scene *scene, Error *error) {
     return true;
 }
 
-bool table_read(const Table *table, const Source *source, Scene *scene, Error *error) {
+bool point_table_read(const Table *table, const Source *source, Scene *scene, Error *error) {
     size_t chunk_count = text_chunk_count(table->rows), count = 0;
     Job job = {.table = table,
                .source = source,

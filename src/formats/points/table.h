@@ -22,11 +22,11 @@ typedef struct {
 } Table;
 
 // Each field may be assigned once.
-void table_assign(Table *table, size_t column, PointField field);
+void point_table_assign(Table *table, size_t column, PointField field);
 
 enum { TABLE_SAMPLES = 256, TABLE_FIRST_SAMPLES = 32 };
 
 // Picks the first rows and then some from all over the table, and returns how many.
-size_t table_sample(const Table *table, Text rows[TABLE_SAMPLES]);
+size_t point_table_sample(const Table *table, Text rows[TABLE_SAMPLES]);
 
-bool table_read(const Table *table, const Source *source, Scene *scene, Error *error);
+bool point_table_read(const Table *table, const Source *source, Scene *scene, Error *error);

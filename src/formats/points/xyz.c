@@ -98,7 +98,7 @@ static bool is_row(Text line, const Pattern *typical) {
 static char find_decimal_mark(const Table *table) {
     Text rows[TABLE_SAMPLES];
     int commas = 0, points = 0;
-    for (size_t i = 0, count = table_sample(table, rows); i < count; i++) {
+    for (size_t i = 0, count = point_table_sample(table, rows); i < count; i++) {
         Row row = {rows[i], table->dialect, false};
         for (Text cell; row_cell(&row, &cell);) {
             double value;
@@ -166,7 +166,7 @@ static bool read_xyz(const Source *source, Scene *scene, Error *error) {
         columns_from_values(&table, plain.numeric, scene);
     }
     scene->up = (Vec3){0, 0, 1};
-    return table_read(&table, source, scene, error);
+    return point_table_read(&table, source, scene, error);
 }
 
 const Reader xyz_reader = {{"xyz", "points as text: XYZ, PTS, CSV", EXTENSIONS, ""}, probe, read_xyz};
