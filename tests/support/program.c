@@ -89,7 +89,7 @@ Pixel *scratch_read_png(const char *name, int width, int height) {
     return pixels;
 }
 
-void scratch_box(const char *name) {
+void scratch_cuboid(const char *name) {
     scratch_text(name, "v 0 0 0\nv 2 0 0\nv 2 4 0\nv 0 4 0\nv 0 0 6\nv 2 0 6\nv 2 4 6\nv 0 4 6\n"
                        "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n");
 }

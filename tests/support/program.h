@@ -34,4 +34,4 @@ bool scratch_exists(const char *name);
 Pixel *scratch_read_png(const char *name, int width, int height);
 
 // Writes an OBJ of the closed box from (0, 0, 0) to (2, 4, 6).
-void scratch_box(const char *name);
+void scratch_cuboid(const char *name);
