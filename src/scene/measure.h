@@ -15,8 +15,8 @@ typedef struct {
 // Needs the meshes' arrays, as does everything here.
 Measures measure_scene(const Scene *scene, Pool *pool);
 
-// Vertices at the same position count as one, and the instances of one part that share a transform (its
-// materials) as one surface. Triangles with a repeated or non-finite corner are ignored.
+// Vertices at the same position count as one, and open meshes whose rims meet exactly as one surface.
+// Triangles with a repeated or non-finite corner are ignored.
 typedef enum {
     EDGE_BOUNDARY,    // of a hole: only one triangle has it
     EDGE_NON_MANIFOLD // more than two triangles have it

@@ -11,10 +11,26 @@ typedef struct {
     Bounds of_run[MAX_RUNS];
 } BoundsJob;
 
+// The usual case, in floats and without a branch. Returns false if it meets a vertex that is not finite.
+static bool measure_quickly(const Mesh *mesh, size_t begin, size_t end, Bounds *bounds) {
+    float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY}, total = 0;
+    for (size_t corner = begin; corner < end; corner++) {
+        const float *p = mesh->positions + 3 * (mesh->indices ? mesh->indices[corner] : corner);
+        for (int axis = 0; axis < 3; axis++) {
+            low[axis] = low[axis] < p[axis] ? low[axis] : p[axis];
+            high[axis] = high[axis] > p[axis] ? high[axis] : p[axis];
+        }
+        total += p[0] + p[1] + p[2];
+    }
+    *bounds = (Bounds){vec3_from_floats(low), vec3_from_floats(high)};
+    return isfinite(total);
+}
+
 static void measure_run(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     BoundsJob *job = context;
     const Mesh *mesh = job->mesh;
+    if (!job->transform && measure_quickly(mesh, begin, end, &job->of_run[begin / job->grain])) return;
     Bounds bounds = bounds_empty();
     for (size_t corner = begin; corner < end; corner++) {
         Vec3 p = vec3_from_floats(mesh->positions + 3 * (mesh->indices ? mesh->indices[corner] : corner));
