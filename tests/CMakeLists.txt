@@ -35,3 +35,13 @@ foreach(source ${test_sources})
   add_test(NAME ${name} COMMAND ${program})
   set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 900)
 endforeach()
+
+# See fuzz/run. Other builds compile it too, so that it stays in step and is linted.
+add_library(fuzz_entry OBJECT fuzz/fuzz_readers.c)
+target_include_directories(fuzz_entry PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+if(SWOOP_SANITIZE MATCHES "fuzzer")
+  add_executable(fuzz_readers support/trial.c support/files.c)
+  target_include_directories(fuzz_readers PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_definitions(fuzz_readers PRIVATE SWOOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SWOOP_SANITIZED=1)
+  target_link_libraries(fuzz_readers PRIVATE fuzz_entry swoop_formats PkgConfig::CMOCKA -fsanitize=fuzzer)
+endif()
