@@ -38,3 +38,8 @@ static inline float channel_to_display(float linear) {
 static inline float channel_to_linear(float display) {
     return display <= 0.04045F ? display / 12.92F : powf((display + 0.055F) / 1.055F, 2.4F);
 }
+
+static inline Colour colour_to_display(Colour linear) {
+    return (Colour){channel_to_display(linear.r), channel_to_display(linear.g), channel_to_display(linear.b),
+                    linear.a};
+}

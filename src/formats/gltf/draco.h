@@ -1,0 +1,28 @@
+// Google's Draco decoder, which has only a C++ interface.
+#pragma once
+
+#ifdef __cplusplus
+#include <cstddef>
+#include <cstdint>
+extern "C" {
+#else
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#endif
+
+typedef struct DracoMesh DracoMesh;
+
+// A mesh or a point cloud. NULL on failure, with the cause in `message`.
+DracoMesh *draco_decode(const uint8_t *bytes, size_t size, char *message, size_t message_size);
+void draco_destroy(DracoMesh *mesh);
+
+size_t draco_vertex_count(const DracoMesh *mesh);
+size_t draco_triangle_count(const DracoMesh *mesh);
+void draco_copy_indices(const DracoMesh *mesh, uint32_t *indices);
+// Writes `width` floats for each vertex; `normalized` takes integers to fractions. False if `id` is absent.
+bool draco_copy_attribute(DracoMesh *mesh, uint32_t id, bool normalized, int width, float *values);
+
+#ifdef __cplusplus
+}
+#endif

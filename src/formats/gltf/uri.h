@@ -1,0 +1,13 @@
+// The two kinds of URI in glTF: data in place, and the path of a file.
+#pragma once
+
+#include "base/file.h"
+#include "formats/reference.h"
+
+bool uri_is_data(const char *uri);
+// Decodes a data URI into a file in memory.
+bool uri_decode_data(const char *uri, File *file, Error *error);
+
+// The name to look for near the model: the URI without its %20 and such, unless only the name as written
+// exists.
+void uri_file_name(const Source *source, const char *uri, char name[REFERENCE_MAX_PATH]);

@@ -1,0 +1,7 @@
+// Buffers, and the views that cut them up.
+#pragma once
+
+#include "formats/gltf/document.h"
+
+// Fills in the document's views: opens the buffers that they need, and undoes meshopt compression.
+bool views_load(Gltf *gltf, Error *error);
