@@ -10,11 +10,13 @@ if(SWOOP_RENDERER_ONLY)
   include(renderer_only.cmake)
 endif()
 
+string(COMPARE NOTEQUAL "${SWOOP_SANITIZE}" "" sanitized)
+
 # A program takes from this archive only the helpers that it calls.
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_support PUBLIC SWOOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                           SWOOP_SANITIZED=$<BOOL:${SWOOP_SANITIZE}>)
+                           SWOOP_SANITIZED=${sanitized})
 target_link_libraries(test_support PUBLIC swoop_render PkgConfig::CMOCKA)
 if(NOT SWOOP_RENDERER_ONLY)
   target_compile_definitions(test_support PUBLIC SWOOP_PROGRAM="$<TARGET_FILE:swoop>"
