@@ -105,11 +105,12 @@ Shot app_best_shot(const App *app) {
     return shot;
 }
 
+FrameDef app_drawn_frame(const App *app) { return current_order(app).passes[PASS_QUICK]; }
+
 View app_view(const App *app) {
-    Order order = current_order(app);
-    const FrameDef *frame = &order.passes[PASS_QUICK];
-    return view_create(&frame->camera, frame->look.projection, order.width, order.height,
-                       order.stage->bounds);
+    FrameDef frame = app_drawn_frame(app);
+    return view_create(&frame.camera, frame.look.projection, app->shot.width, app->shot.height,
+                       app->model->stage->bounds);
 }
 
 bool app_pick(App *app, double x, double y, Pick *pick) {
@@ -190,14 +191,22 @@ static void prepare(App *app) {
     app_complain(app, &error);
 }
 
+static void complain_once(App *app, const Error *error) {
+    if (strcmp(error->message, app->problem.message) != 0) app_complain(app, error);
+}
+
 static void draw(App *app) {
+    // The frames of an animation are drawn later, straight into the window's memory.
+    if (app_is_animating(app)) {
+        app->repaint = app->drew_new_view = true;
+        return;
+    }
     Order order = current_order(app);
     Error error;
     Painted painted = painter_update(&app->painter, &order, app->now, &error);
     app->drew_new_view = painted == PAINTED_NEW_VIEW;
     app->repaint |= painted != PAINTED_NOTHING;
-    if (painted == PAINTED_FAILURE && strcmp(error.message, app->problem.message) != 0)
-        app_complain(app, &error);
+    if (painted == PAINTED_FAILURE) complain_once(app, &error);
     if (app->screenshot_due && painter_is_finished(&app->painter) && !app->model->rays_job.started) {
         app->screenshot_due = false;
         if (painter_has_picture(&app->painter)) commands_save_screenshot(app);
@@ -219,9 +228,17 @@ bool app_update(App *app, const Held *held, double seconds) {
     return app->repaint;
 }
 
+static bool paint_model(App *app, Picture *picture) {
+    if (!app_is_animating(app)) return painter_show(&app->painter, picture);
+    Order order = current_order(app);
+    Error error;
+    if (painter_draw_fleeting(&app->painter, &order, picture, &error)) return true;
+    complain_once(app, &error);
+    return false;
+}
+
 void app_paint(App *app, Picture *picture) {
-    if (painter_has_picture(&app->painter)) {
-        painter_show(&app->painter, picture);
+    if (paint_model(app, picture)) {
         marks_draw_guides(app, picture);
         marks_draw_tools(app, picture);
     } else {

@@ -90,6 +90,8 @@ void app_say(App *app, const char *format, ...) PRINTF_LIKE(2);
 void app_complain(App *app, const Error *error);
 // The shot with the quality that a still view ends at.
 Shot app_best_shot(const App *app);
+// What a moving view is really drawn from, and its mapping to the picture.
+FrameDef app_drawn_frame(const App *app);
 View app_view(const App *app);
 // Under a point of the picture, or under its middle while the mouse is captured.
 bool app_pick(App *app, double x, double y, Pick *pick);

@@ -17,7 +17,8 @@ bool marks_need_depth(const App *app) {
 
 void marks_draw_guides(const App *app, const Picture *picture) {
     GuidesDef def = {app->shot.grid, app->shot.axis, app->model->scene->up, app->model->stage->bounds};
-    guides_draw(&def, &app->painter.order.passes[PASS_QUICK], picture);
+    FrameDef frame = app_drawn_frame(app);
+    guides_draw(&def, &frame, picture);
 }
 
 // Faults behind the surface show faintly, so that none is overlooked.

@@ -43,9 +43,7 @@ void model_destroy(Model *model) {
 }
 
 static bool build_detail(void *stage, Pool *pool, Progress *progress, Error *error) {
-    bool built = stage_build_detail(stage, pool, progress, error);
-    memory_trim();
-    return built;
+    return stage_build_detail(stage, pool, progress, error);
 }
 
 static bool build_rays(void *stage, Pool *pool, Progress *progress, Error *error) {

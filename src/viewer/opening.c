@@ -31,11 +31,15 @@ static Settings settings_for(const App *app, const Source *source) {
     return settings;
 }
 
-void opening_request(App *app, Source *source) {
+static void turn_to(App *app, const Source *source) {
     source_release(&app->source);
     app->source = *source;
-    app->asked_at = app->now;
     app->watch = watch_begin(&app->source.files);
+}
+
+void opening_request(App *app, Source *source) {
+    turn_to(app, source);
+    app->asked_at = app->now;
 
     Error error;
     Source copy;
@@ -151,10 +155,20 @@ static void fail(App *app, const Error *error) {
     app->status = 1;
 }
 
+// Reloading, watching and browsing go on from the model that stays.
+static void give_up_loading(App *app) {
+    Source shown;
+    Error error;
+    if (!source_copy(&shown, &app->model->source, &error)) return;
+    turn_to(app, &shown);
+    app_say(app, "Cancelled");
+}
+
 void opening_update(App *app) {
     Model *model = NULL;
     JobState state = loader_poll(&app->loader, &model);
     if (state == JOB_SUCCEEDED) adopt(app, model);
+    if (state == JOB_CANCELLED && app->model) give_up_loading(app);
     if (state == JOB_FAILED) fail(app, &app->loader.job.error);
     if (app->settings.watch && watch_poll(&app->watch, &app->source.files, app->now)) opening_reload(app);
 }

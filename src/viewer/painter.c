@@ -119,6 +119,17 @@ Painted painter_update(Painter *painter, const Order *order, double now, Error *
     return PAINTED_NOTHING;
 }
 
+bool painter_draw_fleeting(Painter *painter, const Order *order, Picture *target, Error *error) {
+    Sheet *sheet = &painter->shown;
+    painter_forget(painter);
+    if (order->needs_depth &&
+        !ARRAY_RESERVE(sheet->depth, sheet->depth_capacity, (size_t)order->width * order->height))
+        return error_out_of_memory(error);
+    target->depth = order->needs_depth ? sheet->depth : NULL;
+    return renderer_draw(painter->renderer, order->stage, &order->passes[PASS_QUICK], target, &sheet->stats,
+                         error);
+}
+
 bool painter_pick(Painter *painter, const Order *order, double x, double y, Pick *pick) {
     if (x < 0 || y < 0 || x >= order->width || y >= order->height) return false;
     painter_interrupt(painter);
@@ -137,7 +148,8 @@ bool painter_is_finished(const Painter *painter) {
     return painter->pass >= painter->order.last_pass && painter->fade == 0;
 }
 
-void painter_show(const Painter *painter, Picture *target) {
+bool painter_show(const Painter *painter, Picture *target) {
+    if (!painter_has_picture(painter)) return false;
     uint32_t old_share = (uint32_t)(painter->fade * 255);
     for (int y = 0; y < target->height; y++) {
         Pixel *row = picture_row(target, y);
@@ -147,4 +159,5 @@ void painter_show(const Painter *painter, Picture *target) {
         for (int x = 0, width = target->width; x < width; x++) row[x] = pixel_mix(row[x], old[x], old_share);
     }
     target->depth = painter->shown.picture.depth;
+    return true;
 }

@@ -44,6 +44,9 @@ void painter_release(Painter *painter);
 
 // Call this every frame, with the scene posed. `now` is in seconds.
 Painted painter_update(Painter *painter, const Order *order, double now, Error *error);
+// Instead of an update, for a view that will have changed by the next frame: nothing of it is kept, which
+// saves copying it. The target is lent depth, if the order needs any.
+bool painter_draw_fleeting(Painter *painter, const Order *order, Picture *target, Error *error);
 // Frees the stage and the pool for other uses, within milliseconds. The next update carries on.
 void painter_interrupt(Painter *painter);
 // Also forgets the stage, so that it may be destroyed.
@@ -56,5 +59,5 @@ static inline bool painter_has_picture(const Painter *painter) { return painter-
 bool painter_is_resting(const Painter *painter, double now);
 // Whether further updates would change nothing.
 bool painter_is_finished(const Painter *painter);
-// Copies what is shown into a picture of the same size, and lends it the depth, if there is any.
-void painter_show(const Painter *painter, Picture *target);
+// Copies what is shown into a picture of the same size, and lends it any depth. False if nothing is shown.
+bool painter_show(const Painter *painter, Picture *target);
