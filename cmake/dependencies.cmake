@@ -12,7 +12,7 @@ endif()
 pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
 pkg_check_modules(SDL2_TTF REQUIRED IMPORTED_TARGET SDL2_ttf)
 pkg_check_modules(READERS REQUIRED IMPORTED_TARGET
-                  SDL2_image libpng libtiff-4>=4.5 jansson libzip expat liblzf assimp draco)
+                  SDL2_image zlib libpng libtiff-4>=4.5 jansson libzip expat liblzf assimp draco)
 find_file(SWOOP_FONT DejaVuSansMono.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH DOC "The font of the window's text"
           PATHS /usr/share/fonts /usr/local/share/fonts ~/Library/Fonts
           PATH_SUFFIXES truetype/dejavu dejavu-sans-mono-fonts dejavu truetype TTF)

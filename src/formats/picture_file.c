@@ -2,77 +2,20 @@
 
 #include "base/memory.h"
 #include "base/output.h"
+#include "formats/strip_png.h"
 
 #include <errno.h>
 #include <png.h>
 #include <string.h>
-#include <zlib.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a Pixel's bytes are taken to be B, G, R, A");
 
-typedef struct {
-    char *bytes;
-    size_t size;
-} Encoded;
-
-static const Pixel *png_row(const PngDef *def, int y) {
-    return def->pixels + (size_t)y * (def->pitch ? def->pitch : (size_t)def->width);
-}
-
-static bool is_opaque(const PngDef *def) {
-    Pixel common = UINT32_MAX;
-    for (int y = 0; y < def->height && common >> 24 == 255; y++) {
-        const Pixel *row = png_row(def, y);
-        for (int x = 0; x < def->width; x++) common &= row[x];
-    }
-    return common >> 24 == 255;
-}
-
-static void fail_quietly(png_structp png, png_const_charp message) {
-    (void)message;
-    png_longjmp(png, 1);
-}
-
-static void encode_rows(png_structp png, png_infop info, const PngDef *def) {
-    bool opaque = is_opaque(def);
-    png_set_IHDR(png, info, def->width, def->height, 8, opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA,
-                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_filter(png, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_UP);
-    png_set_compression_strategy(png, Z_RLE);
-    png_write_info(png, info);
-    if (opaque) png_set_filler(png, 0, PNG_FILLER_AFTER);
-    png_set_bgr(png);
-    for (int y = 0; y < def->height; y++) png_write_row(png, (png_const_bytep)png_row(def, y));
-    png_write_end(png, info);
-}
-
-static bool encode_png(FILE *stream, const PngDef *def) {
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail_quietly, NULL);
-    png_infop info = png_create_info_struct(png);
-    if (!info || setjmp(png_jmpbuf(png))) {
-        png_destroy_write_struct(&png, &info);
-        return false;
-    }
-    png_init_io(png, stream);
-    encode_rows(png, info, def);
-    png_destroy_write_struct(&png, &info);
-    return true;
-}
-
-static bool write_encoded(FILE *file, const void *context) {
-    const Encoded *encoded = context;
-    return fwrite(encoded->bytes, 1, encoded->size, file) == encoded->size;
-}
-
 // Encoding comes first, so that a sequence that is interrupted seldom leaves a temporary file behind.
 bool picture_file_write_png(const char *path, const PngDef *def, Error *error) {
-    Encoded encoded = {0};
-    FILE *stream = open_memstream(&encoded.bytes, &encoded.size);
-    if (!stream) return error_out_of_memory(error);
-    bool complete = encode_png(stream, def);
-    complete &= fclose(stream) == 0;
-    bool ok = complete ? output_write(path, write_encoded, &encoded, error) : error_out_of_memory(error);
-    free(encoded.bytes);
+    StripPng png;
+    bool ok = strip_png_encode(def, &png) ? output_write(path, strip_png_write, &png, error)
+                                          : error_out_of_memory(error);
+    strip_png_release(&png);
     return ok;
 }
 
