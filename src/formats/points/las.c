@@ -82,7 +82,7 @@ static bool check_count(const Source *source, Header *header, Scene *scene, Erro
 }
 
 static bool read_las(const Source *source, Scene *scene, Error *error) {
-    Header header = {0};
+    Header header = {.record_size = formats[0].size};
     if (!read_header(source, &header, error) || !check_count(source, &header, scene, error)) return false;
     const uint8_t *first = source->bytes + header.start;
     size_t stride = header.record_size, colour = formats[header.format].colour;

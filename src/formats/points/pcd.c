@@ -113,7 +113,7 @@ static bool read_fields(const Source *source, Header *header, Error *error) {
         if (index == MAX_FIELDS)
             return text_error(source, names->at, error, "more than %d fields", MAX_FIELDS);
         Text name = text_word(names);
-        Place place;
+        Place place = {0};
         if (!take_field(source, header, &place, error)) return false;
         header->end.values_before += place.count;
         header->end.bytes_before += place.size * place.count;

@@ -55,21 +55,22 @@ void point_survey_add(PointSurvey *survey, const Point *point) {
     survey->brightest = fmax(fmax(survey->brightest, v[POINT_RED]), fmax(v[POINT_GREEN], v[POINT_BLUE]));
 }
 
-bool point_sink_open(PointSink *sink, const Source *source, size_t count, FieldSet fields,
+bool point_sink_open(PointSink *sink, size_t count, size_t task_count, FieldSet fields,
                      const PointSurvey *survey, Error *error) {
     double range = survey->brightest > 255                           ? 65535
                    : survey->brightest > 1 || survey->brightest == 0 ? 255
                                                                      : 1;
     *sink = (PointSink){.cloud = {.mesh.vertex_count = count, .origin = origin_choose(&survey->origin)},
                         .packed_colour = fields >> POINT_PACKED_COLOUR & 1,
-                        .colour_scale = 255 / range};
+                        .colour_scale = 255 / range,
+                        .task_count = task_count};
     if (count > MESH_MAX_PRIMITIVES) return error_set(error, "more than %zu points", MESH_MAX_PRIMITIVES);
     Mesh *mesh = &sink->cloud.mesh;
     bool coloured = sink->packed_colour || fields_have_triple(fields, POINT_RED);
     bool has_normals = fields_have_triple(fields, POINT_NORMAL_X);
-    bool has_intensity = fields >> POINT_INTENSITY & 1 && survey->brightest == 0; // colour makes it needless
-    size_t workers = (size_t)pool_size(source->def->pool);
-    sink->bounds = memory_array(workers, sizeof *sink->bounds);
+    bool has_intensity =
+        fields >> POINT_INTENSITY & 1 && !(coloured && survey->brightest > 0); // colour makes it needless
+    sink->bounds = memory_array(task_count, sizeof *sink->bounds);
     mesh->positions = memory_array(count, 3 * sizeof *mesh->positions);
     if (coloured) mesh->colours = memory_array(count, sizeof *mesh->colours);
     if (has_normals) mesh->normals = memory_array(count, 3 * sizeof *mesh->normals);
@@ -77,16 +78,14 @@ bool point_sink_open(PointSink *sink, const Source *source, size_t count, FieldS
     if (!sink->bounds || !mesh->positions || (coloured && !mesh->colours) ||
         (has_normals && !mesh->normals) || (has_intensity && !sink->cloud.intensities))
         return error_out_of_memory(error);
-    for (size_t i = 0; i < workers; i++) sink->bounds[i] = bounds_empty();
     return true;
 }
 
 bool point_sink_close(PointSink *sink, bool ok, const Source *source, Scene *scene, Error *error) {
     Bounds bounds = bounds_empty();
-    for (int i = 0; ok && i < pool_size(source->def->pool); i++)
-        bounds = bounds_union(bounds, sink->bounds[i]);
+    for (size_t i = 0; ok && i < sink->task_count; i++) bounds = bounds_union(bounds, sink->bounds[i]);
     sink->cloud.mesh.bounds = bounds;
-    ok = ok && source_check_cancelled(source, error) &&
+    ok = ok &&
          (!bounds_is_empty(bounds) || error_set(error, "the file holds no point with finite coordinates")) &&
          cloud_add(scene, &sink->cloud, source->def->pool, error);
     cloud_release(&sink->cloud);

@@ -41,16 +41,17 @@ typedef struct {
 
 void point_survey_add(PointSurvey *survey, const Point *point);
 
-// A cloud being filled by several workers.
+// A cloud being filled by several tasks.
 typedef struct {
     Cloud cloud;
     bool packed_colour;
     double colour_scale; // to a range of 255
-    Bounds *bounds;      // for each worker
+    size_t task_count;
+    Bounds *bounds; // for each task, which sets it
 } PointSink;
 
 // Makes room for `count` points. Colours may run to 1, 255 or 65535: the survey tells which.
-bool point_sink_open(PointSink *sink, const Source *source, size_t count, FieldSet fields,
+bool point_sink_open(PointSink *sink, size_t count, size_t task_count, FieldSet fields,
                      const PointSurvey *survey, Error *error);
 // Adds the cloud to the scene if `ok`, and releases the sink either way.
 bool point_sink_close(PointSink *sink, bool ok, const Source *source, Scene *scene, Error *error);
@@ -59,7 +60,7 @@ static inline uint32_t point_channel(double value) {
     return value >= 255 ? 255 : value > 0 ? (uint32_t)lrint(value) : 0;
 }
 
-// `bounds` is the task's own box, which it then joins to its worker's.
+// `bounds` is the task's own box.
 static inline void point_store(const PointSink *sink, size_t index, const Point *point, Bounds *bounds) {
     const Mesh *mesh = &sink->cloud.mesh;
     const double *v = point->values;

@@ -1,5 +1,7 @@
 #include "formats/points/records.h"
 
+#include "formats/tasks.h"
+
 enum { SURVEYED_POINTS = 1024, POINTS_PER_TASK = 1 << 16 };
 
 typedef struct {
@@ -20,19 +22,22 @@ static inline void decode(const Job *job, size_t index, Point *point) {
         point->values[axis] = point->values[axis] * records->scale[axis] + records->offset[axis];
 }
 
-static void read_run(void *context, size_t begin, size_t end, int worker) {
+static bool read_run(void *context, size_t index, Error *error) {
+    (void)error;
     const Job *job = context;
-    if (progress_cancelled(job->source->def->progress)) return;
-    Bounds bounds = job->sink.bounds[worker];
+    size_t begin = index * POINTS_PER_TASK, left = job->records->count - begin;
+    size_t end = begin + (left < POINTS_PER_TASK ? left : POINTS_PER_TASK);
+    Bounds bounds = bounds_empty();
     Point point = {{0}};
     for (size_t i = begin; i < end; i++) {
         decode(job, i, &point);
         point_store(&job->sink, i, &point, &bounds);
     }
-    job->sink.bounds[worker] = bounds;
+    job->sink.bounds[index] = bounds;
     size_t stride = job->records->columns[POINT_X].stride;
     if (job->records->in_file)
         source_consume(job->source, job->records->in_file + begin * stride, (end - begin) * stride);
+    return true;
 }
 
 bool point_records_read(const Records *records, const Source *source, Scene *scene, Error *error) {
@@ -49,7 +54,8 @@ bool point_records_read(const Records *records, const Source *source, Scene *sce
         decode(&job, i, &point);
         point_survey_add(&survey, &point);
     }
-    bool ok = point_sink_open(&job.sink, source, records->count, fields, &survey, error);
-    if (ok) pool_run_ranges(source->def->pool, records->count, POINTS_PER_TASK, read_run, &job);
+    size_t task_count = (records->count + POINTS_PER_TASK - 1) / POINTS_PER_TASK;
+    bool ok = point_sink_open(&job.sink, records->count, task_count, fields, &survey, error) &&
+              tasks_run(source, task_count, read_run, &job, error);
     return point_sink_close(&job.sink, ok, source, scene, error);
 }

@@ -35,25 +35,27 @@ static bool take(Text *text, const char *prefix) {
     return true;
 }
 
+// The last two are the no-break space and the narrow one.
+static bool take_thousands_mark(Text *text) {
+    return take(text, ".") || take(text, ",") || take(text, "\xc2\xa0") || take(text, "\xe2\x80\xaf");
+}
+
 static bool starts_with_three_digits(Text text) {
     uint64_t ignored = 0;
     return number_digits(text.at, text.end, &ignored) - text.at == 3;
 }
 
 bool cell_number(Text cell, char decimal_mark, double *value) {
-    static const char no_break_space[] = "\xc2\xa0", narrow_space[] = "\xe2\x80\xaf",
-                      minus[] = "\xe2\x88\x92";
+    static const char minus[] = "\xe2\x88\x92";
     char mark = cell_decimal_mark(cell), plain[LONGEST_NUMBER];
     if (text_length(cell) > LONGEST_NUMBER || (mark && decimal_mark && mark != decimal_mark)) return false;
     size_t length = 0;
     while (!text_is_empty(cell)) {
         char c = *cell.at;
-        if (is_digit(c) || c == mark) {
-            plain[length++] = *cell.at++;
-        } else if (take(&cell, minus)) {
+        bool is_plain = is_digit(c) || c == mark;
+        if (!is_plain && take(&cell, minus)) {
             plain[length++] = '-';
-        } else if (take(&cell, ".") || take(&cell, ",") || take(&cell, no_break_space) ||
-                   take(&cell, narrow_space)) {
+        } else if (!is_plain && take_thousands_mark(&cell)) {
             if (length == 0 || !is_digit(plain[length - 1]) || !starts_with_three_digits(cell)) return false;
         } else {
             plain[length++] = *cell.at++;

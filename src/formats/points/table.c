@@ -3,9 +3,9 @@
 
 #include "base/memory.h"
 #include "formats/scalar.h"
+#include "formats/tasks.h"
 
 typedef struct {
-    const char *at; // NULL if all is well
     Text cell;
     bool missing;
     TableColumn column;
@@ -14,7 +14,6 @@ typedef struct {
 typedef struct {
     size_t first, count; // of its points
     double declared;     // by its count lines
-    Fault fault;
 } Chunk;
 
 typedef struct {
@@ -22,7 +21,6 @@ typedef struct {
     const Source *source;
     Chunk *chunks;
     PointSink sink;
-    atomic_size_t first_failure; // later chunks need no parsing
 } Job;
 
 void point_table_assign(Table *table, size_t column, PointField field) {
@@ -73,7 +71,7 @@ static bool take_unusual_number(Row *row, TableColumn column, double *value, Fau
     *value = NAN;
     if (present && text_is_empty(cell) && column.field > POINT_Z) return true;
     if (present && cell_number(cell, row->dialect.decimal_mark, value)) return true;
-    *fault = (Fault){cell.at, cell, !present, column};
+    *fault = (Fault){cell, !present, column};
     return false;
 }
 
@@ -108,45 +106,44 @@ static bool report(const Table *table, const Source *source, const Fault *fault,
     const char *name = names[fault->column.field];
     size_t column = fault->column.index + 1, length = text_length(fault->cell);
     if (length == 0)
-        return text_error(source, fault->at, error, "expected %s in column %zu, found %s", name, column,
+        return text_error(source, fault->cell.at, error, "expected %s in column %zu, found %s", name, column,
                           fault->missing ? "the end of the line" : "an empty cell");
     double ignored;
     const char *form = !cell_number(fault->cell, 0, &ignored) ? ""
                        : table->dialect.decimal_mark == ','   ? " with a decimal comma like the others"
                                                               : " with a decimal point like the others";
-    return text_error(source, fault->at, error, "expected a number%s for %s in column %zu, found '%.*s'",
+    return text_error(source, fault->cell.at, error, "expected a number%s for %s in column %zu, found '%.*s'",
                       form, name, column, length < LONGEST_QUOTE ? (int)length : LONGEST_QUOTE,
                       fault->cell.at);
 }
 
-static void count_chunk(void *context, size_t index, int worker) {
-    (void)worker;
-    Job *job = context;
-    if (progress_cancelled(job->source->def->progress)) return;
+static bool count_chunk(void *context, size_t index, Error *error) {
+    (void)error;
+    const Job *job = context;
     Text whole = text_chunk(job->table->rows, index), rest = whole;
     Chunk chunk = {0};
     for (Text line; next_row(job->table, &rest, &line, &chunk.declared);) chunk.count++;
     job->chunks[index] = chunk;
     source_consume(job->source, whole.at, text_length(whole));
+    return true;
 }
 
-static void parse_chunk(void *context, size_t index, int worker) {
-    Job *job = context;
-    if (index > job->first_failure || progress_cancelled(job->source->def->progress)) return;
-    Chunk *chunk = &job->chunks[index];
+static bool parse_chunk(void *context, size_t index, Error *error) {
+    const Job *job = context;
+    const Chunk *chunk = &job->chunks[index];
     Text whole = text_chunk(job->table->rows, index), rest = whole, line;
-    Bounds bounds = job->sink.bounds[worker];
+    Bounds bounds = bounds_empty();
     Point point = {{0}};
     double ignored = 0;
     for (size_t i = 0; i < chunk->count && next_row(job->table, &rest, &line, &ignored); i++) {
-        if (!parse_row(job->table, line, &point, &chunk->fault)) {
-            job->first_failure = index;
-            return;
-        }
+        Fault fault;
+        if (!parse_row(job->table, line, &point, &fault))
+            return report(job->table, job->source, &fault, error);
         point_store(&job->sink, chunk->first + i, &point, &bounds);
     }
-    job->sink.bounds[worker] = bounds;
+    job->sink.bounds[index] = bounds;
     source_consume(job->source, whole.at, text_length(whole));
+    return true;
 }
 
 // Fails early if the very first row is wrong, as it is in a file of some other kind.
@@ -166,8 +163,7 @@ static bool survey_rows(const Table *table, const Source *source, PointSurvey *s
 static bool count_rows(Job *job, size_t *count, Scene *scene, Error *error) {
     const Table *table = job->table;
     size_t chunk_count = text_chunk_count(table->rows);
-    pool_run(job->source->def->pool, chunk_count, count_chunk, job);
-    if (!source_check_cancelled(job->source, error)) return false;
+    if (!tasks_run(job->source, chunk_count, count_chunk, job, error)) return false;
     double declared = (double)table->declared;
     for (Chunk *chunk = job->chunks; chunk < job->chunks + chunk_count; chunk++) {
         chunk->first = *count;
@@ -184,18 +180,13 @@ static bool count_rows(Job *job, size_t *count, Scene *scene, Error *error) {
 
 bool point_table_read(const Table *table, const Source *source, Scene *scene, Error *error) {
     size_t chunk_count = text_chunk_count(table->rows), count = 0;
-    Job job = {.table = table,
-               .source = source,
-               .chunks = memory_zeroed(chunk_count, sizeof(Chunk)),
-               .first_failure = SIZE_MAX};
+    Job job = {.table = table, .source = source, .chunks = memory_zeroed(chunk_count, sizeof(Chunk))};
     if (!job.chunks) return error_out_of_memory(error);
     progress_begin(source->def->progress, "reading", 2 * text_length(table->rows));
     PointSurvey survey = {0};
     bool ok = survey_rows(table, source, &survey, error) && count_rows(&job, &count, scene, error) &&
-              point_sink_open(&job.sink, source, count, table->fields, &survey, error);
-    if (ok) pool_run(source->def->pool, chunk_count, parse_chunk, &job);
-    for (size_t i = 0; ok && i < chunk_count; i++)
-        if (job.chunks[i].fault.at) ok = report(table, source, &job.chunks[i].fault, error);
+              point_sink_open(&job.sink, count, chunk_count, table->fields, &survey, error) &&
+              tasks_run(source, chunk_count, parse_chunk, &job, error);
     free(job.chunks);
     return point_sink_close(&job.sink, ok, source, scene, error);
 }

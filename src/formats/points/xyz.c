@@ -9,10 +9,10 @@ enum { STUDIED_LINES = 256, LONGEST_LINE = 1 << 16 };
 // One line, read in one way.
 typedef struct {
     Text line;
-    Dialect dialect;
     ColumnSet numeric;
     size_t cell_count; // up to the last that is not empty
     int number_count;
+    Dialect dialect;
 } Pattern;
 
 typedef struct {

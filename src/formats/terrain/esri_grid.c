@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "formats/number.h"
 #include "formats/reference.h"
+#include "formats/tasks.h"
 #include "formats/terrain/grid.h"
 
 #include <stdio.h>
@@ -32,7 +33,6 @@ typedef struct {
 
 typedef struct {
     size_t first, count; // of its heights
-    const char *fault;   // if not NULL, `first` has moved on to the height that is wrong
 } Chunk;
 
 typedef struct {
@@ -98,59 +98,48 @@ static bool read_header(const Source *source, Header *header, Error *error) {
     }
 }
 
-static void count_chunk(void *context, size_t index, int worker) {
-    (void)worker;
+static bool count_chunk(void *context, size_t index, Error *error) {
+    (void)error;
     const Job *job = context;
-    if (progress_cancelled(job->source->def->progress)) return;
     Text text = text_chunk(job->body, index);
     size_t count = !text_is_empty(text) && !is_space(*text.at);
     for (size_t i = 1; i < text_length(text); i++) count += is_space(text.at[i - 1]) & !is_space(text.at[i]);
     job->chunks[index].count = count;
     source_consume(job->source, text.at, text_length(text));
+    return true;
 }
 
-static void parse_chunk(void *context, size_t index, int worker) {
-    (void)worker;
+static bool parse_chunk(void *context, size_t index, Error *error) {
     const Job *job = context;
-    if (progress_cancelled(job->source->def->progress)) return;
-    Chunk *chunk = &job->chunks[index];
+    const Chunk *chunk = &job->chunks[index];
     Text whole = text_chunk(job->body, index), text = whole;
     size_t cells = job->grid->width * job->grid->height;
     for (size_t at = chunk->first; at < chunk->first + chunk->count; at++) {
         text_skip_space(&text);
         const char *start = text.at;
         double height;
-        if (at >= cells || !number_scan(&text, ',', &height) ||
-            !(text_is_empty(text) || is_space(*text.at))) {
-            chunk->fault = start;
-            chunk->first = at;
-            return;
-        }
+        if (at >= cells)
+            return text_expected(job->source, start, "the end, after ncols times nrows heights", error);
+        if (!number_scan(&text, ',', &height) || !(text_is_empty(text) || is_space(*text.at)))
+            return text_expected(job->source, start, "a height", error);
         job->grid->heights[at] = (float)height == job->no_data ? NAN : (float)height;
     }
     source_consume(job->source, whole.at, text_length(whole));
+    return true;
 }
 
 static bool parse_heights(Job *job, Error *error) {
     const Source *source = job->source;
     size_t chunk_count = text_chunk_count(job->body), cells = job->grid->width * job->grid->height, count = 0;
     progress_begin(source->def->progress, "reading", 2 * text_length(job->body));
-    pool_run(source->def->pool, chunk_count, count_chunk, job);
+    if (!tasks_run(source, chunk_count, count_chunk, job, error)) return false;
     for (size_t i = 0; i < chunk_count; i++) {
         job->chunks[i].first = count;
         count += job->chunks[i].count;
     }
-    if (!source_check_cancelled(source, error)) return false;
     if (count < cells)
         return text_error(source, job->body.end, error, "cut short after %zu of %zu heights", count, cells);
-    if (!grid_allocate(job->grid, error)) return false;
-    pool_run(source->def->pool, chunk_count, parse_chunk, job);
-    for (const Chunk *chunk = job->chunks; chunk < job->chunks + chunk_count; chunk++)
-        if (chunk->fault)
-            return text_expected(
-                source, chunk->fault,
-                chunk->first < cells ? "a height" : "the end, after ncols times nrows heights", error);
-    return source_check_cancelled(source, error);
+    return grid_allocate(job->grid, error) && tasks_run(source, chunk_count, parse_chunk, job, error);
 }
 
 // What the .prj file beside the grid says; GRID_UNPLACED if there is none.
