@@ -1,6 +1,7 @@
 #include "formats/load.h"
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "formats/reader.h"
 
 #include <SDL_stdinc.h>
@@ -18,8 +19,10 @@ bool source_check_cancelled(const Source *source, Error *error) {
 }
 
 static bool has_primitives(const Scene *scene) {
-    for (size_t i = 0; i < scene->instance_count; i++)
-        if (scene->meshes[scene->instances[i].mesh].primitive_count > 0) return true;
+    for (size_t i = 0; i < scene->instance_count; i++) {
+        const Mesh *mesh = &scene->meshes[scene->instances[i].mesh];
+        if (mesh->primitive_count > 0 && (mesh->deforms || !bounds_is_empty(mesh->bounds))) return true;
+    }
     return false;
 }
 
@@ -41,14 +44,22 @@ static bool is_utf16(const Source *source) {
 }
 
 static bool read_utf16_into(Source source, Scene *scene, Error *error) {
-    char *text = SDL_iconv_string("UTF-8", source.bytes[0] == 0xff ? "UTF-16LE" : "UTF-16BE",
-                                  (const char *)source.bytes + 2, source.size - 2);
+    const char *in = (const char *)source.bytes + 2;
+    size_t in_left = source.size - 2, out_left = in_left / 2 * 3;
+    char *text = memory_array(out_left, 1), *out = text;
     if (!text) return error_out_of_memory(error);
+    SDL_iconv_t converter = SDL_iconv_open("UTF-8", source.bytes[0] == 0xff ? "UTF-16LE" : "UTF-16BE");
+    if ((intptr_t)converter != -1) {
+        SDL_iconv(converter, &in, &in_left, &out, &out_left);
+        SDL_iconv_close(converter);
+    }
+    size_t converted = source.size - in_left;
     source.bytes = (const uint8_t *)text;
-    source.size = strlen(text);
+    source.size = (size_t)(out - text);
     source.mapped = false;
-    bool ok = read_into(&source, scene, error);
-    SDL_free(text);
+    bool ok = in_left == 0 ? read_into(&source, scene, error)
+                           : error_set(error, "offset %zu: not valid UTF-16", converted);
+    free(text);
     return ok;
 }
 

@@ -8,8 +8,13 @@
 // to 15 digits, and otherwise within a few units of the last place. On failure the text does not move.
 bool number_scan_any(Text *text, char decimal_mark, double *value);
 
-// Appends the digits at `at` to `value`, and returns their end. Up to eight are found and converted at once,
-// which spares a mispredicted branch for each number.
+// Appends the digits at `at` to `value`, and returns their end.
+static inline const char *number_few_digits(const char *at, const char *end, uint64_t *value) {
+    for (; at < end && is_digit(*at); at++) *value = *value * 10 + (uint64_t)(*at - '0');
+    return at;
+}
+
+// The same, finding and converting up to eight at once.
 static inline const char *number_digits(const char *at, const char *end, uint64_t *value) {
     static const uint32_t scales[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
     const uint64_t ones = UINT64_MAX / 255;
@@ -28,8 +33,7 @@ static inline const char *number_digits(const char *at, const char *end, uint64_
         at += count;
         if (count < 8) return at;
     }
-    for (; at < end && is_digit(*at); at++) *value = *value * 10 + (uint64_t)(*at - '0');
-    return at;
+    return number_few_digits(at, end, value);
 }
 
 extern const double number_powers_of_ten[23];
@@ -38,7 +42,7 @@ extern const double number_powers_of_ten[23];
 static inline bool number_scan(Text *text, char decimal_mark, double *value) {
     bool negative = text_peek(text) == '-';
     uint64_t mantissa = 0;
-    const char *whole = text->at + negative, *at = number_digits(whole, text->end, &mantissa);
+    const char *whole = text->at + negative, *at = number_few_digits(whole, text->end, &mantissa);
     ptrdiff_t digits = at - whole, decimals = 0;
     if (at < text->end && (*at == '.' || *at == decimal_mark)) {
         const char *fraction = at + 1;

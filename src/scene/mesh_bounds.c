@@ -1,6 +1,9 @@
 #include "scene/mesh_bounds.h"
 
-#include <stddef.h>
+#include "base/memory.h"
+
+#include <stdatomic.h>
+#include <string.h>
 
 enum { MAX_RUNS = 256, SMALLEST_RUN = 1 << 16 };
 
@@ -40,7 +43,35 @@ static void measure_run(void *context, size_t begin, size_t end, int worker) {
     job->of_run[begin / job->grain] = bounds;
 }
 
+typedef struct {
+    const uint32_t *indices;
+    _Atomic uint8_t *used;
+} MarkJob;
+
+static void mark_run(void *context, size_t begin, size_t end, int worker) {
+    (void)worker;
+    MarkJob job = *(const MarkJob *)context;
+    for (size_t corner = begin; corner < end; corner++) {
+        _Atomic uint8_t *mark = &job.used[job.indices[corner]];
+        atomic_store_explicit(mark, 1, memory_order_relaxed);
+    }
+}
+
+// Marking a byte for each corner is several times quicker than fetching its vertex.
+static bool uses_every_vertex(const Mesh *mesh, Pool *pool) {
+    MarkJob job = {mesh->indices, memory_zeroed(mesh->vertex_count, sizeof *job.used)};
+    if (job.used)
+        pool_run_ranges(pool, mesh->primitive_count * mesh->kind, 16 * SMALLEST_RUN, mark_run, &job);
+    bool all = job.used && !memchr((const void *)job.used, 0, mesh->vertex_count);
+    free(job.used);
+    return all;
+}
+
 Bounds mesh_measure_bounds(const Mesh *mesh, const Affine *transform, Pool *pool) {
+    Mesh vertices = {
+        .kind = PRIMITIVE_POINTS, .primitive_count = mesh->vertex_count, .positions = mesh->positions};
+    if (mesh->indices && mesh->primitive_count > SMALLEST_RUN && uses_every_vertex(mesh, pool))
+        mesh = &vertices;
     size_t corners = mesh->primitive_count * mesh->kind;
     BoundsJob job;
     job.mesh = mesh;

@@ -65,28 +65,33 @@ bool obj_view_open(ObjView *view, const ObjChunk *chunk, Error *error) {
     return true;
 }
 
-// Goes to the end of the line, and counts the words that follow a blank. It takes eight bytes at a time,
-// marking each class of byte in the top bit.
+typedef uint8_t Sixteen __attribute__((vector_size(16)));
+
+// Goes to the end of the line, and counts the words that follow a blank, sixteen bytes at a time.
 static size_t count_words(Text *text) {
-    const uint64_t ones = UINT64_MAX / 255, tops = ones * 0x80;
+    const uint64_t ones = UINT64_MAX / 255;
     size_t count = 0;
-    uint64_t after_blank = 0;
-    for (; text_length(*text) >= 8; text->at += 8) {
-        uint64_t bytes;
-        memcpy(&bytes, text->at, 8);
-        uint64_t letters = (((bytes | tops) - ones * '!') | bytes) & tops;
-        uint64_t controls = ~(((bytes | tops) - ones * ' ') | bytes) & tops;
-        uint64_t blanks = letters ^ tops, before_control = (controls - 1) & ~controls;
-        count += ((letters & (blanks << 8 | after_blank) & before_control) >> 7) * ones >> 56;
-        after_blank = blanks >> 56;
-        if (!controls) continue;
-        text->at += __builtin_ctzll(controls) / 8;
-        break;
+    if (text_is_empty(*text) || is_line_end(*text->at)) return 0;
+    for (text->at++; text_length(*text) >= sizeof(Sixteen); text->at += sizeof(Sixteen)) {
+        Sixteen bytes, before;
+        memcpy(&bytes, text->at, sizeof bytes);
+        memcpy(&before, text->at - 1, sizeof before);
+        Sixteen is_start = (Sixteen)((bytes > ' ') & (before <= ' ')) & 1;
+        Sixteen is_end = (Sixteen)((bytes == '\n') | (bytes == '\r'));
+        uint64_t starts[2], ends[2];
+        memcpy(starts, &is_start, sizeof starts);
+        memcpy(ends, &is_end, sizeof ends);
+        if (!(ends[0] | ends[1])) {
+            count += (starts[0] + starts[1]) * ones >> 56;
+            continue;
+        }
+        uint64_t end = ends[0] ? ends[0] : ends[1], before_end = (end - 1) & ~end;
+        text->at += __builtin_ctzll(end) / 8 + (ends[0] ? 0 : 8);
+        return count +
+               ((ends[0] ? starts[0] & before_end : starts[0] + (starts[1] & before_end)) * ones >> 56);
     }
-    for (; text->at < text->end && !is_line_end(*text->at); text->at++) {
-        count += after_blank && (uint8_t)*text->at > ' ';
-        after_blank = (uint8_t)*text->at <= ' ';
-    }
+    for (; text->at < text->end && !is_line_end(*text->at); text->at++)
+        count += (uint8_t)text->at[-1] <= ' ' && (uint8_t)*text->at > ' ';
     return count;
 }
 

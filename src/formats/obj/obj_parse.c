@@ -127,6 +127,27 @@ static bool parse_primitives(Parser *parser, Text *text, PrimitiveKind kind) {
     return true;
 }
 
+// A scan is mostly lines such as "f 1 2 3", and this takes one in half the time. It leaves any other alone.
+static inline bool parse_plain_triangle(Parser *parser, Text *text) {
+    size_t index = parser->next.primitives[PRIMITIVE_TRIANGLES];
+    if (index >= parser->end.primitives[PRIMITIVE_TRIANGLES]) return false;
+    size_t vertex_count = parser->draft->counts[CORNER_POSITION];
+    uint32_t *corners = parser->draft->primitives[PRIMITIVE_TRIANGLES].corners[CORNER_POSITION] + 3 * index;
+    const char *at = text->at;
+    for (int i = 0; i < 3; i++) {
+        enum { LONGEST_INDEX = 10 };
+        if (text->end - at < LONGEST_INDEX + 2 || *at != ' ') return false;
+        uint64_t number = 0;
+        at = number_digits(at + 1, at + 1 + LONGEST_INDEX, &number);
+        if (number - 1 >= vertex_count) return false;
+        corners[i] = (uint32_t)number - 1;
+    }
+    if (!is_line_end(*at)) return false;
+    parser->next.primitives[PRIMITIVE_TRIANGLES]++;
+    text->at = at + 1;
+    return true;
+}
+
 // Returns where the next line starts.
 static const char *parse_rest(Parser *parser, ObjStatement statement, Text text) {
     const Obj *obj = parser->obj;
@@ -142,12 +163,16 @@ static const char *parse_rest(Parser *parser, ObjStatement statement, Text text)
 }
 
 static bool parse_lines(Parser *parser) {
+    const DraftPrimitives *triangles = &parser->draft->primitives[PRIMITIVE_TRIANGLES];
+    bool is_plain = !triangles->corners[CORNER_UV] && !triangles->corners[CORNER_NORMAL] &&
+                    !triangles->groups && !triangles->hidden_edges;
     for (Text text = parser->view.text; !text_is_empty(text);) {
         if (is_line_end(*text.at)) {
             text.at++;
             continue;
         }
         ObjStatement statement = obj_statement(&text);
+        if (is_plain && statement == OBJ_FACE && parse_plain_triangle(parser, &text)) continue;
         bool ok = statement <= OBJ_NORMAL ? parse_attribute(parser, &text, (CornerAttribute)statement)
                   : statement <= OBJ_FACE ? parse_primitives(parser, &text, obj_primitive_kind(statement))
                                           : true;
