@@ -171,6 +171,7 @@ void hud_compose(const App *app, Overlay *overlay) {
     else if (app->now < app->message_until)
         error_set(&overlay->message, "%s", app->message.message);
     add_task(app, overlay);
+    overlay->is_alone = !app->model;
     if (!app->model) return;
     add_tools(app, overlay);
     if (!app->show_statistics) return;

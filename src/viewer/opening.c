@@ -111,11 +111,12 @@ static void begin_with(App *app, Model *model) {
         app->shot.grid = old.grid;
         app->shot.axis = old.axis;
         app->captured = builtin && (app->captured || app->model->source.files.count > 0);
-        app_say(app, "%s", source_name(&model->source).text);
+        app_say(app, "%s%s", source_name(&model->source).text,
+                model_is_driven(model) ? "   I J K L walk" : "");
     } else {
         app->captured = builtin;
-        app_say(app,
-                builtin ? "W A S D fly   Esc releases the mouse   H shows all keys" : "H shows all keys");
+        app_say(app, "%s%sH shows all keys", model_is_driven(model) ? "I J K L walk   " : "",
+                builtin ? "W A S D fly   Esc releases the mouse   " : "");
     }
     forget_first_model(&app->settings);
 }

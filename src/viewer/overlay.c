@@ -162,7 +162,7 @@ void overlay_draw(const Overlay *overlay, const OverlayFonts *fonts, double scal
     draw_box(&page, rate, panel_colour);
     draw_text(&page, rate.x + cell.margin, rate.y + cell.margin / 2, overlay->rate, text_colour);
 
-    int bottom = picture->height - 2 * cell.margin;
+    int bottom = overlay->is_alone ? picture->height / 2 + cell.height : picture->height - 2 * cell.margin;
     if (*overlay->task) bottom = draw_task(&page, overlay->task, overlay->percent, bottom) - cell.margin;
     if (*overlay->problem.message)
         bottom = canvas_notice(picture, page.typeface, middle, bottom, overlay->problem.message, text_colour,

@@ -26,6 +26,7 @@ typedef struct {
     int label_x, label_y;
     char task[400]; // at the bottom, with a bar
     int percent;
+    int is_alone;           // there is no picture, so the task and the messages go in the middle
     Error problem, message; // above the task
     int help;               // whether to show it
 } Overlay;
