@@ -140,6 +140,8 @@ static void a_wrong_row_is_reported_and_never_skipped(void **state) {
          "line 3: expected green in column 5, found the end of the line"},
         {"1,5;2,5;3,5\n1.234;2,5;3,5\n", "line 2: expected a number with a decimal comma like the others"},
         {"x,y,z\n1,5,2,5,3,5\n", "line 1: the header names 3 columns but rows have 6"},
+        {"1,2,3m,9,9,9\n4,5,6m,9,9,9\n", "line 1: expected a number for z in column 3, found '3m'"},
+        {"x,y,z,r,g,b\n1m,2m,3m,9,9,9\n", "line 2: expected a number for x in column 1, found '1m'"},
         {"4000000000\n1 2 3\n4 5 6\n", "cut short after 2 of 4000000000 points"},
         {"1\n1 2 3\n2\n4 5 6\n", "cut short after 2 of 3 points"},
         {"x,y,z\n", "expected rows of at least three numbers"},

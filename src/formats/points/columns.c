@@ -9,7 +9,7 @@ static bool is_decoration(Text word) {
 }
 
 bool columns_from_header(Table *table, Text line, ColumnSet numeric, size_t cell_count) {
-    size_t columns[POINT_FIELD_COUNT], count = 0;
+    size_t columns[POINT_FIELD_COUNT] = {0}, count = 0;
     FieldSet fields = 0;
     bool by_blanks = table->dialect.separator == ' ';
     Row row = {line, table->dialect, false};
@@ -17,9 +17,12 @@ bool columns_from_header(Table *table, Text line, ColumnSet numeric, size_t cell
         if (by_blanks && is_decoration(name)) continue;
         size_t column = count++;
         PointField field = point_field_named(name);
-        if (field >= POINT_PACKED_COLOUR || column >= COLUMNS_MAX || !(numeric >> column & 1)) continue;
+        if (field >= POINT_PACKED_COLOUR || column >= COLUMNS_MAX) continue;
+        // A coordinate that is never a number is a mistake to report, unless another column stands for it.
+        if (!(numeric >> column & 1) && (field > POINT_Z || fields >> field & 1)) continue;
         bool is_axis_letter = text_is(name, "x") || text_is(name, "y") || text_is(name, "z");
-        if (fields >> field & 1 && !is_axis_letter) continue; // "z" outranks "height"
+        bool taken = fields >> field & 1 && numeric >> columns[field] & 1;
+        if (taken && !is_axis_letter) continue; // "z" outranks "height"
         columns[field] = column;
         fields |= 1U << field;
     }
@@ -131,6 +134,12 @@ void columns_from_values(Table *table, ColumnSet numeric, Scene *scene) {
                    "otherwise",
                    t[0].index + 1);
         t++, count--;
+    }
+    // Labels or units may stand between the coordinates, but one odd column among them is a coordinate gone
+    // wrong.
+    if (t[1].index - t[0].index != t[2].index - t[1].index) {
+        for (size_t axis = 0; axis < 3; axis++) point_table_assign(table, t->index + axis, (PointField)axis);
+        return;
     }
     take_triple(table, t, POINT_X);
     t += 3, count -= 3;

@@ -9,7 +9,7 @@ enum { COLUMNS_MAX = 64 };
 // Bit i is set for column i.
 typedef uint64_t ColumnSet;
 
-// Assigns the columns by their names, if `line` names x, y and z over columns that hold numbers.
+// Assigns the columns by their names, if `line` names x, y and z.
 bool columns_from_header(Table *table, Text line, ColumnSet numeric, size_t cell_count);
 
 // Assigns them by their order and their values. The table's rows and dialect must be set.
