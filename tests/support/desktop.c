@@ -136,8 +136,10 @@ const char *desktop_run(const char *const *words) {
 }
 
 void desktop_start_window_manager(void) {
+    char command[4200];
+    snprintf(command, sizeof command, "touch '%s'", scratch_path("managed"));
     unlink("managed");
-    desktop.manager = spawn(WORDS("openbox", "--sm-disable", "--startup", "touch managed"), "manager");
+    desktop.manager = spawn(WORDS("openbox", "--sm-disable", "--startup", command), "manager");
     WAIT_UNTIL(access("managed", F_OK) == 0 || has_ended(desktop.manager));
     if (has_ended(desktop.manager)) skip();
 }
