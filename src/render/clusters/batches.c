@@ -11,7 +11,8 @@ enum {
     SAMPLES = 1024,
     MAX_RUNS = 128,
     SMALLEST_RUN = 8192,
-    MAX_TALLIES = 8
+    MAX_TALLIES = 8,
+    PREFETCH_DISTANCE = 48
 };
 
 typedef struct {
@@ -64,7 +65,12 @@ static void find_cells(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     const Sort *sort = context;
     Float4 last = float4_all((float)((1 << sort->bits) - 1));
+    const Mesh *mesh = sort->mesh;
+    bool prefetches = mesh->indices && !sort->input;
     for (size_t i = begin; i < end; i++) {
+        for (size_t corner = 0; prefetches && i + PREFETCH_DISTANCE < end && corner < mesh->kind; corner++)
+            __builtin_prefetch(mesh->positions +
+                               3 * (size_t)mesh->indices[(i + PREFETCH_DISTANCE) * mesh->kind + corner]);
         Float4 place = (low_corner(sort, i) - sort->origin) * sort->scale;
         Int4 cell = __builtin_convertvector(float4_min(float4_max(place, float4_all(0)), last), Int4);
         sort->cells[i] = sort->spread[cell[0]] | sort->spread[cell[1]] << 1 | sort->spread[cell[2]] << 2;

@@ -52,10 +52,8 @@ static bool build_batch(Build *build, size_t index, int worker) {
     Patch patch;
     patch_init(&patch, build->mesh->kind, &build->layout, count, &scratch);
     patch_load(&patch, build->mesh, build->batches.primitives + begin, count, scratch);
-    if (patch.kind == PRIMITIVE_TRIANGLES) {
-        patch_find_faces(&patch);
-        if (!surface_smooth_patch(&patch, &build->seams[index], scratch)) return false;
-    }
+    if (patch.kind == PRIMITIVE_TRIANGLES && !surface_smooth_patch(&patch, &build->seams[index], scratch))
+        return false;
     if (build->mesh->deforms) patch.faces = NULL;
     return packer_add(&build->packer, index, &patch, scratch) &&
            progress_advance(build->progress, (uint64_t)count);
@@ -73,7 +71,10 @@ static void take_seam_normals(void *context, size_t index, int worker) {
     const StarCorner *corners = build->seams[index].corners;
     for (const Cluster *cluster = packed->clusters; cluster < packed->clusters + packed->count; cluster++) {
         uint32_t *normals = cluster_column(cluster, build->layout.place[COLUMN_NORMAL]);
-        for (int i = 0; i < cluster_padded(cluster->vertex_count); i++)
+        int padded = cluster_padded(cluster->vertex_count);
+        uint32_t any = 0;
+        for (int i = 0; i < padded; i++) any |= normals[i];
+        for (int i = 0; any & NORMAL_PENDING && i < padded; i++)
             if (normals[i] & NORMAL_PENDING) normals[i] = corners[normals[i] & ~NORMAL_PENDING].normal;
     }
     seam_release(&build->seams[index]);

@@ -10,7 +10,13 @@ typedef float Float4 __attribute__((vector_size(16)));
 typedef int32_t Int4 __attribute__((vector_size(16)));
 
 static inline Float4 float4_all(float x) { return (Float4){x, x, x, x}; }
-static inline Float4 float4_from_xyz(const float p[3]) { return (Float4){p[0], p[1], p[2], 0}; }
+
+static inline Float4 float4_from_xyz(const float p[3]) {
+    typedef double Double2 __attribute__((vector_size(16)));
+    double xy; // one load for both
+    memcpy(&xy, p, sizeof xy);
+    return __builtin_shufflevector((Float4)(Double2){xy, 0}, (Float4){p[2], 0, 0, 0}, 0, 1, 4, 5);
+}
 
 static inline Float4 float4_load(const void *four_floats) {
     Float4 v;
@@ -54,6 +60,21 @@ static inline bool float4_is_finite(Float4 v) { return float4_dot(v, float4_all(
 static inline Float4 float4_normalize(Float4 v) {
     double square = (double)v[0] * v[0] + (double)v[1] * v[1] + (double)v[2] * v[2];
     return square > 1e-76 && square < INFINITY ? v * (float)(1 / sqrt(square)) : float4_all(0);
+}
+
+static inline Float4 float4_sqrt(Float4 v) {
+    return (Float4){sqrtf(v[0]), sqrtf(v[1]), sqrtf(v[2]), sqrtf(v[3])};
+}
+
+static inline void float4_transpose(Float4 rows[4]) {
+    Float4 a = __builtin_shufflevector(rows[0], rows[1], 0, 4, 1, 5),
+           b = __builtin_shufflevector(rows[0], rows[1], 2, 6, 3, 7);
+    Float4 c = __builtin_shufflevector(rows[2], rows[3], 0, 4, 1, 5),
+           d = __builtin_shufflevector(rows[2], rows[3], 2, 6, 3, 7);
+    rows[0] = __builtin_shufflevector(a, c, 0, 1, 4, 5);
+    rows[1] = __builtin_shufflevector(a, c, 2, 3, 6, 7);
+    rows[2] = __builtin_shufflevector(b, d, 0, 1, 4, 5);
+    rows[3] = __builtin_shufflevector(b, d, 2, 3, 6, 7);
 }
 
 typedef struct {

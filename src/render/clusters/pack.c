@@ -23,53 +23,72 @@ bool packer_init(Packer *packer, size_t patch_count, size_t primitives, Primitiv
 // Around the centre of the normals' box, which is tighter than around their mean.
 static Float4 find_cone(const Patch *patch, const uint16_t *triangles, int count) {
     Box box = box_empty();
-    for (int i = 0; i < count; i++)
-        if (patch->faces[triangles[i]][3] > 0) box = box_include(box, patch->faces[triangles[i]]);
+    for (int i = 0; i < count; i++) box = box_include(box, patch->faces[triangles[i]]);
     Float4 axis = float4_normalize(box_centre(box));
     float least = 1;
     for (int i = 0; i < count; i++) {
         Float4 face = patch->faces[triangles[i]];
-        if (face[3] > 0 || float4_dot(face, face) > 0) least = float_min(least, float4_dot(axis, face));
+        float cosine = float4_dot(axis, face);
+        if (cosine != 0 || float4_dot(face, face) > 0) least = float_min(least, cosine);
     }
     return cone_from_cosine(axis, least);
 }
 
-// Lists the cluster's vertices in the order of their first use. `slots` is zero before and after.
+// Numbers vertices in the order of their first use, counting on through all the clusters of a patch.
+typedef struct {
+    int32_t *numbers; // for each vertex, the latest that it was given, or -1
+    int32_t next;
+} Numbering;
+
+// Also lists the cluster's vertices.
 static void write_primitives(const Patch *patch, const uint16_t *order, const Cluster *cluster,
-                             uint8_t *slots, uint16_t *vertices) {
-    uint32_t used = 0;
-    for (int i = 0; i < cluster->primitive_count; i++) {
-        const PatchPrimitive *primitive = &patch->primitives[order[i]];
-        uint32_t word = (uint32_t)primitive->hidden_edges << 24;
+                             Numbering *numbering, uint16_t *vertices) {
+    PatchPrimitive primitives[CLUSTER_MAX_PRIMITIVES];
+    int32_t *numbers = numbering->numbers, first = numbering->next, next = first;
+    int count = cluster->primitive_count;
+    uint32_t *words = cluster->words;
+    for (int i = 0; i < count; i++) primitives[i] = patch->primitives[order[i]];
+    for (int i = 0; i < count; i++) {
+        PatchPrimitive primitive = primitives[i];
+        uint32_t word = (uint32_t)primitive.hidden_edges << 24;
         for (int corner = 0; corner < 3; corner++) {
             // Without branches, which would be mispredicted for most new vertices.
-            uint16_t vertex = vertices[used] = primitive->corners[corner];
-            uint32_t slot = slots[vertex], is_new = slot == 0;
-            used += is_new;
-            slot |= used & -is_new;
-            slots[vertex] = (uint8_t)slot;
-            word |= (slot - 1) << 8 * corner;
+            int32_t number = numbers[primitive.corners[corner]], is_new = number < first;
+            number += (next - number) & -is_new;
+            next += is_new;
+            numbers[primitive.corners[corner]] = number;
+            word |= (uint32_t)(number - first) << 8 * corner;
         }
-        cluster->words[i] = word;
+        words[i] = word;
     }
-    for (int i = cluster->primitive_count; i < cluster_padded(cluster->primitive_count); i++)
-        cluster->words[i] = 0;
-    for (uint32_t i = 0; i < used; i++) slots[vertices[i]] = 0;
+    for (int i = 0; i < count; i++) {
+        uint32_t word = words[i];
+        for (int corner = 0; corner < 3; corner++)
+            vertices[primitive_corner(word, corner)] = primitives[i].corners[corner];
+    }
+    for (int i = count; i < cluster_padded(count); i++) words[i] = 0;
+    numbering->next = next;
 }
 
-static void write_cluster(const Patch *patch, const uint16_t *order, const Cluster *cluster, uint8_t *slots) {
-    uint16_t vertices[CLUSTER_MAX_POINTS] = {0};
+static void write_cluster(const Patch *patch, const uint16_t *order, const Cluster *cluster,
+                          Numbering *numbering) {
+    uint16_t vertices[CLUSTER_MAX_POINTS];
     int count = cluster->vertex_count, padded = cluster_padded(count);
     if (patch->kind == PRIMITIVE_POINTS)
         memcpy(vertices, order, count * sizeof *order);
     else
-        write_primitives(patch, order, cluster, slots, vertices);
+        write_primitives(patch, order, cluster, numbering, vertices);
     for (int i = count; i < padded; i++) vertices[i] = vertices[count - 1];
-    size_t columns = (size_t)patch->layout.count;
-    for (size_t place = 0; place < columns; place++) {
-        Word *column = cluster_column(cluster, (int)place);
-        const Word *source = patch->vertices + place;
-        for (int i = 0; i < padded; i++) column[i] = source[vertices[i] * columns];
+    int columns = patch->layout.count;
+    Word *output = cluster_column(cluster, 0);
+    for (int first = 0; first < columns; first += 4) {
+        for (int i = 0; i < padded; i += 4) {
+            Float4 rows[4];
+            for (int j = 0; j < 4; j++) rows[j] = float4_load(patch_vertex(patch, vertices[i + j]) + first);
+            float4_transpose(rows);
+            for (int j = 0; j < 4; j++)
+                if (first + j < columns) memcpy(output + (first + j) * padded + i, &rows[j], sizeof rows[j]);
+        }
     }
 }
 
@@ -97,12 +116,12 @@ bool packer_add(Packer *packer, size_t index, const Patch *patch, Scratch scratc
         shares ? packer->block + offset : (packed->block = memory_aligned(word_count, sizeof *words));
     if (!words) return false;
 
-    uint8_t *slots = scratch_filled(&scratch, (size_t)patch->vertex_count, 1, 0);
+    Numbering numbering = {scratch_filled(&scratch, (size_t)patch->vertex_count, sizeof(int32_t), 0xFF), 0};
     for (int i = 0, begin = 0; i < split.part_count; begin = split.parts[i++].end) {
         Cluster *cluster = &packed->clusters[i];
         cluster->words = words;
         words += cluster_words(cluster, &patch->layout);
-        write_cluster(patch, split.order + begin, cluster, slots);
+        write_cluster(patch, split.order + begin, cluster, &numbering);
         packed->hulls[i].box = cluster_box(cluster);
         packed->hulls[i].cone =
             patch->faces ? find_cone(patch, split.order + begin, cluster->primitive_count) : HULL_NO_CONE;

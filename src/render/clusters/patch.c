@@ -1,7 +1,7 @@
 #include "render/clusters/patch.h"
 
 // A site with more kinds of vertex than this may get repeats, which cost only space.
-enum { MAX_SITE_SEARCH = 24, PREFETCH_DISTANCE = 12 };
+enum { MAX_SITE_SEARCH = 24, BLOCK = 64 };
 
 void patch_init(Patch *patch, PrimitiveKind kind, const ClusterLayout *layout, int capacity,
                 Scratch *scratch) {
@@ -10,26 +10,27 @@ void patch_init(Patch *patch, PrimitiveKind kind, const ClusterLayout *layout, i
     while ((size_t)1 << table_bits <= corners + corners / 4) table_bits++;
     *patch = (Patch){.kind = kind, .layout = *layout, .table_shift = 64 - table_bits};
     patch->primitives = scratch_take(scratch, (size_t)capacity, sizeof *patch->primitives);
-    // patch_position() reads one word past the last position.
-    patch->vertices = scratch_take(scratch, corners * layout->count + 1, sizeof(Word));
+    // Rows are read four words at a time.
+    patch->vertices = scratch_take(scratch, corners * layout->count + 3, sizeof(Word));
     if (kind == PRIMITIVE_POINTS) return;
     patch->sites = scratch_take(scratch, corners, sizeof(uint16_t));
     patch->next_at_site = scratch_take(scratch, corners, sizeof(uint16_t));
     patch->table = scratch_filled(scratch, (size_t)1 << table_bits, sizeof(uint16_t), 0xFF);
-    if (kind == PRIMITIVE_TRIANGLES) patch->faces = scratch_take(scratch, (size_t)capacity, sizeof(Float4));
+    if (kind == PRIMITIVE_TRIANGLES)
+        patch->faces = scratch_take(scratch, (size_t)capacity + 3, sizeof(Float4));
 }
 
 // The table's entry for a position: its site, or PATCH_NONE.
-static inline uint16_t *find_site(const Patch *patch, const Word *position) {
-    size_t mask = SIZE_MAX >> patch->table_shift;
-    for (size_t slot = position_hash(position) >> patch->table_shift;; slot = (slot + 1) & mask) {
+static inline uint16_t *find_site(const Patch *patch, const Word *position, size_t slot) {
+    for (size_t mask = SIZE_MAX >> patch->table_shift;; slot = (slot + 1) & mask) {
         uint16_t *entry = &patch->table[slot];
-        if (*entry == PATCH_NONE) return entry;
-        const Word *known = patch_vertex(patch, *entry);
-        if (!((known[0].bits ^ position[0].bits) | (known[1].bits ^ position[1].bits) |
-              (known[2].bits ^ position[2].bits)))
+        if (*entry == PATCH_NONE || memcmp(patch_vertex(patch, *entry), position, 3 * sizeof(Word)) == 0)
             return entry;
     }
+}
+
+static inline size_t first_slot(const Patch *patch, const Word *position) {
+    return position_hash(position) >> patch->table_shift;
 }
 
 static inline uint16_t weld_at(Patch *patch, uint16_t *site, const Word *row) {
@@ -42,7 +43,7 @@ static inline uint16_t weld_at(Patch *patch, uint16_t *site, const Word *row) {
     uint16_t vertex = (uint16_t)patch->vertex_count++;
     Word *added = patch_vertex(patch, vertex);
     memcpy(added, row, 4 * sizeof *row);
-    for (int i = 4; i < columns; i++) added[i] = row[i];
+    if (columns > 4) memcpy(added + 4, row + 4, (columns - 4) * sizeof *row);
     patch->next_at_site[vertex] = PATCH_NONE;
     if (*site == PATCH_NONE) {
         *site = vertex;
@@ -54,11 +55,8 @@ static inline uint16_t weld_at(Patch *patch, uint16_t *site, const Word *row) {
     return vertex;
 }
 
-uint16_t patch_weld(Patch *patch, const Word *row) { return weld_at(patch, find_site(patch, row), row); }
-
-// Adding zero turns -0 into +0, so that equal positions have equal bits.
-static inline void read_position(const Mesh *mesh, size_t vertex, Word *row) {
-    for (int axis = 0; axis < 3; axis++) row[axis].real = mesh->positions[3 * vertex + axis] + 0.0F;
+uint16_t patch_weld(Patch *patch, const Word *row) {
+    return weld_at(patch, find_site(patch, row, first_slot(patch, row)), row);
 }
 
 static inline void read_attributes(const Patch *patch, const Mesh *mesh, size_t primitive, size_t vertex,
@@ -81,24 +79,59 @@ static inline void read_attributes(const Patch *patch, const Mesh *mesh, size_t 
     if (mesh->deforms) row[place[COLUMN_SOURCE]].bits = (uint32_t)vertex;
 }
 
-static void load_points(Patch *patch, const Mesh *mesh, const uint32_t *primitives, int count) {
-    for (int i = 0; i < count; i++) {
-        size_t source = mesh_corner(mesh, primitives[i], 0);
-        if (!float4_is_finite(float4_from_xyz(mesh->positions + 3 * source))) continue;
-        uint16_t vertex = (uint16_t)patch->vertex_count++;
-        read_position(mesh, source, patch_vertex(patch, vertex));
-        read_attributes(patch, mesh, primitives[i], source, patch_vertex(patch, vertex));
-        patch->primitives[patch->primitive_count++] = (PatchPrimitive){{vertex, vertex, vertex}, 0};
+// The corners of up to BLOCK primitives.
+typedef struct {
+    uint32_t primitives[BLOCK], sources[3 * BLOCK], slots[3 * BLOCK];
+    Word positions[3 * BLOCK][4];
+    int count;
+} Block;
+
+static void drop_unless_finite(Block *block, int kind) {
+    int kept = 0;
+    for (int i = 0; i < block->count; i++) {
+        bool finite = true;
+        for (int corner = 0; corner < kind; corner++)
+            finite &= float4_is_finite(float4_load(block->positions[i * kind + corner]));
+        block->primitives[kept] = block->primitives[i];
+        memmove(block->sources + kept * kind, block->sources + i * kind, kind * sizeof *block->sources);
+        memmove(block->positions + kept * kind, block->positions + i * kind, kind * sizeof *block->positions);
+        kept += finite;
     }
+    block->count = kept;
 }
 
-static inline void prefetch(const Mesh *mesh, const uint32_t *primitives, int left) {
-    if (left <= 2 * PREFETCH_DISTANCE) return;
-    if (mesh->indices)
-        __builtin_prefetch(mesh->indices + (size_t)primitives[2 * PREFETCH_DISTANCE] * mesh->kind);
-    for (int corner = 0; corner < (int)mesh->kind; corner++)
-        __builtin_prefetch(mesh->positions +
-                           3 * (size_t)mesh_corner(mesh, primitives[PREFETCH_DISTANCE], corner));
+// Nothing here waits on anything else, so the cache misses overlap.
+static inline void read_block(Block *block, const Mesh *mesh, int kind, const uint32_t *primitives,
+                              int count) {
+    const uint32_t *indices = mesh->indices;
+    const float *positions = mesh->positions;
+    block->count = int_min(count, BLOCK);
+    for (int i = 0; i < block->count; i++) {
+        size_t first = (size_t)kind * (block->primitives[i] = primitives[i]);
+        for (int corner = 0; corner < kind; corner++)
+            block->sources[i * kind + corner] =
+                indices ? indices[first + corner] : (uint32_t)(first + corner);
+        if (i + BLOCK >= count) continue;
+        size_t soon = (size_t)kind * primitives[i + BLOCK];
+        __builtin_prefetch(indices ? (const void *)(indices + soon) : positions + 3 * soon);
+    }
+    Float4 zero_if_finite = {0};
+    for (int i = 0; i < block->count * kind; i++) {
+        // Adding zero turns -0 into +0, so that equal positions have equal bits.
+        Float4 position = float4_from_xyz(positions + 3 * (size_t)block->sources[i]) + 0.0F;
+        zero_if_finite = (Float4)((Int4)zero_if_finite | (Int4)(position * 0));
+        memcpy(block->positions[i], &position, sizeof position);
+    }
+    if (!float4_is_finite(zero_if_finite)) drop_unless_finite(block, kind);
+}
+
+static void add_points(Patch *patch, const Mesh *mesh, const Block *block) {
+    for (int i = 0; i < block->count; i++) {
+        uint16_t vertex = (uint16_t)patch->vertex_count++;
+        memcpy(patch_vertex(patch, vertex), block->positions[i], sizeof block->positions[i]);
+        read_attributes(patch, mesh, block->primitives[i], block->sources[i], patch_vertex(patch, vertex));
+        patch->primitives[patch->primitive_count++] = (PatchPrimitive){{vertex, vertex, vertex}, 0};
+    }
 }
 
 // What a site was last welded from, to spare reading the attributes of a vertex that is met again.
@@ -107,58 +140,58 @@ typedef struct {
     uint16_t vertex;
 } Recent;
 
-void patch_load(Patch *patch, const Mesh *mesh, const uint32_t *primitives, int count, Scratch scratch) {
-    if (mesh->kind == PRIMITIVE_POINTS) {
-        load_points(patch, mesh, primitives, count);
-        return;
+static void weld_with_attributes(Patch *patch, const Mesh *mesh, const Block *block, Recent *recent,
+                                 uint16_t *vertices) {
+    for (int i = 0; i < block->count * (int)mesh->kind; i++) {
+        uint16_t *site = find_site(patch, block->positions[i], block->slots[i]);
+        if (*site == PATCH_NONE || mesh->face_colours || recent[*site].source != block->sources[i]) {
+            Word row[COLUMN_COUNT];
+            memcpy(row, block->positions[i], sizeof block->positions[i]);
+            read_attributes(patch, mesh, block->primitives[i / (int)mesh->kind], block->sources[i], row);
+            uint16_t vertex = weld_at(patch, site, row);
+            recent[*site] = (Recent){block->sources[i], vertex};
+        }
+        vertices[i] = recent[*site].vertex;
     }
+}
+
+static void weld_positions(Patch *patch, const Block *block, uint16_t *vertices) {
+    Patch local = *patch; // which no store can alias
+    for (int i = 0; i < block->count * (int)local.kind; i++) {
+        uint16_t *site = find_site(&local, block->positions[i], block->slots[i]);
+        vertices[i] = *site != PATCH_NONE ? *site : weld_at(&local, site, block->positions[i]);
+    }
+    patch->vertex_count = local.vertex_count;
+}
+
+void patch_load(Patch *patch, const Mesh *mesh, const uint32_t *primitives, int count, Scratch scratch) {
     int kind = (int)mesh->kind;
     bool bare = !mesh->normals && !mesh->colours && !mesh->face_colours && !mesh->uvs[0] && !mesh->uvs[1] &&
                 !mesh->deforms;
     Recent *recent = scratch_take(&scratch, (size_t)count * kind, sizeof *recent);
-    for (int i = 0; i < count; i++) {
-        prefetch(mesh, primitives + i, count - i);
-        uint32_t primitive = primitives[i], sources[3];
-        Float4 zero_if_finite = {0};
-        for (int corner = 0; corner < kind; corner++) {
-            sources[corner] = mesh_corner(mesh, primitive, corner);
-            zero_if_finite += float4_from_xyz(mesh->positions + 3 * (size_t)sources[corner]) * 0;
+    for (int first = 0; first < count; first += BLOCK) {
+        Block block;
+        if (kind == PRIMITIVE_TRIANGLES)
+            read_block(&block, mesh, PRIMITIVE_TRIANGLES, primitives + first, count - first);
+        else
+            read_block(&block, mesh, kind, primitives + first, count - first);
+        if (kind == PRIMITIVE_POINTS) {
+            add_points(patch, mesh, &block);
+            continue;
         }
-        if (!float4_is_finite(zero_if_finite)) continue;
-        PatchPrimitive *added = &patch->primitives[patch->primitive_count++];
-        for (int corner = 0; corner < kind; corner++) {
-            Word row[COLUMN_COUNT];
-            read_position(mesh, sources[corner], row);
-            uint16_t *site = find_site(patch, row);
-            if (*site != PATCH_NONE && bare) {
-                added->corners[corner] = *site;
-            } else if (*site != PATCH_NONE && !mesh->face_colours &&
-                       recent[*site].source == sources[corner]) {
-                added->corners[corner] = recent[*site].vertex;
-            } else {
-                row[3].bits = 0;
-                if (!bare) read_attributes(patch, mesh, primitive, sources[corner], row);
-                added->corners[corner] = weld_at(patch, site, row);
-                recent[*site] = (Recent){sources[corner], added->corners[corner]};
-            }
+        for (int i = 0; i < block.count * kind; i++) {
+            block.slots[i] = (uint32_t)first_slot(patch, block.positions[i]);
+            __builtin_prefetch(patch->table + block.slots[i]);
         }
-        if (kind == PRIMITIVE_LINES) added->corners[2] = added->corners[1];
-        added->hidden_edges = mesh->hidden_edges ? mesh->hidden_edges[primitive] : 0;
-    }
-}
-
-// In doubles, so that the normal of a sliver is still right. The spare lane gets twice the area.
-void patch_find_faces(Patch *patch) {
-    for (int i = 0; i < patch->primitive_count; i++) {
-        const uint16_t *corners = patch->primitives[i].corners;
-        Vec3 p[3];
-        for (int corner = 0; corner < 3; corner++) {
-            const Word *row = patch_vertex(patch, corners[corner]);
-            p[corner] = (Vec3){row[0].real, row[1].real, row[2].real};
-        }
-        Vec3 normal = vec3_cross(vec3_sub(p[1], p[0]), vec3_sub(p[2], p[0]));
-        double length = vec3_length(normal);
-        normal = vec3_scale(normal, length > 0 ? 1 / length : 0);
-        patch->faces[i] = (Float4){(float)normal.x, (float)normal.y, (float)normal.z, (float)length};
+        uint16_t vertices[3 * BLOCK];
+        if (bare)
+            weld_positions(patch, &block, vertices);
+        else
+            weld_with_attributes(patch, mesh, &block, recent, vertices);
+        for (int i = 0; i < block.count; i++)
+            patch->primitives[patch->primitive_count + i] =
+                (PatchPrimitive){{vertices[i * kind], vertices[i * kind + 1], vertices[i * kind + kind - 1]},
+                                 mesh->hidden_edges ? mesh->hidden_edges[block.primitives[i]] : 0};
+        patch->primitive_count += block.count;
     }
 }

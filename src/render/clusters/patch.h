@@ -1,4 +1,7 @@
 // A piece of a mesh, small enough for 16-bit indices and a core's cache, on its way to becoming clusters.
+//
+// Virtual machines often forbid a load to overtake a store whose address is still unknown. So the hot loops
+// on patches load a few items, or a block of them, before they store to places that those items decide.
 #pragma once
 
 #include "render/clusters/cluster.h"
@@ -14,7 +17,7 @@ typedef union {
 } Word;
 
 typedef struct {
-    uint16_t corners[3]; // a line repeats its second vertex, and a point its only one
+    _Alignas(8) uint16_t corners[3]; // a line repeats its second vertex, and a point its only one
     uint16_t hidden_edges;
 } PatchPrimitive;
 
@@ -25,7 +28,7 @@ typedef struct {
     PatchPrimitive *primitives;
     Word *vertices;  // a row of layout.count words each. There is room for a vertex at every corner
     uint16_t *sites; // for each vertex, the first with the same position
-    Float4 *faces;   // for each triangle its unit normal, or zero; see patch_find_faces()
+    Float4 *faces;   // see faces.h
 
     // For welding.
     uint16_t *table;        // sites, by the hash of their position
@@ -42,7 +45,6 @@ void patch_init(Patch *patch, PrimitiveKind kind, const ClusterLayout *layout, i
 uint16_t patch_weld(Patch *patch, const Word *row);
 // Adds those of the listed primitives whose corners are finite. Unusable normals become zero.
 void patch_load(Patch *patch, const Mesh *mesh, const uint32_t *primitives, int count, Scratch scratch);
-void patch_find_faces(Patch *patch);
 
 static inline Word *patch_vertex(const Patch *patch, int vertex) {
     return patch->vertices + vertex * patch->layout.count;

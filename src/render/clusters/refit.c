@@ -42,11 +42,10 @@ static void take_positions(const Cluster *cluster, const uint32_t *sources, cons
 static void take_normals(uint32_t *column, int padded, const uint32_t *sources, const float *normals) {
     const float round_into_low_bits = 0x1.8p23F;
     for (int i = 0; i < padded; i += 4) {
-        Float4 n[3], length;
+        Float4 n[3];
         gather(normals, sources + i, n);
         Float4 square = n[0] * n[0] + n[1] * n[1] + n[2] * n[2];
-        for (int lane = 0; lane < 4; lane++) length[lane] = sqrtf(square[lane]);
-        Float4 scale = 511 / length;
+        Float4 scale = 511 / float4_sqrt(square);
         Int4 packed = {0};
         for (int axis = 0; axis < 3; axis++)
             packed |= ((Int4)(n[axis] * scale + round_into_low_bits) & 1023) << 10 * axis;

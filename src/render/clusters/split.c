@@ -6,7 +6,8 @@
 #include "render/clusters/split.h"
 
 enum {
-    KEY_MAX = UINT16_MAX,
+    KEY_LEVELS = 2048,
+    GROUP = 4,            // items loaded before any is stored
     FULL_LOAD = 1 << 16,  // of one cluster
     MAX_TRIANGLES = 96,   // more would seldom fit, and would start another row
     SMALLEST_ISLAND = 16, // fewer primitives are not worth a cluster, however far off they lie
@@ -21,6 +22,7 @@ typedef struct {
     int max_primitives;
     uint16_t *lists[3], *spare;
     uint16_t *keys[3], *ranks[3], *sizes, *loads; // for each primitive; sizes are in the keys' unit
+    Float4 *corners;                              // spare
     uint32_t *seen, visit;                        // for each vertex, the latest visit that met it
 } Splitter;
 
@@ -31,43 +33,60 @@ static inline Box primitive_box(const Patch *patch, int primitive) {
                        patch_position(patch, corners[2]));
 }
 
-// A stable radix sort, a byte at a time.
-static void sort_by_key(const uint16_t *input, uint16_t *output, uint16_t *spare, int count,
-                        const uint16_t *keys) {
-    uint32_t low[257] = {0}, high[257] = {0};
-    for (int i = 0; i < count; i++) {
-        low[(keys[input[i]] & 255) + 1]++;
-        high[(keys[input[i]] >> 8) + 1]++;
+// A stable counting sort of one list into that of `axis`.
+static void sort_by_key(Splitter *s, int from_axis, int axis, int begin, int end, int levels) {
+    const uint16_t *input = s->lists[from_axis], *key_of = s->keys[axis];
+    uint16_t places[KEY_LEVELS + 1], *keys = s->spare, *output = s->lists[axis], *ranks = s->ranks[axis];
+    memset(places, 0, (levels + 1) * sizeof *places);
+    for (int i = begin; i < end; i++) keys[i] = key_of[input[i]];
+    int i = begin;
+    for (; i + GROUP <= end; i += GROUP) {
+        const size_t group[GROUP] = {keys[i], keys[i + 1], keys[i + 2], keys[i + 3]};
+        for (int j = 0; j < GROUP; j++) places[group[j] + 1]++;
     }
-    for (int i = 1; i < 256; i++) {
-        low[i] += low[i - 1];
-        high[i] += high[i - 1];
+    for (; i < end; i++) places[keys[i] + 1]++;
+    for (int key = 0, place = begin; key < levels; key++) places[key] = (uint16_t)(place += places[key]);
+    for (i = begin; i + GROUP <= end; i += GROUP) {
+        const size_t group[GROUP] = {keys[i], keys[i + 1], keys[i + 2], keys[i + 3]};
+        for (int j = 0; j < GROUP; j++) keys[i + j] = places[group[j]]++;
     }
-    for (int i = 0; i < count; i++) spare[low[keys[input[i]] & 255]++] = input[i];
-    for (int i = 0; i < count; i++) output[high[keys[spare[i]] >> 8]++] = spare[i];
+    for (; i < end; i++) keys[i] = places[keys[i]]++;
+    for (i = begin; i < end; i++) {
+        uint16_t primitive = input[i], place = keys[i];
+        output[place] = primitive;
+        ranks[primitive] = place;
+    }
 }
 
-// Gives the primitives in lists[0] keys that span their own box, and sorts all three lists.
-static void sort_lists(Splitter *s, int begin, int end) {
-    const uint16_t *list = s->lists[0];
+// Gives the primitives in lists[2] keys that span their own box, and sorts all three lists. Returns the
+// largest size.
+static int sort_lists(Splitter *s, int begin, int end) {
+    const Patch patch = *s->patch;
+    const uint16_t *list = s->lists[2];
+    Float4 *corners = s->corners;
     Box all = box_empty();
-    for (int i = begin; i < end; i++) all = box_union(all, primitive_box(s->patch, list[i]));
-    float scale = KEY_MAX / float4_largest(box_size(all));
     for (int i = begin; i < end; i++) {
-        Box box = primitive_box(s->patch, list[i]);
-        Float4 key = box.min - all.min;
-        key[3] = float4_largest(box_size(box));
+        Box box = primitive_box(&patch, list[i]);
+        Float4 corner = box.min;
+        corner[3] = float4_largest(box_size(box));
+        all = box_include(all, corners[i] = corner);
+    }
+    int levels = int_min(KEY_LEVELS, 4 * (end - begin)), largest = 0;
+    float scale = (float)(levels - 1) / float4_largest(box_size(all));
+    all.min[3] = 0;
+    Float4 most = float4_all((float)(levels - 1));
+    most[3] = UINT16_MAX;
+    for (int i = begin; i < end; i++) {
         Int4 whole = __builtin_convertvector(
-            float4_min(float4_max(key * scale, float4_all(0)), float4_all(KEY_MAX)), Int4);
-        for (int axis = 0; axis < 3; axis++) s->keys[axis][list[i]] = (uint16_t)whole[axis];
-        s->sizes[list[i]] = (uint16_t)whole[3];
+            float4_min(float4_max((corners[i] - all.min) * scale, float4_all(0)), most), Int4);
+        size_t primitive = list[i];
+        for (int axis = 0; axis < 3; axis++) s->keys[axis][primitive] = (uint16_t)whole[axis];
+        s->sizes[primitive] = (uint16_t)whole[3];
+        largest = int_max(largest, whole[3]);
     }
     // Each sort starts from the one before, so that a row of equal keys in a grid is in order too.
-    for (int axis = 0; axis < 3; axis++) {
-        sort_by_key(s->lists[axis ? axis - 1 : 0] + begin, s->lists[axis] + begin, s->spare, end - begin,
-                    s->keys[axis]);
-        for (int i = begin; i < end; i++) s->ranks[axis][s->lists[axis][i]] = (uint16_t)i;
-    }
+    for (int axis = 0; axis < 3; axis++) sort_by_key(s, (axis + 2) % 3, axis, begin, end, levels);
+    return largest;
 }
 
 // Estimates how much of a cluster each primitive fills, from its shares of its vertices. Returns the sum.
@@ -79,49 +98,63 @@ static int find_loads(Splitter *s, Scratch scratch) {
         return least * patch->primitive_count;
     }
     float *shares = scratch_filled(&scratch, (size_t)patch->vertex_count, sizeof *shares, 0);
-    for (int i = 0; i < patch->primitive_count; i++)
-        for (int corner = 0; corner < kind; corner++) s->seen[patch->primitives[i].corners[corner]]++;
+    uint32_t *uses = s->seen, is_triangle = kind == PRIMITIVE_TRIANGLES;
+    for (int i = 0; i < patch->primitive_count; i++) {
+        PatchPrimitive primitive = patch->primitives[i];
+        uses[primitive.corners[0]]++;
+        uses[primitive.corners[1]]++;
+        uses[primitive.corners[2]] += is_triangle;
+    }
     for (int i = 0; i < patch->vertex_count; i++) {
-        shares[i] = 1 / (float)int_max((int)s->seen[i], 1);
-        s->seen[i] = 0;
+        shares[i] = (float)FULL_LOAD / CLUSTER_MAX_VERTICES / (float)int_max((int)uses[i], 1);
+        uses[i] = 0;
     }
     for (int i = 0; i < patch->primitive_count; i++) {
-        float vertices = BORDER_VERTICES_PER_TRIANGLE;
-        for (int corner = 0; corner < kind; corner++)
-            vertices += shares[patch->primitives[i].corners[corner]];
-        total += s->loads[i] = (uint16_t)int_max(least, (int)(vertices * FULL_LOAD / CLUSTER_MAX_VERTICES));
+        const uint16_t *corners = patch->primitives[i].corners;
+        float load = shares[corners[0]] + shares[corners[1]];
+        if (is_triangle)
+            load += shares[corners[2]] + BORDER_VERTICES_PER_TRIANGLE * FULL_LOAD / CLUSTER_MAX_VERTICES;
+        total += s->loads[i] = (uint16_t)int_max(least, (int)load);
     }
     return total;
 }
 
 // Moves the primitives whose value is below `pivot` to the front, keeping their order. Returns their end.
-static int partition(Splitter *s, int axis, int begin, int end, const uint16_t *values, int pivot) {
-    uint16_t *list = s->lists[axis], *spare = s->spare;
-    size_t kept = (size_t)begin, moved = 0;
-    for (int i = begin; i < end; i++) {
-        uint16_t primitive = list[i];
-        size_t below = values[primitive] < pivot;
-        list[kept] = spare[moved] = primitive;
-        kept += below;
-        moved += 1 - below;
+static int partition(Splitter *s, int axis, int begin, int end, const uint16_t *values, size_t pivot) {
+    uint16_t *list = s->lists[axis], *front = list + begin, *back = s->spare;
+    const uint16_t *at = front;
+    for (; at + GROUP <= list + end; at += GROUP) {
+        size_t group[GROUP], below[GROUP];
+        for (int j = 0; j < GROUP; j++) below[j] = values[group[j] = at[j]] < pivot;
+        for (int j = 0; j < GROUP; j++) {
+            *front = *back = (uint16_t)group[j];
+            front += below[j];
+            back += 1 - below[j];
+        }
     }
-    memcpy(list + kept, spare, moved * sizeof *list);
-    return (int)kept;
+    for (; at < list + end; at++) *(values[*at] < pivot ? front++ : back++) = *at;
+    memcpy(front, s->spare, (back - s->spare) * sizeof *list);
+    return (int)(front - list);
 }
 
 // How many of `count` primitives, taken from `first` in steps of `step`, fit in a cluster. `vertices[n]`
 // becomes the number of vertices that n of them use.
 static int count_fitting(Splitter *s, const uint16_t *first, int step, int count, uint16_t *vertices) {
     count = int_min(count, s->max_primitives);
+    if (s->patch->kind == PRIMITIVE_POINTS) {
+        for (int i = 0; i <= count; i++) vertices[i] = (uint16_t)i;
+        return count;
+    }
+    PatchPrimitive primitives[MAX_TRIANGLES];
+    for (int i = 0; i < count; i++) primitives[i] = s->patch->primitives[first[i * step]];
     uint32_t visit = ++s->visit, *seen = s->seen;
-    int used = 0, limit = s->patch->kind == PRIMITIVE_POINTS ? CLUSTER_MAX_POINTS : CLUSTER_MAX_VERTICES;
-    for (int i = 0; i < count; i++) {
-        const uint16_t *corners = s->patch->primitives[first[i * step]].corners;
+    for (int i = 0, used = 0; i < count; i++) {
+        PatchPrimitive primitive = primitives[i];
         for (int corner = 0; corner < 3; corner++) {
-            used += seen[corners[corner]] != visit;
-            seen[corners[corner]] = visit;
+            used += seen[primitive.corners[corner]] != visit;
+            seen[primitive.corners[corner]] = visit;
         }
-        if (used > limit) return i;
+        if (used > CLUSTER_MAX_VERTICES) return i;
         vertices[i + 1] = (uint16_t)used;
     }
     return count;
@@ -165,39 +198,55 @@ static int sum_loads(const Splitter *s, int axis, int begin, int end) {
     return sum;
 }
 
-static void divide(Splitter *s, int begin, int end, int load);
+typedef struct {
+    int begin, end; // in every list
+    int load;
+    int largest; // no size is greater
+} Range;
 
-static void cut_across(Splitter *s, int axis, int begin, int cut, int end, int load_before, int load) {
-    int pivot = s->ranks[axis][s->lists[axis][cut]];
-    partition(s, (axis + 1) % 3, begin, end, s->ranks[axis], pivot);
-    partition(s, (axis + 2) % 3, begin, end, s->ranks[axis], pivot);
-    divide(s, begin, cut, load_before);
-    divide(s, cut, end, load - load_before);
+static void divide(Splitter *s, Range range);
+
+static void divide_both(Splitter *s, Range range, int cut, int load_before) {
+    divide(s, (Range){range.begin, cut, load_before, range.largest});
+    divide(s, (Range){cut, range.end, range.load - load_before, range.largest});
 }
 
-// Parts a few large primitives from many small ones, or else pieces with a wide gap between them, since
-// either would leave small things in a large box. Returns whether it did.
-static bool divide_unlike(Splitter *s, int axis, int begin, int end, int load) {
+static void cut_across(Splitter *s, Range range, int axis, int cut, int load_before) {
+    size_t pivot = s->ranks[axis][s->lists[axis][cut]];
+    partition(s, (axis + 1) % 3, range.begin, range.end, s->ranks[axis], pivot);
+    partition(s, (axis + 2) % 3, range.begin, range.end, s->ranks[axis], pivot);
+    divide_both(s, range, cut, load_before);
+}
+
+// Parts a few large primitives from many small ones, which would otherwise lie in a large box. Returns
+// whether it did.
+static bool divide_by_size(Splitter *s, Range *range, int extent) {
+    int count = range->end - range->begin, total = 0, largest = 0, cut = 0;
+    if (range->largest <= extent / 2 || count < 3 * SMALLEST_ISLAND) return false;
+    for (int i = range->begin; i < range->end; i++) {
+        largest = int_max(largest, s->sizes[s->lists[0][i]]);
+        total += s->sizes[s->lists[0][i]];
+    }
+    range->largest = largest;
+    if (largest <= extent / 2 || largest <= 8 * (total / count + 1)) return false;
+    for (int axis = 0; axis < 3; axis++)
+        cut = partition(s, axis, range->begin, range->end, s->sizes, (size_t)largest / 4);
+    divide_both(s, *range, cut, sum_loads(s, 0, range->begin, cut));
+    return true;
+}
+
+// The place of the widest gap along `axis` that is over a quarter of the extent, or 0.
+static int find_gap(const Splitter *s, Range range, int axis, int extent) {
     const uint16_t *list = s->lists[axis], *keys = s->keys[axis];
-    int extent = key_extent(s, axis, begin, end), largest = 0, reach = 0, gap = extent / 4, cut = 0,
-        total = 0;
-    for (int i = begin; i < end; i++) {
-        int key = keys[list[i]], size = s->sizes[list[i]];
-        if (key - reach > gap && i - begin >= SMALLEST_ISLAND && end - i >= SMALLEST_ISLAND)
-            gap = key - reach, cut = i;
-        reach = int_max(reach, key + size);
-        largest = int_max(largest, size);
-        total += size;
+    int gap = extent / 4, cut = 0, reach = 0;
+    bool possible = false;
+    for (int i = range.begin + SMALLEST_ISLAND; i < range.end; i += SMALLEST_ISLAND)
+        possible |= keys[list[i]] - keys[list[i - SMALLEST_ISLAND]] > gap;
+    for (int i = range.begin; possible && i <= range.end - SMALLEST_ISLAND; i++) {
+        int key = keys[list[i]];
+        if (key - reach > gap && i - range.begin >= SMALLEST_ISLAND) gap = key - reach, cut = i;
+        reach = int_max(reach, key + s->sizes[list[i]]);
     }
-    if (largest > extent / 2 && largest > 8 * (total / (end - begin) + 1) &&
-        end - begin >= 3 * SMALLEST_ISLAND) {
-        for (int each = 0; each < 3; each++) cut = partition(s, each, begin, end, s->sizes, largest / 4);
-        int small_load = sum_loads(s, 0, begin, cut);
-        divide(s, begin, cut, small_load);
-        divide(s, cut, end, load - small_load);
-        return true;
-    }
-    if (cut) cut_across(s, axis, begin, cut, end, sum_loads(s, axis, begin, cut), load);
     return cut;
 }
 
@@ -208,14 +257,21 @@ static int longest_axis(const Splitter *s, int begin, int end, int except) {
     return float4_largest_axis(extents);
 }
 
-static void divide(Splitter *s, int begin, int end, int load) {
-    int axis = longest_axis(s, begin, end, -1), count = end - begin;
+static void divide(Splitter *s, Range range) {
+    int begin = range.begin, end = range.end, load = range.load, count = end - begin;
+    int axis = longest_axis(s, begin, end, -1);
     // The keys are too coarse for what is left once far-off primitives have gone.
-    if (count > s->max_primitives && key_extent(s, axis, begin, end) < 64) {
-        sort_lists(s, begin, end);
+    if (count > 2 * SMALLEST_ISLAND && key_extent(s, axis, begin, end) < 24) {
+        range.largest = sort_lists(s, begin, end);
         axis = longest_axis(s, begin, end, -1);
     }
-    if (divide_unlike(s, axis, begin, end, load)) return;
+    int extent = key_extent(s, axis, begin, end);
+    if (divide_by_size(s, &range, extent)) return;
+    int gap = find_gap(s, range, axis, extent);
+    if (gap) {
+        cut_across(s, range, axis, gap, sum_loads(s, axis, begin, gap));
+        return;
+    }
     // Cuts miss their mark by up to a primitive, which must not count as one more cluster.
     int slack = s->patch->kind == PRIMITIVE_POINTS ? 0 : FULL_LOAD / 16;
     int clusters = (load - slack + FULL_LOAD - 1) / FULL_LOAD;
@@ -229,7 +285,7 @@ static void divide(Splitter *s, int begin, int end, int load) {
     int target = (int)((int64_t)load * before / clusters), cut = begin, load_before = 0;
     do load_before += s->loads[s->lists[axis][cut++]];
     while (load_before < target && cut < end - 1);
-    cut_across(s, axis, begin, cut, end, load_before, load);
+    cut_across(s, range, axis, cut, load_before);
 }
 
 Split split_patch(const Patch *patch, Scratch *scratch) {
@@ -249,8 +305,8 @@ Split split_patch(const Patch *patch, Scratch *scratch) {
     s.sizes = scratch_take(&rest, count, sizeof(uint16_t));
     s.loads = scratch_take(&rest, count, sizeof(uint16_t));
     s.seen = scratch_filled(&rest, (size_t)patch->vertex_count, sizeof(uint32_t), 0);
-    for (size_t i = 0; i < count; i++) s.lists[0][i] = (uint16_t)i;
-    sort_lists(&s, 0, patch->primitive_count);
-    divide(&s, 0, patch->primitive_count, find_loads(&s, rest));
+    s.corners = scratch_take(&rest, count, sizeof(Float4));
+    for (size_t i = 0; i < count; i++) s.lists[2][i] = (uint16_t)i;
+    divide(&s, (Range){0, (int)count, find_loads(&s, rest), sort_lists(&s, 0, (int)count)});
     return s.result;
 }

@@ -2,82 +2,95 @@
 // others need their triangles listed for star_solve().
 #include "render/clusters/surface.h"
 
+#include "render/clusters/faces.h"
 #include "render/clusters/sets.h"
 
 enum { MAX_COPY_SEARCH = 32 };
 
-// Arrays "for each site" are indexed by vertex, and only the entries of sites are used.
+typedef struct {
+    Float4 mean;           // of the faces; the spare lane sums the signed volumes under them
+    uint32_t hash;         // of the position
+    uint32_t balance;      // the next neighbours' hashes less the previous ones': 0 if the faces surround it
+    uint16_t first_corner; // of its list, if it is listed; a corner is 4 * triangle + 0, 1 or 2
+    uint16_t piece;        // its number in the seam, if the site is a piece's root
+    bool listed;           // it needs star_solve()
+    bool lacked_normal;    // as a vertex
+} Site;
+
 typedef struct {
     Patch *patch;
     int site_limit;
-    Float4 *weights;   // for each triangle, of its three corners
-    Float4 *means;     // for each site
-    uint32_t *hashes;  // for each site, of its position
-    uint32_t *balance; // for each site, its next neighbours' hashes less the previous ones': 0 if surrounded
-    uint32_t *pieces;  // sets of sites
-    double *volumes;   // for each site, of the triangles that start there; then of its piece
-    uint8_t *listed;   // for each site, whether it needs star_solve()
-    uint16_t *first_corner, *next_corner; // lists of the corners at those sites, each 4 * triangle + corner
-    uint8_t *lacked_normal;               // for each vertex
+    Site *sites;            // for each vertex, though only some are sites
+    uint32_t *pieces;       // sets of sites
+    Float4 *weights;        // for each triangle
+    uint16_t (*triples)[4]; // for each triangle its sites, then whether they differ. If not, it takes no part
+    uint16_t *next_corner;
 } Smoothing;
 
-// False if two corners coincide. Such a triangle takes no part, as its edges cancel.
-static inline bool triangle_sites(const Patch *patch, int triangle, uint16_t sites[3]) {
-    for (int i = 0; i < 3; i++) sites[i] = patch->sites[patch->primitives[triangle].corners[i]];
-    return sites[0] != sites[1] && sites[1] != sites[2] && sites[2] != sites[0];
-}
-
-// Area times angle: area keeps a large flat face flat beside its fillets, and angle makes the way in which
-// a quad was cut irrelevant. For the angle, 1 - cos / (|cos| + sin) is near enough.
-static inline Float4 corner_weights(const Float4 p[3], float area) {
-    Float4 a = p[1] - p[0], b = p[2] - p[1], c = p[0] - p[2];
-    Float4 cosines = -(Float4){float4_dot(a, c), float4_dot(a, b), float4_dot(b, c), 0};
-    return float4_max((1 - cosines / (float4_max(cosines, -cosines) + area)) * area, float4_all(0));
-}
-
-static void sum_faces(Smoothing *s) {
+static void sum_faces(const Smoothing *s) {
     const Patch *patch = s->patch;
-    for (int i = 0; i < s->site_limit; i++)
-        s->hashes[i] = (uint32_t)(position_hash(patch_vertex(patch, i)) >> 32);
     for (int i = 0; i < patch->primitive_count; i++) {
-        uint16_t sites[3];
-        if (!triangle_sites(patch, i, sites)) continue;
-        Float4 p[3] = {patch_position(patch, sites[0]), patch_position(patch, sites[1]),
-                       patch_position(patch, sites[2])};
-        Float4 face = patch->faces[i], weights = s->weights[i] = corner_weights(p, face[3]);
-        for (int corner = 0; corner < 3; corner++) {
-            s->means[sites[corner]] += face * weights[corner];
-            s->balance[sites[corner]] +=
-                s->hashes[sites[(corner + 1) % 3]] - s->hashes[sites[(corner + 2) % 3]];
-        }
-        Vec3 a = {p[0][0], p[0][1], p[0][2]}, b = {p[1][0], p[1][1], p[1][2]},
-             c = {p[2][0], p[2][1], p[2][2]};
-        s->volumes[sites[0]] += vec3_dot(a, vec3_cross(vec3_sub(b, a), vec3_sub(c, a)));
-        sets_join(s->pieces, sites[0], sites[1]);
-        sets_join(s->pieces, sites[0], sites[2]);
+        const uint16_t *corners = patch->primitives[i].corners;
+        uint16_t a = patch->sites[corners[0]], b = patch->sites[corners[1]], c = patch->sites[corners[2]];
+        memcpy(s->triples[i], (uint16_t[]){a, b, c, (a != b) & (b != c) & (c != a)}, sizeof s->triples[i]);
+    }
+    Site *sites = s->sites;
+    uint32_t *pieces = s->pieces;
+    for (int i = 0; i < patch->primitive_count; i++) {
+        if (!s->triples[i][3]) continue;
+        int a = s->triples[i][0], b = s->triples[i][1], c = s->triples[i][2];
+        Float4 face = patch->faces[i], weights = s->weights[i];
+        uint32_t hash_a = sites[a].hash, hash_b = sites[b].hash, hash_c = sites[c].hash;
+        sites[a].mean += face * weights[0];
+        sites[b].mean += face * weights[1];
+        sites[c].mean += face * weights[2];
+        sites[a].balance += hash_b - hash_c;
+        sites[b].balance += hash_c - hash_a;
+        sites[c].balance += hash_a - hash_b;
+        // A quick start on the pieces. It may undo earlier joins, which find_creases() makes good.
+        pieces[a] = pieces[b] = pieces[c] =
+            (uint32_t)int_min(int_min((int)pieces[a], (int)pieces[b]), (int)pieces[c]);
     }
     for (int i = 0; i < s->site_limit; i++) {
-        s->means[i] = float4_normalize(s->means[i]);
-        s->listed[i] = s->balance[i] != 0;
+        float volume = sites[i].mean[3];
+        sites[i].mean = float4_normalize(sites[i].mean);
+        sites[i].mean[3] = volume;
+        sites[i].listed = sites[i].balance != 0;
+    }
+    for (int i = 0; i < s->site_limit; i++) pieces[i] = pieces[pieces[i]];
+}
+
+static void find_creases(const Smoothing *s) {
+    for (int i = 0; i < s->patch->primitive_count; i++) {
+        if (!s->triples[i][3]) continue;
+        uint32_t a = s->triples[i][0], b = s->triples[i][1], c = s->triples[i][2];
+        Float4 face = s->patch->faces[i];
+        Float4 products[4] = {face * s->sites[a].mean, face * s->sites[b].mean, face * s->sites[c].mean};
+        float4_transpose(products);
+        Int4 gentle = products[0] + products[1] + products[2] >= GENTLE_COSINE;
+        if (!(gentle[0] & gentle[1] & gentle[2]))
+            for (int corner = 0; corner < 3; corner++)
+                s->sites[s->triples[i][corner]].listed |= !gentle[corner];
+        uint32_t piece = s->pieces[s->pieces[a]];
+        if (piece == s->pieces[s->pieces[b]] && piece == s->pieces[s->pieces[c]]) continue;
+        sets_join(s->pieces, a, b);
+        sets_join(s->pieces, a, c);
     }
 }
 
 // Returns how many of the corners are on the seam.
-static int list_corners(Smoothing *s) {
-    const Patch *patch = s->patch;
-    uint16_t sites[3];
-    for (int i = 0; i < patch->primitive_count; i++) {
-        if (!triangle_sites(patch, i, sites)) continue;
-        for (int corner = 0; corner < 3; corner++)
-            s->listed[sites[corner]] |= float4_dot(patch->faces[i], s->means[sites[corner]]) < GENTLE_COSINE;
-    }
+static int list_corners(const Smoothing *s) {
     int on_seam = 0;
-    for (int i = 0; i < patch->primitive_count; i++) {
-        if (!triangle_sites(patch, i, sites)) continue;
+    for (int i = 0; i < s->patch->primitive_count; i++) {
+        const uint16_t *triple = s->triples[i];
+        if (!(triple[3] &
+              (s->sites[triple[0]].listed | s->sites[triple[1]].listed | s->sites[triple[2]].listed)))
+            continue;
         for (int corner = 0; corner < 3; corner++) {
-            s->next_corner[4 * i + corner] = s->first_corner[sites[corner]];
-            s->first_corner[sites[corner]] = (uint16_t)(4 * i + corner);
-            on_seam += s->balance[sites[corner]] != 0;
+            Site *site = &s->sites[triple[corner]];
+            s->next_corner[4 * i + corner] = site->first_corner;
+            site->first_corner = (uint16_t)(4 * i + corner);
+            on_seam += site->balance != 0;
         }
     }
     return on_seam;
@@ -85,15 +98,13 @@ static int list_corners(Smoothing *s) {
 
 static uint32_t gather_star(const Smoothing *s, int site, StarCorner *star) {
     uint32_t count = 0;
-    for (int at = s->first_corner[site]; at != PATCH_NONE; at = s->next_corner[at]) {
+    for (int at = s->sites[site].first_corner; at != PATCH_NONE; at = s->next_corner[at]) {
         int triangle = at / 4, corner = at % 4;
-        const uint16_t *corners = s->patch->primitives[triangle].corners;
         StarCorner *added = &star[count++];
         added->face = s->patch->faces[triangle];
         added->face[3] = s->weights[triangle][corner];
-        // Vertices added along creases are beyond `hashes`, but their sites are not.
-        added->neighbours[0] = s->hashes[s->patch->sites[corners[(corner + 1) % 3]]];
-        added->neighbours[1] = s->hashes[s->patch->sites[corners[(corner + 2) % 3]]];
+        for (int i = 0; i < 2; i++)
+            added->neighbours[i] = s->sites[s->triples[triangle][(corner + 1 + i) % 3]].hash;
     }
     return count;
 }
@@ -119,43 +130,40 @@ static uint16_t vertex_with_normal(Patch *patch, uint16_t vertex, uint32_t norma
 
 // `pending` is 0, or NORMAL_PENDING plus the place of the star's corners in the seam.
 static void apply_star(Smoothing *s, int site, const StarCorner *star, uint32_t pending) {
-    for (int at = s->first_corner[site]; at != PATCH_NONE; at = s->next_corner[at], star++) {
+    for (int at = s->sites[site].first_corner; at != PATCH_NONE; at = s->next_corner[at], star++) {
         uint16_t *vertex = &s->patch->primitives[at / 4].corners[at % 4];
-        if (s->lacked_normal[*vertex])
+        if (s->sites[*vertex].lacked_normal)
             *vertex = vertex_with_normal(s->patch, *vertex, pending ? pending + star->fan : star->normal);
     }
 }
 
-// Also numbers the pieces: `piece_of_root` is for each site that is the root of one.
-static bool allocate_seam(Smoothing *s, Seam *seam, int corner_count, uint16_t *piece_of_root) {
-    int sites = 0;
+// Also numbers and measures the pieces. A site that is alone in its set has no triangle, and is no piece.
+static bool allocate_seam(Smoothing *s, Seam *seam, int corner_count, Scratch scratch) {
+    double *volumes = scratch_take(&scratch, (size_t)s->site_limit, sizeof *volumes);
+    int site_count = 0;
     for (int i = 0; i < s->site_limit; i++) {
-        sites += s->balance[i] != 0;
-        uint32_t root = sets_find(s->pieces, (uint32_t)i);
-        if (root != (uint32_t)i)
-            s->volumes[root] += s->volumes[i];
-        else if (s->first_corner[i] != PATCH_NONE)
-            piece_of_root[i] = (uint16_t)seam->piece_count++;
+        site_count += s->sites[i].balance != 0;
+        Site *root = &s->sites[s->pieces[i] = s->pieces[s->pieces[i]]];
+        if (root == &s->sites[i]) continue;
+        if (root->piece == PATCH_NONE) volumes[root->piece = (uint16_t)seam->piece_count++] = root->mean[3];
+        volumes[root->piece] += s->sites[i].mean[3];
     }
-    seam->corners = memory_array(
-        corner_count * sizeof(StarCorner) + sites * sizeof(SeamSite) + seam->piece_count * sizeof(double), 1);
+    seam->corners = memory_array(corner_count * sizeof(StarCorner) + site_count * sizeof(SeamSite) +
+                                     seam->piece_count * sizeof(double),
+                                 1);
     if (!seam->corners) return false;
     seam->sites = (SeamSite *)(seam->corners + corner_count);
-    seam->volumes = (double *)(seam->sites + sites);
-    for (int i = 0; i < s->site_limit; i++)
-        if (s->pieces[i] == (uint32_t)i && s->first_corner[i] != PATCH_NONE)
-            seam->volumes[piece_of_root[i]] = s->volumes[i];
+    seam->volumes = memcpy(seam->sites + site_count, volumes, seam->piece_count * sizeof(double));
     return true;
 }
 
 static bool solve_stars(Smoothing *s, Seam *seam, Scratch scratch) {
-    uint16_t *piece_of_root = scratch_take(&scratch, (size_t)s->site_limit, sizeof *piece_of_root);
+    if (!allocate_seam(s, seam, list_corners(s), scratch)) return false;
     StarCorner *inner = scratch_take(&scratch, (size_t)s->patch->primitive_count, sizeof *inner);
-    if (!allocate_seam(s, seam, list_corners(s), piece_of_root)) return false;
     uint32_t used = 0;
     for (int site = 0; site < s->site_limit; site++) {
-        if (!s->listed[site]) continue;
-        bool on_seam = s->balance[site] != 0;
+        if (!s->sites[site].listed) continue;
+        bool on_seam = s->sites[site].balance != 0;
         StarCorner *star = on_seam ? seam->corners + used : inner;
         uint32_t count = gather_star(s, site, star);
         bool is_ring = star_solve(star, count, scratch);
@@ -163,7 +171,7 @@ static bool solve_stars(Smoothing *s, Seam *seam, Scratch scratch) {
         if (on_seam) {
             seam->sites[seam->site_count++] =
                 (SeamSite){position_hash(patch_vertex(s->patch, site)), (uint16_t)used, (uint16_t)count,
-                           piece_of_root[s->pieces[site]]};
+                           s->sites[s->pieces[site]].piece};
             used += count;
         } else if (!is_ring) {
             seam->tangled = true;
@@ -175,26 +183,27 @@ static bool solve_stars(Smoothing *s, Seam *seam, Scratch scratch) {
 bool surface_smooth_patch(Patch *patch, Seam *seam, Scratch scratch) {
     size_t vertices = (size_t)patch->vertex_count, triangles = (size_t)patch->primitive_count;
     Smoothing s = {.patch = patch, .site_limit = patch->vertex_count};
-    s.weights = scratch_take(&scratch, triangles, sizeof *s.weights);
-    s.means = scratch_filled(&scratch, vertices, sizeof *s.means, 0);
-    s.hashes = scratch_take(&scratch, vertices, sizeof *s.hashes);
-    s.balance = scratch_filled(&scratch, vertices, sizeof *s.balance, 0);
+    s.sites = scratch_take(&scratch, vertices, sizeof *s.sites);
     s.pieces = scratch_take(&scratch, vertices, sizeof *s.pieces);
-    s.volumes = scratch_filled(&scratch, vertices, sizeof *s.volumes, 0);
-    s.listed = scratch_take(&scratch, vertices, 1);
-    s.first_corner = scratch_filled(&scratch, vertices, sizeof *s.first_corner, 0xFF);
+    s.weights = scratch_take(&scratch, triangles + 3, sizeof *s.weights);
+    s.triples = scratch_take(&scratch, triangles, sizeof *s.triples);
     s.next_corner = scratch_take(&scratch, 4 * triangles, sizeof *s.next_corner);
-    s.lacked_normal = scratch_take(&scratch, vertices, 1);
     int place = patch->layout.place[COLUMN_NORMAL];
-    for (int i = 0; i < s.site_limit; i++) s.lacked_normal[i] = !patch_vertex(patch, i)[place].bits;
+    for (int i = 0; i < s.site_limit; i++)
+        s.sites[i] = (Site){.hash = (uint32_t)(position_hash(patch_vertex(patch, i)) >> 32),
+                            .first_corner = PATCH_NONE,
+                            .piece = PATCH_NONE,
+                            .lacked_normal = !patch_vertex(patch, i)[place].bits};
     sets_init(s.pieces, vertices);
 
     *seam = (Seam){0};
+    faces_find(patch, s.weights);
     sum_faces(&s);
+    find_creases(&s);
     if (!solve_stars(&s, seam, scratch)) return false;
     for (int i = 0; i < s.site_limit; i++) {
         uint32_t *normal = &patch_vertex(patch, i)[place].bits;
-        Float4 mean = s.means[patch->sites[i]];
+        Float4 mean = s.sites[patch->sites[i]].mean;
         if (!*normal) *normal = cluster_pack_normal(mean[0], mean[1], mean[2]);
         if (!*normal) *normal = NORMAL_FALLBACK;
     }

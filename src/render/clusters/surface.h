@@ -26,8 +26,8 @@ typedef struct {
     bool tangled; // somewhere, the surface is not a simple sheet
 } Seam;
 
-// Replaces the patch's zero normals, repeating vertices along creases. It needs the patch's faces, and
-// welding is over afterwards. False when out of memory.
+// Finds the patch's faces and replaces its zero normals, repeating vertices along creases. Welding is over
+// afterwards. False when out of memory.
 bool surface_smooth_patch(Patch *patch, Seam *seam, Scratch scratch);
 
 // Sets the normal of every corner of the seams, and finds ClusterMesh.closed_winding. False when out of
