@@ -64,6 +64,28 @@ static void machined_edges_stay_sharp_and_cylinders_round(void **state) {
     assert_built_normals(surface_prism(20000, 1), round_with_flat_ends, 0.003);
 }
 
+// Many of its edges bend by more than a machined crease does.
+static void a_rough_scan_has_no_creases(void **state) {
+    Mesh mesh = surface_grid(150);
+    Random random = {2};
+    for (size_t i = 0; i < mesh.vertex_count; i++)
+        mesh.positions[3 * i + 2] = (float)random_between(&random, 0, 0.6 / 150);
+    ClusterMesh clusters = must_build_clusters(&mesh, 1);
+    size_t repeats = 0;
+    for (size_t index = 0; index < clusters.full.cluster_count; index++) {
+        const Cluster *cluster = &clusters.full.clusters[index];
+        for (int i = 0; i < cluster->vertex_count; i++)
+            for (int j = 0; j < i; j++)
+                repeats += vec3_distance(cluster_vertex_position(cluster, i),
+                                         cluster_vertex_position(cluster, j)) == 0 &&
+                           vec3_distance(cluster_vertex_normal(&clusters.layout, cluster, i),
+                                         cluster_vertex_normal(&clusters.layout, cluster, j)) > 0;
+    }
+    assert_true(repeats < mesh.vertex_count / 500);
+    cluster_mesh_release(&clusters);
+    mesh_release(&mesh);
+}
+
 static Vec3 up_on_the_left(Vec3 position, Vec3 face) {
     return position.x < 0 ? (Vec3){0, 1, 0} : surface_torus_normal(position);
 }
@@ -154,6 +176,7 @@ int main(void) {
         cmocka_unit_test(a_curved_surface_is_smooth_across_patches),
         cmocka_unit_test(faces_wound_the_other_way_stay_smooth),
         cmocka_unit_test(machined_edges_stay_sharp_and_cylinders_round),
+        cmocka_unit_test(a_rough_scan_has_no_creases),
         cmocka_unit_test(given_normals_are_kept_and_unusable_ones_replaced),
         cmocka_unit_test(degenerate_faces_do_not_disturb_their_neighbours),
         cmocka_unit_test(a_deforming_mesh_without_normals_gets_new_ones),

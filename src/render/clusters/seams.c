@@ -7,7 +7,8 @@ enum { BUCKETS_PER_TASK = 1024, SMALL_STAR = 32 };
 typedef struct {
     uint64_t position;
     StarCorner *corners;
-    uint32_t corner_count;
+    uint16_t corner_count;
+    bool organic;
     uint32_t piece, joined_piece; // numbered through all the seams
 } Entry;
 
@@ -34,6 +35,7 @@ static void fill_buckets(Joining *joining, const Seam *seams, size_t count) {
                 (Entry){.position = site->position,
                         .corners = seam->corners + site->first_corner,
                         .corner_count = site->corner_count,
+                        .organic = seam->organic,
                         .piece = first_piece + site->piece};
         first_piece += (uint32_t)seam->piece_count;
     }
@@ -46,8 +48,12 @@ static size_t bytes_to_solve(size_t corners) {
 // Solves the star of the entries in [first, end) that share the first's position, and marks them as done.
 static void join_site(Joining *joining, Entry *first, const Entry *end, Scratch scratch) {
     uint32_t count = 0;
-    for (const Entry *entry = first; entry < end; entry++)
-        if (entry->position == first->position) count += entry->corner_count;
+    bool organic = false;
+    for (const Entry *entry = first; entry < end; entry++) {
+        if (entry->position != first->position) continue;
+        count += entry->corner_count;
+        organic |= entry->organic;
+    }
     char *large = count > SMALL_STAR ? memory_aligned(bytes_to_solve(count), 1) : NULL;
     if (large) {
         scratch = (Scratch){large, large + bytes_to_solve(count)};
@@ -59,7 +65,7 @@ static void join_site(Joining *joining, Entry *first, const Entry *end, Scratch 
     for (const Entry *entry = first; entry < end; entry++)
         for (uint32_t i = 0; entry->position == first->position && i < entry->corner_count; i++)
             *at++ = entry->corners[i];
-    if (!star_solve(star, count, scratch) && !joining->open) joining->open = true;
+    if (!star_solve(star, count, organic, scratch) && !joining->open) joining->open = true;
     at = star;
     for (Entry *entry = first; entry < end; entry++) {
         if (entry->position != first->position) continue;

@@ -122,17 +122,16 @@ static int find_loads(Splitter *s, Scratch scratch) {
 // Moves the primitives whose value is below `pivot` to the front, keeping their order. Returns their end.
 static int partition(Splitter *s, int axis, int begin, int end, const uint16_t *values, size_t pivot) {
     uint16_t *list = s->lists[axis], *front = list + begin, *back = s->spare;
-    const uint16_t *at = front;
-    for (; at + GROUP <= list + end; at += GROUP) {
-        size_t group[GROUP], below[GROUP];
-        for (int j = 0; j < GROUP; j++) below[j] = values[group[j] = at[j]] < pivot;
-        for (int j = 0; j < GROUP; j++) {
-            *front = *back = (uint16_t)group[j];
-            front += below[j];
-            back += 1 - below[j];
-        }
+    for (int first = begin; first < end; first += 64) {
+        const uint16_t *block = list + first;
+        int count = int_min(end - first, 64);
+        uint64_t below = 0;
+#pragma GCC unroll 8
+        for (int i = count - 1; i >= 0; i--) below = 2 * below + (values[block[i]] < pivot);
+        for (uint64_t rest = ~below & UINT64_MAX >> (64 - count); rest; rest &= rest - 1)
+            *back++ = block[__builtin_ctzll(rest)];
+        for (; below; below &= below - 1) *front++ = block[__builtin_ctzll(below)];
     }
-    for (; at < list + end; at++) *(values[*at] < pivot ? front++ : back++) = *at;
     memcpy(front, s->spare, (back - s->spare) * sizeof *list);
     return (int)(front - list);
 }

@@ -4,8 +4,6 @@
 #include "render/clusters/float4.h"
 #include "render/clusters/scratch.h"
 
-// Faces that meet at more than 38 degrees form a crease: a prism of ten sides looks round, one of nine not.
-#define CREASE_COSINE 0.788F
 // Faces within 21 degrees of their mean are smooth without a closer look. A 45 degree chamfer is not.
 #define GENTLE_COSINE 0.9336F
 
@@ -17,6 +15,19 @@ typedef struct {
 
 static inline size_t star_scratch_bytes(size_t count) { return 512 + 96 * count; }
 
-// Smooths across faces that are wound the other way, but keeps each normal on its own face's front. Returns
-// whether the faces form one closed, consistently wound ring.
-bool star_solve(StarCorner *corners, uint32_t count, Scratch scratch);
+// How many edges between faces are of each kind.
+typedef struct {
+    int level, bent, creased;
+} StarBends;
+
+void star_count_bends(const StarCorner *corners, uint32_t count, StarBends *bends, Scratch scratch);
+
+// Near its creases, a machined surface has many level edges, and a scanned or sculpted one has bent ones.
+static inline bool star_bends_are_organic(StarBends bends) {
+    return bends.bent > 3 * bends.level && bends.bent > bends.creased;
+}
+
+// Smooths across faces that are wound the other way, but keeps each normal on its own face's front. On an
+// `organic` surface only folds stay sharp, and the rims of perfectly flat parts. Returns whether the faces
+// form a closed, consistently wound sheet.
+bool star_solve(StarCorner *corners, uint32_t count, bool organic, Scratch scratch);

@@ -5,7 +5,7 @@
 #include "render/clusters/faces.h"
 #include "render/clusters/sets.h"
 
-enum { MAX_COPY_SEARCH = 32 };
+enum { MAX_COPY_SEARCH = 32, SAMPLED_STARS = 48 };
 
 typedef struct {
     Float4 mean;           // of the faces; the spare lane sums the signed volumes under them
@@ -13,7 +13,8 @@ typedef struct {
     uint32_t balance;      // the next neighbours' hashes less the previous ones': 0 if the faces surround it
     uint16_t first_corner; // of its list, if it is listed; a corner is 4 * triangle + 0, 1 or 2
     uint16_t piece;        // its number in the seam, if the site is a piece's root
-    bool listed;           // it needs star_solve()
+    bool rough;            // its faces are not all near their mean
+    bool listed;           // it is rough or on the seam, and needs star_solve()
     bool lacked_normal;    // as a vertex
 } Site;
 
@@ -70,7 +71,8 @@ static void find_creases(const Smoothing *s) {
         Int4 gentle = products[0] + products[1] + products[2] >= GENTLE_COSINE;
         if (!(gentle[0] & gentle[1] & gentle[2]))
             for (int corner = 0; corner < 3; corner++)
-                s->sites[s->triples[i][corner]].listed |= !gentle[corner];
+                if (!gentle[corner])
+                    s->sites[s->triples[i][corner]].listed = s->sites[s->triples[i][corner]].rough = true;
         uint32_t piece = s->pieces[s->pieces[a]];
         if (piece == s->pieces[s->pieces[b]] && piece == s->pieces[s->pieces[c]]) continue;
         sets_join(s->pieces, a, b);
@@ -141,12 +143,19 @@ static void apply_star(Smoothing *s, int site, const StarCorner *star, uint32_t 
 static bool allocate_seam(Smoothing *s, Seam *seam, int corner_count, Scratch scratch) {
     double *volumes = scratch_take(&scratch, (size_t)s->site_limit, sizeof *volumes);
     int site_count = 0;
-    for (int i = 0; i < s->site_limit; i++) {
-        site_count += s->sites[i].balance != 0;
-        Site *root = &s->sites[s->pieces[i] = s->pieces[s->pieces[i]]];
-        if (root == &s->sites[i]) continue;
+    for (int i = 0; i < s->site_limit; i++) site_count += s->sites[i].balance != 0;
+    for (int i = 0; i < s->site_limit; i++) s->pieces[i] = s->pieces[s->pieces[i]];
+    for (int i = 0; i < s->site_limit;) {
+        uint32_t piece = s->pieces[i];
+        Site *root = &s->sites[piece];
+        double volume = 0;
+        if (piece == (uint32_t)i) {
+            i++;
+            continue;
+        }
+        for (; i < s->site_limit && s->pieces[i] == piece; i++) volume += s->sites[i].mean[3];
         if (root->piece == PATCH_NONE) volumes[root->piece = (uint16_t)seam->piece_count++] = root->mean[3];
-        volumes[root->piece] += s->sites[i].mean[3];
+        volumes[root->piece] += volume;
     }
     seam->corners = memory_array(corner_count * sizeof(StarCorner) + site_count * sizeof(SeamSite) +
                                      seam->piece_count * sizeof(double),
@@ -157,16 +166,28 @@ static bool allocate_seam(Smoothing *s, Seam *seam, int corner_count, Scratch sc
     return true;
 }
 
+static bool looks_organic(const Smoothing *s, StarCorner *star, Scratch scratch) {
+    uint16_t *rough = scratch_take(&scratch, (size_t)s->site_limit, sizeof *rough);
+    int count = 0;
+    for (int site = 0; site < s->site_limit; site++)
+        if (s->sites[site].rough) rough[count++] = (uint16_t)site;
+    StarBends bends = {0};
+    for (int i = 0; i < count; i += count / SAMPLED_STARS + 1)
+        star_count_bends(star, gather_star(s, rough[i], star), &bends, scratch);
+    return star_bends_are_organic(bends);
+}
+
 static bool solve_stars(Smoothing *s, Seam *seam, Scratch scratch) {
     if (!allocate_seam(s, seam, list_corners(s), scratch)) return false;
     StarCorner *inner = scratch_take(&scratch, (size_t)s->patch->primitive_count, sizeof *inner);
+    seam->organic = looks_organic(s, inner, scratch);
     uint32_t used = 0;
     for (int site = 0; site < s->site_limit; site++) {
         if (!s->sites[site].listed) continue;
         bool on_seam = s->sites[site].balance != 0;
         StarCorner *star = on_seam ? seam->corners + used : inner;
         uint32_t count = gather_star(s, site, star);
-        bool is_ring = star_solve(star, count, scratch);
+        bool is_ring = star_solve(star, count, seam->organic, scratch);
         apply_star(s, site, star, on_seam ? NORMAL_PENDING + used : 0);
         if (on_seam) {
             seam->sites[seam->site_count++] =

@@ -23,6 +23,7 @@ typedef struct {
     SeamSite *sites;
     double *volumes; // each piece's share of its shell's volume, times six
     int site_count, piece_count;
+    bool organic; // see star_solve()
     bool tangled; // somewhere, the surface is not a simple sheet
 } Seam;
 
