@@ -115,8 +115,7 @@ View app_view(const App *app) {
 
 bool app_pick(App *app, double x, double y, Pick *pick) {
     Order order = current_order(app);
-    return painter_pick(&app->painter, &order, app->captured ? order.width / 2.0 : x,
-                        app->captured ? order.height / 2.0 : y, pick);
+    return painter_pick(&app->painter, &order, x, y, pick);
 }
 
 bool app_is_animating(const App *app) {

@@ -93,7 +93,7 @@ Shot app_best_shot(const App *app);
 // What a moving view is really drawn from, and its mapping to the picture.
 FrameDef app_drawn_frame(const App *app);
 View app_view(const App *app);
-// Under a point of the picture, or under its middle while the mouse is captured.
+// What is shown at a point of the picture.
 bool app_pick(App *app, double x, double y, Pick *pick);
 bool app_is_animating(const App *app);
 

@@ -64,10 +64,22 @@ static void step_clip(App *app, int direction) {
             model_clip(app->model, app->shot.clip)->name);
 }
 
+// Lines and lone points are too thin to hit exactly, so a miss tries a few pixels to each side.
+static bool pick_near(App *app, const Event *event, Pick *pick) {
+    enum { REACH = 4 };
+    double x = app->captured ? app->shot.width / 2.0 : event->x,
+           y = app->captured ? app->shot.height / 2.0 : event->y;
+    bool hit = app_pick(app, x, y, pick);
+    for (int step = 1; !hit && step <= REACH; step++)
+        hit = app_pick(app, x + step, y, pick) || app_pick(app, x - step, y, pick) ||
+              app_pick(app, x, y + step, pick) || app_pick(app, x, y - step, pick);
+    return hit;
+}
+
 static void mark(App *app, const Event *event) {
     Ruler *ruler = &app->ruler;
     Pick pick;
-    if (!app_pick(app, event->x, event->y, &pick)) {
+    if (!pick_near(app, event, &pick)) {
         app_say(app, "Point at a surface to mark it");
         return;
     }
@@ -96,7 +108,7 @@ static void change_section(App *app, Action action) {
 static void hide_part(App *app, const Event *event) {
     Scene *scene = app->model->scene;
     Pick pick;
-    if (!app_pick(app, event->x, event->y, &pick)) {
+    if (!pick_near(app, event, &pick)) {
         app_say(app, "Point at a part first");
         return;
     }

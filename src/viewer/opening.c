@@ -89,7 +89,20 @@ static void keep_hidden_parts(Scene *scene, const Scene *old) {
     scene->revision++;
 }
 
+// A scene file's edited look shows, except where the user has chosen another.
+static Look merge_looks(Look fresh, const Look *old, const Look *shown) {
+    if (shown->engine != old->engine || shown->projection != old->projection) {
+        fresh.engine = shown->engine;
+        fresh.projection = shown->projection;
+    }
+    if (shown->style != old->style) fresh.style = shown->style;
+    if (shown->shading != old->shading) fresh.shading = shown->shading;
+    return fresh;
+}
+
 static void continue_with(App *app, Model *model) {
+    Look *look = &app->shot.frame.look;
+    *look = merge_looks(model->first_shot.frame.look, &app->model->first_shot.frame.look, look);
     keep_hidden_parts(model->scene, app->model->scene);
     if (app->shot.clip >= scene_clip_count(model->scene)) app->shot.clip = 0;
     app_say(app, "Reloaded %s", source_name(&model->source).text);
