@@ -32,6 +32,7 @@ Frame frame_create(const Stage *stage, const FrameDef *def, const DrawList *draw
                    .engine = projection == PROJECTION_ANGULAR ? ENGINE_RAY : def->look.engine,
                    .picture = picture};
     vec3_to_floats(affine_direction(&frame.view.from_scene, sun_direction(stage->scene->up)), frame.sun);
+    frame.per_focal_distance = (float)(1 / frame.view.focal_distance);
     set_section(&frame, def->section);
     return frame;
 }

@@ -14,6 +14,7 @@ typedef struct {
     Engine engine;
     Picture picture;
 
+    float per_focal_distance;
     float sun[3]; // for SHADING_SUN: the unit vector towards it, in view space
     bool has_section;
     float section[4]; // in view space: what has section . (p, 1) > 0 is removed

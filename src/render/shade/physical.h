@@ -21,7 +21,7 @@ INLINE Vectors colours_to_linear(Colours c) {
 }
 
 // Khronos's PBR Neutral curve: colours stay true up to a knee, and above it fade towards white.
-INLINE Colours tone_map(Vectors light, Floats alpha) {
+INLINE Vectors tone_map(Vectors light) {
     const float knee = 0.76F, headroom = 1 - knee, fading = 0.15F;
     Floats least = floats_clamp(floats_min(floats_min(light.x, light.y), light.z), 0, 0.08F);
     Floats reflection = least - 6.25F * least * least;
@@ -30,8 +30,7 @@ INLINE Colours tone_map(Vectors light, Floats alpha) {
     Floats pressed = 1.0F - headroom * headroom / (peak + (headroom - knee));
     Floats kept = 1.0F / (fading * (peak - pressed) + 1.0F);
     Floats gain = kept * pressed / peak, white = pressed * (1.0F - kept);
-    return (Colours){display_from_linear(light.x * gain + white), display_from_linear(light.y * gain + white),
-                     display_from_linear(light.z * gain + white), alpha};
+    return (Vectors){light.x * gain + white, light.y * gain + white, light.z * gain + white};
 }
 
 // Colours are linear, with red, green and blue in x, y and z.
@@ -56,11 +55,20 @@ INLINE Floats soft_box(Vectors mirrored, const float direction[3], float size, F
 // From the floor, where `up` is -1, to the ceiling.
 INLINE Floats surroundings(Floats up) { return 0.3F + 0.19F * up; }
 
-INLINE Floats reflected_light(const Matter *matter, Floats facing) {
-    Vectors mirrored = vectors_add_scaled(matter->sight, matter->normal, 2.0F * facing);
+// The cosine of the angle at which the surface is seen.
+INLINE Floats facing_of(const Matter *matter) {
+    return floats_clamp(-vectors_dot(matter->normal, matter->sight), 0, 0.999F);
+}
+
+// A rough surface reflects from nearer its normal than a mirror would.
+INLINE Vectors mirror_direction(const Matter *matter) {
+    Vectors mirrored = vectors_add_scaled(matter->sight, matter->normal, 2.0F * facing_of(matter));
+    return vectors_normalize(vectors_add_scaled(mirrored, vectors_sub(matter->normal, mirrored),
+                                                matter->roughness * matter->roughness));
+}
+
+INLINE Floats reflected_light(const Matter *matter, Vectors mirrored) {
     Floats alpha = matter->roughness * matter->roughness, blur = 2.0F * alpha * alpha;
-    // A rough surface reflects from nearer its normal than a mirror would.
-    mirrored = vectors_normalize(vectors_add_scaled(mirrored, vectors_sub(matter->normal, mirrored), alpha));
     Floats up = -mirrored.y, horizon = up / (floats_abs(up) + 0.04F + 2.0F * alpha);
     Floats soft = surroundings(0.55F * horizon + 0.6F * up) +
                   FILL_POWER * soft_box(mirrored, studio_fill, 0.26F, blur) +
@@ -85,10 +93,8 @@ INLINE Floats light_channel(const Matter *matter, Floats albedo, Floats grazing,
     return mirrored * reflected + (1.0F - mirrored) * albedo * scattered;
 }
 
-INLINE Vectors light_physically(const Matter *matter) {
-    Floats facing = floats_clamp(-vectors_dot(matter->normal, matter->sight), 0, 0.999F);
-    Floats away = 1.0F - facing, grazing = away * away * (away * away) * away;
-    Floats reflected = reflected_light(matter, facing);
+INLINE Vectors leaving_light(const Matter *matter, Floats reflected) {
+    Floats away = 1.0F - facing_of(matter), grazing = away * away * (away * away) * away;
     Floats scattered = scattered_light(matter) * (1.0F - matter->metallic);
     return (Vectors){light_channel(matter, matter->albedo.x, grazing, reflected, scattered),
                      light_channel(matter, matter->albedo.y, grazing, reflected, scattered),

@@ -8,17 +8,3 @@
 // not premultiplied. In a layered frame it also sets tile->ranks, and brings the nearness of the pixels that
 // show the inside of a solid forward to the section plane.
 void KERNEL(shade_tile)(Tile *tile, Pixel background);
-
-// What the pixels of one slot have in common.
-typedef struct {
-    Tile *tile;
-    const Draw *draw;
-    const Cluster *cluster;
-    uint32_t rank;
-    int first_patch;
-} Batch;
-
-void KERNEL(shade_triangles)(const Batch *batch);
-void KERNEL(shade_physical_triangles)(const Batch *batch);
-void KERNEL(shade_lines)(const Batch *batch);
-void KERNEL(shade_points)(const Batch *batch);

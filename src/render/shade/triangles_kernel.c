@@ -1,58 +1,104 @@
-#include "render/shade/lights.h"
-#include "render/shade/marks.h"
+// Evaluates the faces' planes at each pixel's ray.
+#include "render/shade/faces.h"
 
-// `plain` promises an opaque material and no marks.
-INLINE void shade_patches(const Batch *batch, Needs needs, bool plain) {
-    const Tile *tile = batch->tile;
-    const Draw *draw = batch->draw;
-    VertexTables tables;
-    tables_fill(&tables, batch, needs);
-    bool textured = needs.uv_sets[0] || needs.uv_sets[1];
-    Sampler sampler = textured ? sampler_for(tile->frame, draw, MAP_BASE) : (Sampler){0};
+// The primitive of each lane, in the low bytes of words. In a uniform patch only the first matters.
+typedef struct {
+    const int32_t *words;
+    bool uniform;
+} Lanes;
 
-    Patch patch = tile->patches[batch->first_patch];
-    Ints indices = patch_indices(tile, patch);
-    for (;;) {
-        Faces faces;
-        faces_fetch(&faces, batch, &tables, indices, needs);
-        do {
-            Hits hits = hits_find(&faces, tile, patch.place, needs);
-            Colours colour = colours_of(draw->base);
-            if (needs.colours) colour = colours_multiply(colour, hits_colour(&faces, &hits));
-            if (textured)
-                colour = colours_multiply(
-                    colour, sample(&sampler, hits_texture_points(&faces, &hits, needs.uv_sets[1])));
-            Surface surface = {hits_normal(&faces, &hits), hits_face(&faces, &hits), hits.sight};
-            colour = light_surface(tile, patch.place, draw->shading, &surface, colour);
-            if (!plain) colour = marks_paint(batch, patch, &faces, &hits, colour);
-            patch_store(batch, patch,
-                        plain ? colours_pack_opaque(colour) : pack_with_alpha_mode(draw, colour));
+INLINE Quads row_of(const Row *rows, Lanes lanes) {
+    if (!lanes.uniform) return quads_gather(rows, lanes.words, 0);
+    const float *row = rows[lanes.words[0] & 255].values;
+    return (Quads){floats_of(row[0]), floats_of(row[1]), floats_of(row[2]), floats_of(row[3])};
+}
 
-            if (!patch.next) return;
-            patch = tile->patches[patch.next];
-            indices = patch_indices(tile, patch);
-        } while (faces_match(&faces, indices));
+INLINE Vectors plane_of(const Row *rows, Lanes lanes) { return vectors_from_quads(row_of(rows, lanes)); }
+INLINE Floats evaluate(const Row *rows, Lanes lanes, Vectors ray) {
+    return vectors_dot(plane_of(rows, lanes), ray);
+}
+
+INLINE TexturePoints find_texture_points(const Faces *faces, int set, Lanes lanes, Vectors ray,
+                                         float pixel_size, bool curved) {
+    Vectors total = plane_of(faces->total, lanes);
+    Floats inverse = 1.0F / vectors_dot(total, ray), per_pixel = inverse * pixel_size, values[2], rates[2];
+    for (int i = 0; i < 2; i++) {
+        Vectors plane = plane_of(faces->uvs[set][i], lanes);
+        values[i] = vectors_dot(plane, ray) * inverse;
+        // The quotient rule gives the slope exactly, with no need for neighbouring pixels.
+        rates[i] =
+            slope_squared(vectors_add_scaled(plane, total, -values[i]), curved) * (per_pixel * per_pixel);
+    }
+    return (TexturePoints){values[0], values[1], rates[0], rates[1]};
+}
+
+// Snapping lets a triangle cover samples just outside it, where its colours may leave their range.
+INLINE Colours find_colours(const Faces *faces, Lanes lanes, Vectors ray, bool has_alpha) {
+    Floats inverse = 1.0F / evaluate(faces->total, lanes, ray), channels[4] = {[3] = floats_of(1)};
+    for (int i = 0; i < 4; i++)
+        if (i < 3 || has_alpha)
+            channels[i] = floats_clamp(evaluate(faces->colour[i], lanes, ray) * inverse, 0, 1);
+    return (Colours){channels[0], channels[1], channels[2], channels[3]};
+}
+
+INLINE void find_marks(Surfaces *surfaces, int at, const Faces *faces, Lanes lanes, Vectors ray) {
+    Mask on_edge = mask_first(0);
+    for (int edge = 0; edge < 3; edge++) {
+        Quads row = row_of(faces->edges[edge], lanes);
+        Floats height = vectors_dot(vectors_from_quads(row), ray);
+        on_edge |= floats_less(height * height, row.w);
+    }
+    surfaces->on_edge[at] = (uint16_t)mask_bits(on_edge);
+    surfaces->from_behind[at] = (uint16_t)mask_bits(floats_less(floats_of(0), row_of(faces->total, lanes).w));
+}
+
+// Where `needs`, `uniform` and `flat` are constants, the compiler drops all that they rule out.
+INLINE void add_patches(Surfaces *surfaces, const Faces *faces, int next, Needs needs, bool uniform,
+                        bool flat) {
+    const Tile *tile = surfaces->tile;
+    float pixel_size = 1 / tile->lens.scale;
+    bool curved = !flat && tile->frame->view.projection == PROJECTION_ANGULAR;
+    while (next) {
+        Patch patch = tile->patches[next];
+        next = patch.next;
+        int at = surfaces_push(surfaces, patch);
+        Lanes lanes = {tile->ids + patch.place, uniform};
+        int32_t indices[LANES];
+        if (!uniform && patch.lanes != ALL_LANES) {
+            ints_store(indices, patch_indices(tile, patch));
+            lanes.words = indices;
+        }
+        Vectors ray = curved ? pixels_rays(tile, patch.place) : pixels_flat_rays(tile, patch.place);
+
+        if (needs.normals)
+            surfaces->normals[at] =
+                (Vectors){evaluate(faces->normal[0], lanes, ray), evaluate(faces->normal[1], lanes, ray),
+                          evaluate(faces->normal[2], lanes, ray)};
+        for (int set = 0; set < MESH_UV_SETS; set++)
+            if (needs.uv_sets[set])
+                surfaces->points[set][at] = find_texture_points(faces, set, lanes, ray, pixel_size, curved);
+        if (needs.colours)
+            surfaces->colours[at] = find_colours(faces, lanes, ray, surfaces->draw->translucent);
+        for (int i = 0; needs.tangents && i < 2; i++)
+            surfaces->tangents[i][at] = plane_of(faces->tangents[i], lanes);
+        if (needs.marks) find_marks(surfaces, at, faces, lanes, ray);
     }
 }
 
-// The common cases each get a copy of the loop that holds only what they need.
-static void shade_one_colour(const Batch *batch) { shade_patches(batch, (Needs){0}, true); }
-static void shade_vertex_colours(const Batch *batch) { shade_patches(batch, (Needs){.colours = true}, true); }
-static void shade_textured(const Batch *batch) { shade_patches(batch, (Needs){.uv_sets = {true}}, true); }
-static void shade_anything(const Batch *batch, Needs needs) { shade_patches(batch, needs, false); }
+INLINE void add_lists(Surfaces *surfaces, const Faces *faces, PatchLists lists, Needs needs, bool flat) {
+    add_patches(surfaces, faces, lists.uniform, needs, true, flat);
+    add_patches(surfaces, faces, lists.mixed, needs, false, flat);
+}
 
-void KERNEL(shade_triangles)(const Batch *batch) {
-    const Draw *draw = batch->draw;
-    Needs needs = {.colours = draw->vertex_colours,
-                   .any_view = batch->tile->frame->view.projection != PROJECTION_PERSPECTIVE};
-    if (draw_uses_map(draw, MAP_BASE)) needs.uv_sets[draw->material->maps[MAP_BASE].uv_set != 0] = true;
-    if (needs.any_view || needs.uv_sets[1] || (needs.uv_sets[0] && needs.colours) || draw->translucent ||
-        marks_wanted(batch->tile))
-        shade_anything(batch, needs);
+void KERNEL(surfaces_add_triangles)(Surfaces *surfaces, const Cluster *cluster, PatchLists lists) {
+    Needs needs = surfaces->needs;
+    bool rare = needs.colours || needs.uv_sets[1] || needs.tangents || needs.marks;
+    Faces faces;
+    if (rare || needs.normals || needs.uv_sets[0]) KERNEL(faces_prepare)(&faces, surfaces, cluster, lists);
+    if (rare || !needs.normals || surfaces->tile->frame->view.projection == PROJECTION_ANGULAR)
+        add_lists(surfaces, &faces, lists, needs, false);
     else if (needs.uv_sets[0])
-        shade_textured(batch);
-    else if (needs.colours)
-        shade_vertex_colours(batch);
+        add_lists(surfaces, &faces, lists, (Needs){.normals = true, .uv_sets = {true}}, true);
     else
-        shade_one_colour(batch);
+        add_lists(surfaces, &faces, lists, (Needs){.normals = true}, true);
 }

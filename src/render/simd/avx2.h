@@ -20,6 +20,7 @@ INLINE Ints ints_max(Ints a, Ints b) { return (Ints)_mm256_max_epi32((__m256i)a,
 INLINE Floats floats_min(Floats a, Floats b) { return _mm256_min_ps(a, b); }
 INLINE Floats floats_max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
 INLINE Floats floats_sqrt(Floats v) { return _mm256_sqrt_ps(v); }
+INLINE Floats floats_floor(Floats v) { return _mm256_floor_ps(v); }
 INLINE Ints ints_round(Floats v) { return (Ints)_mm256_cvtps_epi32(v); }
 INLINE Ints ints_from_lanes(const int32_t lanes[LANES]) {
     return (Ints){lanes[0], lanes[1], lanes[2], lanes[3], lanes[4], lanes[5], lanes[6], lanes[7]};
@@ -50,27 +51,41 @@ INLINE Ints ints_pick(const int32_t table[16], Ints index) {
     return ints_select(index > 7, (Ints)high, (Ints)low);
 }
 
-// Broadcasts and blends, unlike inserts, leave the shuffle units free.
-INLINE __m256 load_four_pairs(const uint32_t *words, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
-    __m256d pairs[4];
-    const uint32_t index[4] = {a, b, c, d};
+// The texel pairs of two neighbouring lanes in each half. Broadcasts and blends, unlike inserts, leave the
+// shuffle units free.
+INLINE __m256i load_pairs(const uint32_t *texels, const int32_t *index) {
+    __m256i pairs[4];
     for (int i = 0; i < 4; i++) {
-        double pair;
-        memcpy(&pair, words + index[i], sizeof pair);
-        pairs[i] = _mm256_set1_pd(pair);
+        int64_t pair;
+        memcpy(&pair, texels + (uint32_t)index[i < 2 ? i : i + 2], sizeof pair);
+        pairs[i] = _mm256_set1_epi64x(pair);
     }
-    return (__m256)_mm256_blend_pd(_mm256_blend_pd(pairs[0], pairs[1], 2),
-                                   _mm256_blend_pd(pairs[2], pairs[3], 8), 12);
+    return _mm256_blend_epi32(_mm256_blend_epi32(pairs[0], pairs[1], 0x0c),
+                              _mm256_blend_epi32(pairs[2], pairs[3], 0xc0), 0xf0);
 }
 
-INLINE void words_gather_pairs(const uint32_t *words, Ints index, Words *first, Words *second) {
-    // Reading the lanes back from memory is quicker than the extractions that the compiler would choose.
-    volatile Words stored = (Words)index;
-    const volatile uint32_t *at = (const volatile uint32_t *)&stored;
-    __m256 low = load_four_pairs(words, at[0], at[1], at[4], at[5]);
-    __m256 high = load_four_pairs(words, at[2], at[3], at[6], at[7]);
-    *first = (Words)_mm256_shuffle_ps(low, high, 0x88);
-    *second = (Words)_mm256_shuffle_ps(low, high, 0xdd);
+// The multiplying addition wants each channel's two values side by side, and signed.
+INLINE __m256i blend_across(__m256i pairs, __m256i weights) {
+    const Words order = {0x05010400, 0x07030602, 0x0d090c08, 0x0f0b0e0a,
+                         0x05010400, 0x07030602, 0x0d090c08, 0x0f0b0e0a};
+    return _mm256_maddubs_epi16(weights, _mm256_shuffle_epi8(pairs ^ _mm256_set1_epi8(-128), (__m256i)order));
+}
+
+INLINE __m256i blend_four(const uint32_t *texels, const int32_t *upper, const int32_t *lower, __m256i across,
+                          __m256i down) {
+    __m256i top = blend_across(load_pairs(texels, upper), across),
+            bottom = blend_across(load_pairs(texels, lower), across);
+    __m256i blended = _mm256_add_epi16(top, _mm256_mulhrs_epi16(_mm256_sub_epi16(bottom, top), down));
+    return _mm256_mulhrs_epi16(blended, _mm256_set1_epi16(256));
+}
+
+INLINE Ints texels_filter(const uint32_t *texels, const int32_t *upper, const int32_t *lower, Ints across,
+                          Ints down) {
+    __m256i x = (__m256i)((Words)across * 0x00ff00ff + 0x00800080), y = (__m256i)((Words)down * 0x01000100);
+    __m256i low = blend_four(texels, upper, lower, _mm256_unpacklo_epi32(x, x), _mm256_unpacklo_epi32(y, y));
+    __m256i high =
+        blend_four(texels, upper + 2, lower + 2, _mm256_unpackhi_epi32(x, x), _mm256_unpackhi_epi32(y, y));
+    return (Ints)(_mm256_packs_epi16(low, high) ^ _mm256_set1_epi8(-128));
 }
 
 // Transposes the lower and the upper halves apart.
@@ -81,21 +96,35 @@ INLINE Quads transpose(Quads q) {
                    _mm256_shuffle_ps(xy_high, zw_high, 0x44), _mm256_shuffle_ps(xy_high, zw_high, 0xee)};
 }
 
-INLINE void table_store(QuadTable *table, int first, Quads quads) {
-    Quads rows = transpose(quads);
-    _mm256_store_ps(table->vertices[first], _mm256_permute2f128_ps(rows.x, rows.y, 0x20));
-    _mm256_store_ps(table->vertices[first + 2], _mm256_permute2f128_ps(rows.z, rows.w, 0x20));
-    _mm256_store_ps(table->vertices[first + 4], _mm256_permute2f128_ps(rows.x, rows.y, 0x31));
-    _mm256_store_ps(table->vertices[first + 6], _mm256_permute2f128_ps(rows.z, rows.w, 0x31));
+INLINE Floats load_two_rows(const Row *rows, const void *words, int lane, int byte) {
+    return _mm256_loadu2_m128(rows[row_number(words, lane + 4, byte)].values,
+                              rows[row_number(words, lane, byte)].values);
 }
 
-INLINE Floats load_two_vertices(const QuadTable *table, const void *primitives, int lane, int corner) {
-    return _mm256_loadu2_m128(table_vertex(table, primitives, lane + 4, corner),
-                              table_vertex(table, primitives, lane, corner));
+INLINE Quads quads_gather(const Row *rows, const void *words, int byte) {
+    return transpose((Quads){load_two_rows(rows, words, 0, byte), load_two_rows(rows, words, 1, byte),
+                             load_two_rows(rows, words, 2, byte), load_two_rows(rows, words, 3, byte)});
 }
 
-INLINE Quads table_lookup(const QuadTable *table, const void *primitives, int corner) {
-    return transpose((Quads){
-        load_two_vertices(table, primitives, 0, corner), load_two_vertices(table, primitives, 1, corner),
-        load_two_vertices(table, primitives, 2, corner), load_two_vertices(table, primitives, 3, corner)});
+INLINE void store_two_rows(Row *rows, const void *words, int lane, int byte, Floats both) {
+    _mm256_storeu2_m128(rows[row_number(words, lane + 4, byte)].values,
+                        rows[row_number(words, lane, byte)].values, both);
 }
+
+INLINE void quads_scatter(Row *rows, const void *words, int byte, Quads quads) {
+    Quads lanes = transpose(quads);
+    store_two_rows(rows, words, 0, byte, lanes.x);
+    store_two_rows(rows, words, 1, byte, lanes.y);
+    store_two_rows(rows, words, 2, byte, lanes.z);
+    store_two_rows(rows, words, 3, byte, lanes.w);
+}
+
+INLINE void quads_store(Row *rows, Quads quads) {
+    Quads lanes = transpose(quads);
+    _mm256_storeu2_m128(rows[4].values, rows[0].values, lanes.x);
+    _mm256_storeu2_m128(rows[5].values, rows[1].values, lanes.y);
+    _mm256_storeu2_m128(rows[6].values, rows[2].values, lanes.z);
+    _mm256_storeu2_m128(rows[7].values, rows[3].values, lanes.w);
+}
+
+#include "render/simd/row_table.h"

@@ -8,7 +8,6 @@
 typedef float Floats __attribute__((vector_size(64)));
 typedef int32_t Ints __attribute__((vector_size(64)));
 typedef uint32_t Words __attribute__((vector_size(64)));
-typedef uint16_t Halves __attribute__((vector_size(64)));
 typedef __mmask16 Mask;
 
 INLINE Mask floats_less(Floats a, Floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
@@ -28,6 +27,7 @@ INLINE Ints ints_max(Ints a, Ints b) { return (Ints)_mm512_max_epi32((__m512i)a,
 INLINE Floats floats_min(Floats a, Floats b) { return _mm512_min_ps(a, b); }
 INLINE Floats floats_max(Floats a, Floats b) { return _mm512_max_ps(a, b); }
 INLINE Floats floats_sqrt(Floats v) { return _mm512_sqrt_ps(v); }
+INLINE Floats floats_floor(Floats v) { return _mm512_roundscale_ps(v, _MM_FROUND_TO_NEG_INF); }
 
 INLINE Floats floats_from_ints(Ints v) { return __builtin_convertvector(v, Floats); }
 INLINE Ints ints_round(Floats v) { return (Ints)_mm512_cvtps_epi32(v); }
@@ -35,7 +35,6 @@ INLINE Ints ints_from_lanes(const int32_t lanes[LANES]) {
     return (Ints){lanes[0], lanes[1], lanes[2],  lanes[3],  lanes[4],  lanes[5],  lanes[6],  lanes[7],
                   lanes[8], lanes[9], lanes[10], lanes[11], lanes[12], lanes[13], lanes[14], lanes[15]};
 }
-INLINE Words pairs_multiply(Words pairs, Words factor) { return (Words)((Halves)pairs * (Halves)factor); }
 
 INLINE void ints_store_where(void *to, Mask mask, Ints v) { _mm512_mask_storeu_epi32(to, mask, (__m512i)v); }
 
@@ -49,17 +48,81 @@ INLINE Ints ints_pick(const int32_t table[16], Ints index) {
     return (Ints)_mm512_permutexvar_epi32((__m512i)index, _mm512_loadu_si512(table));
 }
 
-INLINE void words_gather_pairs(const uint32_t *words, Ints index, Words *first, Words *second) {
-    __m512i low = _mm512_i32gather_epi64(_mm512_castsi512_si256((__m512i)index), words, 4);
-    __m512i high = _mm512_i32gather_epi64(_mm512_extracti64x4_epi64((__m512i)index, 1), words, 4);
-    const Ints even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
-    *first = (Words)_mm512_permutex2var_epi32(low, (__m512i)even, high);
-    *second = (Words)_mm512_permutex2var_epi32(low, (__m512i)(even + 1), high);
+// The texel pairs of two neighbouring lanes in each quarter.
+INLINE __m512i load_pairs(const uint32_t *texels, const int32_t *index) {
+    __m512i pairs = _mm512_setzero_si512();
+    for (int i = 0; i < 8; i++) {
+        int64_t pair;
+        memcpy(&pair, texels + (uint32_t)index[i / 2 * 4 + i % 2], sizeof pair);
+        pairs = _mm512_mask_set1_epi64(pairs, (__mmask8)(1 << i), pair);
+    }
+    return pairs;
+}
+
+// The multiplying addition wants each channel's two values side by side, and signed.
+INLINE __m512i blend_across(__m512i pairs, __m512i weights) {
+    __m512i order = _mm512_set4_epi32(0x0f0b0e0a, 0x0d090c08, 0x07030602, 0x05010400);
+    return _mm512_maddubs_epi16(weights,
+                                _mm512_shuffle_epi8(_mm512_xor_si512(pairs, _mm512_set1_epi8(-128)), order));
+}
+
+INLINE __m512i blend_eight(const uint32_t *texels, const int32_t *upper, const int32_t *lower, __m512i across,
+                           __m512i down) {
+    __m512i top = blend_across(load_pairs(texels, upper), across),
+            bottom = blend_across(load_pairs(texels, lower), across);
+    __m512i blended = _mm512_add_epi16(top, _mm512_mulhrs_epi16(_mm512_sub_epi16(bottom, top), down));
+    return _mm512_mulhrs_epi16(blended, _mm512_set1_epi16(256));
+}
+
+INLINE Ints texels_filter(const uint32_t *texels, const int32_t *upper, const int32_t *lower, Ints across,
+                          Ints down) {
+    __m512i x = (__m512i)((Words)across * 0x00ff00ff + 0x00800080), y = (__m512i)((Words)down * 0x01000100);
+    __m512i low = blend_eight(texels, upper, lower, _mm512_unpacklo_epi32(x, x), _mm512_unpacklo_epi32(y, y));
+    __m512i high =
+        blend_eight(texels, upper + 2, lower + 2, _mm512_unpackhi_epi32(x, x), _mm512_unpackhi_epi32(y, y));
+    return (Ints)_mm512_xor_si512(_mm512_packs_epi16(low, high), _mm512_set1_epi8(-128));
 }
 
 typedef struct {
     Floats x, y, z, w;
 } Quads;
+
+// Transposes each quarter apart.
+INLINE Quads transpose(Quads q) {
+    __m512 xy_low = _mm512_unpacklo_ps(q.x, q.y), xy_high = _mm512_unpackhi_ps(q.x, q.y);
+    __m512 zw_low = _mm512_unpacklo_ps(q.z, q.w), zw_high = _mm512_unpackhi_ps(q.z, q.w);
+    return (Quads){_mm512_shuffle_ps(xy_low, zw_low, 0x44), _mm512_shuffle_ps(xy_low, zw_low, 0xee),
+                   _mm512_shuffle_ps(xy_high, zw_high, 0x44), _mm512_shuffle_ps(xy_high, zw_high, 0xee)};
+}
+
+INLINE Floats load_four_rows(const Row *rows, const uint8_t *numbers) {
+    __m512 all = _mm512_castps128_ps512(_mm_load_ps(rows[numbers[0]].values));
+    all = _mm512_insertf32x4(all, _mm_load_ps(rows[numbers[16]].values), 1);
+    all = _mm512_insertf32x4(all, _mm_load_ps(rows[numbers[32]].values), 2);
+    return _mm512_insertf32x4(all, _mm_load_ps(rows[numbers[48]].values), 3);
+}
+
+INLINE Quads quads_gather(const Row *rows, const void *words, int byte) {
+    const uint8_t *numbers = (const uint8_t *)words + byte;
+    return transpose((Quads){load_four_rows(rows, numbers), load_four_rows(rows, numbers + 4),
+                             load_four_rows(rows, numbers + 8), load_four_rows(rows, numbers + 12)});
+}
+
+INLINE void store_four_rows(Row *rows, const uint8_t *numbers, Floats all) {
+    _mm_store_ps(rows[numbers[0]].values, _mm512_castps512_ps128(all));
+    _mm_store_ps(rows[numbers[16]].values, _mm512_extractf32x4_ps(all, 1));
+    _mm_store_ps(rows[numbers[32]].values, _mm512_extractf32x4_ps(all, 2));
+    _mm_store_ps(rows[numbers[48]].values, _mm512_extractf32x4_ps(all, 3));
+}
+
+INLINE void quads_scatter(Row *rows, const void *words, int byte, Quads quads) {
+    const uint8_t *numbers = (const uint8_t *)words + byte;
+    Quads lanes = transpose(quads);
+    store_four_rows(rows, numbers, lanes.x);
+    store_four_rows(rows, numbers + 4, lanes.y);
+    store_four_rows(rows, numbers + 8, lanes.z);
+    store_four_rows(rows, numbers + 12, lanes.w);
+}
 
 // Each value of 64 vertices fills four registers, so a lookup is two permutations and a blend.
 typedef struct {

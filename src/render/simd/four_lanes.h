@@ -28,22 +28,27 @@ INLINE Ints ints_pick(const int32_t table[16], Ints index) {
     return (Ints){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
 }
 
-INLINE void words_gather_pairs(const uint32_t *words, Ints index, Words *first, Words *second) {
-    const uint32_t *a = words + index[0], *b = words + index[1], *c = words + index[2], *d = words + index[3];
-    *first = (Words){a[0], b[0], c[0], d[0]};
-    *second = (Words){a[1], b[1], c[1], d[1]};
+INLINE Quads quads_gather(const Row *rows, const void *words, int byte) {
+    Quads lanes;
+    memcpy(&lanes.x, &rows[row_number(words, 0, byte)], sizeof(Row));
+    memcpy(&lanes.y, &rows[row_number(words, 1, byte)], sizeof(Row));
+    memcpy(&lanes.z, &rows[row_number(words, 2, byte)], sizeof(Row));
+    memcpy(&lanes.w, &rows[row_number(words, 3, byte)], sizeof(Row));
+    return transpose(lanes);
 }
 
-INLINE void table_store(QuadTable *table, int first, Quads quads) {
-    quads = transpose(quads);
-    memcpy(table->vertices[first], &quads, sizeof quads);
+INLINE void quads_scatter(Row *rows, const void *words, int byte, Quads quads) {
+    Quads lanes = transpose(quads);
+    memcpy(&rows[row_number(words, 0, byte)], &lanes.x, sizeof(Row));
+    memcpy(&rows[row_number(words, 1, byte)], &lanes.y, sizeof(Row));
+    memcpy(&rows[row_number(words, 2, byte)], &lanes.z, sizeof(Row));
+    memcpy(&rows[row_number(words, 3, byte)], &lanes.w, sizeof(Row));
 }
 
-INLINE Quads table_lookup(const QuadTable *table, const void *primitives, int corner) {
-    Quads rows;
-    memcpy(&rows.x, table_vertex(table, primitives, 0, corner), sizeof rows.x);
-    memcpy(&rows.y, table_vertex(table, primitives, 1, corner), sizeof rows.y);
-    memcpy(&rows.z, table_vertex(table, primitives, 2, corner), sizeof rows.z);
-    memcpy(&rows.w, table_vertex(table, primitives, 3, corner), sizeof rows.w);
-    return transpose(rows);
+INLINE void quads_store(Row *rows, Quads quads) {
+    Quads lanes = transpose(quads);
+    memcpy(rows, &lanes, sizeof lanes);
 }
+
+#include "render/simd/plain_filter.h"
+#include "render/simd/row_table.h"

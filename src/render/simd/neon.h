@@ -12,6 +12,7 @@ INLINE Ints ints_select(Mask mask, Ints yes, Ints no) { return vbslq_s32((uint32
 INLINE Floats floats_min(Floats a, Floats b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
 INLINE Floats floats_max(Floats a, Floats b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
 INLINE Floats floats_sqrt(Floats v) { return vsqrtq_f32(v); }
+INLINE Floats floats_floor(Floats v) { return vrndmq_f32(v); }
 INLINE Ints ints_round(Floats v) { return vcvtnq_s32_f32(v); }
 
 INLINE Quads transpose(Quads q) {

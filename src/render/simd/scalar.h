@@ -27,15 +27,12 @@ INLINE Ints ints_max(Ints a, Ints b) { return a > b ? a : b; }
 INLINE Floats floats_min(Floats a, Floats b) { return a < b ? a : b; }
 INLINE Floats floats_max(Floats a, Floats b) { return a > b ? a : b; }
 INLINE Floats floats_sqrt(Floats v) { return sqrtf(v); }
+INLINE Floats floats_floor(Floats v) { return floorf(v); }
 
 INLINE Floats floats_from_ints(Ints v) { return (float)v; }
 // To the nearest, with ties to even. What does not fit gives a value that depends on the instruction set.
 INLINE Ints ints_round(Floats v) { return (Ints)lrintf(v); }
 INLINE Ints ints_from_lanes(const int32_t lanes[LANES]) { return lanes[0]; }
-
-// Multiplies both 16-bit halves of `pairs` by the value that both halves of `factor` hold. The products
-// must fit their halves.
-INLINE Words pairs_multiply(Words pairs, Words factor) { return pairs * (factor & 0xffff); }
 
 // May rewrite the other lanes with what they hold.
 INLINE void ints_store_where(void *to, Mask mask, Ints v) {
@@ -48,23 +45,22 @@ INLINE int ints_compress(int32_t *to, Mask mask, Ints v) {
 }
 
 INLINE Ints ints_pick(const int32_t table[16], Ints index) { return table[index]; }
-// Two neighbouring words for each lane.
-INLINE void words_gather_pairs(const uint32_t *words, Ints index, Words *first, Words *second) {
-    *first = words[index];
-    *second = words[index + 1];
-}
 
-// Four values for each of a cluster's 64 vertices, laid out for the instruction set's fastest lookup.
+// Four values in each lane.
 typedef struct {
     Floats x, y, z, w;
 } Quads;
-typedef struct {
-    Quads vertices[64];
-} QuadTable;
 
-// `first` is a multiple of LANES.
-INLINE void table_store(QuadTable *table, int first, Quads quads) { table->vertices[first] = quads; }
-// The vertices at one corner of LANES primitives, which are words as a Cluster holds them.
-INLINE Quads table_lookup(const QuadTable *table, const void *primitives, int corner) {
-    return table->vertices[((const uint8_t *)primitives)[corner]];
+// Each lane has a row of its own, numbered by one byte of its word in `words`.
+INLINE Quads quads_gather(const Row *rows, const void *words, int byte) {
+    const float *row = rows[((const uint8_t *)words)[byte]].values;
+    return (Quads){row[0], row[1], row[2], row[3]};
 }
+INLINE void quads_scatter(Row *rows, const void *words, int byte, Quads quads) {
+    rows[((const uint8_t *)words)[byte]] = (Row){{quads.x, quads.y, quads.z, quads.w}};
+}
+// To LANES rows in turn.
+INLINE void quads_store(Row *rows, Quads quads) { *rows = (Row){{quads.x, quads.y, quads.z, quads.w}}; }
+
+#include "render/simd/plain_filter.h"
+#include "render/simd/row_table.h"

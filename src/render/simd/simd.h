@@ -23,6 +23,11 @@
 // Vectors passed to a real call go through memory, which costs more than most of these functions do.
 #define INLINE static inline __attribute__((always_inline))
 
+// Four values that belong together, so that one load fetches them all.
+typedef struct {
+    _Alignas(16) float values[4];
+} Row;
+
 #include KERNEL_HEADER
 
 #define ALL_LANES ((1U << LANES) - 1)

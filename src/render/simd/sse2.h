@@ -13,6 +13,13 @@ INLINE Floats floats_max(Floats a, Floats b) { return _mm_max_ps(a, b); }
 INLINE Floats floats_sqrt(Floats v) { return _mm_sqrt_ps(v); }
 INLINE Ints ints_round(Floats v) { return (Ints)_mm_cvtps_epi32(v); }
 
+// From 2^23 on, every float is whole.
+INLINE Floats floats_floor(Floats v) {
+    Floats nearest = floats_from_ints(ints_round(v));
+    Floats below = nearest + floats_from_ints(v < nearest);
+    return (Floats)ints_select((v > -8388608.0F) & (v < 8388608.0F), (Ints)below, (Ints)v);
+}
+
 INLINE Quads transpose(Quads q) {
     __m128 xy_low = _mm_unpacklo_ps(q.x, q.y), xy_high = _mm_unpackhi_ps(q.x, q.y);
     __m128 zw_low = _mm_unpacklo_ps(q.z, q.w), zw_high = _mm_unpackhi_ps(q.z, q.w);

@@ -13,9 +13,11 @@ INLINE Ints pixels_y(int place) { return TILE_PLACE_Y(place) + (lane_numbers() >
 
 // pixels_rays() for a projection that is known not to be angular.
 INLINE Vectors pixels_flat_rays(const Tile *tile, int place) {
-    float pixel_size = 1 / tile->lens.scale;
-    return (Vectors){(floats_from_ints(pixels_x(place)) - tile->lens.centre_x) * pixel_size,
-                     (floats_from_ints(pixels_y(place)) - tile->lens.centre_y) * pixel_size, floats_of(1)};
+    enum { STRIP = TILE_WIDTH * BLOCK_SIDE }; // one row of blocks
+    unsigned at = (unsigned)place;
+    return (Vectors){floats_load(tile->column_rays + at % STRIP),
+                     floats_load(tile->row_rays + at / STRIP * BLOCK_PIXELS + at % BLOCK_PIXELS),
+                     floats_of(1)};
 }
 
 // In view space. In perspective the point at depth z is z times this, and in the angular projection it is a
@@ -25,6 +27,12 @@ INLINE Vectors pixels_rays(const Tile *tile, int place) {
         return (Vectors){floats_load(tile->rays[0] + place), floats_load(tile->rays[1] + place),
                          floats_load(tile->rays[2] + place)};
     return pixels_flat_rays(tile, place);
+}
+
+// The direction in which each pixel looks, of any length.
+INLINE Vectors pixels_sight(const Tile *tile, int place) {
+    return tile->lens.orthographic ? (Vectors){floats_of(0), floats_of(0), floats_of(1)}
+                                   : pixels_rays(tile, place);
 }
 
 INLINE Floats lens_depth(const Lens *lens, Floats nearness) {
@@ -61,8 +69,7 @@ INLINE Colours colours_unpack(Ints pixels) {
 }
 
 INLINE Words channel_pack(Floats value) { return (Words)ints_round(floats_clamp(value, 0, 1) * 255.0F); }
-INLINE Words colours_pack_rgb(Colours c) {
-    return channel_pack(c.r) << 16 | channel_pack(c.g) << 8 | channel_pack(c.b);
+INLINE Ints colours_pack(Colours c) {
+    return (Ints)(channel_pack(c.a) << 24 | channel_pack(c.r) << 16 | channel_pack(c.g) << 8 |
+                  channel_pack(c.b));
 }
-INLINE Ints colours_pack(Colours c) { return (Ints)(colours_pack_rgb(c) | channel_pack(c.a) << 24); }
-INLINE Ints colours_pack_opaque(Colours c) { return (Ints)(colours_pack_rgb(c) | 0xff000000U); }

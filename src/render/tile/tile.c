@@ -39,6 +39,15 @@ static void aim_angular_rays(Tile *tile) {
     }
 }
 
+static void aim_flat_rays(Tile *tile) {
+    const Lens lens = tile->lens;
+    float pixel_size = 1 / lens.scale;
+    for (int i = 0; i < TILE_WIDTH * BLOCK_SIDE; i++)
+        tile->column_rays[i] = ((float)TILE_PLACE_X(i) - lens.centre_x) * pixel_size;
+    for (int i = 0; i < TILE_HEIGHT * BLOCK_SIDE; i++)
+        tile->row_rays[i] = ((float)(i >> 2) - lens.centre_y) * pixel_size;
+}
+
 void tile_aim(Tile *tile, float sample_x, float sample_y) {
     const View *view = &tile->frame->view;
     tile->sample_x = sample_x;
@@ -49,12 +58,14 @@ void tile_aim(Tile *tile, float sample_x, float sample_y) {
                         .near = (float)view->near,
                         .far = (float)view->far,
                         .orthographic = view->projection == PROJECTION_ORTHOGRAPHIC};
-    if (view->projection == PROJECTION_ANGULAR) aim_angular_rays(tile);
+    if (view->projection == PROJECTION_ANGULAR)
+        aim_angular_rays(tile);
+    else
+        aim_flat_rays(tile);
 }
 
 void tile_compact_slots(Tile *tile) {
-    uint16_t *renumbered = tile->first_patch; // free until shading
-    memset(renumbered, 0, sizeof tile->first_patch);
+    uint16_t renumbered[TILE_SLOTS] = {0};
     for (int place = 0; place < TILE_PIXELS; place++) renumbered[tile->ids[place] >> ID_SLOT_SHIFT] = 1;
     renumbered[0] = 0;
     int count = 1;

@@ -37,6 +37,11 @@ typedef struct {
     uint16_t next; // the slot's next patch; 0 ends the list
 } Patch;
 
+// The first of a slot's patches that show one primitive in every lane, and the first of the others.
+typedef struct {
+    uint16_t uniform, mixed;
+} PatchLists;
+
 typedef struct {
     // Before an engine runs, `ids` is ID_NOTHING, and `nearness` is what a surface must exceed to be seen:
     // zero, or a section plane's, or infinity where the pixel needs nothing more.
@@ -57,11 +62,13 @@ typedef struct {
 
     // With a light map, the shares of the surroundings' light and of the key light that arrive.
     float ambient_share[TILE_PIXELS], key_share[TILE_PIXELS];
-    // In the angular projection, the unit ray of each pixel.
+    // In the angular projection, the unit ray of each pixel. In the others a ray's x depends only on the
+    // column and its y on the row, so one row of blocks and one column of blocks hold them all.
     float rays[3][TILE_PIXELS];
+    float column_rays[TILE_WIDTH * BLOCK_SIDE], row_rays[TILE_HEIGHT * BLOCK_SIDE];
 
     Slot slots[TILE_SLOTS]; // in the order of drawing, from 1
-    uint16_t first_patch[TILE_SLOTS];
+    PatchLists patch_lists[TILE_SLOTS];
     Patch patches[TILE_PIXELS + 1];
 
     const Frame *frame;

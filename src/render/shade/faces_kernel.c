@@ -1,0 +1,243 @@
+#include "render/shade/faces.h"
+
+#include "render/clusters/vertices.h"
+
+// In pixels. The triangles on both sides of an edge each paint this much.
+#define EDGE_HALF_WIDTH 0.55F
+
+enum { MAX_VECTORS = CLUSTER_MAX_PRIMITIVES / LANES, INDEX_BYTE = 3 };
+
+// The planes of a vector of triangles' weights.
+typedef struct {
+    Vectors total, weights[2];
+    Vectors edges[2];   // in view space
+    Floats normal_sign; // negative where the file's normals point away from the side that is seen
+} Basis;
+
+typedef struct {
+    Faces *faces;
+    const Surfaces *surfaces;
+    const Cluster *cluster;
+    // The primitives that are seen, as the cluster holds them but with their index in the top byte.
+    int32_t words[CLUSTER_MAX_PRIMITIVES + LANES];
+    int vector_count;
+    Basis bases[MAX_VECTORS];
+} Work;
+
+static void find_seen(Work *work, PatchLists lists) {
+    const Tile *tile = work->surfaces->tile;
+    int32_t seen[CLUSTER_MAX_PRIMITIVES];
+    for (int first = 0; first < CLUSTER_MAX_PRIMITIVES; first += LANES) ints_store(seen + first, ints_of(0));
+    for (int next = lists.uniform; next; next = tile->patches[next].next)
+        seen[tile->ids[tile->patches[next].place] & 255] = 1;
+    for (int next = lists.mixed; next; next = tile->patches[next].next) {
+        Ints indices = patch_indices(tile, tile->patches[next]);
+        for (int lane = 0; lane < LANES; lane++) seen[ints_lane(&indices, lane)] = 1;
+    }
+    int count = 0;
+    for (int first = 0; first < work->cluster->primitive_count; first += LANES)
+        count += ints_compress(work->words + count, ints_less(ints_of(0), ints_load(seen + first)),
+                               (ints_load(work->cluster->words + first) & 0xffffff) | (first + lane_numbers())
+                                                                                          << 24);
+    ints_store(work->words + count, ints_of(work->words[0]));
+    work->vector_count = (count + LANES - 1) / LANES;
+}
+
+static void tabulate(QuadTable *table, const Work *work, Column x, Column y, Column z, Column w) {
+    const int8_t *place = work->surfaces->draw->mesh->layout.place;
+    const Cluster *cluster = work->cluster;
+    const float *columns[4] = {cluster_floats(cluster, place[x]), cluster_floats(cluster, place[y]),
+                               cluster_floats(cluster, place[z]), cluster_floats(cluster, place[w])};
+    for (int first = 0, count = cluster->vertex_count; first < count; first += LANES)
+        table_store(table, first,
+                    (Quads){floats_load(columns[0] + first), floats_load(columns[1] + first),
+                            floats_load(columns[2] + first), floats_load(columns[3] + first)});
+}
+
+INLINE void lookup_corners(Quads corners[3], const QuadTable *table, const Work *work, int vector) {
+    for (int i = 0; i < 3; i++) corners[i] = table_lookup(table, work->words + vector * LANES, i);
+}
+
+INLINE void store_rows(Row *rows, const Work *work, int vector, Vectors v, Floats last) {
+    quads_scatter(rows, work->words + vector * LANES, INDEX_BYTE, (Quads){v.x, v.y, v.z, last});
+}
+
+// For a value that is a, b and c at the corners.
+INLINE void store_plane(Row *rows, const Work *work, int vector, Floats a, Floats b, Floats c) {
+    const Basis *basis = &work->bases[vector];
+    Vectors plane = vectors_add_scaled(vectors_scale(basis->total, a), basis->weights[0], b - a);
+    plane = vectors_add_scaled(plane, basis->weights[1], c - a);
+    store_rows(rows, work, vector, plane, plane.z);
+}
+
+INLINE Vectors vectors_select(Mask mask, Vectors yes, Vectors no) {
+    return (Vectors){floats_select(mask, yes.x, no.x), floats_select(mask, yes.y, no.y),
+                     floats_select(mask, yes.z, no.z)};
+}
+
+// The plane of the weight of the corner opposite an edge, which is zero along that edge.
+INLINE Vectors edge_plane(const Basis *basis, int edge) {
+    if (edge == 1) return vectors_sub(vectors_sub(basis->total, basis->weights[0]), basis->weights[1]);
+    return basis->weights[edge == 0];
+}
+
+// A wireframe's pixels lie up to half a pixel outside their triangle. Where that is thinner than a pixel,
+// its planes would give wild values there, so it gets those of its middle throughout.
+static void level_thin(Basis *basis, const Tile *tile, Vectors start) {
+    bool flat = tile->lens.orthographic;
+    Vectors corners[3] = {start, vectors_add(start, basis->edges[0]), vectors_add(start, basis->edges[1])};
+    Floats volume = flat ? basis->total.z : vectors_dot(start, basis->total);
+    Mask thin = mask_first(0);
+    for (int edge = 0; edge < 3; edge++) {
+        Vectors opposite = corners[(edge + 2) % 3];
+        Floats reach = slope_squared(edge_plane(basis, edge), !flat) *
+                       (flat ? floats_of(1) : vectors_dot(opposite, opposite));
+        thin |= floats_at_most(floats_abs(volume) * tile->lens.scale, floats_sqrt(reach));
+    }
+    Vectors towards = flat ? (Vectors){floats_of(0), floats_of(0), floats_of(1)} : start;
+    basis->total = vectors_select(thin, towards, basis->total);
+    for (int i = 0; i < 2; i++)
+        basis->weights[i] =
+            vectors_select(thin, vectors_scale(towards, floats_of(1.0F / 3)), basis->weights[i]);
+}
+
+// Returns the faces' own normals, on the side that is seen. `behind` is positive if that is the back.
+INLINE Vectors find_basis(Basis *basis, const Surfaces *surfaces, const Quads corners[3], Floats *behind) {
+    const Draw *draw = surfaces->draw;
+    const Tile *tile = surfaces->tile;
+    // Lengths count in focal distances, so that their products fit a float whatever the file's unit is.
+    Floats unit = floats_of(tile->frame->per_focal_distance);
+    Vectors first = vectors_from_quads(corners[0]),
+            start = vectors_scale(positions_in_view(draw, first), unit), e[2];
+    for (int i = 0; i < 2; i++)
+        basis->edges[i] = e[i] = vectors_scale(
+            vectors_transform(draw->to_view, vectors_sub(vectors_from_quads(corners[i + 1]), first)), unit);
+    Vectors normal = vectors_cross(e[0], e[1]);
+    Floats side = tile->lens.orthographic ? normal.z : vectors_dot(normal, start);
+    *behind = draw->mirrored != (draw->mesh->closed_winding < 0) ? -side : side;
+    normal = vectors_flip(normal, side);
+    if (tile->lens.orthographic) {
+        // Parallel rays see what the eye would of the triangle pressed flat onto the plane z = 1.
+        basis->total = (Vectors){floats_of(0), floats_of(0), normal.z};
+        basis->weights[0] =
+            vectors_flip((Vectors){e[1].y * unit, -e[1].x * unit, e[1].x * start.y - e[1].y * start.x}, side);
+        basis->weights[1] =
+            vectors_flip((Vectors){-e[0].y * unit, e[0].x * unit, e[0].y * start.x - e[0].x * start.y}, side);
+    } else {
+        Vectors turned = vectors_flip(start, side);
+        basis->total = normal;
+        basis->weights[0] = vectors_cross(e[1], turned);
+        basis->weights[1] = vectors_cross(turned, e[0]);
+    }
+    if (draw->drawn_as != PRIMITIVE_TRIANGLES) level_thin(basis, tile, start);
+    return (Vectors){-normal.x, -normal.y, -normal.z};
+}
+
+static void prepare_shape(Work *work) {
+    const Surfaces *surfaces = work->surfaces;
+    const Needs *needs = &surfaces->needs;
+    Shading shading = surfaces->draw->shading;
+    bool faceted = shading == SHADING_FLAT || shading == SHADING_LAMP || shading == SHADING_SUN;
+    QuadTable table;
+    tabulate(&table, work, COLUMN_X, COLUMN_Y, COLUMN_Z, COLUMN_NORMAL);
+    for (int vector = 0; vector < work->vector_count; vector++) {
+        Quads corners[3];
+        lookup_corners(corners, &table, work, vector);
+        Basis *basis = &work->bases[vector];
+        Floats behind;
+        Vectors face = find_basis(basis, surfaces, corners, &behind);
+        if (needs->colours || needs->uv_sets[0] || needs->uv_sets[1] || needs->marks)
+            store_rows(work->faces->total, work, vector, basis->total, behind);
+        if (!needs->normals) continue;
+
+        Vectors n[3];
+        if (faceted) {
+            n[0] = n[1] = n[2] = vectors_normalize(face);
+        } else {
+            for (int i = 0; i < 3; i++) n[i] = normals_in_view(surfaces->draw, floats_bits(corners[i].w));
+            basis->normal_sign = vectors_dot(vectors_add(vectors_add(n[0], n[1]), n[2]), face);
+            for (int i = 0; i < 3; i++) n[i] = vectors_flip(n[i], basis->normal_sign);
+        }
+        store_plane(work->faces->normal[0], work, vector, n[0].x, n[1].x, n[2].x);
+        store_plane(work->faces->normal[1], work, vector, n[0].y, n[1].y, n[2].y);
+        store_plane(work->faces->normal[2], work, vector, n[0].z, n[1].z, n[2].z);
+    }
+}
+
+// The directions in which the normal map's u grows and its v falls, since green points up the image.
+static void store_tangents(const Work *work, int vector, const Quads uv[3]) {
+    const float(*m)[3] = work->surfaces->draw->material->maps[MAP_NORMAL].transform;
+    const Basis *basis = &work->bases[vector];
+    Floats du[2], dv[2];
+    for (int i = 0; i < 2; i++) {
+        Floats u = uv[i + 1].x - uv[0].x, v = uv[i + 1].y - uv[0].y;
+        du[i] = u * m[0][0] + v * m[0][1];
+        dv[i] = u * m[1][0] + v * m[1][1];
+    }
+    // On the back of a face, glTF reverses the whole bent normal.
+    Floats sign = floats_flip(du[0] * dv[1] - du[1] * dv[0], basis->normal_sign);
+    Vectors right = vectors_add_scaled(vectors_scale(basis->edges[0], dv[1]), basis->edges[1], -dv[0]);
+    Vectors up = vectors_add_scaled(vectors_scale(basis->edges[0], du[1]), basis->edges[1], -du[0]);
+    store_rows(work->faces->tangents[0], work, vector, vectors_flip(right, sign), sign);
+    store_rows(work->faces->tangents[1], work, vector, vectors_flip(up, sign), sign);
+}
+
+static void prepare_uvs(const Work *work, int set) {
+    const Surfaces *surfaces = work->surfaces;
+    bool has_tangents =
+        surfaces->needs.tangents && (surfaces->draw->material->maps[MAP_NORMAL].uv_set != 0) == set;
+    Column u = set ? COLUMN_U1 : COLUMN_U0, v = set ? COLUMN_V1 : COLUMN_V0;
+    QuadTable table;
+    tabulate(&table, work, u, v, u, v);
+    for (int vector = 0; vector < work->vector_count; vector++) {
+        Quads uv[3];
+        lookup_corners(uv, &table, work, vector);
+        store_plane(work->faces->uvs[set][0], work, vector, uv[0].x, uv[1].x, uv[2].x);
+        store_plane(work->faces->uvs[set][1], work, vector, uv[0].y, uv[1].y, uv[2].y);
+        if (has_tangents) store_tangents(work, vector, uv);
+    }
+}
+
+static void prepare_colours(const Work *work) {
+    const Draw *draw = work->surfaces->draw;
+    const uint32_t *colours = cluster_column(work->cluster, draw->mesh->layout.place[COLUMN_COLOUR]);
+    for (int vector = 0; vector < work->vector_count; vector++) {
+        Ints words = ints_load(work->words + vector * LANES);
+        Colours c[3];
+        for (int i = 0; i < 3; i++) c[i] = colours_unpack(ints_gather(colours, ints_byte(words, i)));
+        store_plane(work->faces->colour[0], work, vector, c[0].r, c[1].r, c[2].r);
+        store_plane(work->faces->colour[1], work, vector, c[0].g, c[1].g, c[2].g);
+        store_plane(work->faces->colour[2], work, vector, c[0].b, c[1].b, c[2].b);
+        if (draw->translucent) store_plane(work->faces->colour[3], work, vector, c[0].a, c[1].a, c[2].a);
+    }
+}
+
+static void prepare_edges(const Work *work) {
+    const Tile *tile = work->surfaces->tile;
+    bool curved = tile->frame->view.projection == PROJECTION_ANGULAR;
+    float width = EDGE_HALF_WIDTH / tile->lens.scale;
+    for (int vector = 0; vector < work->vector_count; vector++) {
+        Ints primitives =
+            ints_gather(work->cluster->words, ints_byte(ints_load(work->words + vector * LANES), INDEX_BYTE));
+        for (int edge = 0; edge < 3; edge++) {
+            Vectors plane = edge_plane(&work->bases[vector], edge);
+            Floats limit = slope_squared(vectors_scale(plane, floats_of(width)), curved);
+            Mask shown = ints_equal(primitives & (1 << (24 + edge)), ints_of(0));
+            store_rows(work->faces->edges[edge], work, vector, plane,
+                       floats_select(shown, limit, floats_of(0)));
+        }
+    }
+}
+
+void KERNEL(faces_prepare)(Faces *faces, const Surfaces *surfaces, const Cluster *cluster, PatchLists lists) {
+    Work work; // large, and an initializer would clear it
+    work.faces = faces;
+    work.surfaces = surfaces;
+    work.cluster = cluster;
+    find_seen(&work, lists);
+    prepare_shape(&work);
+    for (int set = 0; set < MESH_UV_SETS; set++)
+        if (surfaces->needs.uv_sets[set]) prepare_uvs(&work, set);
+    if (surfaces->needs.colours) prepare_colours(&work);
+    if (surfaces->needs.marks) prepare_edges(&work);
+}

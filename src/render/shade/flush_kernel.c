@@ -1,0 +1,59 @@
+// The second half of shading, and what is painted over its result.
+#include "render/shade/surfaces.h"
+
+static void cut_by_mask(const Surfaces *surfaces, Ints *pixels) {
+    Floats cutoff = floats_of(surfaces->draw->material->alpha_cutoff * 255);
+    for (int i = 0; i < surfaces->count; i++) {
+        Mask cut = floats_less(floats_from_ints(ints_byte(pixels[i], 3)), cutoff);
+        pixels[i] = ints_select(cut, pixels[i] & 0xffffff, (Ints)((Words)pixels[i] | 0xff000000U));
+    }
+}
+
+static void darken_edges(const Surfaces *surfaces, Ints *pixels) {
+    for (int i = 0; i < surfaces->count; i++)
+        pixels[i] =
+            ints_select(mask_from_bits(surfaces->on_edge[i]),
+                        colours_pack(colours_scale(colours_unpack(pixels[i]), floats_of(0.2F))), pixels[i]);
+}
+
+// Beyond the section plane, a ray that first meets the back of a face began inside a solid.
+static void fill_section(const Surfaces *surfaces, Ints *pixels) {
+    Tile *tile = surfaces->tile;
+    float light = 0.7F + 0.3F * fabsf(tile->frame->section[2]);
+    for (int i = 0; i < surfaces->count; i++) {
+        Patch patch = surfaces->patches[i];
+        Floats plane = floats_load(tile->floor + patch.place);
+        Mask inside =
+            mask_from_bits(patch.lanes & surfaces->from_behind[i]) & floats_less(plane, floats_of(INFINITY));
+        floats_store_where(tile->nearness + patch.place, inside, plane);
+        // Hatched, as in a technical drawing. A tile's sides are multiples of the period.
+        Mask hatch = ints_less((pixels_x(patch.place) + pixels_y(patch.place)) & 15, ints_of(2));
+        Colours cut = colours_scale(colours_of((Colour){0.93F, 0.45F, 0.3F, 1}),
+                                    floats_select(hatch, floats_of(0.8F * light), floats_of(light)));
+        pixels[i] = ints_select(inside, colours_pack(cut), pixels[i]);
+    }
+}
+
+void KERNEL(surfaces_flush)(Surfaces *surfaces) {
+    int count = surfaces->count;
+    if (count == 0) return;
+    Tile *tile = surfaces->tile;
+    const Draw *draw = surfaces->draw;
+    Ints pixels[QUEUE_LENGTH];
+    if (draw->shading == SHADING_PBR)
+        KERNEL(surfaces_light_physically)(surfaces, pixels);
+    else
+        KERNEL(surfaces_light_simply)(surfaces, pixels);
+    if (draw->translucent && draw->material->alpha_mode == ALPHA_MASK) cut_by_mask(surfaces, pixels);
+    if (surfaces->needs.marks && tile->frame->def->look.style == STYLE_EDGES) darken_edges(surfaces, pixels);
+    if (surfaces->needs.marks && tile->at_section) fill_section(surfaces, pixels);
+
+    const Patch *patches = surfaces->patches;
+    for (int i = 0; i < count; i++)
+        ints_store_where(tile->colours + patches[i].place, mask_from_bits(patches[i].lanes), pixels[i]);
+    if (tile->frame->layered)
+        for (int i = 0; i < count; i++)
+            ints_store_where(tile->ranks + patches[i].place, mask_from_bits(patches[i].lanes),
+                             ints_of((int32_t)surfaces->rank));
+    surfaces->count = 0;
+}
