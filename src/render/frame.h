@@ -13,6 +13,7 @@ typedef struct {
     View view;
     Engine engine;
     Picture picture;
+    const RayScene *rays; // NULL unless the frame traces rays
 
     float per_focal_distance;
     float sun[3]; // for SHADING_SUN: the unit vector towards it, in view space

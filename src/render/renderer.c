@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "render/kernels.h"
+#include "render/ray/ray_scene.h"
 
 const char *const frame_step_names[FRAME_STEP_COUNT] = {"serial", "geometry", "visibility", "shading",
                                                         "effects"};
@@ -81,6 +82,18 @@ static double lap(Job *job, FrameStep step) {
     return seconds;
 }
 
+static bool prepare_rays(Job *job, Stage *stage, Error *error) {
+    Frame *frame = &job->frame;
+    bool any_triangles = false;
+    for (size_t rank = 0; rank < frame->draws->count && !any_triangles; rank++)
+        any_triangles = draw_list_at(frame->draws, rank)->drawn_as == PRIMITIVE_TRIANGLES;
+    if (!any_triangles) return true;
+    Pool *pool = job->renderer->pool;
+    if (!stage_build_rays(stage, pool, frame->def->progress, error)) return false;
+    frame->rays = stage->rays;
+    return ray_scene_update(stage->rays, stage, &frame->view, pool, frame->def->progress, error);
+}
+
 static bool prepare(Job *job, Stage *stage, const FrameDef *def, Picture picture, Error *error) {
     Pool *pool = job->renderer->pool;
     DrawList *draws = &job->renderer->draws;
@@ -93,6 +106,7 @@ static bool prepare(Job *job, Stage *stage, const FrameDef *def, Picture picture
     draw_list_sort(draws, stage->scene->instance_count);
     lap(job, FRAME_STEP_SERIAL);
     if (!draw_list_assign_tiles(draws, &job->frame.view, pool)) return error_out_of_memory(error);
+    if (job->frame.engine == ENGINE_RAY && !prepare_rays(job, stage, error)) return false;
     lap(job, FRAME_STEP_GEOMETRY);
     job->frame.layered = def->anti_aliased || draws->any_translucent || job->frame.has_section;
     return true;

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "render/clusters/build.h"
 #include "render/clusters/detail.h"
+#include "render/ray/ray_scene.h"
 
 // A mesh of at least this many primitives gets the whole pool to itself. Smaller ones get one worker each.
 enum { LARGE_MESH = 1 << 15 };
@@ -73,6 +74,7 @@ Stage *stage_create(Scene *scene, const StageDef *def, Error *error) {
 
 void stage_destroy(Stage *stage) {
     if (!stage) return;
+    ray_scene_destroy(stage->rays);
     for (size_t mesh = 0; mesh < stage->scene->mesh_count; mesh++) cluster_mesh_release(&stage->meshes[mesh]);
     free(stage->meshes);
     free(stage);
@@ -115,6 +117,8 @@ bool stage_build_detail(Stage *stage, Pool *pool, Progress *progress, Error *err
 }
 
 bool stage_build_rays(Stage *stage, Pool *pool, Progress *progress, Error *error) {
-    (void)stage, (void)pool, (void)progress;
-    return error_set(error, "the ray engine is not built yet");
+    if (stage->rays) return true;
+    RayScene *rays = ray_scene_create(stage, pool, progress, error), *none = NULL;
+    if (rays && !atomic_compare_exchange_strong(&stage->rays, &none, rays)) ray_scene_destroy(rays);
+    return rays != NULL;
 }

@@ -261,14 +261,24 @@ static void walk_draw(Walk *walk) {
     }
 }
 
-void KERNEL(walk_tile)(Tile *tile, ClusterVisitor *visit, void *context) {
+static void walk_draws(Tile *tile, bool with_triangles, ClusterVisitor *visit, void *context) {
     const DrawList *draws = tile->frame->draws;
     Walk walk = {
         .tile = tile, .visit = visit, .context = context, .tests_occlusion = !tile->frame->def->no_culling};
     for (size_t word = 0; word < draws->words_per_line; word++)
         for (uint64_t bits = draw_list_in_tile(draws, tile->column, tile->row, word); bits;
              bits &= bits - 1) {
-            begin_draw(&walk, (uint32_t)(64 * word + (size_t)__builtin_ctzll(bits)));
+            uint32_t rank = (uint32_t)(64 * word + (size_t)__builtin_ctzll(bits));
+            if (!with_triangles && draw_list_at(draws, rank)->drawn_as == PRIMITIVE_TRIANGLES) continue;
+            begin_draw(&walk, rank);
             walk_draw(&walk);
         }
+}
+
+void KERNEL(walk_tile)(Tile *tile, ClusterVisitor *visit, void *context) {
+    walk_draws(tile, true, visit, context);
+}
+
+void KERNEL(walk_tile_strokes)(Tile *tile, ClusterVisitor *visit, void *context) {
+    walk_draws(tile, false, visit, context);
 }

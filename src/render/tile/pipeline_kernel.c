@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "render/raster/raster.h"
+#include "render/ray/ray.h"
 #include "render/shade/shade.h"
 #include "render/tile/layers.h"
 #include "render/tile/pixels.h"
@@ -15,7 +16,10 @@ static const int8_t sample_offsets[][2] = {{0, 0}, {3, -1},  {-3, 1}, {1, 3}, {-
 // Returns whether the engine found anything.
 static bool find_visible(Tile *tile) {
     double start = clock_seconds();
-    KERNEL(raster_tile)(tile);
+    if (tile->frame->engine == ENGINE_RAY)
+        KERNEL(ray_tile)(tile);
+    else
+        KERNEL(raster_tile)(tile);
     tile->stats.seconds[FRAME_STEP_VISIBILITY] += clock_seconds() - start;
     return tile->slot_count > 1;
 }

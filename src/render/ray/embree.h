@@ -1,0 +1,80 @@
+// The few places where Embree 3 and 4 differ.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#if SWOOP_EMBREE_VERSION >= 4
+#include <embree4/rtcore.h>
+typedef struct RTCRayQueryContext EmbreeContext;
+#define EMBREE_SCENE_FILTERS RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS
+#else
+#include <embree3/rtcore.h>
+typedef struct RTCIntersectContext EmbreeContext;
+#define EMBREE_SCENE_FILTERS RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION
+#endif
+
+// Rays in a packet. Embree has native code for this many wherever there is AVX.
+enum { PACKET_RAYS = 8 };
+
+// A filter gets a pointer to `context`, and so can find the struct that begins with its query.
+typedef struct {
+    EmbreeContext context;
+    RTCScene scene;
+    RTCFilterFunctionN filter; // may be NULL
+    bool coherent;             // the rays of a packet stay close together
+} EmbreeQuery;
+
+// `valid` is -1 for each ray to trace and 0 for the rest, and is aligned as the packet is.
+
+#if SWOOP_EMBREE_VERSION >= 4
+
+#define EMBREE_ARGUMENTS(query)                                                                       \
+    {                                                                                                 \
+        .flags = ((query)->coherent ? RTC_RAY_QUERY_FLAG_COHERENT : 0) |                              \
+                 ((query)->filter ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER : 0),                   \
+        .feature_mask = RTC_FEATURE_FLAG_ALL, .context = &(query)->context, .filter = (query)->filter \
+    }
+
+static inline void embree_intersect(EmbreeQuery *query, const int *valid, struct RTCRayHit8 *packet) {
+    rtcInitRayQueryContext(&query->context);
+    rtcIntersect8(valid, query->scene, packet, &(struct RTCIntersectArguments)EMBREE_ARGUMENTS(query));
+}
+
+static inline void embree_occluded(EmbreeQuery *query, const int *valid, struct RTCRay8 *packet) {
+    rtcInitRayQueryContext(&query->context);
+    rtcOccluded8(valid, query->scene, packet, &(struct RTCOccludedArguments)EMBREE_ARGUMENTS(query));
+}
+
+#else
+
+static inline EmbreeContext *embree_context(EmbreeQuery *query) {
+    rtcInitIntersectContext(&query->context);
+    query->context.filter = query->filter;
+    if (query->coherent) query->context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    return &query->context;
+}
+
+static inline void embree_intersect(EmbreeQuery *query, const int *valid, struct RTCRayHit8 *packet) {
+    rtcIntersect8(valid, query->scene, embree_context(query), packet);
+}
+
+static inline void embree_occluded(EmbreeQuery *query, const int *valid, struct RTCRay8 *packet) {
+    rtcOccluded8(valid, query->scene, embree_context(query), packet);
+}
+
+#endif
+
+// What a filter is offered: N rays and their hits, with each field of RTCRay and RTCHit repeated N times.
+typedef struct RTCFilterFunctionNArguments Offer;
+#define OFFERED_RAYS(offer, type, field) \
+    ((type *)(offer)->ray + offsetof(struct RTCRay, field) / sizeof(type) * (offer)->N)
+#define OFFERED_HITS(offer, type, field) \
+    ((type *)(offer)->hit + offsetof(struct RTCHit, field) / sizeof(type) * (offer)->N)
+
+// Positive for a back face. The ray and the face's normal are both in the mesh's coordinates.
+static inline float offer_facing(const Offer *offer, unsigned i) {
+    return OFFERED_RAYS(offer, float, dir_x)[i] * OFFERED_HITS(offer, float, Ng_x)[i] +
+           OFFERED_RAYS(offer, float, dir_y)[i] * OFFERED_HITS(offer, float, Ng_y)[i] +
+           OFFERED_RAYS(offer, float, dir_z)[i] * OFFERED_HITS(offer, float, Ng_z)[i];
+}

@@ -1,0 +1,225 @@
+// Each block of pixels is traced as two packets. Most take Embree's nearest hit as it is. Once a tile meets a
+// face that must not be seen, and wherever layers are peeled, a filter judges every hit instead.
+#include "render/ray/ray.h"
+#include "render/ray/ray_scene.h"
+#include "render/tile/pixels.h"
+
+// Hits this close, as a share of their distance, may differ by rounding alone.
+#define SAME_DISTANCE 1e-5F
+
+enum { SLOT_CACHE_SIZE = 256 };
+
+// The best hit so far of a ray that is filtered.
+typedef struct {
+    float nearness;
+    uint32_t rank, placement, triangle;
+} Hit;
+
+// The triangles of one cluster of one placement, and the id of the first.
+typedef struct {
+    uint32_t placement, first_triangle, count;
+    int32_t first_id;
+} KnownSlot;
+
+typedef struct {
+    EmbreeQuery query;
+    Tile *tile;
+    const RayScene *rays;
+    float unit, start; // a ray's point t lies at the depth start + t * unit
+    int place;         // of the packet
+    Hit hits[PACKET_RAYS];
+    KnownSlot last, known[SLOT_CACHE_SIZE];
+} Tracer;
+
+// The rays of one block.
+typedef struct {
+    float sight[3][BLOCK_PIXELS]; // the direction in view space
+    float origin[3][BLOCK_PIXELS], direction[3][BLOCK_PIXELS], from[BLOCK_PIXELS], to[BLOCK_PIXELS];
+    _Alignas(64) int32_t valid[BLOCK_PIXELS];
+} Block;
+
+INLINE float nearness_at(const Tracer *tracer, float t) {
+    const Lens *lens = &tracer->tile->lens;
+    return lens->orthographic ? lens->far - (tracer->start + t * tracer->unit) : 1 / (t * tracer->unit);
+}
+
+INLINE Floats distances_at(const Tracer *tracer, Floats nearness) {
+    return (lens_depth(&tracer->tile->lens, nearness) - tracer->start) * (1 / tracer->unit);
+}
+
+INLINE uint32_t rank_of(const Tracer *tracer, uint32_t placement) {
+    return tracer->tile->frame->draws->ranks[tracer->rays->placements[placement].instance];
+}
+
+INLINE void store_vectors(float rows[3][BLOCK_PIXELS], int first, Vectors v) {
+    floats_store(rows[0] + first, v.x);
+    floats_store(rows[1] + first, v.y);
+    floats_store(rows[2] + first, v.z);
+}
+
+// Returns whether any ray is worth tracing.
+static bool aim_block(const Tracer *tracer, int block_place, Block *block) {
+    const Tile *tile = tracer->tile;
+    const RayScene *rays = tracer->rays;
+    bool any = false;
+    for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
+        int place = block_place + part;
+        Vectors sight = pixels_rays(tile, place), origin = vectors_of(rays->eye);
+        if (tile->lens.orthographic) {
+            sight.z = floats_of(tracer->start);
+            origin =
+                vectors_add_scaled(origin, vectors_transform(rays->turn, sight), floats_of(1 / tracer->unit));
+            sight = vectors_of((const float[3]){0, 0, 1});
+        }
+        Floats from = floats_of((tile->lens.near - tracer->start) / tracer->unit);
+        if (tile->has_floor)
+            from = floats_max(distances_at(tracer, floats_load(tile->floor + place)) * (1 - SAME_DISTANCE),
+                              from);
+        Floats to = distances_at(tracer, floats_load(tile->nearness + place)) * (1 + SAME_DISTANCE);
+        Mask valid = floats_less(from, to) & ints_less(pixels_x(place), ints_of(tile->width)) &
+                     ints_less(pixels_y(place), ints_of(tile->height));
+        store_vectors(block->sight, part, sight);
+        store_vectors(block->origin, part, origin);
+        store_vectors(block->direction, part, vectors_transform(rays->turn, sight));
+        floats_store(block->from + part, floats_select(valid, from, floats_of(0)));
+        floats_store(block->to + part, floats_select(valid, to, floats_of(0)));
+        ints_store(block->valid + part, ints_select(valid, ints_of(-1), ints_of(0)));
+        any |= mask_any(valid);
+    }
+    return any;
+}
+
+static void trace(Tracer *tracer, const Block *block, int first, struct RTCRayHit8 *packet) {
+    struct RTCRay8 *ray = &packet->ray;
+    for (int i = 0; i < PACKET_RAYS; i++) {
+        ray->org_x[i] = block->origin[0][first + i];
+        ray->org_y[i] = block->origin[1][first + i];
+        ray->org_z[i] = block->origin[2][first + i];
+        ray->dir_x[i] = block->direction[0][first + i];
+        ray->dir_y[i] = block->direction[1][first + i];
+        ray->dir_z[i] = block->direction[2][first + i];
+        ray->tnear[i] = block->from[first + i];
+        ray->tfar[i] = block->to[first + i];
+        ray->time[i] = 0;
+        ray->mask[i] = UINT32_MAX;
+        ray->id[i] = (unsigned)i;
+        ray->flags[i] = 0;
+        packet->hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
+    }
+    embree_intersect(&tracer->query, block->valid + first, packet);
+}
+
+// The shader works cluster by cluster, so pixels of one cluster should share a slot, though they need not.
+static void find_slot(Tracer *tracer, uint32_t placement, uint32_t triangle) {
+    const Piece *piece = tracer->rays->placements[placement].piece;
+    const PieceMember *member = piece_member(piece, triangle);
+    KnownSlot *known = &tracer->known[(member->cluster + placement * 37) % SLOT_CACHE_SIZE];
+    if (known->placement != placement || known->first_triangle != member->first_triangle || !known->count)
+        *known = (KnownSlot){
+            placement, member->first_triangle, member[1].first_triangle - member->first_triangle,
+            tile_add_slot(tracer->tile, rank_of(tracer, placement), piece_cluster(piece, member))};
+    tracer->last = *known;
+}
+
+INLINE void show(Tracer *tracer, int place, float nearness, uint32_t placement, uint32_t triangle) {
+    const KnownSlot *slot = &tracer->last;
+    if (slot->placement != placement || triangle - slot->first_triangle >= slot->count)
+        find_slot(tracer, placement, triangle);
+    tracer->tile->nearness[place] = nearness;
+    tracer->tile->ids[place] = slot->first_id + (int32_t)(triangle - slot->first_triangle);
+}
+
+// A ray along an edge hits the triangles on both sides, and only one of them may be blended.
+static bool is_next_layer(const Tile *tile, int place, float nearness, uint32_t rank) {
+    if (!tile->has_floor) return true;
+    if (tile->floor_ranks[place] == (int32_t)rank) return nearness < tile->floor[place] * (1 - SAME_DISTANCE);
+    return tile_is_beyond_floor(tile, place, nearness, rank);
+}
+
+static void filter_hits(const Offer *offer) {
+    Tracer *tracer = (Tracer *)offer->context;
+    for (unsigned i = 0; i < offer->N; i++) {
+        if (!offer->valid[i]) continue;
+        offer->valid[i] = 0;
+        uint32_t placement = OFFERED_HITS(offer, unsigned, instID)[i], rank = rank_of(tracer, placement);
+        if (rank == NOT_DRAWN ||
+            offer_facing(offer, i) * (float)draw_list_at(tracer->tile->frame->draws, rank)->hidden_side > 0)
+            continue;
+        unsigned ray = OFFERED_RAYS(offer, unsigned, id)[i];
+        float *t = &OFFERED_RAYS(offer, float, tfar)[i], nearness = nearness_at(tracer, *t);
+        Hit *best = &tracer->hits[ray];
+        bool better = nearness > best->nearness || (nearness == best->nearness && rank < best->rank);
+        if (!better || !is_next_layer(tracer->tile, tracer->place + (int)ray, nearness, rank)) continue;
+        *best = (Hit){nearness, rank, placement, OFFERED_HITS(offer, unsigned, primID)[i]};
+        // An earlier draw may coincide with this one, so the search goes on a little beyond.
+        *t *= 1 + SAME_DISTANCE;
+        offer->valid[i] = -1;
+    }
+}
+
+static void trace_filtered(Tracer *tracer, const Block *block, int first) {
+    const float *ceiling = tracer->tile->nearness + tracer->place;
+    for (int i = 0; i < PACKET_RAYS; i++) tracer->hits[i] = (Hit){.nearness = ceiling[i]};
+    struct RTCRayHit8 packet;
+    trace(tracer, block, first, &packet);
+    for (int i = 0; i < PACKET_RAYS; i++) {
+        const Hit *hit = &tracer->hits[i];
+        if (hit->nearness > ceiling[i])
+            show(tracer, tracer->place + i, hit->nearness, hit->placement, hit->triangle);
+    }
+}
+
+// Embree gives the face's normal in the mesh's coordinates.
+static bool may_be_seen(const Tracer *tracer, const Block *block, int first, const struct RTCHit8 *hit,
+                        int i) {
+    uint32_t rank = rank_of(tracer, hit->instID[0][i]);
+    if (rank == NOT_DRAWN) return false;
+    const Draw *draw = draw_list_at(tracer->tile->frame->draws, rank);
+    if (!draw->hidden_side) return true;
+    float facing = 0;
+    for (int row = 0; row < 3; row++) {
+        const float *m = draw->normal_to_view[row];
+        facing +=
+            block->sight[row][first + i] * (m[0] * hit->Ng_x[i] + m[1] * hit->Ng_y[i] + m[2] * hit->Ng_z[i]);
+    }
+    return facing * (float)draw->hidden_side <= 0;
+}
+
+// Returns false, having changed nothing, if the packet needs the filter.
+static bool trace_plainly(Tracer *tracer, const Block *block, int first) {
+    struct RTCRayHit8 packet;
+    trace(tracer, block, first, &packet);
+    uint32_t found = 0;
+    for (int i = 0; i < PACKET_RAYS; i++)
+        found |= (uint32_t)(packet.hit.geomID[i] != RTC_INVALID_GEOMETRY_ID) << i;
+    for (uint32_t rest = found; rest; rest &= rest - 1)
+        if (!may_be_seen(tracer, block, first, &packet.hit, lowest_bit(rest))) return false;
+    for (; found; found &= found - 1) {
+        int i = lowest_bit(found);
+        show(tracer, tracer->place + i, nearness_at(tracer, packet.ray.tfar[i]), packet.hit.instID[0][i],
+             packet.hit.primID[i]);
+    }
+    return true;
+}
+
+void KERNEL(ray_triangles)(Tile *tile) {
+    const Frame *frame = tile->frame;
+    bool filters = tile->has_floor || frame->draws->any_translucent;
+    Tracer tracer = {
+        .query = {.scene = frame->rays->world, .filter = filters ? filter_hits : NULL, .coherent = true},
+        .tile = tile,
+        .rays = frame->rays,
+        .unit = (float)frame->rays->unit,
+        .start = tile->lens.orthographic ? tile->lens.near : 0};
+    for (int place = 0; place < TILE_PIXELS && !progress_cancelled(frame->def->progress);
+         place += BLOCK_PIXELS) {
+        Block block;
+        if (!aim_block(&tracer, place, &block)) continue;
+        for (int first = 0; first < BLOCK_PIXELS; first += PACKET_RAYS) {
+            tracer.place = place + first;
+            if (!tracer.query.filter && trace_plainly(&tracer, &block, first)) continue;
+            tracer.query.filter = filter_hits;
+            trace_filtered(&tracer, &block, first);
+        }
+    }
+}
