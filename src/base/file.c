@@ -45,45 +45,45 @@ static bool read_to_end(File *file, int descriptor, size_t expected, uint64_t ma
     return ok;
 }
 
-static bool read_descriptor(File *file, int descriptor, uint64_t max_bytes, Error *error) {
+static bool read_descriptor(File *file, int descriptor, FileDef def, Error *error) {
     struct stat status;
     if (fstat(descriptor, &status) != 0) return system_error(error);
     if (S_ISDIR(status.st_mode)) return error_set(error, "a folder, not a file");
-    if (!S_ISREG(status.st_mode)) return read_to_end(file, descriptor, 0, max_bytes, error);
+    if (!S_ISREG(status.st_mode)) return read_to_end(file, descriptor, 0, def.max_bytes, error);
     size_t size = (size_t)status.st_size;
-    if (!file_check_size(size, max_bytes, error)) return false;
-    if (size < SMALLEST_MAPPED || lseek(descriptor, 0, SEEK_CUR) != 0)
-        return read_to_end(file, descriptor, size, max_bytes, error);
+    if (!file_check_size(size, def.max_bytes, error)) return false;
+    if (size < SMALLEST_MAPPED || def.may_change || lseek(descriptor, 0, SEEK_CUR) != 0)
+        return read_to_end(file, descriptor, size, def.max_bytes, error);
     void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (bytes == MAP_FAILED) return system_error(error);
     *file = (File){.bytes = bytes, .size = size, .mapped = true};
     return true;
 }
 
-static bool read_path(File *file, const char *path, uint64_t max_bytes, Error *error) {
+static bool read_path(File *file, const char *path, FileDef def, Error *error) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (descriptor < 0) return system_error(error);
-    bool ok = read_descriptor(file, descriptor, max_bytes, error);
+    bool ok = read_descriptor(file, descriptor, def, error);
     close(descriptor);
     return ok;
 }
 
-bool file_open(File *file, const char *path, uint64_t max_bytes, Error *error) {
+bool file_open(File *file, const char *path, FileDef def, Error *error) {
     *file = (File){0};
-    if (strcmp(path, "-") == 0) return read_descriptor(file, STDIN_FILENO, max_bytes, error);
+    if (strcmp(path, "-") == 0) return read_descriptor(file, STDIN_FILENO, def, error);
     struct stat status;
     if (stat(path, &status) == 0 && (S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode)))
         return error_set(error, "a device, not a file"); // which may never end
-    return read_path(file, path, max_bytes, error);
+    return read_path(file, path, def, error);
 }
 
-bool file_open_regular(File *file, const char *path, uint64_t max_bytes, Error *error) {
+bool file_open_regular(File *file, const char *path, FileDef def, Error *error) {
     *file = (File){0};
     struct stat status;
     if (stat(path, &status) != 0) return system_error(error);
     if (!S_ISREG(status.st_mode)) return error_set(error, "not a regular file");
     // The kernel's own files pass for regular and empty, yet reading some of them never ends.
-    return status.st_size == 0 || read_path(file, path, max_bytes, error);
+    return status.st_size == 0 || read_path(file, path, def, error);
 }
 
 void file_close(File *file) {

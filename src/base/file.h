@@ -12,11 +12,16 @@ typedef struct {
     bool mapped;
 } File;
 
-// Opens a file that the user named: a pipe will do, and "-" is standard input. A `max_bytes` of 0 is no
-// limit. The message gives the cause but not the path.
-bool file_open(File *file, const char *path, uint64_t max_bytes, Error *error);
+typedef struct {
+    uint64_t max_bytes; // 0 for no limit
+    bool may_change;    // so copy it: reading a mapped file that has been truncated kills the process
+} FileDef;
+
+// Opens a file that the user named: a pipe will do, and "-" is standard input. The message gives the cause
+// but not the path.
+bool file_open(File *file, const char *path, FileDef def, Error *error);
 // The same for a path that came from another file, which must not make us wait on a pipe or read a device.
-bool file_open_regular(File *file, const char *path, uint64_t max_bytes, Error *error);
+bool file_open_regular(File *file, const char *path, FileDef def, Error *error);
 void file_close(File *file);
 
 // Takes a part of a mapped file out of the process's resident memory. It can still be read.

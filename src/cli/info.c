@@ -24,7 +24,7 @@ bool info_print(Studio *studio, const Scene *scene, const char *name, Error *err
     progress_begin(&studio->meter.progress, "measuring", 0);
     Measures measures = measure_scene(scene, studio->pool);
     EdgeReport edges;
-    if (!measure_edges(scene, 0, studio->pool, &edges, error)) return error_prefix(error, "%s", name);
+    if (!measure_edges(scene, 0, studio->pool, NULL, &edges, error)) return error_prefix(error, "%s", name);
     free(edges.edges);
 
     // clang-format off

@@ -94,7 +94,7 @@ static Scene *read_and_close(File *file, Source source, Error *error) {
 
 Scene *load_file(const char *path, const LoadDef *def, Error *error) {
     File file;
-    if (!file_open(&file, path, def->max_bytes, error)) return fail(path, error);
+    if (!file_open(&file, path, load_file_def(def), error)) return fail(path, error);
     return read_and_close(&file, (Source){.path = path, .def = def}, error);
 }
 
@@ -117,7 +117,8 @@ static bool may_include(const Source *parent, const char *path, Error *error) {
 
 Scene *load_included(const Source *parent, const char *path, Error *error) {
     File file;
-    if (!may_include(parent, path, error) || !file_open_regular(&file, path, parent->def->max_bytes, error))
+    if (!may_include(parent, path, error) ||
+        !file_open_regular(&file, path, load_file_def(parent->def), error))
         return fail(path, error);
     return read_and_close(&file, (Source){.path = path, .def = parent->def, .parent = parent}, error);
 }

@@ -9,6 +9,7 @@ typedef struct {
     Pool *pool;
     Progress *progress;
     uint64_t max_bytes; // refuse larger files, those that a model refers to included
+    bool may_change;    // another program may be rewriting the files, so they are copied rather than mapped
 
     // For terrain.
     double cell_size;       // in the heights' unit; by default the file's own

@@ -1,6 +1,7 @@
 // What a reader is: each format defines one Reader, and the table in readers.c lists them.
 #pragma once
 
+#include "base/file.h"
 #include "formats/load.h"
 
 // A file being read.
@@ -13,6 +14,8 @@ typedef struct Source {
     size_t *included_count;      // of files, under the topmost parent
     bool mapped;
 } Source;
+
+static inline FileDef load_file_def(const LoadDef *def) { return (FileDef){def->max_bytes, def->may_change}; }
 
 // Says that these bytes have been dealt with, from any thread: they count as progress, and leave resident
 // memory until they are read again. Returns false once the load is cancelled. A reader that passes over the

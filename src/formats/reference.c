@@ -33,7 +33,7 @@ bool reference_open(const Source *source, const char *name, File *file, Error *e
     char path[REFERENCE_MAX_PATH];
     const Source *near = source;
     while (near && !reference_find(near->path, name, path)) near = near->parent;
-    bool ok = near ? file_open_regular(file, path, source->def->max_bytes, error)
+    bool ok = near ? file_open_regular(file, path, load_file_def(source->def), error)
                    : error_set(error, "no such file near the model");
     return ok || error_prefix(error, "%s", name);
 }

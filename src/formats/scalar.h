@@ -1,4 +1,4 @@
-// Numbers in binary files: little-endian, at any alignment.
+// Numbers in binary files: little-endian unless named otherwise, at any alignment.
 #pragma once
 
 #include <stdint.h>
@@ -29,6 +29,11 @@ static inline ScalarType scalar_type(ScalarClass kind, size_t bytes) {
     return SCALAR_NONE;
 }
 
+static inline size_t scalar_size(ScalarType type) {
+    static const uint8_t sizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 4, 8, 0};
+    return sizes[type];
+}
+
 #define SCALAR_AT(type, bytes) (*(const type *)memcpy(&(type){0}, bytes, sizeof(type)))
 
 static inline double scalar_read(ScalarType type, const uint8_t *bytes) {
@@ -54,4 +59,10 @@ static inline double scalar_read(ScalarType type, const uint8_t *bytes) {
     default:
         return SCALAR_AT(double, bytes);
     }
+}
+
+static inline double scalar_read_big_endian(ScalarType type, const uint8_t *bytes) {
+    uint8_t reversed[8] = {0};
+    for (size_t i = 0, size = scalar_size(type); i < size; i++) reversed[i] = bytes[size - 1 - i];
+    return scalar_read(type, reversed);
 }

@@ -1,6 +1,7 @@
 // Exact figures about a scene, and the faults of a surface that matter to people who print it.
 #pragma once
 
+#include "base/progress.h"
 #include "scene/scene.h"
 
 // Of the instances that are shown, as posed, in the scene's coordinates.
@@ -34,5 +35,6 @@ typedef struct {
     size_t edge_count;
 } EdgeReport;
 
-// Lists at most `max_edges`, which may be 0. Fails only for lack of memory.
-bool measure_edges(const Scene *scene, size_t max_edges, Pool *pool, EdgeReport *report, Error *error);
+// Lists at most `max_edges`, which may be 0. Fails only when out of memory or cancelled.
+bool measure_edges(const Scene *scene, size_t max_edges, Pool *pool, const Progress *progress,
+                   EdgeReport *report, Error *error);

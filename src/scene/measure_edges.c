@@ -45,7 +45,7 @@ static bool list_edge(Survey *survey, FaultyEdge edge) {
     return true;
 }
 
-static bool examine_meshes(Survey *survey, Pool *pool) {
+static bool examine_meshes(Survey *survey, Pool *pool, const Progress *progress) {
     const Scene *scene = survey->scene;
     EdgeReport *report = survey->report;
     size_t open_instances = 0;
@@ -54,7 +54,7 @@ static bool examine_meshes(Survey *survey, Pool *pool) {
         if (!scene_shows(scene, &scene->instances[i]) || scene->meshes[mesh].kind != PRIMITIVE_TRIANGLES)
             continue;
         MeshEdges *found = &survey->of_mesh[mesh];
-        if (!survey->examined[mesh] && !mesh_find_faulty_edges(&scene->meshes[mesh], pool, found))
+        if (!survey->examined[mesh] && !mesh_find_faulty_edges(&scene->meshes[mesh], pool, progress, found))
             return false;
         survey->examined[mesh] = true;
         report->boundary_count += found->boundary_count;
@@ -103,15 +103,16 @@ static bool match_rims(Survey *survey) {
     return true;
 }
 
-bool measure_edges(const Scene *scene, size_t max_edges, Pool *pool, EdgeReport *report, Error *error) {
+bool measure_edges(const Scene *scene, size_t max_edges, Pool *pool, const Progress *progress,
+                   EdgeReport *report, Error *error) {
     *report = (EdgeReport){0};
     Survey survey = {.scene = scene,
                      .of_mesh = memory_zeroed(scene->mesh_count, sizeof(MeshEdges)),
                      .examined = memory_zeroed(scene->mesh_count, sizeof(bool)),
                      .max_edges = max_edges,
                      .report = report};
-    bool ok = survey.of_mesh && survey.examined && examine_meshes(&survey, pool) && place_edges(&survey) &&
-              match_rims(&survey);
+    bool ok = survey.of_mesh && survey.examined && examine_meshes(&survey, pool, progress) &&
+              place_edges(&survey) && match_rims(&survey);
     report->watertight &= report->boundary_count + report->non_manifold_count == 0;
     for (size_t i = 0; survey.of_mesh && i < scene->mesh_count; i++) free(survey.of_mesh[i].edges);
     free(survey.of_mesh);
@@ -120,5 +121,5 @@ bool measure_edges(const Scene *scene, size_t max_edges, Pool *pool, EdgeReport 
     if (ok) return true;
     free(report->edges);
     *report = (EdgeReport){0};
-    return error_out_of_memory(error);
+    return progress_cancelled(progress) ? error_set(error, "cancelled") : error_out_of_memory(error);
 }

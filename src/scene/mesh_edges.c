@@ -11,6 +11,7 @@
 enum { VERTICES_PER_TASK = 1 << 15, SHORT_LIST = 32 };
 
 typedef struct {
+    const Progress *progress;
     const float *positions;
     _Atomic uint32_t *slots; // a hash table: the first vertex at each position, plus one
     size_t slot_count;
@@ -46,6 +47,7 @@ static uint32_t claim_slot(const Weld *weld, uint32_t vertex) {
 static void claim_slots(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     const Weld *weld = context;
+    if (progress_cancelled(weld->progress)) return;
     for (size_t i = begin; i < end; i++) weld->welded[i] = claim_slot(weld, (uint32_t)i);
 }
 
@@ -56,23 +58,27 @@ static void read_slots(void *context, size_t begin, size_t end, int worker) {
         if (weld->welded[i] != NOT_FINITE) weld->welded[i] = weld->slots[weld->welded[i]] - 1;
 }
 
-// For each vertex, the first at its position. NULL when out of memory.
-static uint32_t *weld_vertices(const Mesh *mesh, Pool *pool) {
+// For each vertex, the first at its position. NULL when out of memory, and unfinished if cancelled.
+static uint32_t *weld_vertices(const Mesh *mesh, Pool *pool, const Progress *progress) {
     size_t wanted = mesh->vertex_count + mesh->vertex_count / 2 + 1;
-    Weld weld = {.positions = mesh->positions, .slot_count = wanted < UINT32_MAX ? wanted : UINT32_MAX};
+    Weld weld = {.progress = progress,
+                 .positions = mesh->positions,
+                 .slot_count = wanted < UINT32_MAX ? wanted : UINT32_MAX};
     weld.slots = memory_zeroed(weld.slot_count, sizeof *weld.slots);
     weld.welded = weld.slots ? memory_array(mesh->vertex_count, sizeof *weld.welded) : NULL;
     if (weld.welded) {
         pool_run_ranges(pool, mesh->vertex_count, VERTICES_PER_TASK, claim_slots, &weld);
-        pool_run_ranges(pool, mesh->vertex_count, VERTICES_PER_TASK, read_slots, &weld);
+        if (!progress_cancelled(progress))
+            pool_run_ranges(pool, mesh->vertex_count, VERTICES_PER_TASK, read_slots, &weld);
     }
     free(weld.slots);
     return weld.welded;
 }
 
 // Advances cursors[v] for each edge whose lower vertex is v, after storing its higher one there if asked.
-static void file_edges(const Mesh *mesh, const uint32_t *welded, uint32_t *cursors, uint32_t *higher) {
-    for (size_t i = 0; i < mesh->primitive_count; i++) {
+static void file_edges(const Mesh *mesh, const uint32_t *welded, uint32_t *cursors, uint32_t *higher,
+                       const Progress *progress) {
+    for (size_t i = 0; i < mesh->primitive_count && !progress_cancelled(progress); i++) {
         uint32_t v[3] = {welded[mesh_corner(mesh, i, 0)], welded[mesh_corner(mesh, i, 1)],
                          welded[mesh_corner(mesh, i, 2)]};
         if (v[0] == v[1] || v[1] == v[2] || v[2] == v[0]) continue;
@@ -111,19 +117,20 @@ static bool note_faults(uint32_t lower, uint32_t *higher, size_t count, MeshEdge
     return true;
 }
 
-bool mesh_find_faulty_edges(const Mesh *mesh, Pool *pool, MeshEdges *found) {
-    uint32_t *welded = weld_vertices(mesh, pool);
+bool mesh_find_faulty_edges(const Mesh *mesh, Pool *pool, const Progress *progress, MeshEdges *found) {
+    uint32_t *welded = weld_vertices(mesh, pool, progress);
     uint32_t *starts = memory_zeroed(mesh->vertex_count + 2, sizeof *starts);
     uint32_t *higher = memory_zeroed(mesh->primitive_count, 3 * sizeof *higher);
-    bool ok = welded && starts && higher;
+    bool ok = welded && starts && higher && !progress_cancelled(progress);
     if (ok) {
-        file_edges(mesh, welded, starts + 2, NULL);
+        file_edges(mesh, welded, starts + 2, NULL, progress);
         for (size_t v = 0; v < mesh->vertex_count; v++) starts[v + 2] += starts[v + 1];
-        file_edges(mesh, welded, starts + 1, higher);
+        file_edges(mesh, welded, starts + 1, higher, progress);
         found->has_surface = starts[mesh->vertex_count] > 0;
     }
     for (uint32_t v = 0; ok && v < mesh->vertex_count; v++)
-        ok = note_faults(v, higher + starts[v], starts[v + 1] - starts[v], found);
+        ok = !progress_cancelled(progress) &&
+             note_faults(v, higher + starts[v], starts[v + 1] - starts[v], found);
     free(welded);
     free(starts);
     free(higher);

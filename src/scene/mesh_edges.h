@@ -16,5 +16,5 @@ typedef struct {
     bool has_surface; // some triangle has three finite and different corners
 } MeshEdges;
 
-// The mesh is of triangles. Returns false when out of memory.
-bool mesh_find_faulty_edges(const Mesh *mesh, Pool *pool, MeshEdges *found);
+// The mesh is of triangles. Returns false when out of memory or cancelled.
+bool mesh_find_faulty_edges(const Mesh *mesh, Pool *pool, const Progress *progress, MeshEdges *found);

@@ -5,6 +5,7 @@
 
 LoadDef shot_load_def(const Settings *settings, Pool *pool, Progress *progress) {
     return (LoadDef){.pool = pool,
+                     .may_change = settings->watch,
                      .progress = progress,
                      .max_bytes = (uint64_t)ceil(settings->max_size * (1 << 20)),
                      .cell_size = settings->cell_size,

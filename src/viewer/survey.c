@@ -40,7 +40,7 @@ static bool run_survey(void *context, Pool *pool, Progress *progress, Error *err
         if (!progress_advance(progress, 1)) return false;
     }
     survey->draft.measures = measure_scene(copy, pool);
-    return measure_edges(copy, SURVEY_MAX_EDGES, pool, &survey->draft.report, error);
+    return measure_edges(copy, SURVEY_MAX_EDGES, pool, progress, &survey->draft.report, error);
 }
 
 static void clear_draft(Survey *survey) {

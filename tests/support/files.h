@@ -3,6 +3,8 @@
 
 #include "formats/load.h"
 
+#include <stdlib.h>
+
 // Bytes put together piece by piece. Start from {0}, and free() `data`.
 typedef struct {
     uint8_t *data;

@@ -52,7 +52,7 @@ static void check_scene(Scene *scene) {
     Error error;
     EdgeReport report;
     REQUIRE(measure_scene(scene, NULL).area >= 0);
-    REQUIRE(measure_edges(scene, 16, NULL, &report, &error));
+    REQUIRE(measure_edges(scene, 16, NULL, NULL, &report, &error));
     free(report.edges);
 }
 

@@ -224,7 +224,7 @@ static bool load_path(Loader *loader, const char *path, Error *error) {
     if (loader->opened.count == known) return true;
     File file;
     Error cause;
-    if (!file_open_regular(&file, path, loader->model->def->max_bytes, &cause)) {
+    if (!file_open_regular(&file, path, load_file_def(loader->model->def), &cause)) {
         warn_unopened(loader, path, cause.message);
         return true;
     }

@@ -6,7 +6,7 @@
 #include "formats/obj/names.h"
 
 enum {
-    OBJ_MAX_MATERIALS = 1 << 20,
+    OBJ_MAX_MATERIALS = 1 << 18,
     OBJ_MAX_LIBRARIES = 1024,
     OBJ_MAX_PARTS =
         512, // more groups than this are patches of one surface rather than things, and are merged

@@ -39,6 +39,14 @@ ObjStatement obj_other_statement(Text *text) {
     return OBJ_UNKNOWN;
 }
 
+// NULL if the line has none. The '#' of Microsoft's 1.#QNAN starts none.
+static const char *find_comment(Text line) {
+    const char *mark = memchr(line.at, '#', text_length(line));
+    while (mark && mark > line.at && mark[-1] == '.')
+        mark = memchr(mark + 1, '#', (size_t)(line.end - mark - 1));
+    return mark;
+}
+
 // Names may hold '#', and a comment may end with a backslash, as a folder's path does.
 static void clean(char *bytes, size_t size) {
     Text text = {bytes, bytes + size};
@@ -46,8 +54,7 @@ static void clean(char *bytes, size_t size) {
     while (!text_is_empty(text)) {
         Text line = text_trim(text_line(&text)), rest = line;
         if (!continued) has_numbers = obj_statement(&rest) <= OBJ_FACE;
-        const char *blank =
-            has_numbers || text_peek(&line) == '#' ? memchr(line.at, '#', text_length(line)) : NULL;
+        const char *blank = has_numbers || text_peek(&line) == '#' ? find_comment(line) : NULL;
         continued = !blank && !text_is_empty(line) && line.end[-1] == '\\';
         if (blank) memset(bytes + (blank - bytes), ' ', (size_t)(line.end - blank));
         if (continued) memset(bytes + (line.end - 1 - bytes), ' ', (size_t)(text.at - line.end + 1));

@@ -30,14 +30,14 @@ bool cursor_length(Cursor *cursor, const Property *list, size_t *length) {
     if (!(value >= 0 && value <= UINT32_MAX) || value != (uint32_t)value)
         return cursor_error(cursor, "expected the length of a list, found %.10g", value);
     *length = (uint32_t)value;
-    size_t each = cursor->table->encoding == ENCODING_TEXT ? 1 : type_size(list->type);
+    size_t each = cursor->table->encoding == ENCODING_TEXT ? 1 : scalar_size(list->type);
     return *length * each <= text_length(cursor->rest) || cursor_cut_short(cursor);
 }
 
-bool cursor_skip_values(Cursor *cursor, ValueType type, size_t count) {
+bool cursor_skip_values(Cursor *cursor, ScalarType type, size_t count) {
     if (cursor->table->encoding != ENCODING_TEXT) {
-        if (count * type_size(type) > text_length(cursor->rest)) return cursor_cut_short(cursor);
-        cursor->rest.at += count * type_size(type);
+        if (count * scalar_size(type) > text_length(cursor->rest)) return cursor_cut_short(cursor);
+        cursor->rest.at += count * scalar_size(type);
         return true;
     }
     for (size_t i = 0; i < count; i++)
@@ -48,6 +48,6 @@ bool cursor_skip_values(Cursor *cursor, ValueType type, size_t count) {
 
 bool cursor_skip_property(Cursor *cursor, const Property *property) {
     size_t length = 1;
-    return (!property->length_type || cursor_length(cursor, property, &length)) &&
+    return (!property->is_list || cursor_length(cursor, property, &length)) &&
            cursor_skip_values(cursor, property->type, length);
 }

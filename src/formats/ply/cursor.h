@@ -4,8 +4,6 @@
 #include "formats/number.h"
 #include "formats/ply/table.h"
 
-#include <string.h>
-
 typedef struct {
     const Table *table;
     const Element *element;
@@ -18,57 +16,22 @@ typedef struct {
 bool cursor_error(const Cursor *cursor, const char *format, ...) PRINTF_LIKE(2);
 bool cursor_cut_short(const Cursor *cursor);
 
-static inline double value_decode(const char *at, ValueType type, bool big_endian) {
-#define DECODE(bits, result_type)                                     \
-    do {                                                              \
-        union {                                                       \
-            uint##bits##_t raw;                                       \
-            result_type result;                                       \
-        } value;                                                      \
-        memcpy(&value.raw, at, sizeof value.raw);                     \
-        if (big_endian) value.raw = __builtin_bswap##bits(value.raw); \
-        return (double)value.result;                                  \
-    } while (0)
-    switch (type) {
-    case TYPE_INT8:
-        return (int8_t)*at;
-    case TYPE_INT16:
-        DECODE(16, int16_t);
-    case TYPE_UINT16:
-        DECODE(16, uint16_t);
-    case TYPE_INT32:
-        DECODE(32, int32_t);
-    case TYPE_UINT32:
-        DECODE(32, uint32_t);
-    case TYPE_INT64:
-        DECODE(64, int64_t);
-    case TYPE_UINT64:
-        DECODE(64, uint64_t);
-    case TYPE_FLOAT32:
-        DECODE(32, float);
-    case TYPE_FLOAT64:
-        DECODE(64, double);
-    default:
-        return (uint8_t)*at;
-    }
-#undef DECODE
-}
-
-static inline bool cursor_value(Cursor *cursor, ValueType type, double *value) {
+static inline bool cursor_value(Cursor *cursor, ScalarType type, double *value) {
     Encoding encoding = cursor->table->encoding;
     *value = 0;
     if (encoding == ENCODING_TEXT)
         return text_number(&cursor->rest, value) ||
                text_expected(cursor->table->source, cursor->rest.at, "a number", cursor->error);
-    if (text_length(cursor->rest) < type_size(type)) return cursor_cut_short(cursor);
-    *value = value_decode(cursor->rest.at, type, encoding == ENCODING_BIG_ENDIAN);
-    cursor->rest.at += type_size(type);
+    if (text_length(cursor->rest) < scalar_size(type)) return cursor_cut_short(cursor);
+    const uint8_t *bytes = (const uint8_t *)cursor->rest.at;
+    *value = encoding == ENCODING_BIG_ENDIAN ? scalar_read_big_endian(type, bytes) : scalar_read(type, bytes);
+    cursor->rest.at += scalar_size(type);
     return true;
 }
 
 // Of a list, which the rest of the file must have room for.
 bool cursor_length(Cursor *cursor, const Property *list, size_t *length);
-bool cursor_skip_values(Cursor *cursor, ValueType type, size_t count);
+bool cursor_skip_values(Cursor *cursor, ScalarType type, size_t count);
 bool cursor_skip_property(Cursor *cursor, const Property *property);
 
 // In text a record is a line, and there may be blank lines and comments between them.

@@ -88,7 +88,7 @@ static bool check_alike(void *context, size_t index, Error *error) {
     char differences = 0;
     for (size_t i = 0; i < alike->element->property_count; i++) {
         const Property *property = &alike->element->properties[i];
-        for (size_t byte = 0; byte < type_size(property->length_type); byte++) {
+        for (size_t byte = 0; property->is_list && byte < scalar_size(property->length_type); byte++) {
             const char *column = records + (model.rest.at - alike->start) + byte,
                        wanted = model.rest.at[byte];
             for (size_t k = 0; k < count; k++) differences |= (char)(column[k * alike->stride] ^ wanted);
@@ -106,8 +106,7 @@ static bool locate_binary(Table *table, Element *element, Cursor *cursor) {
     Alike alike = {table, element, cursor->rest.at, (size_t)(first.rest.at - cursor->rest.at), 0};
     alike.per_block = BLOCK_BYTES / alike.stride + 1;
     bool has_lists = false;
-    for (size_t i = 0; i < element->property_count; i++)
-        has_lists |= element->properties[i].length_type != TYPE_NONE;
+    for (size_t i = 0; i < element->property_count; i++) has_lists |= element->properties[i].is_list;
     size_t held = text_length(cursor->rest) / alike.stride;
     if (!has_lists && held < element->count) {
         cursor->record = held;

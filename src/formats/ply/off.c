@@ -35,7 +35,7 @@ static Match probe(const Source *source) {
 
 static bool add_values(Table *table, Role first, Role last, bool optional, Error *error) {
     for (Role role = first; role <= last; role++)
-        if (!table_add_property(table, (Property){.type = TYPE_FLOAT64, .role = role, .optional = optional},
+        if (!table_add_property(table, (Property){.type = SCALAR_FLOAT64, .role = role, .optional = optional},
                                 error))
             return false;
     return true;
@@ -65,7 +65,8 @@ static bool read_header(Table *table, Error *error) {
            add_values(table, ROLE_X, variant.normals ? ROLE_NORMAL_Z : ROLE_Z, false, error) &&
            (!variant.colours || add_values(table, ROLE_RED, ROLE_BLUE, true, error)) &&
            table_add_element(table, ELEMENT_FACES, text_from_string("face"), faces, error) &&
-           table_add_property(table, (Property){TYPE_UINT32, TYPE_UINT32, ROLE_CORNERS, false}, error) &&
+           table_add_property(table, (Property){.type = SCALAR_UINT32, .is_list = true, .role = ROLE_CORNERS},
+                              error) &&
            add_values(table, ROLE_RED, ROLE_BLUE, true, error);
 }
 

@@ -20,18 +20,20 @@ typedef struct {
     int value;
 } Spelling;
 
-// 0 if it is none of them.
+// The last spelling has no name, and stands for any other word.
 static int look_up(Text word, const Spelling *spellings) {
     while (spellings->name && !text_is(word, spellings->name)) spellings++;
     return spellings->value;
 }
 
 static const Spelling types[] = {
-    {"char", TYPE_INT8},      {"int8", TYPE_INT8},       {"uchar", TYPE_UINT8},   {"uint8", TYPE_UINT8},
-    {"short", TYPE_INT16},    {"int16", TYPE_INT16},     {"ushort", TYPE_UINT16}, {"uint16", TYPE_UINT16},
-    {"int", TYPE_INT32},      {"int32", TYPE_INT32},     {"uint", TYPE_UINT32},   {"uint32", TYPE_UINT32},
-    {"int64", TYPE_INT64},    {"uint64", TYPE_UINT64},   {"float", TYPE_FLOAT32}, {"float32", TYPE_FLOAT32},
-    {"double", TYPE_FLOAT64}, {"float64", TYPE_FLOAT64}, {NULL, TYPE_NONE}};
+    {"char", SCALAR_INT8},       {"int8", SCALAR_INT8},      {"uchar", SCALAR_UINT8},
+    {"uint8", SCALAR_UINT8},     {"short", SCALAR_INT16},    {"int16", SCALAR_INT16},
+    {"ushort", SCALAR_UINT16},   {"uint16", SCALAR_UINT16},  {"int", SCALAR_INT32},
+    {"int32", SCALAR_INT32},     {"uint", SCALAR_UINT32},    {"uint32", SCALAR_UINT32},
+    {"int64", SCALAR_INT64},     {"uint64", SCALAR_UINT64},  {"float", SCALAR_FLOAT32},
+    {"float32", SCALAR_FLOAT32}, {"double", SCALAR_FLOAT64}, {"float64", SCALAR_FLOAT64},
+    {NULL, SCALAR_NONE}};
 
 static const Spelling kinds[] = {{"vertex", ELEMENT_VERTICES},
                                  {"face", ELEMENT_FACES},
@@ -110,16 +112,16 @@ static bool read_element(Table *table, Text line, Error *error) {
     return table_add_element(table, (ElementKind)look_up(name, kinds), name, (size_t)count, error);
 }
 
-static bool read_type(const Table *table, Text *line, ValueType *type, Error *error) {
+static bool read_type(const Table *table, Text *line, ScalarType *type, Error *error) {
     Text word = text_word(line);
-    *type = (ValueType)look_up(word, types);
-    return *type != TYPE_NONE ||
+    *type = (ScalarType)look_up(word, types);
+    return *type != SCALAR_NONE ||
            text_expected(table->source, word.at, "a type such as float or uchar", error);
 }
 
-static void set_colour_range(Element *element, Text name, ValueType type) {
-    element->colour_scale_is_guess = type >= TYPE_FLOAT32;
-    if (type < TYPE_FLOAT32) element->colour_scale = type == TYPE_UINT16 ? 1.0 / 65535 : 1.0 / 255;
+static void set_colour_range(Element *element, Text name, ScalarType type) {
+    element->colour_scale_is_guess = type >= SCALAR_FLOAT32;
+    if (type < SCALAR_FLOAT32) element->colour_scale = type == SCALAR_UINT16 ? 1.0 / 65535 : 1.0 / 255;
     if (!text_is(name, "f_dc_0")) return;
     // Gaussian splats give the weight of the constant spherical harmonic.
     element->colour_scale_is_guess = false;
@@ -135,12 +137,13 @@ static bool read_property(Table *table, Text line, Error *error) {
     Text rest = line;
     if (text_is(text_word(&rest), "list")) {
         line = rest;
+        property.is_list = true;
         if (!read_type(table, &line, &property.length_type, error)) return false;
     }
     if (!read_type(table, &line, &property.type, error)) return false;
     Text name = text_word(&line);
     bool has_corners = element->kind == ELEMENT_FACES || element->kind == ELEMENT_STRIPS;
-    if (!property.length_type)
+    if (!property.is_list)
         property.role = (Role)look_up(name, value_roles);
     else if (has_corners)
         property.role = (Role)look_up(name, list_roles);

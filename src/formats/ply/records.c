@@ -32,7 +32,7 @@ static bool add_triangle(Reading *reading, size_t place, DraftCorner a, DraftCor
     return true;
 }
 
-static bool read_polygon(Reading *reading, ValueType type, size_t length) {
+static bool read_polygon(Reading *reading, ScalarType type, size_t length) {
     DraftCorner first = {{0}}, previous = first, corner;
     for (size_t place = 0; place < length; place++, previous = corner) {
         double index;
@@ -45,7 +45,7 @@ static bool read_polygon(Reading *reading, ValueType type, size_t length) {
     return true;
 }
 
-static bool read_strips(Reading *reading, ValueType type, size_t length) {
+static bool read_strips(Reading *reading, ScalarType type, size_t length) {
     Strip strip = {0};
     for (size_t i = 0; i < length; i++) {
         double index, triangle[3];
@@ -81,7 +81,7 @@ static bool read_record(Reading *reading) {
             *value = text_number(&cursor->rest, value) ? *value : NAN;
         else if (property->role == ROLE_NONE)
             ok = cursor_skip_property(cursor, property);
-        else if (property->length_type)
+        else if (property->is_list)
             ok = read_list(reading, property);
         else
             ok = cursor_value(cursor, property->type, value);
@@ -195,13 +195,13 @@ static bool read_any_block(RecordsJob *job, Block *block, Error *error) {
 }
 
 // The offset in a record of `count` neighbouring properties of one type whose roles start at `first`; or -1.
-static ptrdiff_t find_run(const Element *element, Role first, size_t count, ValueType type) {
+static ptrdiff_t find_run(const Element *element, Role first, size_t count, ScalarType type) {
     size_t offset = 0, found = 0;
-    for (size_t i = 0; i < element->property_count && !element->properties[i].length_type; i++) {
+    for (size_t i = 0; i < element->property_count && !element->properties[i].is_list; i++) {
         const Property *property = &element->properties[i];
         found = property->role == first + found && property->type == type ? found + 1 : 0;
-        offset += type_size(property->type);
-        if (found == count) return (ptrdiff_t)(offset - count * type_size(type));
+        offset += scalar_size(property->type);
+        if (found == count) return (ptrdiff_t)(offset - count * scalar_size(type));
     }
     return -1;
 }
@@ -211,9 +211,9 @@ static ptrdiff_t find_run(const Element *element, Role first, size_t count, Valu
 static bool copy_vertices(RecordsJob *job, Block *block) {
     const Element *element = job->element;
     const Draft *draft = &job->table->draft;
-    ptrdiff_t position = find_run(element, ROLE_X, 3, TYPE_FLOAT32);
-    ptrdiff_t normal = find_run(element, ROLE_NORMAL_X, 3, TYPE_FLOAT32);
-    ptrdiff_t colour = find_run(element, ROLE_RED, 3, TYPE_UINT8);
+    ptrdiff_t position = find_run(element, ROLE_X, 3, SCALAR_FLOAT32);
+    ptrdiff_t normal = find_run(element, ROLE_NORMAL_X, 3, SCALAR_FLOAT32);
+    ptrdiff_t colour = find_run(element, ROLE_RED, 3, SCALAR_UINT8);
     if (position < 0 || (draft->normals && normal < 0) || (draft->colours && colour < 0) ||
         draft->intensities || (draft->uvs && element_has(element, ROLE_U, ROLE_V)))
         return false;
@@ -237,11 +237,11 @@ static bool copy_triangles(const RecordsJob *job, const Block *block) {
     const Property *list = job->element->properties;
     const Draft *draft = &job->table->draft;
     const DraftPrimitives *triangles = &draft->primitives[PRIMITIVE_TRIANGLES];
-    if (list->role != ROLE_CORNERS || (list->type != TYPE_INT32 && list->type != TYPE_UINT32) ||
+    if (list->role != ROLE_CORNERS || (list->type != SCALAR_INT32 && list->type != SCALAR_UINT32) ||
         block->triangle_count != block->count || triangles->colours || triangles->groups ||
         triangles->corners[CORNER_UV])
         return false;
-    const char *lists = block->bytes.at + type_size(list->length_type);
+    const char *lists = block->bytes.at + scalar_size(list->length_type);
     size_t stride = job->element->stride, count = block->count;
     uint32_t *indices = triangles->corners[CORNER_POSITION] + 3 * block->first_triangle, highest = 0;
     for (size_t i = 0; i < count; i++) memcpy(indices + 3 * i, lists + i * stride, 3 * sizeof *indices);

@@ -3,28 +3,10 @@
 #pragma once
 
 #include "formats/draft.h"
+#include "formats/scalar.h"
 #include "formats/text.h"
 
 enum { TABLE_MAX_ELEMENTS = 256, TABLE_MAX_PROPERTIES = 4096 };
-
-typedef enum {
-    TYPE_NONE,
-    TYPE_INT8,
-    TYPE_UINT8,
-    TYPE_INT16,
-    TYPE_UINT16,
-    TYPE_INT32,
-    TYPE_UINT32,
-    TYPE_INT64,
-    TYPE_UINT64,
-    TYPE_FLOAT32,
-    TYPE_FLOAT64
-} ValueType;
-
-static inline size_t type_size(ValueType type) {
-    static const uint8_t sizes[] = {0, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
-    return sizes[type];
-}
 
 // What a property means to us.
 typedef enum {
@@ -50,8 +32,9 @@ typedef enum {
 } Role;
 
 typedef struct {
-    ValueType type;
-    ValueType length_type; // TYPE_NONE unless it is a list
+    ScalarType type;
+    bool is_list;
+    ScalarType length_type; // of a list
     Role role;
     bool optional; // a line may end before it
 } Property;

@@ -88,7 +88,7 @@ static void scale_heights(Grid *grid, HeightRange *range, double scale) {
 static bool load_drape(const LoadDef *def, Scene *scene, Material *material, Error *error) {
     File file = {0};
     Texture texture;
-    bool decoded = file_open(&file, def->drape_path, def->max_bytes, error) &&
+    bool decoded = file_open(&file, def->drape_path, load_file_def(def), error) &&
                    image_decode(&(ImageRequest){.name = def->drape_path,
                                                 .bytes = file.bytes,
                                                 .size = file.size,
