@@ -1,17 +1,14 @@
 #include "formats/gltf/document.h"
 
 #include "base/memory.h"
+#include "formats/scalar.h"
 #include "formats/text.h"
 
 #include <string.h>
 
 enum { GLB_HEADER = 12, GLB_CHUNK_HEADER = 8 };
 
-static size_t read_u32(const uint8_t *bytes) {
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return value;
-}
+static size_t read_u32(const uint8_t *bytes) { return SCALAR_AT(uint32_t, bytes); }
 
 static bool split_container(Gltf *gltf, Text *json, Error *error) {
     const uint8_t *bytes = gltf->source->bytes;

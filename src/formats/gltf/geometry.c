@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "formats/gltf/copies.h"
 #include "formats/gltf/primitive.h"
+#include "formats/tasks.h"
 #include "scene/mesh_bounds.h"
 
 #include <string.h>
@@ -14,8 +15,6 @@ typedef struct {
     size_t mesh_index, primitive_index; // in the file
     Mesh mesh;
     Deformation deformation;
-    bool is_read;
-    char *complaint;
     uint32_t in_scene; // RIG_NONE if it is empty
 } Piece;
 
@@ -32,7 +31,6 @@ typedef struct {
     size_t piece_count, piece_capacity;
     Showing *showings;    // for each node
     size_t *rigid_pieces; // for each mesh, the first plus one; 0 until it is listed
-    atomic_bool has_failed;
 } Geometry;
 
 static bool deforms(const Node *node) { return node->skin.json || node->weight_count > 0; }
@@ -88,31 +86,20 @@ static bool list_all(Geometry *geometry, const Nodes *nodes, Error *error) {
     return true;
 }
 
-static void read_piece(void *context, size_t index, int worker) {
-    (void)worker;
+static bool read_piece(void *context, size_t index, Error *error) {
     Geometry *geometry = context;
     Piece *piece = &geometry->pieces[index];
-    if (geometry->has_failed || !progress_advance(geometry->gltf->source->def->progress, 1)) return;
-    Error error;
-    piece->is_read = primitive_read(geometry->gltf, &piece->def, &piece->mesh, &piece->deformation, &error);
-    if (piece->is_read) {
-        piece->mesh.bounds = mesh_measure_bounds(&piece->mesh, NULL, NULL);
-    } else {
-        piece->complaint = strdup(error.message);
-        geometry->has_failed = true;
-    }
+    if (!primitive_read(geometry->gltf, &piece->def, &piece->mesh, &piece->deformation, error))
+        return error_prefix(error, "meshes[%zu].primitives[%zu]", piece->mesh_index, piece->primitive_index);
+    piece->mesh.bounds = mesh_measure_bounds(&piece->mesh, NULL, NULL);
+    progress_advance(geometry->gltf->source->def->progress, 1);
+    return true;
 }
 
 static bool read_all(Geometry *geometry, Error *error) {
     const Source *source = geometry->gltf->source;
     progress_begin(source->def->progress, "reading", geometry->piece_count);
-    pool_run(source->def->pool, geometry->piece_count, read_piece, geometry);
-    if (!source_check_cancelled(source, error)) return false;
-    for (const Piece *piece = geometry->pieces; piece < geometry->pieces + geometry->piece_count; piece++)
-        if (piece->complaint)
-            return error_set(error, "meshes[%zu].primitives[%zu]: %s", piece->mesh_index,
-                             piece->primitive_index, piece->complaint);
-    if (geometry->has_failed) return error_out_of_memory(error);
+    if (!tasks_run(source, geometry->piece_count, read_piece, geometry, error)) return false;
     for (Piece *piece = geometry->pieces; piece < geometry->pieces + geometry->piece_count; piece++) {
         piece->in_scene = piece->mesh.primitive_count ? (uint32_t)geometry->scene->mesh_count : RIG_NONE;
         if (piece->in_scene != RIG_NONE && !scene_add_mesh(geometry->scene, &piece->mesh, NULL, error))
@@ -172,7 +159,6 @@ bool geometry_read(Gltf *gltf, const Nodes *nodes, Materials *materials, Rig *ri
     for (size_t i = 0; i < geometry.piece_count; i++) {
         mesh_release(&geometry.pieces[i].mesh);
         deformation_release(&geometry.pieces[i].deformation);
-        free(geometry.pieces[i].complaint);
     }
     free(geometry.pieces);
     free(geometry.showings);

@@ -1,7 +1,7 @@
 #include "formats/gltf/maps.h"
 
 #include "base/memory.h"
-#include "formats/gltf/uri.h"
+#include "formats/uri.h"
 
 #include <stdio.h>
 

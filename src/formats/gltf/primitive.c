@@ -164,6 +164,21 @@ static bool decompress(Vertices *vertices, const json_t *extension) {
     return true;
 }
 
+// Draco's encoder drops triangles that have two corners in one place, while the accessor still counts them.
+// They come back as triangles without area, so that a model has the same count compressed or not.
+static bool read_compressed_indices(const Vertices *vertices, const json_t *json, Mesh *mesh, size_t *count) {
+    Element accessor;
+    size_t decoded = 3 * draco_triangle_count(vertices->draco), declared = 0;
+    if (!element_find(vertices->gltf->root, "accessors", json_object_get(json, "indices"), &accessor,
+                      vertices->error) ||
+        !property_size(accessor.json, "count", &declared, vertices->error))
+        return error_prefix(vertices->error, "indices");
+    *count = decoded > 0 && declared > decoded ? declared / 3 * 3 : decoded;
+    mesh->indices = gltf_allocate(vertices->gltf, *count, sizeof *mesh->indices, vertices->error);
+    if (mesh->indices) draco_copy_indices(vertices->draco, mesh->indices);
+    return mesh->indices;
+}
+
 static bool read_topology(const Vertices *vertices, const json_t *json, Mesh *mesh) {
     Gltf *gltf = vertices->gltf;
     Error *error = vertices->error;
@@ -172,10 +187,7 @@ static bool read_topology(const Vertices *vertices, const json_t *json, Mesh *me
     if (mode > MODE_TRIANGLE_FAN) return error_set(error, "unknown mode %zu", mode);
     if (vertices->draco && mode >= MODE_TRIANGLES) {
         mode = MODE_TRIANGLES;
-        corner_count = 3 * draco_triangle_count(vertices->draco);
-        mesh->indices = gltf_allocate(gltf, corner_count, sizeof *mesh->indices, error);
-        if (!mesh->indices) return false;
-        draco_copy_indices(vertices->draco, mesh->indices);
+        if (!read_compressed_indices(vertices, json, mesh, &corner_count)) return false;
     } else if (!vertices->draco && json_object_get(json, "indices")) {
         Accessor accessor;
         if (accessor_open(gltf, json_object_get(json, "indices"), 1, &accessor, error))

@@ -1,8 +1,11 @@
-// The two kinds of URI in glTF: data in place, and the path of a file.
+// URIs as models use them: data in place, or the path of a file.
 #pragma once
 
 #include "base/file.h"
 #include "formats/reference.h"
+
+// Undoes %20 and the like. The result is never longer, so this can work in place. Returns its length.
+size_t uri_unescape(const char *text, char *plain);
 
 bool uri_is_data(const char *uri);
 // Decodes a data URI into a file in memory.

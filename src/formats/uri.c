@@ -1,4 +1,4 @@
-#include "formats/gltf/uri.h"
+#include "formats/uri.h"
 
 #include "base/memory.h"
 #include "formats/text.h"
@@ -8,8 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-// The result is never longer than `text`, so this can work in place. Returns its length.
-static size_t unescape(const char *text, char *plain) {
+size_t uri_unescape(const char *text, char *plain) {
     size_t length = 0;
     for (; *text; text++) {
         bool is_escape =
@@ -51,7 +50,7 @@ bool uri_decode_data(const char *uri, File *file, Error *error) {
     if (!comma) return error_set(error, "the data URI has no comma before its content");
     uint8_t *bytes = memory_array(strlen(comma), 1);
     if (!bytes) return error_out_of_memory(error);
-    size_t size = unescape(comma + 1, (char *)bytes), mark = strlen(base64);
+    size_t size = uri_unescape(comma + 1, (char *)bytes), mark = strlen(base64);
     bool is_base64 = (size_t)(comma - uri) >= mark && strncasecmp(comma - mark, base64, mark) == 0;
     if (is_base64 && !decode_base64_in_place(bytes, &size, error)) {
         free(bytes);
@@ -65,7 +64,7 @@ void uri_file_name(const Source *source, const char *uri, char name[REFERENCE_MA
     char path[REFERENCE_MAX_PATH];
     snprintf(name, REFERENCE_MAX_PATH, "%s", uri);
     if (!strchr(name, '%')) return;
-    unescape(name, name);
+    uri_unescape(name, name);
     if (!reference_find(source->path, name, path) && reference_find(source->path, uri, path))
         snprintf(name, REFERENCE_MAX_PATH, "%s", uri);
 }
