@@ -12,13 +12,13 @@ extern const Reader stl_reader, obj_reader, ply_reader, off_reader;
 extern const Reader scene_file_reader;
 extern const Reader las_reader, pcd_reader, xyz_reader;
 extern const Reader esri_grid_reader, height_png_reader, geotiff_reader, hgt_reader;
-extern const Reader gltf_reader;
+extern const Reader gltf_reader, three_mf_reader;
 
 // Of two readers that suit a file equally well, the earlier takes it.
 static const Reader *const readers[] = {
     &ply_reader, &off_reader, &stl_reader,       &obj_reader,        &scene_file_reader,
     &las_reader, &pcd_reader, &esri_grid_reader, &height_png_reader, &geotiff_reader,
-    &hgt_reader, &xyz_reader, &gltf_reader,
+    &hgt_reader, &xyz_reader, &gltf_reader,      &three_mf_reader,
     NULL, // the end
 };
 

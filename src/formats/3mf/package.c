@@ -1,0 +1,109 @@
+#include "formats/3mf/package.h"
+
+#include "base/memory.h"
+#include "formats/uri.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { PIECE_BYTES = 1 << 16 };
+
+bool package_open(Package *package, const Source *source, _Atomic uint64_t *unpacked, Error *error) {
+    zip_error_t fault;
+    zip_error_init(&fault);
+    zip_source_t *memory = zip_source_buffer_create(source->bytes, source->size, 0, &fault);
+    *package = (Package){source, memory ? zip_open_from_source(memory, ZIP_RDONLY, &fault) : NULL, unpacked};
+    if (!package->zip) {
+        zip_source_free(memory);
+        if (zip_error_code_zip(&fault) == ZIP_ER_NOZIP)
+            error_set(error, "byte %zu: no ZIP directory at the end; the file is cut short, or is not 3MF",
+                      source->size);
+        else
+            error_set(error, "cannot read the ZIP directory: %s", zip_error_strerror(&fault));
+    }
+    zip_error_fini(&fault);
+    return package->zip;
+}
+
+void package_close(Package *package) {
+    if (package->zip) zip_discard(package->zip);
+    package->zip = NULL;
+}
+
+size_t package_entry_count(const Package *package) { return (size_t)zip_get_num_entries(package->zip, 0); }
+
+const char *package_entry_name(const Package *package, size_t entry) {
+    const char *name = zip_get_name(package->zip, entry, 0);
+    return name ? name : "";
+}
+
+size_t package_find(const Package *package, const char *name) {
+    name += name[0] == '/';
+    char plain[REFERENCE_MAX_PATH];
+    snprintf(plain, sizeof plain, "%s", name);
+    uri_unescape(plain, plain);
+    zip_int64_t entry = zip_name_locate(package->zip, name, 0); // the only one of these that is hashed
+    if (entry < 0) entry = zip_name_locate(package->zip, name, ZIP_FL_NOCASE | ZIP_FL_ENC_RAW);
+    if (entry < 0) entry = zip_name_locate(package->zip, plain, ZIP_FL_NOCASE | ZIP_FL_ENC_RAW);
+    return entry < 0 ? NO_ENTRY : (size_t)entry;
+}
+
+static bool claim_size(const Package *package, uint64_t size, Error *error) {
+    uint64_t limit = PACKAGE_FREE_BYTES + PACKAGE_MAX_EXPANSION * (uint64_t)package->source->size;
+    return (size <= limit && atomic_fetch_add(package->unpacked, size) + size <= limit) ||
+           error_set(error, "unpacks to more than %" PRIu64 " MiB, the limit for a file of its size",
+                     limit >> 20);
+}
+
+static bool stream_file(const Package *package, zip_file_t *file, const zip_stat_t *status, PackageSink *take,
+                        void *context, Error *error) {
+    char piece[PIECE_BYTES];
+    for (uint64_t done = 0;;) {
+        zip_int64_t size = zip_fread(file, piece, sizeof piece);
+        if (size < 0)
+            return error_set(error, "byte %" PRIu64 ": cannot be unpacked: %s", done,
+                             zip_file_strerror(file));
+        done += (uint64_t)size;
+        if (done > status->size)
+            return error_set(error, "unpacks to more than the %" PRIu64 " bytes that it declares",
+                             status->size);
+        if (!take(context, piece, (size_t)size, error)) return false;
+        if (size == 0) return true;
+        double packed_share = (double)size / (double)status->size * (double)status->comp_size;
+        progress_advance(package->source->def->progress, (uint64_t)fmin(packed_share, PIECE_BYTES));
+        if (!source_check_cancelled(package->source, error)) return false;
+    }
+}
+
+bool package_stream(const Package *package, size_t entry, PackageSink *take, void *context, Error *error) {
+    zip_stat_t status;
+    zip_file_t *file =
+        zip_stat_index(package->zip, entry, 0, &status) == 0 ? zip_fopen_index(package->zip, entry, 0) : NULL;
+    bool ok = file ? claim_size(package, status.size, error) &&
+                         stream_file(package, file, &status, take, context, error)
+                   : error_set(error, "cannot be unpacked: %s", zip_strerror(package->zip));
+    if (file) zip_fclose(file);
+    return ok || error_prefix(error, "%s", package_entry_name(package, entry));
+}
+
+typedef struct {
+    uint8_t *bytes;
+    size_t size, capacity;
+} Gathered;
+
+static bool gather(void *context, const char *bytes, size_t size, Error *error) {
+    Gathered *all = context;
+    if (!ARRAY_RESERVE(all->bytes, all->capacity, all->size + size + 1)) return error_out_of_memory(error);
+    memcpy(all->bytes + all->size, bytes, size);
+    all->size += size;
+    return true;
+}
+
+bool package_read(const Package *package, size_t entry, File *file, Error *error) {
+    Gathered all = {0};
+    bool ok = package_stream(package, entry, gather, &all, error);
+    *file = (File){.bytes = all.bytes, .size = all.size};
+    if (!ok) file_close(file);
+    return ok;
+}

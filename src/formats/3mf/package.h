@@ -1,0 +1,36 @@
+// The ZIP archive that holds a 3MF file's parts.
+#pragma once
+
+#include "base/file.h"
+#include "formats/reader.h"
+
+#include <zip.h>
+
+// What is unpacked from an archive may be this much, and this many times its size besides. Models shrink
+// about ten times.
+enum { PACKAGE_FREE_BYTES = 64 << 20, PACKAGE_MAX_EXPANSION = 100 };
+
+#define NO_ENTRY SIZE_MAX
+
+// For one thread at a time. Each thread opens its own, and all count into the same `unpacked`.
+typedef struct {
+    const Source *source;
+    zip_t *zip;
+    _Atomic uint64_t *unpacked;
+} Package;
+
+bool package_open(Package *package, const Source *source, _Atomic uint64_t *unpacked, Error *error);
+void package_close(Package *package);
+
+size_t package_entry_count(const Package *package);
+const char *package_entry_name(const Package *package, size_t entry);
+// The entry for a part's name, such as /3D/3dmodel.model, in any letter case; or NO_ENTRY.
+size_t package_find(const Package *package, const char *name);
+
+// Hands an entry to `take` piece by piece, ending with an empty one. The message starts with the entry's
+// name.
+typedef bool PackageSink(void *context, const char *bytes, size_t size, Error *error);
+bool package_stream(const Package *package, size_t entry, PackageSink *take, void *context, Error *error);
+
+// Unpacks a whole entry into memory.
+bool package_read(const Package *package, size_t entry, File *file, Error *error);

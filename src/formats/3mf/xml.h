@@ -1,0 +1,37 @@
+// Reading a part of a package as XML. Names lose their namespace prefixes, which each writer chooses freely.
+#pragma once
+
+#include "formats/3mf/package.h"
+
+#define XML_NONE UINT32_MAX
+
+typedef struct {
+    const char *name;
+    int depth;               // 0 for the root
+    const char **attributes; // names and values in turn, up to a NULL
+    size_t line;             // left 0 deeper than XML_LINE_DEPTH, as counting lines is slow
+} XmlTag;
+
+enum { XML_LINE_DEPTH = 2, XML_MAX_DEPTH = 64 };
+
+// Called for each start tag. The part's name and the line are put before a message.
+typedef bool XmlVisitor(void *context, const XmlTag *tag, Error *error);
+bool xml_read(const Package *package, size_t entry, XmlVisitor *visit, void *context, Error *error);
+
+bool xml_is(const XmlTag *tag, const char *name);
+// An attribute's value, or NULL.
+const char *xml_text(const XmlTag *tag, const char *name);
+// Whether the attribute is there and has this value, in any letter case.
+bool xml_says(const XmlTag *tag, const char *name, const char *value);
+
+// These require the attribute.
+bool xml_number(const XmlTag *tag, const char *name, double *value, Error *error);
+bool xml_index(const XmlTag *tag, const char *name, uint32_t *value, Error *error);
+// A list of up to `capacity` numbers.
+bool xml_numbers(const XmlTag *tag, const char *name, double *values, size_t capacity, size_t *count,
+                 Error *error);
+
+// Leaves `value` as it is if the attribute is absent or empty.
+bool xml_optional_index(const XmlTag *tag, const char *name, uint32_t *value, Error *error);
+// Replaces `*copy`, which the caller frees, if the attribute is there. Very long text is cut short.
+bool xml_copy(const XmlTag *tag, const char *name, char **copy, Error *error);
