@@ -8,8 +8,6 @@ endforeach()
 add_executable(swoop src/cli/main.c)
 target_compile_options(swoop PRIVATE ${SWOOP_WARNINGS})
 target_link_libraries(swoop PRIVATE swoop_cli swoop_viewer)
-# The renderer and the viewer are not complete yet.
-target_link_options(swoop PRIVATE LINKER:--warn-unresolved-symbols)
 
 set(exports ${PROJECT_SOURCE_DIR}/src/api/exports.map)
 add_library(swoop_library SHARED $<TARGET_OBJECTS:swoop_api>)

@@ -47,3 +47,11 @@ if(SWOOP_SANITIZE MATCHES "fuzzer")
   target_compile_definitions(fuzz_readers PRIVATE SWOOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SWOOP_SANITIZED=1)
   target_link_libraries(fuzz_readers PRIVATE fuzz_entry swoop_formats PkgConfig::CMOCKA -fsanitize=fuzzer)
 endif()
+
+if(NOT SWOOP_RENDERER_ONLY AND NOT SWOOP_SANITIZE)
+  add_test(NAME package/install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/install.sh ${PROJECT_BINARY_DIR})
+  set_tests_properties(package/install PROPERTIES LABELS package)
+  # No target builds it, but this tells clang-tidy how it is compiled.
+  add_library(example OBJECT EXCLUDE_FROM_ALL package/example/example.c)
+  target_include_directories(example PRIVATE ${PROJECT_SOURCE_DIR}/src/api)
+endif()

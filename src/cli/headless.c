@@ -16,39 +16,45 @@ static const char *input_name(const Studio *studio, size_t index) {
 }
 
 typedef struct {
-    Scene *scene;
-    double seconds; // that loading took
-} Loaded;
+    Studio *studio;
+    double seconds; // spent on reporting, which is no part of loading
+} Reporter;
 
-// Loads an input, says what there is to say about it, and adds it to `loaded`.
-static bool add_input(Studio *studio, size_t index, Loaded *loaded, Error *error) {
-    const char *name = input_name(studio, index);
-    Settings one = *studio->settings;
-    one.files = &name;
-    one.file_count = studio->inputs.count > 0;
-    studio->meter.input = index;
-
-    double start = clock_seconds();
-    Scene *scene = shot_open_scene(&one, studio->pool, &studio->meter.progress, error);
-    loaded->seconds += clock_seconds() - start;
-    if (!scene) return false;
-
+// Says what there is to say about one input.
+static bool report_input(void *context, const char *name, Scene *scene, Error *error) {
+    Reporter *reporter = context;
+    Studio *studio = reporter->studio;
+    const Settings *settings = studio->settings;
     for (size_t i = 0; i < scene->warning_count; i++) {
         Error warning;
         error_set(&warning, "%s: %s", name, scene->warnings[i]);
         studio_warn(studio, warning.message);
     }
-    if (one.info) {
-        scene_pose(scene, (size_t)one.animation_index, one.animation_time, studio->pool);
-        if (!info_print(studio, scene, name, error)) {
-            scene_destroy(scene);
-            return false;
-        }
-        scene_pose(scene, 0, 0, studio->pool); // the stage's bounds, and so the grid, must not depend on --info
+    if (!settings->info) return true;
+
+    double start = clock_seconds();
+    scene_pose(scene, (size_t)settings->animation_index, settings->animation_time, studio->pool);
+    bool ok = info_print(studio, scene, name, error);
+    scene_pose(scene, 0, 0, studio->pool);
+    reporter->seconds += clock_seconds() - start;
+    return ok;
+}
+
+static Scene *open_inputs(Reporter *reporter, size_t first, size_t count, Error *error) {
+    Studio *studio = reporter->studio;
+    const Settings *settings = studio->settings;
+    if (studio->inputs.count == 0) {
+        Scene *scene = shot_open_scene(settings, studio->pool, NULL, error);
+        if (!scene || report_input(reporter, input_name(studio, 0), scene, error)) return scene;
+        scene_destroy(scene);
+        return NULL;
     }
-    if (loaded->scene) return scene_merge(loaded->scene, scene, error) || error_prefix(error, "%s", name);
-    loaded->scene = scene;
-    return true;
+    LoadDef def = shot_load_def(settings, studio->pool, &studio->meter.progress);
+    def.inspect = report_input;
+    def.inspect_context = reporter;
+    Scene *scene = load_files((const char *const *)studio->inputs.paths + first, count, &def, error);
+    if (scene) shot_stand_upright(settings, scene);
+    return scene;
 }
 
 static bool check_clip(const Settings *settings, const Scene *scene, const char *name, Error *error) {
@@ -58,21 +64,21 @@ static bool check_clip(const Settings *settings, const Scene *scene, const char 
                      name, count, count == 1 ? "" : "s", settings->animation_index);
 }
 
-// The inputs [first, end) in one space.
-static Status run_together(Studio *studio, size_t first, size_t end) {
-    const char *name = input_name(studio, first);
+// Shows so many inputs in one space, under the name of the first.
+static Status run_together(Studio *studio, size_t first, size_t count) {
     Error error;
-    Loaded loaded = {0};
+    Reporter reporter = {studio, 0};
+    double start = clock_seconds();
+    Scene *scene = open_inputs(&reporter, first, count, &error);
+    if (!scene) return studio_fail(studio, STATUS_FAILED, &error);
+
+    const char *name = input_name(studio, first);
     Status status = STATUS_DONE;
-    for (size_t i = first; i < end; i++)
-        if (!add_input(studio, i, &loaded, &error)) status = studio_fail(studio, STATUS_FAILED, &error);
-    if (status == STATUS_DONE && studio->renderer) {
-        scene_pose(loaded.scene, 0, 0, studio->pool);
-        status = check_clip(studio->settings, loaded.scene, name, &error)
-                     ? pictures_make(studio, loaded.scene, name, loaded.seconds)
-                     : studio_fail(studio, STATUS_USAGE, &error);
-    }
-    scene_destroy(loaded.scene);
+    if (!check_clip(studio->settings, scene, name, &error))
+        status = studio_fail(studio, STATUS_USAGE, &error);
+    else if (usage_wants_picture(studio->settings))
+        status = pictures_make(studio, scene, name, clock_seconds() - start - reporter.seconds);
+    scene_destroy(scene);
     return status;
 }
 
@@ -86,18 +92,21 @@ static bool claim_destination(const Studio *studio, size_t index, PathList *take
     if (!path_list_add(taken, path.text, error)) return false;
     for (size_t i = 0; i + 1 < taken->count; i++)
         if (strcmp(taken->paths[i], path.text) == 0)
-            return error_set(error, "%s is left out, as %s is the picture of %s; {model.ext} keeps extensions",
-                             name, path.text, input_name(studio, i));
+            return error_set(error,
+                             "%s is left out, as %s is the picture of %s; {model.ext} keeps extensions", name,
+                             path.text, input_name(studio, i));
     return true;
 }
 
 static Status run_each(Studio *studio) {
     Status status = STATUS_DONE;
     PathList taken = {0};
+    studio->meter.input_count = input_count(studio);
     for (size_t i = 0; i < input_count(studio); i++) {
+        studio->meter.input = i;
         Error error;
         status = status_worse(status, claim_destination(studio, i, &taken, &error)
-                                          ? run_together(studio, i, i + 1)
+                                          ? run_together(studio, i, 1)
                                           : studio_fail(studio, STATUS_FAILED, &error));
     }
     path_list_release(&taken);
@@ -109,7 +118,6 @@ Status headless_run(const Settings *settings) {
     Error error;
     Status status;
     if (studio_open(&studio, settings, &error)) {
-        studio.meter.input_count = input_count(&studio);
         bool separately = usage_is_batch(settings) || !usage_wants_picture(settings);
         status = separately ? run_each(&studio) : run_together(&studio, 0, input_count(&studio));
     } else {

@@ -123,14 +123,21 @@ Scene *load_included(const Source *parent, const char *path, Error *error) {
     return read_and_close(&file, (Source){.path = path, .def = parent->def, .parent = parent}, error);
 }
 
+static Scene *load_and_inspect(const char *path, const LoadDef *def, Error *error) {
+    Scene *scene = load_file(path, def, error);
+    if (!scene || !def->inspect || def->inspect(def->inspect_context, path, scene, error)) return scene;
+    scene_destroy(scene);
+    return NULL;
+}
+
 Scene *load_files(const char *const *paths, size_t count, const LoadDef *def, Error *error) {
     if (count == 0) error_set(error, "no file to open");
     LoadDef shared = *def;
     shared.true_latitude = &(double){NAN};
     def = &shared;
-    Scene *scene = count > 0 ? load_file(paths[0], def, error) : NULL;
+    Scene *scene = count > 0 ? load_and_inspect(paths[0], def, error) : NULL;
     for (size_t i = 1; scene && i < count; i++) {
-        Scene *next = load_file(paths[i], def, error);
+        Scene *next = load_and_inspect(paths[i], def, error);
         if (next && scene_merge(scene, next, error)) continue;
         scene_destroy(scene);
         return next ? fail(paths[i], error) : NULL;

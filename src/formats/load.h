@@ -18,6 +18,10 @@ typedef struct {
     // Where grids in degrees note the latitude at which they are true to scale, so that they join. It starts
     // as NaN; load_files() provides it.
     double *true_latitude;
+
+    // load_files() shows this each file's scene before merging it, and fails if this does.
+    bool (*inspect)(void *context, const char *path, Scene *scene, Error *error);
+    void *inspect_context;
 } LoadDef;
 
 // Reads `path`, or standard input for "-", into a new scene posed at time 0. The content decides the

@@ -268,6 +268,4 @@ static bool read_stl(const Source *source, Scene *scene, Error *error) {
 }
 
 const Reader stl_reader = {
-    {"stl", "STL, binary or text", "stl", "model/stl model/x.stl-binary model/x.stl-ascii application/sla"},
-    probe,
-    read_stl};
+    {"stl", "STL, binary or text", "stl", "model/stl model/x.stl-binary model/x.stl-ascii"}, probe, read_stl};

@@ -221,4 +221,4 @@ static bool read_pcd(const Source *source, Scene *scene, Error *error) {
     return text_expected(source, encoding.at, "ascii, binary or binary_compressed", error);
 }
 
-const Reader pcd_reader = {{"pcd", "Point Cloud Library", "pcd", ""}, probe, read_pcd};
+const Reader pcd_reader = {{"pcd", "Point Cloud Library", "pcd", "application/x-pcd"}, probe, read_pcd};

@@ -169,4 +169,5 @@ static bool read_xyz(const Source *source, Scene *scene, Error *error) {
     return point_table_read(&table, source, scene, error);
 }
 
-const Reader xyz_reader = {{"xyz", "points as text: XYZ, PTS, CSV", EXTENSIONS, ""}, probe, read_xyz};
+const Reader xyz_reader = {
+    {"xyz", "points as text: XYZ, PTS, CSV", EXTENSIONS, "application/vnd.pts"}, probe, read_xyz};

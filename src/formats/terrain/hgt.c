@@ -64,4 +64,4 @@ static bool read_hgt(const Source *source, Scene *scene, Error *error) {
     return grid_finish(&grid, true, source, scene, error);
 }
 
-const Reader hgt_reader = {{"hgt", "SRTM terrain", "hgt", ""}, probe, read_hgt};
+const Reader hgt_reader = {{"hgt", "SRTM terrain", "hgt", "application/x-srtm-hgt"}, probe, read_hgt};

@@ -1,0 +1,102 @@
+#!/usr/bin/env bash
+# check-tree.sh PREFIX: uses everything that is installed there, as people and their desktops would.
+set -euo pipefail
+trap 'echo "check-tree.sh: line $LINENO failed: $BASH_COMMAND" >&2' ERR
+
+prefix=$1
+example=$(cd "$(dirname "$0")/example" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n' >'a model.obj'
+
+check_program() {
+    env -i "$prefix/bin/swoop" --scene robot --resolution 64,48 --output robot.png
+    [[ $(file robot.png) == *'PNG image data, 64 x 48'* ]]
+}
+
+check_library() {
+    local library flags
+    library=$(find "$prefix" -name libswoop.so)
+    nm -D --defined-only "$library" | awk '$3 !~ /^swoop_/ { print "exported: " $3; bad = 1 } END { exit bad }'
+
+    read -ra flags < <(PKG_CONFIG_PATH=${library%/*}/pkgconfig pkg-config --cflags --libs swoop)
+    cc -std=c99 -Wall -Wextra -Werror -pedantic "$example/example.c" "${flags[@]}" -o by-pkg-config
+    c++ -x c++ -Wall -Wextra -Werror -fsyntax-only "$prefix/include/swoop.h"
+    env -i LD_LIBRARY_PATH="${library%/*}" ./by-pkg-config 'a model.obj' >first.pam
+    # The corner is the background, and the model has another colour.
+    [[ $(tail -c 4 first.pam | od -An -tx1) == ' ff ff ff ff' ]]
+    (($(tail -c $((640 * 480 * 4)) first.pam | tr -d '\377' | wc -c) > 10000))
+
+    cmake -S "$example" -B by-cmake -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+    cmake --build by-cmake >/dev/null
+    by-cmake/example 'a model.obj' | cmp - first.pam
+    [[ $(by-cmake/example absent.obj 2>&1 || true) == 'absent.obj: No such file or directory' ]]
+}
+
+# Like a file manager's sandbox, it has no display, no home and no other variables.
+check_thumbnailer() {
+    local words
+    read -ra words < <(sed -n 's/^Exec=//p' "$prefix/share/thumbnailers/swoop.thumbnailer")
+    words=("${words[@]//%s/128}")
+    words=("${words[@]//%o/thumbnail}")
+    env -i PATH="$prefix/bin" "${words[@]//%i/a model.obj}"
+    [[ $(file thumbnail) == *'PNG image data, 128 x 128, 8-bit/color RGBA'* ]]
+
+    truncate -s 20G huge.stl
+    [[ $(env -i PATH="$prefix/bin" "${words[@]//%i/huge.stl}" 2>&1 || true) == *'huge.stl: '*MiB* ]]
+}
+
+check_desktop() {
+    local entry=$prefix/share/applications/swoop.desktop type types
+    desktop-file-validate "$entry"
+    [[ -s $prefix/share/icons/hicolor/scalable/apps/swoop.svg ]]
+
+    # Every type that the entry claims is one that we or the system define.
+    mkdir -p data/mime/packages
+    cp "$prefix/share/mime/packages/swoop.xml" /usr/share/mime/packages/freedesktop.org.xml data/mime/packages
+    PKGSYSTEM_ENABLE_FSYNC=0 XDG_DATA_HOME=$PWD/data update-mime-database "$PWD/data/mime"
+    IFS=';' read -ra types < <(sed -n 's/^MimeType=//p' "$entry")
+    [[ " ${types[*]} " == *' model/stl '* && " ${types[*]} " != *' image/png '* ]]
+    for type in "${types[@]}"; do
+        grep -qFw -e "$type" data/mime/types data/mime/aliases || {
+            echo "no definition of $type" >&2
+            return 1
+        }
+    done
+}
+
+check_man_page() {
+    gzip -dcf "$prefix"/share/man/man1/swoop.1* | groff -man -ww -Tascii -P-cbou >page 2>complaints
+    [[ ! -s complaints ]]
+    grep -q -e '--camera-position X,Y,Z' page
+}
+
+# Prints what bash offers for the last of these words.
+bash_offers() {
+    bash -c 'source "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _swoop; echo "${COMPREPLY[*]}"' \
+        "$prefix/share/bash-completion/completions/swoop" swoop "$@"
+}
+
+check_completions() {
+    [[ $(bash_offers --sha) == '--shading --shadows' ]]
+    [[ $(bash_offers --engine ra) == 'raster ray' && $(bash_offers --engine =) == 'raster span ray' ]]
+    [[ $(bash_offers --engine = s) == span && $(bash_offers --output '') == '' ]]
+
+    # shellcheck disable=SC2016 # for the other shells to expand
+    if command -v zsh >/dev/null; then
+        zsh -fc '_arguments() { print -l -- $@ }; source $0' "$prefix"/share/zsh/*/_swoop >specs
+        grep -q '^--engine=\[.*\]:NAME:(raster span ray)$' specs
+    fi
+    # shellcheck disable=SC2016
+    if command -v fish >/dev/null; then
+        HOME=$work fish --no-config -c 'source $argv[1]; complete -C "swoop --engine s"' \
+            "$prefix/share/fish/vendor_completions.d/swoop.fish" >offers
+        [[ $(cut -f 1 offers) == span ]]
+    fi
+}
+
+for check in program library thumbnailer desktop man_page completions; do
+    "check_$check"
+    echo "ok: $check"
+done
