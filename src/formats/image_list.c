@@ -4,9 +4,12 @@
 
 #include <string.h>
 
+static bool same_text(const char *a, const char *b) { return a && b ? strcmp(a, b) == 0 : a == b; }
+
 static bool same_request(const ImageRequest *a, const ImageRequest *b) {
     return a->bytes == b->bytes && a->wrap_u == b->wrap_u && a->wrap_v == b->wrap_v &&
-           a->nearest == b->nearest && (a->bytes ? a->size == b->size : strcmp(a->name, b->name) == 0);
+           a->nearest == b->nearest && (a->bytes ? a->size == b->size : same_text(a->name, b->name)) &&
+           same_text(a->mask_name, b->mask_name);
 }
 
 bool image_list_add(ImageList *list, const ImageRequest *request, MaterialMap *map, Error *error) {
@@ -15,10 +18,11 @@ bool image_list_add(ImageList *list, const ImageRequest *request, MaterialMap *m
     if (at == list->count) {
         if (at == IMAGE_LIST_MAX) return error_set(error, "more than %d images", IMAGE_LIST_MAX);
         if (!ARRAY_RESERVE(list->requests, list->capacity, at + 1)) return error_out_of_memory(error);
-        list->requests[at] = *request;
-        list->requests[at].name = strdup(request->name);
-        if (!list->requests[at].name) return error_out_of_memory(error);
-        list->count++;
+        ImageRequest *copy = &list->requests[list->count++];
+        *copy = *request;
+        copy->name = strdup(request->name);
+        if (request->mask_name) copy->mask_name = strdup(request->mask_name);
+        if (!copy->name || (request->mask_name && !copy->mask_name)) return error_out_of_memory(error);
     }
     map->texture = (int32_t)at;
     return true;
@@ -37,7 +41,10 @@ bool image_list_load(ImageList *list, const Source *source, Scene *scene, Error 
 }
 
 void image_list_release(ImageList *list) {
-    for (size_t i = 0; i < list->count; i++) free((char *)list->requests[i].name);
+    for (size_t i = 0; i < list->count; i++) {
+        free((char *)list->requests[i].name);
+        free((char *)list->requests[i].mask_name);
+    }
     free(list->requests);
     *list = (ImageList){0};
 }

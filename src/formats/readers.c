@@ -13,12 +13,14 @@ extern const Reader scene_file_reader;
 extern const Reader las_reader, pcd_reader, xyz_reader;
 extern const Reader esri_grid_reader, height_png_reader, geotiff_reader, hgt_reader;
 extern const Reader gltf_reader, three_mf_reader;
+extern const Reader fbx_reader, collada_reader, three_ds_reader, dxf_reader, ifc_reader, assimp_reader;
 
 // Of two readers that suit a file equally well, the earlier takes it.
 static const Reader *const readers[] = {
-    &ply_reader, &off_reader, &stl_reader,       &obj_reader,        &scene_file_reader,
-    &las_reader, &pcd_reader, &esri_grid_reader, &height_png_reader, &geotiff_reader,
-    &hgt_reader, &xyz_reader, &gltf_reader,      &three_mf_reader,
+    &ply_reader,  &off_reader,       &stl_reader,        &obj_reader,     &scene_file_reader, &las_reader,
+    &pcd_reader,  &esri_grid_reader, &height_png_reader, &geotiff_reader, &hgt_reader,        &xyz_reader,
+    &gltf_reader, &three_mf_reader,  &fbx_reader,        &collada_reader, &three_ds_reader,   &dxf_reader,
+    &ifc_reader,  &assimp_reader,
     NULL, // the end
 };
 
@@ -38,6 +40,7 @@ static const Lacking lacking[] = {
     {"USD", "usd usda usdc usdz", "PXR-USDC", export_mesh},
     {"Rhino", "3dm", "3D Geometry File Format", export_mesh},
     {"DWG", "dwg", NULL, export_mesh},
+    {"Blender", "blend", "BLENDER", export_mesh},
     {"SketchUp", "skp", NULL, export_mesh},
     {"SolidWorks", "sldprt sldasm", NULL, export_mesh},
     {"Fusion", "f3d f3z", NULL, export_mesh},

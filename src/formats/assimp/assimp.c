@@ -1,0 +1,171 @@
+// The formats that Assimp reads for swoop. The common ones are told by their content, and have readers of
+// their own here; the rest go by their extension.
+#include "base/file.h"
+#include "base/memory.h"
+#include "formats/assimp/convert.h"
+#include "formats/assimp/import.h"
+#include "formats/assimp/tree.h"
+#include "formats/scalar.h"
+#include "formats/text.h"
+
+#include <assimp/cimport.h>
+#include <string.h>
+
+// NULL if it is none of the usual ones.
+static const char *unit_of(double metres) {
+    static const struct {
+        const char *symbol;
+        double metres;
+    } units[] = {{"mm", 0.001}, {"cm", 0.01}, {"m", 1}, {"km", 1000}, {"in", 0.0254}, {"ft", 0.3048}};
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (fabs(metres / units[i].metres - 1) < 1e-4) return units[i].symbol;
+    return NULL;
+}
+
+static double metadata_number(const struct aiMetadata *metadata, const char *key, double otherwise) {
+    for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++) {
+        const struct aiMetadataEntry *entry = &metadata->mValues[i];
+        if (strcmp(metadata->mKeys[i].data, key) != 0) continue;
+        if (entry->mType == AI_INT32) return *(const int32_t *)entry->mData;
+        if (entry->mType == AI_FLOAT) return *(const float *)entry->mData;
+        if (entry->mType == AI_DOUBLE) return *(const double *)entry->mData;
+    }
+    return otherwise;
+}
+
+// Where Assimp leaves what a format says about its axes and unit.
+typedef enum {
+    AXES_NOWHERE,
+    AXES_IN_METADATA,
+    AXES_IN_ROOT,         // it turns the model to stand on +Y, which is undone to keep the file's coordinates
+    AXES_AND_UNIT_IN_ROOT // it also scales it to metres
+} Axes;
+
+// Returns the transform for the root.
+static Affine read_axes(const struct aiScene *imported, Axes axes, Scene *scene) {
+    Affine root = affine_from_assimp(&imported->mRootNode->mTransformation);
+    if (axes == AXES_IN_METADATA) {
+        double axis = metadata_number(imported->mMetaData, "UpAxis", 1);
+        double sign = metadata_number(imported->mMetaData, "UpAxisSign", 1) < 0 ? -1 : 1;
+        scene->up = axis == 0 ? (Vec3){sign, 0, 0} : axis == 2 ? (Vec3){0, 0, sign} : (Vec3){0, sign, 0};
+        scene->unit = unit_of(metadata_number(imported->mMetaData, "UnitScaleFactor", 1) / 100);
+    }
+    if (axes == AXES_NOWHERE || axes == AXES_IN_METADATA) return root;
+    Vec3 up = affine_row(&root, 1);
+    Vec3 axis = vec3_axis(vec3_nearest_axis(up), 1);
+    scene->up = vec3_scale(axis, vec3_dot(up, axis) < 0 ? -1 : 1);
+    if (axes == AXES_AND_UNIT_IN_ROOT) scene->unit = unit_of(vec3_length(up));
+    return affine_identity();
+}
+
+static bool read_as(const Source *source, const char *extension, Axes axes, Scene *scene, Error *error) {
+    const struct aiScene *imported = import_scene(source, extension, error);
+    if (!imported) return false;
+    bool ok = true;
+    if (imported->mRootNode) {
+        Affine root = read_axes(imported, axes, scene);
+        ok = convert_scene(source, imported, &root, scene, error);
+    }
+    aiReleaseImport(imported);
+    return ok;
+}
+
+static Match probe_words(const Source *source, const char *words) {
+    Text sample = text_sample(source);
+    return !text_is_empty(sample) && memmem(sample.at, text_length(sample), words, strlen(words))
+               ? MATCH_CERTAIN
+               : MATCH_NO;
+}
+
+// Assimp would take what there is of some formats for the whole model.
+static bool require_ending(const Source *source, const char *ending, Error *error) {
+    Text text = text_trim(text_of(source));
+    size_t length = strlen(ending);
+    return (text_length(text) >= length && text_is((Text){text.end - length, text.end}, ending)) ||
+           text_error(source, text.end, error, "the file is cut short: it should end with '%s'", ending);
+}
+
+static bool is_binary_fbx(const Source *source) {
+    return source->size >= 18 && memcmp(source->bytes, "Kaydara FBX Binary", 18) == 0;
+}
+
+static Match probe_fbx(const Source *source) {
+    return is_binary_fbx(source) ? MATCH_CERTAIN : probe_words(source, "FBXHeaderExtension:");
+}
+
+static bool read_fbx(const Source *source, Scene *scene, Error *error) {
+    return read_as(source, "fbx", AXES_IN_METADATA, scene, error);
+}
+
+static bool is_zipped_collada(const Source *source) {
+    return source->size >= 2 && memcmp(source->bytes, "PK", 2) == 0 &&
+           reader_has_extension(source->path, "zae");
+}
+
+static Match probe_collada(const Source *source) {
+    return is_zipped_collada(source) ? MATCH_CERTAIN : probe_words(source, "<COLLADA");
+}
+
+static bool read_collada(const Source *source, Scene *scene, Error *error) {
+    return read_as(source, is_zipped_collada(source) ? "zae" : "dae", AXES_AND_UNIT_IN_ROOT, scene, error);
+}
+
+// The file is one chunk, whose first child gives the version or holds the scene.
+static Match probe_3ds(const Source *source) {
+    if (source->size < 8 || memcmp(source->bytes, "MM", 2) != 0) return MATCH_NO;
+    return memcmp(source->bytes + 6, "\2\0", 2) == 0 || memcmp(source->bytes + 6, "==", 2) == 0
+               ? MATCH_CERTAIN
+               : MATCH_NO;
+}
+
+static bool read_3ds(const Source *source, Scene *scene, Error *error) {
+    if (source->size < 6 || memcmp(source->bytes, "MM", 2) != 0)
+        return error_set(error, "byte 0: not the start of a 3DS file");
+    size_t promised = SCALAR_AT(uint32_t, source->bytes + 2);
+    if (promised > source->size)
+        return error_set(error, "byte %zu: cut short; the header promises %zu bytes", source->size, promised);
+    return read_as(source, "3ds", AXES_IN_ROOT, scene, error);
+}
+
+// Lines in pairs: a code, then a value. Code 999 is a comment.
+static Match probe_dxf(const Source *source) {
+    Text text = text_sample(source), code = text_trim(text_line(&text));
+    for (; text_is(code, "999"); code = text_trim(text_line(&text))) text_line(&text);
+    return text_is(code, "0") && text_is(text_trim(text_line(&text)), "section") ? MATCH_CERTAIN : MATCH_NO;
+}
+
+static bool read_dxf(const Source *source, Scene *scene, Error *error) {
+    return (probe_dxf(source) == MATCH_NO || require_ending(source, "eof", error)) &&
+           read_as(source, "dxf", AXES_IN_ROOT, scene, error);
+}
+
+static Match probe_ifc(const Source *source) {
+    return probe_words(source, "ISO-10303-21") ? probe_words(source, "'IFC") : MATCH_NO;
+}
+
+static bool read_ifc(const Source *source, Scene *scene, Error *error) {
+    return require_ending(source, "end-iso-10303-21;", error) &&
+           read_as(source, "ifc", AXES_AND_UNIT_IN_ROOT, scene, error);
+}
+
+static const char other_extensions[] =
+    "ac amf ase b3d iqm lwo lxo md2 md3 md5mesh ms3d pmx sib smd x x3d xgl";
+
+static Match probe_other(const Source *source) {
+    return reader_has_extension(source->path, other_extensions) ? MATCH_POSSIBLE : MATCH_NO;
+}
+
+static bool read_other(const Source *source, Scene *scene, Error *error) {
+    return read_as(source, path_extension(source->path), AXES_NOWHERE, scene, error);
+}
+
+const Reader fbx_reader = {{"fbx", "Autodesk FBX, through Assimp", "fbx", ""}, probe_fbx, read_fbx};
+const Reader collada_reader = {
+    {"collada", "COLLADA, through Assimp", "dae zae", "model/vnd.collada+xml"}, probe_collada, read_collada};
+const Reader three_ds_reader = {
+    {"3ds", "3D Studio, through Assimp", "3ds", "image/x-3ds"}, probe_3ds, read_3ds};
+const Reader dxf_reader = {
+    {"dxf", "AutoCAD DXF faces and lines, through Assimp", "dxf", ""}, probe_dxf, read_dxf};
+const Reader ifc_reader = {{"ifc", "IFC buildings, through Assimp", "ifc", ""}, probe_ifc, read_ifc};
+const Reader assimp_reader = {
+    {"assimp", "Other formats, through Assimp", other_extensions, ""}, probe_other, read_other};

@@ -1,0 +1,116 @@
+#include "formats/assimp/import.h"
+
+#include "formats/reference.h"
+#include "formats/text.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const Source *source;
+    char name[REFERENCE_MAX_PATH]; // by which Assimp knows the source
+    bool has_refused;              // a file that exists, which Assimp might pass over in silence
+    Error *error;
+} Access;
+
+typedef struct {
+    struct aiFile calls; // first, so that a pointer to it is one to the stream
+    File file;           // unused for the source itself
+    const uint8_t *bytes;
+    size_t size, at;
+} Stream;
+
+static size_t stream_read(struct aiFile *file, char *buffer, size_t size, size_t count) {
+    Stream *stream = (Stream *)file;
+    size_t available = size ? (stream->size - stream->at) / size : 0;
+    if (count > available) count = available;
+    if (count) memcpy(buffer, stream->bytes + stream->at, count * size);
+    stream->at += count * size;
+    return count;
+}
+
+static size_t stream_write(struct aiFile *file, const char *buffer, size_t size, size_t count) {
+    (void)file, (void)buffer, (void)size, (void)count;
+    return 0;
+}
+
+static size_t stream_tell(struct aiFile *file) { return ((Stream *)file)->at; }
+static size_t stream_size(struct aiFile *file) { return ((Stream *)file)->size; }
+static void stream_flush(struct aiFile *file) { (void)file; }
+
+// An offset backwards arrives wrapped around.
+static enum aiReturn stream_seek(struct aiFile *file, size_t offset, enum aiOrigin origin) {
+    Stream *stream = (Stream *)file;
+    size_t at = offset + (origin == aiOrigin_CUR ? stream->at : origin == aiOrigin_END ? stream->size : 0);
+    if (at > stream->size) return aiReturn_FAILURE;
+    stream->at = at;
+    return aiReturn_SUCCESS;
+}
+
+static struct aiFile *stream_open(struct aiFileIO *io, const char *name, const char *mode) {
+    Access *access = (Access *)(void *)io->UserData;
+    const Source *source = access->source;
+    char path[REFERENCE_MAX_PATH];
+    bool is_source = strcmp(name, access->name) == 0;
+    if (mode[0] != 'r' || (!is_source && !reference_find(source->path, name, path))) return NULL;
+    File file = {0};
+    if (!is_source && !reference_open(source, name, &file, access->error)) {
+        access->has_refused = true;
+        return NULL;
+    }
+    Stream *stream = malloc(sizeof *stream);
+    if (!stream) {
+        file_close(&file);
+        return NULL;
+    }
+    *stream = (Stream){
+        .calls = {stream_read, stream_write, stream_tell, stream_size, stream_seek, stream_flush, NULL},
+        .file = file,
+        .bytes = is_source ? source->bytes : file.bytes,
+        .size = is_source ? source->size : file.size};
+    return &stream->calls;
+}
+
+static void stream_close(struct aiFileIO *io, struct aiFile *file) {
+    (void)io;
+    if (file) file_close(&((Stream *)file)->file);
+    free(file);
+}
+
+static void report_failure(Error *error) {
+    const char *message = aiGetErrorString();
+    Text all = {message, message + strlen(message)}, line = text_trim(text_line(&all));
+    if (text_is_empty(line))
+        error_set(error, "Assimp cannot read it, and gives no cause");
+    else if (strstr(message, "bad_alloc"))
+        error_out_of_memory(error);
+    else
+        error_set(error, "%.*s", (int)text_length(line) - (line.end[-1] == '.'), line.at);
+}
+
+const struct aiScene *import_scene(const Source *source, const char *extension, Error *error) {
+    // Some formats look for companions with the same name, so the name changes only where it must.
+    Access access = {.source = source, .error = error};
+    bool is_named_right = reader_has_extension(source->path, extension);
+    snprintf(access.name, sizeof access.name, "%s%s%s", path_name(source->path), is_named_right ? "" : ".",
+             is_named_right ? "" : extension);
+    struct aiFileIO io = {stream_open, stream_close, (aiUserData)&access};
+    struct aiPropertyStore *settings = aiCreatePropertyStore();
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+#ifdef AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION // older versions always ignore it
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION, true);
+#endif
+    // No processing steps: they trust indices that nothing has checked, and some drop geometry.
+    const struct aiScene *imported = aiImportFileExWithProperties(access.name, 0, &io, settings);
+    aiReleasePropertyStore(settings);
+    if (access.has_refused) {
+        aiReleaseImport(imported);
+        return NULL;
+    }
+    if (!imported) report_failure(error);
+    return imported;
+}
