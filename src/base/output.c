@@ -48,10 +48,15 @@ static bool write_in_place(const char *path, OutputWriter *writer, const void *c
     return file && write_and_close(file, writer, context);
 }
 
+// Whoever handed over the descriptor reads from it, and would not see a file that took its file's name.
+static bool names_descriptor(const char *path) {
+    return strcmp(path, "/dev/stdout") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0;
+}
+
 static bool write_file(const char *path, OutputWriter *writer, const void *context) {
     struct stat old;
     if (stat(path, &old) != 0) return replace(path, NULL, writer, context);
-    if (!S_ISREG(old.st_mode)) return write_in_place(path, writer, context);
+    if (!S_ISREG(old.st_mode) || names_descriptor(path)) return write_in_place(path, writer, context);
 
     // A link keeps pointing to the file, and a file that may not be written may not be replaced either.
     char target[PATH_MAX];

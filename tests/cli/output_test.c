@@ -50,6 +50,7 @@ static void pipes_give_the_same_picture_as_files(void **state) {
     must_run("swoop box.obj --resolution 60x30 -o a.png && swoop - --resolution=60,30 --output=- <box.obj "
              ">b.png &&"
              "cmp a.png b.png && swoop box.obj --resolution 60,30 -o /dev/stdout | cmp - a.png");
+    must_run("exec 3<>held && rm held && swoop box.obj --resolution 60,30 -o /dev/fd/3 && cmp - a.png <&3");
 }
 
 static void threads_and_instruction_sets_change_no_byte(void **state) {
