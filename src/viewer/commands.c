@@ -11,7 +11,7 @@ static const double quit_seconds = 3;
 
 static void ask_to_quit(App *app) {
     app->quit = app->now < app->quit_asked_until;
-    app_say(app, "Press Q again to quit");
+    app_say(app, "Press %s again to quit", keys_name(ACTION_QUIT).text);
     app->quit_asked_until = app->message_until = app->now + quit_seconds;
 }
 
@@ -86,7 +86,7 @@ static void mark(App *app, const Event *event) {
     ruler->count %= 2;
     ruler->points[ruler->count++] = pick.position;
     if (ruler->count == 1)
-        app_say(app, "Press M over a second point");
+        app_say(app, "Press %s over a second point", keys_name(ACTION_MARK).text);
     else
         app->message_until = 0;
 }
@@ -96,7 +96,8 @@ static void change_section(App *app, Action action) {
     Bounds bounds = app->model->stage->bounds;
     if (!section_is_on(frame->section)) {
         frame->section = section_facing(bounds, &frame->camera);
-        app_say(app, "[ and ] or Shift+right drag move the plane   \\ turns it");
+        app_say(app, "%s or Shift+right drag move the plane   %s turns it",
+                keys_group_name(ACTION_SECTION_DEEPER).text, keys_name(ACTION_SECTION_AXIS).text);
     } else if (action == ACTION_SECTION_AXIS) {
         frame->section =
             section_across(bounds, &frame->camera, (vec3_nearest_axis(frame->section.normal) + 1) % 3);
@@ -117,7 +118,8 @@ static void hide_part(App *app, const Event *event) {
     for (size_t i = 0; i < scene->part_count; i++) scene->parts[i].hidden |= (i == chosen) != isolate;
     scene->revision++;
     const char *name = scene->parts[chosen].name;
-    app_say(app, "%s %s   U shows all parts", isolate ? "Isolated" : "Hid", *name ? name : "a part");
+    app_say(app, "%s %s   %s shows all parts", isolate ? "Isolated" : "Hid", *name ? name : "a part",
+            keys_name(ACTION_SHOW_ALL).text);
 }
 
 static void show_all_parts(App *app) {

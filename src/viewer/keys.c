@@ -96,16 +96,32 @@ static const char *key_name(SDL_Scancode scancode) {
     return *name ? name : SDL_GetScancodeName(scancode);
 }
 
+// Of the row's key for one action, or of all its keys for ACTION_NONE.
+static KeyNames row_names(const Row *row, Action only) {
+    KeyNames names = {0};
+    for (int i = 0; i < KEYS_PER_ROW && row->keys[i].action != ACTION_NONE; i++) {
+        if (only != ACTION_NONE && (row->keys[i].action != only || *names.text)) continue;
+        if (*names.text) SDL_strlcat(names.text, " ", sizeof names.text);
+        SDL_strlcat(names.text, key_name(row->keys[i].scancode), sizeof names.text);
+    }
+    return names;
+}
+
+static const Row *row_of(Action action) {
+    for (size_t row = 0; row < COUNT_OF(table); row++)
+        for (int i = 0; i < KEYS_PER_ROW; i++)
+            if (table[row].keys[i].action == action) return &table[row];
+    return table;
+}
+
+KeyNames keys_name(Action action) { return row_names(row_of(action), action); }
+
+KeyNames keys_group_name(Action action) { return row_names(row_of(action), ACTION_NONE); }
+
 size_t keys_help(HelpRow rows[HELP_MAX_ROWS]) {
     for (size_t at = 0; at < COUNT_OF(table); at++) {
-        const Row *row = &table[at];
-        HelpRow *help = &rows[at];
-        help->text = row->text;
-        SDL_strlcpy(help->input, row->label ? row->label : "", sizeof help->input);
-        for (int i = 0; !row->label && i < KEYS_PER_ROW && row->keys[i].action != ACTION_NONE; i++) {
-            if (i > 0) SDL_strlcat(help->input, " ", sizeof help->input);
-            SDL_strlcat(help->input, key_name(row->keys[i].scancode), sizeof help->input);
-        }
+        rows[at] = (HelpRow){row_names(&table[at], ACTION_NONE), table[at].text};
+        if (table[at].label) SDL_strlcpy(rows[at].input.text, table[at].label, sizeof rows[at].input.text);
     }
     return COUNT_OF(table);
 }

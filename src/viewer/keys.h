@@ -74,10 +74,19 @@ typedef enum {
 // Keys are known by their place on the keyboard, so that no layout puts a command under a movement key.
 Action keys_action(int scancode);
 
+// As the user's layout labels them.
+typedef struct {
+    char text[48];
+} KeyNames;
+
+KeyNames keys_name(Action action);
+// Of the action's key and those beside it in the help, such as "W A S D".
+KeyNames keys_group_name(Action action);
+
 enum { HELP_MAX_ROWS = 64 };
 
 typedef struct {
-    char input[48]; // the keys as the user's layout labels them, or what the mouse does; empty for a heading
+    KeyNames input; // or what the mouse does; empty for a heading
     const char *text;
 } HelpRow;
 

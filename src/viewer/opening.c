@@ -108,6 +108,19 @@ static void continue_with(App *app, Model *model) {
     app_say(app, "Reloaded %s", source_name(&model->source).text);
 }
 
+static void greet(App *app, const Model *model) {
+    char walking[80] = "";
+    if (model_is_driven(model))
+        snprintf(walking, sizeof walking, "   %s walk", keys_group_name(ACTION_WALK_FORWARD).text);
+    if (app->model)
+        app_say(app, "%s%s", source_name(&model->source).text, walking);
+    else if (app->captured)
+        app_say(app, "%s fly%s   Esc releases the mouse   %s shows all keys",
+                keys_group_name(ACTION_FORWARD).text, walking, keys_name(ACTION_HELP).text);
+    else
+        app_say(app, "%s shows all keys%s", keys_name(ACTION_HELP).text, walking);
+}
+
 static void begin_with(App *app, Model *model) {
     const Settings *settings = &model->settings;
     Shot old = app->shot;
@@ -120,17 +133,13 @@ static void begin_with(App *app, Model *model) {
     app->speed = 1;
     app->ruler.count = 0;
     bool builtin = model->source.files.count == 0;
+    // Stepping from one built-in scene to another leaves the mouse as it is.
+    if (!builtin || !app->model || app->model->source.files.count > 0) app->captured = builtin;
     if (app->model) {
         app->shot.grid = old.grid;
         app->shot.axis = old.axis;
-        app->captured = builtin && (app->captured || app->model->source.files.count > 0);
-        app_say(app, "%s%s", source_name(&model->source).text,
-                model_is_driven(model) ? "   I J K L walk" : "");
-    } else {
-        app->captured = builtin;
-        app_say(app, "%s%sH shows all keys", model_is_driven(model) ? "I J K L walk   " : "",
-                builtin ? "W A S D fly   Esc releases the mouse   " : "");
     }
+    greet(app, model);
     forget_first_model(&app->settings);
 }
 

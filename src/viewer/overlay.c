@@ -90,20 +90,20 @@ typedef struct {
 static void split_help(Help *help) {
     help->split = 0;
     for (size_t i = 1; i < help->count; i++)
-        if (!*help->rows[i].input &&
+        if (!*help->rows[i].input.text &&
             abs(2 * (int)i - (int)help->count) < abs(2 * (int)help->split - (int)help->count))
             help->split = i;
 }
 
 static int gap_above(const Help *help, size_t row, Cell cell) {
-    return !*help->rows[row].input && row != 0 && row != help->split ? cell.margin : 0;
+    return !*help->rows[row].input.text && row != 0 && row != help->split ? cell.margin : 0;
 }
 
 static Box measure_help(Help *help, Cell cell) {
     int inputs[2] = {0}, texts[2] = {0}, heights[2] = {0};
     for (size_t i = 0; i < help->count; i++) {
         int column = i >= help->split;
-        inputs[column] = int_max(inputs[column], (int)SDL_utf8strlen(help->rows[i].input));
+        inputs[column] = int_max(inputs[column], (int)SDL_utf8strlen(help->rows[i].input.text));
         texts[column] = int_max(texts[column], (int)SDL_utf8strlen(help->rows[i].text));
         heights[column] += cell.height + gap_above(help, i, cell);
     }
@@ -138,8 +138,8 @@ static void draw_help(const Picture *picture, Typeface *typeface, int size) {
             y = box.y + 2 * cell.margin;
         }
         y += gap_above(&help, i, cell);
-        draw_text(&page, x, y, row->input, text_colour);
-        if (*row->input)
+        draw_text(&page, x, y, row->input.text, text_colour);
+        if (*row->input.text)
             draw_text(&page, x + help.indent[i >= help.split], y, row->text, name_colour);
         else
             draw_text(&page, x, y, row->text, accent_colour);

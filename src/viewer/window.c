@@ -4,7 +4,7 @@
 
 #include <SDL.h>
 
-static const double ordinary_dpi = 96;
+static const double ordinary_dpi = 96, ordinary_height = 1080;
 enum { ORDINARY_REFRESH_RATE = 60 };
 
 struct Window {
@@ -100,26 +100,31 @@ void window_close(Window *window) {
     SDL_Quit();
 }
 
+// On X11 a point is always a pixel, so only the density tells of a fine display. A virtual one has none, and
+// is judged by its height. The result goes in steps of a half.
+static double fineness(int display, const SDL_DisplayMode *mode) {
+    float dpi;
+    bool known = SDL_GetDisplayDPI(display, NULL, &dpi, NULL) == 0;
+    double ratio = known ? dpi / ordinary_dpi : mode->h / ordinary_height;
+    return clamp(floor(2 * ratio + 0.1) / 2, 1, 3);
+}
+
 WindowState window_state(Window *window) {
     SDL_Point points, pixels = {1, 1};
     SDL_GetWindowSize(window->handle, &points.x, &points.y);
     SDL_GetRendererOutputSize(window->renderer, &pixels.x, &pixels.y);
     window->pixels_per_point = (double)int_max(pixels.x, 1) / int_max(points.x, 1);
 
-    // On X11 a point is always a pixel, and only the density tells of a fine display.
     int display = SDL_GetWindowDisplayIndex(window->handle);
-    float dpi = 0;
-    SDL_GetDisplayDPI(display, NULL, &dpi, NULL);
-    double by_density = clamp(floor(2 * dpi / ordinary_dpi) / 2, 1, 3);
     SDL_DisplayMode mode = {0};
     SDL_GetCurrentDisplayMode(display, &mode);
-    return (WindowState){.width = (int)clamp(pixels.x, 1, PICTURE_MAX_SIDE),
-                         .height = (int)clamp(pixels.y, 1, PICTURE_MAX_SIDE),
-                         .text_scale = window->pixels_per_point > 1 ? window->pixels_per_point : by_density,
-                         .frame_seconds =
-                             1.0 / (mode.refresh_rate > 0 ? mode.refresh_rate : ORDINARY_REFRESH_RATE),
-                         .hidden = SDL_GetWindowFlags(window->handle) & SDL_WINDOW_MINIMIZED,
-                         .paces_itself = window->has_vsync};
+    return (WindowState){
+        .width = (int)clamp(pixels.x, 1, PICTURE_MAX_SIDE),
+        .height = (int)clamp(pixels.y, 1, PICTURE_MAX_SIDE),
+        .text_scale = window->pixels_per_point > 1 ? window->pixels_per_point : fineness(display, &mode),
+        .frame_seconds = 1.0 / (mode.refresh_rate > 0 ? mode.refresh_rate : ORDINARY_REFRESH_RATE),
+        .hidden = SDL_GetWindowFlags(window->handle) & SDL_WINDOW_MINIMIZED,
+        .paces_itself = window->has_vsync};
 }
 
 // Each of these returns whether the event is one to hand out.

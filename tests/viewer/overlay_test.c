@@ -89,7 +89,9 @@ static void every_action_has_a_key_that_the_help_names(void **state) {
     for (int action = 0; action < ACTION_COUNT; action++) assert_true(bound[action]);
     HelpRow rows[HELP_MAX_ROWS];
     assert_true(keys_help(rows) > 30);
-    assert_string_equal(rows[1].input, "W A S D");
+    assert_string_equal(rows[1].input.text, "W A S D");
+    assert_string_equal(keys_name(ACTION_HELP).text, "H");
+    assert_string_equal(keys_group_name(ACTION_WALK_BACK).text, "I J K L");
 }
 
 int main(void) {
