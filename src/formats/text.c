@@ -70,13 +70,6 @@ Text text_trim(Text text) {
     return text;
 }
 
-bool text_is(Text word, const char *lower_case) {
-    for (; word.at < word.end && *lower_case; word.at++, lower_case++)
-        if ((*word.at >= 'A' && *word.at <= 'Z' ? *word.at - 'A' + 'a' : *word.at) != *lower_case)
-            return false;
-    return word.at == word.end && !*lower_case;
-}
-
 bool text_take(Text *text, const char *lower_case) {
     size_t length = strlen(lower_case);
     bool found = text_length(*text) >= length && text_is((Text){text->at, text->at + length}, lower_case);

@@ -48,8 +48,19 @@ Text text_line(Text *text);
 Text text_word(Text *text);
 // Without the space around it.
 Text text_trim(Text text);
+
+static inline bool text_equals(Text a, Text b) {
+    return text_length(a) == text_length(b) && memcmp(a.at, b.at, text_length(a)) == 0;
+}
+
 // Compares with `lower_case`, whatever the letter case of `word`.
-bool text_is(Text word, const char *lower_case);
+static inline bool text_is(Text word, const char *lower_case) {
+    for (; word.at < word.end && *lower_case; word.at++, lower_case++)
+        if ((*word.at >= 'A' && *word.at <= 'Z' ? *word.at - 'A' + 'a' : *word.at) != *lower_case)
+            return false;
+    return word.at == word.end && !*lower_case;
+}
+
 // Takes `lower_case`, in any letter case, if the text starts with it.
 bool text_take(Text *text, const char *lower_case);
 // A terminated copy to free(); NULL when out of memory.

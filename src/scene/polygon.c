@@ -4,17 +4,18 @@
 #include "base/memory.h"
 #include "base/vec.h"
 
-enum { SMALL_POLYGON = 32 };
+enum { SMALL_POLYGON = 32, MOST_ROUNDS = 16 };
 
 typedef struct {
     double x, y;
     uint32_t previous, next;
-    bool clipped;
+    uint32_t next_in_queue;
+    bool clipped, queued;
 } Corner;
 
 // Only a corner that is not convex can lie inside an ear.
 typedef struct {
-    double x;
+    float x, y;
     uint32_t corner;
 } Dent;
 
@@ -22,6 +23,8 @@ typedef struct {
     Corner *corners;
     Dent *dents; // sorted by x
     size_t count, dent_count;
+    uint32_t queue_first, queue_last; // of the corners that may be ears
+    size_t queue_length;
     uint32_t *triangles;
     uint8_t *hidden_edges;
 } Outline;
@@ -64,11 +67,28 @@ static int compare_dents(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+// So that x, by which dents are looked up, is the axis along which they spread.
+static void turn_quarter(Outline *outline) {
+    for (Corner *corner = outline->corners; corner < outline->corners + outline->count; corner++) {
+        double x = corner->x;
+        corner->x = corner->y;
+        corner->y = -x;
+    }
+    for (Dent *dent = outline->dents; dent < outline->dents + outline->dent_count; dent++)
+        *dent = (Dent){dent->y, -dent->x, dent->corner};
+}
+
 static void find_dents(Outline *outline) {
     for (uint32_t i = 0; i < outline->count; i++)
         if (turn_at(outline, i) <= 0)
-            outline->dents[outline->dent_count++] = (Dent){outline->corners[i].x, i};
-    if (outline->dent_count > 1) qsort(outline->dents, outline->dent_count, sizeof(Dent), compare_dents);
+            outline->dents[outline->dent_count++] =
+                (Dent){(float)outline->corners[i].x, (float)outline->corners[i].y, i};
+    if (outline->dent_count < 2) return;
+    Bounds spread = bounds_empty();
+    for (const Dent *dent = outline->dents; dent < outline->dents + outline->dent_count; dent++)
+        spread = bounds_include(spread, (Vec3){dent->x, dent->y, 0});
+    if (bounds_size(spread).y > bounds_size(spread).x) turn_quarter(outline);
+    qsort(outline->dents, outline->dent_count, sizeof(Dent), compare_dents);
 }
 
 static size_t first_dent_from(const Outline *outline, double x) {
@@ -112,9 +132,12 @@ static bool is_ear(const Outline *outline, uint32_t index) {
     if (area == 0) return (a->x - b->x) * (c->x - b->x) + (a->y - b->y) * (c->y - b->y) >= 0;
     if (outline->dent_count == 0) return true;
     double left = fmin(a->x, fmin(b->x, c->x)), right = fmax(a->x, fmax(b->x, c->x));
-    for (size_t i = first_dent_from(outline, left); i < outline->dent_count && outline->dents[i].x <= right;
-         i++)
-        if (blocks(outline, &outline->corners[outline->dents[i].corner], a, b, c)) return false;
+    double bottom = fmin(a->y, fmin(b->y, c->y)), top = fmax(a->y, fmax(b->y, c->y));
+    const Dent *end = outline->dents + outline->dent_count;
+    for (const Dent *dent = outline->dents + first_dent_from(outline, left); dent < end && dent->x <= right;
+         dent++)
+        if (dent->y >= bottom && dent->y <= top && blocks(outline, &outline->corners[dent->corner], a, b, c))
+            return false;
     return true;
 }
 
@@ -134,22 +157,46 @@ static void clip(Outline *outline, uint32_t b) {
                                          is_diagonal(outline, c, a) << 2);
 }
 
+static void enqueue(Outline *outline, uint32_t index) {
+    if (outline->corners[index].queued) return;
+    outline->corners[index].queued = true;
+    if (outline->queue_length++ == 0)
+        outline->queue_first = index;
+    else
+        outline->corners[outline->queue_last].next_in_queue = index;
+    outline->queue_last = index;
+}
+
+static uint32_t dequeue(Outline *outline) {
+    uint32_t index = outline->queue_first;
+    outline->corners[index].queued = false;
+    outline->queue_first = outline->corners[index].next_in_queue;
+    outline->queue_length--;
+    return index;
+}
+
+// Clipping an ear can make ears only of its neighbours, so one round finishes a simple polygon. One that
+// touches itself may need a few more. One that crosses itself runs out of ears, and then any cover will do.
 static void clip_all(Outline *outline) {
-    uint32_t at = 1;
-    bool tangled = false; // a whole round found no ear, so the outline crosses itself and any cover will do
-    for (size_t left = outline->count, misses = 0; left >= 3;) {
-        uint32_t next = outline->corners[at].next;
-        tangled = tangled || misses > left;
-        if (left == 3 || tangled || is_ear(outline, at)) {
+    size_t left = outline->count;
+    uint32_t start = 1;
+    for (int round = 0; round < MOST_ROUNDS && left > 3; round++) {
+        size_t left_before = left;
+        // Taking every other corner first avoids a fan of slivers.
+        for (size_t i = 0, at = start; i < 2 * left; i++, at = outline->corners[at].next)
+            if (i % 2 == 0 || i >= left) enqueue(outline, (uint32_t)at);
+        while (outline->queue_length > 0 && left > 3) {
+            uint32_t at = dequeue(outline);
+            if (!is_ear(outline, at)) continue;
             clip(outline, at);
             left--;
-            misses = 0;
-            next = outline->corners[next].next; // taking every other corner avoids a fan of slivers
-        } else {
-            misses++;
+            start = outline->corners[at].next;
+            enqueue(outline, outline->corners[at].previous);
+            enqueue(outline, start);
         }
-        at = next;
+        if (left == left_before) break;
     }
+    for (; left >= 3; left--, start = outline->corners[start].next) clip(outline, start);
 }
 
 bool polygon_triangulate(const float *positions, const uint32_t *corners, size_t count, uint32_t *triangles,

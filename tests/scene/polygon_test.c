@@ -68,6 +68,20 @@ static void random_stars_are_covered(void **state) {
     }
 }
 
+// Each hole hangs from the outline by a bridge, as CAD programs write a drilled plate.
+static void a_row_of_holes_is_covered(void **state) {
+    (void)state;
+    enum { HOLES = 100 };
+    static const double detour[][2] = {{1, 0}, {1, 1}, {1, 2}, {2, 2}, {2, 1}, {1, 1}, {1, 0}};
+    double points[7 * HOLES + 4][2] = {{3 * HOLES, 0}, {3 * HOLES, 3}, {0, 3}, {0, 0}};
+    for (size_t i = 0; i < 7 * HOLES; i++) {
+        size_t hole = i / 7;
+        points[4 + i][0] = detour[i % 7][0] + 3 * (double)hole;
+        points[4 + i][1] = detour[i % 7][1];
+    }
+    for (size_t start = 0; start < 30; start++) check_cover(points, COUNT_OF(points), start);
+}
+
 // Whole heights give many corners in line, and sides that double back.
 static void random_skylines_are_covered(void **state) {
     (void)state;
@@ -94,6 +108,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(holes_straight_sides_and_repeated_corners_are_covered),
         cmocka_unit_test(random_stars_are_covered),
+        cmocka_unit_test(a_row_of_holes_is_covered),
         cmocka_unit_test(random_skylines_are_covered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

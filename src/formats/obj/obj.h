@@ -84,9 +84,21 @@ ObjStatement obj_other_statement(Text *text);
 
 // Takes the keyword at the start of a line.
 static inline ObjStatement obj_statement(Text *text) {
-    if (text_length(*text) >= 2 && text->at[1] == ' ' && (*text->at == 'v' || *text->at == 'f')) {
-        text->at++;
-        return text->at[-1] == 'v' ? OBJ_POSITION : OBJ_FACE;
+    static const struct {
+        char start[8];
+        size_t length;
+        ObjStatement statement;
+    } usual[] = {{"v ", 2, OBJ_POSITION},
+                 {"f ", 2, OBJ_FACE},
+                 {"vt ", 3, OBJ_UV},
+                 {"vn ", 3, OBJ_NORMAL},
+                 {"usemtl ", 7, OBJ_MATERIAL}};
+#pragma GCC unroll 5
+    for (int i = 0; i < 5; i++) {
+        if (text_length(*text) < usual[i].length || memcmp(text->at, usual[i].start, usual[i].length) != 0)
+            continue;
+        text->at += usual[i].length - 1;
+        return usual[i].statement;
     }
     Text copy = *text; // so that the caller's can stay in registers
     ObjStatement statement = obj_other_statement(&copy);

@@ -126,6 +126,7 @@ static bool note_other(const Source *source, ObjChunk *chunk, ObjStatement state
 }
 
 static bool count_lines(const Obj *obj, ObjChunk *chunk, const ObjView *view, Error *error) {
+    Text last_material = {view->start, view->start};
     for (Text text = view->text; !text_is_empty(text); text.at += !text_is_empty(text)) {
         if (is_line_end(*text.at)) continue;
         const char *place = obj_view_place(view, text.at);
@@ -148,8 +149,12 @@ static bool count_lines(const Obj *obj, ObjChunk *chunk, const ObjView *view, Er
             if (words > POLYGON_MAX_CORNERS)
                 return text_error(obj->source, place, error, "a face has more than %d corners",
                                   POLYGON_MAX_CORNERS);
-        } else if (!note_other(obj->source, chunk, statement, (Text){arguments, text.at}, place, error)) {
-            return false;
+        } else {
+            Text rest = {arguments, text.at};
+            if (statement == OBJ_MATERIAL && !text_is_empty(rest) && text_equals(rest, last_material))
+                continue;
+            if (statement == OBJ_MATERIAL) last_material = rest;
+            if (!note_other(obj->source, chunk, statement, rest, place, error)) return false;
         }
     }
     return true;

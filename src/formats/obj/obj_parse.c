@@ -14,6 +14,7 @@ typedef struct {
     ObjView view;
     ObjCounts next, end;
     uint32_t part, material;
+    Text last_material; // what followed the keyword
     Bounds exact;
     Error *error;
 } Parser;
@@ -102,6 +103,12 @@ static inline bool parse_corner(Parser *parser, Text *text, DraftCorner *corner)
     return text_is_empty(*text) || is_space(*text->at) || expected(parser, start, "an index");
 }
 
+static inline void set_group(const Parser *parser, const DraftPrimitives *primitives, size_t index) {
+    if (primitives->groups)
+        primitives->groups[index] =
+            parser->part * (uint32_t)parser->obj->scene_material_count + parser->material;
+}
+
 static bool parse_primitives(Parser *parser, Text *text, PrimitiveKind kind) {
     const DraftPrimitives *primitives = &parser->draft->primitives[kind];
     DraftCorner first = {{0}}, previous = first, corner;
@@ -111,9 +118,7 @@ static bool parse_primitives(Parser *parser, Text *text, PrimitiveKind kind) {
         if (place + 1 < kind) continue;
         size_t index = parser->next.primitives[kind]++;
         if (index >= parser->end.primitives[kind]) return changed(parser);
-        if (primitives->groups)
-            primitives->groups[index] =
-                parser->part * (uint32_t)parser->obj->scene_material_count + parser->material;
+        set_group(parser, primitives, index);
         if (kind == PRIMITIVE_TRIANGLES) {
             draft_write_fan(primitives, index, place, first, previous, corner);
             continue;
@@ -144,6 +149,7 @@ static inline bool parse_plain_triangle(Parser *parser, Text *text) {
     }
     if (!is_line_end(*at)) return false;
     parser->next.primitives[PRIMITIVE_TRIANGLES]++;
+    set_group(parser, &parser->draft->primitives[PRIMITIVE_TRIANGLES], index);
     text->at = at + 1;
     return true;
 }
@@ -151,7 +157,13 @@ static inline bool parse_plain_triangle(Parser *parser, Text *text) {
 // Returns where the next line starts.
 static const char *parse_rest(Parser *parser, ObjStatement statement, Text text) {
     const Obj *obj = parser->obj;
-    Text name = text_trim(text_line(&text));
+    // Some exporters repeat their usemtl before every face.
+    size_t length = text_length(parser->last_material);
+    if (statement == OBJ_MATERIAL && length > 0 && length < text_length(text) &&
+        is_line_end(text.at[length]) && memcmp(text.at, parser->last_material.at, length) == 0)
+        return text.at + length;
+    Text line = text_line(&text), name = text_trim(line);
+    if (statement == OBJ_MATERIAL) parser->last_material = line;
     if (statement == OBJ_PART && obj->draft.part_count > 1) {
         uint32_t number = names_find(&obj->parts, name);
         parser->part = number == NO_NAME ? 0 : number;
@@ -164,8 +176,8 @@ static const char *parse_rest(Parser *parser, ObjStatement statement, Text text)
 
 static bool parse_lines(Parser *parser) {
     const DraftPrimitives *triangles = &parser->draft->primitives[PRIMITIVE_TRIANGLES];
-    bool is_plain = !triangles->corners[CORNER_UV] && !triangles->corners[CORNER_NORMAL] &&
-                    !triangles->groups && !triangles->hidden_edges;
+    bool is_plain =
+        !triangles->corners[CORNER_UV] && !triangles->corners[CORNER_NORMAL] && !triangles->hidden_edges;
     for (Text text = parser->view.text; !text_is_empty(text);) {
         if (is_line_end(*text.at)) {
             text.at++;

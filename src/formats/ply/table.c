@@ -54,6 +54,8 @@ static bool allocate(Table *table, const Scene *scene) {
     const Element *vertices = table_find(table, ELEMENT_VERTICES), *faces = table_find(table, ELEMENT_FACES);
     bool textured = scene->texture_count > 0 && triangles->count > 0;
     bool corner_uvs = textured && has(faces, ROLE_CORNER_UVS, ROLE_CORNER_UVS);
+    bool vertex_uvs = textured && has(vertices, ROLE_U, ROLE_V);
+    // Colours beside a texture are a coarse copy of it, not a tint.
     bool coloured = has(vertices, ROLE_RED, ROLE_BLUE);
     bool face_colours =
         has(faces, ROLE_RED, ROLE_BLUE) || has(table_find(table, ELEMENT_STRIPS), ROLE_RED, ROLE_BLUE);
@@ -64,11 +66,11 @@ static bool allocate(Table *table, const Scene *scene) {
     return draft_allocate(&draft->positions, true, count, 3 * sizeof(float)) &&
            draft_allocate(&draft->normals, has(vertices, ROLE_NORMAL_X, ROLE_NORMAL_Z), count,
                           3 * sizeof(float)) &&
-           draft_allocate(&draft->colours, coloured, count, sizeof(Pixel)) &&
+           draft_allocate(&draft->colours, coloured && !(corner_uvs || vertex_uvs), count, sizeof(Pixel)) &&
            draft_allocate(&draft->intensities, is_cloud && has(vertices, ROLE_INTENSITY, ROLE_INTENSITY),
                           count, sizeof(float)) &&
-           draft_allocate(&draft->uvs, corner_uvs || (textured && has(vertices, ROLE_U, ROLE_V)),
-                          draft->counts[CORNER_UV], 2 * sizeof(float)) &&
+           draft_allocate(&draft->uvs, corner_uvs || vertex_uvs, draft->counts[CORNER_UV],
+                          2 * sizeof(float)) &&
            draft_allocate(&triangles->corners[CORNER_POSITION], true, triangles->count,
                           3 * sizeof(uint32_t)) &&
            draft_allocate(&triangles->corners[CORNER_UV], corner_uvs, triangles->count,
