@@ -27,7 +27,11 @@ bool model_load(void *context, Pool *pool, Progress *progress, Error *error) {
     model->first_shot = shot_from_settings(&model->settings, model->stage, pool);
     model->first_shot.frame.look.background.a = 1; // a window cannot be seen through
     memory_trim();
-    return true;
+    // A stand-in for the very first picture would only flash by.
+    if (model->first_shot.frame.look.engine != ENGINE_RAY) return true;
+    model->rays_asked = true;
+    model->has_rays = stage_build_rays(model->stage, pool, progress, error);
+    return model->has_rays;
 }
 
 void model_destroy(Model *model) {
