@@ -71,5 +71,10 @@ static inline Float4 normal_unpack(uint32_t packed) {
     return __builtin_convertvector(fields >> 22, Float4) * (1.0F / 511);
 }
 
+// Blue, green, red and alpha.
+static inline Int4 colour_unpack(Pixel pixel) {
+    return (Int4){pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255, pixel >> 24};
+}
+
 // What a vertex gets when nothing tells its normal: +z.
 #define NORMAL_FALLBACK (511U << 20)
