@@ -1,12 +1,12 @@
 // Seen along its normal, a ring is a polygon, and the surface over it is a height field both before and after
 // a collapse. Two such fields are farthest apart at the removed vertex or where an old edge crosses a new
-// one, so measuring there bounds the distance everywhere.
+// one, so that is where a collapse is measured. Measuring at the vertices removed before it, instead of
+// adding up the errors of all the steps, keeps the total from being overstated.
 #include "render/clusters/collapse.h"
 
-// A feature that changes by this much counts as lost, with an error of its whole size. Less counts in
-// proportion.
-#define LOST_COLOUR 80.0F // of 255
-#define LOST_NORMAL 2.0F  // the distance between unit normals
+// A feature whose colour changes by this much, of 255, counts as lost, with an error of its whole size. Less
+// counts in proportion.
+#define LOST_COLOUR 80.0F
 
 // New triangles that cover less of the squared radius than this are as good as flipped.
 #define THINNEST 1e-4F
@@ -52,6 +52,7 @@ static bool find_seams(Ring *ring, const Patch *patch) {
         ring->seams |= 1U << i;
         tears |= uvs_differ(patch, before[0], after[0]) || uvs_differ(patch, before[2], after[1]);
     }
+    ring->is_plain = !ring->seams;
     if (!ring->seams || __builtin_popcount(ring->seams) == 2) return true;
     ring->seams = 0;
     return !tears;
@@ -90,6 +91,11 @@ bool ring_measure(Ring *ring, const Patch *patch) {
     }
     if (laps != 1) return false;
 
+    for (int i = 0; i < ring->witness_count; i++) {
+        Float4 offset = patch_position(patch, ring->witnesses[i]) - centre;
+        ring->witness_places[i] = frame[0] * offset[0] + frame[1] * offset[1] + frame[2] * offset[2];
+    }
+
     // How far each neighbour is from the old faces' planes, four neighbours at a time.
     for (int first = 0; first < count; first += 4) {
         Float4 rows[4], farthest = {0};
@@ -122,20 +128,21 @@ uint16_t ring_replacement(const Ring *ring, int target, int turn) {
 }
 
 // As a share of the ring's radius: how wrong it looks to show a blend of `corners` where `vertex` was.
-static float attribute_change(const Ring *ring, const Patch *patch, int triangle, const uint16_t corners[3],
+static float attribute_change(const Patch *patch, int vertex, const uint16_t corners[3],
                               const float weights[3]) {
-    const uint16_t *old = ring->vertices[triangle];
-    Float4 normal = -normal_of(patch, old[0]);
+
+    Float4 normal = -normal_of(patch, vertex);
     for (int i = 0; i < 3; i++) normal += normal_of(patch, corners[i]) * weights[i];
-    float change = float4_length(normal) / LOST_NORMAL;
+    // One less the cosine of the angle, so a feature is lost when its normal turns by a right angle.
+    float change = float4_dot(normal, normal) / 2;
     if (patch->layout.place[COLUMN_COLOUR] != COLUMN_ABSENT) {
-        Float4 colour = -colour_of(patch, old[0]);
+        Float4 colour = -colour_of(patch, vertex);
         for (int i = 0; i < 3; i++) colour += colour_of(patch, corners[i]) * weights[i];
         change = float_max(change, colour_change(colour));
     }
     for (int set = 0; set < MESH_UV_SETS; set++) {
         if (!has_uvs(patch, set)) continue;
-        Float4 uv = uv_of(patch, old[0], set), slip = {0};
+        Float4 uv = uv_of(patch, vertex, set), slip = {0};
         for (int i = 0; i < 3; i++) slip += (uv_of(patch, corners[i], set) - uv) * weights[i];
         float reach = 1e-30F;
         for (int i = 0; i < 3; i++)
@@ -155,8 +162,8 @@ static float seam_error(const Ring *ring, const Patch *patch, int target) {
     const uint16_t near[3] = {ring->vertices[target][1], ring->vertices[other - 1][2],
                               ring->vertices[target][1]};
     const uint16_t far[3] = {ring->vertices[last][2], ring->vertices[other][1], ring->vertices[last][2]};
-    float change = float_max(attribute_change(ring, patch, target, near, weights),
-                             attribute_change(ring, patch, last, far, weights));
+    float change = float_max(attribute_change(patch, ring->vertices[target][0], near, weights),
+                             attribute_change(patch, ring->vertices[last][0], far, weights));
     return float_max(float4_length(from + along * t), change * ring->radius);
 }
 
@@ -171,28 +178,45 @@ static float crossing_error(const float *x, const float *y, const float *z, int 
     return most;
 }
 
-float ring_collapse_error(const Ring *ring, const Patch *patch, int target) {
+// The error at `place`, where `vertex` was. Sets `home` to the turn of the new triangle under it.
+static float error_at(const Ring *ring, const Patch *patch, int target, Float4 place, int vertex,
+                      uint8_t *home) {
     const float *x = ring->x + target, *y = ring->y + target, *z = ring->z + target;
-    int count = ring->count, under = 1;
+    Float4 offset = place - (Float4){x[0], y[0], z[0], 0};
+    int turn = 1;
+    for (int i = 2; i < ring->count - 1; i++) turn += (x[i] - x[0]) * offset[1] > (y[i] - y[0]) * offset[0];
+    *home = (uint8_t)turn;
+    Float4 a = {x[turn] - x[0], y[turn] - y[0], z[turn] - z[0], 0},
+           b = {x[turn + 1] - x[0], y[turn + 1] - y[0], z[turn + 1] - z[0], 0};
+    float share_a = offset[0] * b[1] - offset[1] * b[0], share_b = a[0] * offset[1] - a[1] * offset[0];
+    // Clamped, because a witness may lie just outside the ring.
+    Float4 shares = float4_max((Float4){a[0] * b[1] - a[1] * b[0] - share_a - share_b, share_a, share_b, 0},
+                               float4_all(0));
+    shares /= shares[0] + shares[1] + shares[2];
+    const uint16_t *old = ring->vertices[target + turn];
+    const uint16_t corners[3] = {ring_replacement(ring, target, turn), old[1], old[2]};
+    float distance = float4_length(a * shares[1] + b * shares[2] - offset);
+    if (ring->seams) return distance;
+    return float_max(distance, ring->radius * attribute_change(patch, vertex, corners,
+                                                               (float[]){shares[0], shares[1], shares[2]}));
+}
+
+float ring_collapse_error(const Ring *ring, const Patch *patch, int target,
+                          uint8_t homes[RING_MAX_WITNESSES + 1]) {
+    const float *x = ring->x + target, *y = ring->y + target, *z = ring->z + target;
+    int count = ring->count;
     float sides[RING_MAX], error = 0;
     for (int i = 1; i < count; i++) sides[i] = x[0] * y[i] - y[0] * x[i];
     for (int i = 1; i < count - 1; i++) {
         float area = sides[i] + x[i] * y[i + 1] - y[i] * x[i + 1] - sides[i + 1];
         if (!(area > THINNEST * ring->radius * ring->radius)) return INFINITY;
-        under = sides[i] > 0 ? i : under;
     }
     for (int i = 2; i < count - 1; i++) error = float_max(crossing_error(x, y, z, count, i, sides[i]), error);
-
-    // The new triangle (0, under, under + 1) lies under the site.
-    float weights[3] = {x[under] * y[under + 1] - y[under] * x[under + 1], -sides[under + 1], sides[under]};
-    float scale = 1 / (weights[0] + weights[1] + weights[2]);
-    for (int i = 0; i < 3; i++) weights[i] *= scale;
-    error = float_max(error, fabsf(weights[0] * z[0] + weights[1] * z[under] + weights[2] * z[under + 1]));
-    if (ring->seams) return float_max(error, seam_error(ring, patch, target));
-    const uint16_t *old = ring->vertices[target + under];
-    const uint16_t corners[3] = {ring_replacement(ring, target, under), old[1], old[2]};
-    for (int i = 0; i < count; i++)
-        if (i == 0 || ring->vertices[i][0] != ring->vertices[i - 1][0])
-            error = float_max(error, ring->radius * attribute_change(ring, patch, i, corners, weights));
-    return error;
+    for (int i = 0; i < (ring->is_plain || ring->seams ? 1 : count); i++)
+        error = float_max(error, error_at(ring, patch, target, float4_all(0), ring->vertices[i][0],
+                                          &homes[ring->witness_count]));
+    for (int i = 0; ring->is_plain && i < ring->witness_count; i++)
+        error = float_max(
+            error, error_at(ring, patch, target, ring->witness_places[i], ring->witnesses[i], &homes[i]));
+    return ring->seams ? float_max(error, seam_error(ring, patch, target)) : error;
 }

@@ -23,7 +23,9 @@ typedef struct {
 
 typedef struct {
     Patch *patch;
-    float *errors;
+    float *errors;  // for each triangle
+    float *carried; // for each triangle, the part of its error that no witness stands for
+    uint16_t *first_witness, *next_witness; // for each triangle, a list of vertices
     Site *sites;
     uint16_t (*triples)[4]; // for each triangle its sites, then whether it is left
     uint16_t *next_corner;
@@ -33,7 +35,8 @@ typedef struct {
 
 typedef struct {
     int target;
-    float error, cost;
+    float carried, error, cost;
+    uint8_t homes[RING_MAX_WITNESSES + 1];
 } Collapse;
 
 static void heap_push(Simplifier *s, int site, float cost) {
@@ -128,27 +131,56 @@ static bool keeps_topology(const Simplifier *s, const Ring *ring, int target) {
     return !clash;
 }
 
+static bool call_witnesses(const Simplifier *s, Ring *ring) {
+    int count = 0;
+    for (int i = 0; i < ring->count; i++) {
+        for (uint16_t at = s->first_witness[ring->triangles[i]]; at != PATCH_NONE; at = s->next_witness[at]) {
+            if (count == RING_MAX_WITNESSES) return false;
+            ring->witnesses[count++] = at;
+        }
+    }
+    ring->witness_count = count;
+    return true;
+}
+
 // The cost is infinite if there is none. The topology is checked only `in_earnest`.
 static Collapse choose_collapse(Simplifier *s, int site, Ring *ring, bool in_earnest) {
-    Collapse best = {.cost = INFINITY};
-    if (!ring_measure(ring, s->patch)) return best;
-    float before = 0;
-    for (int i = 0; i < ring->count; i++) before = float_max(before, s->errors[ring->triangles[i]]);
+    Collapse best = {.cost = INFINITY}, trial = {0};
+    if (!call_witnesses(s, ring) || !ring_measure(ring, s->patch)) return best;
+    for (int i = 0; i < ring->count; i++)
+        trial.carried =
+            float_max(trial.carried, (ring->is_plain ? s->carried : s->errors)[ring->triangles[i]]);
     Float4 position = patch_position(s->patch, site);
     for (int tried = 0; tried < (in_earnest ? TARGETS_TRIED : 1);) {
         int target = 0;
         for (int i = 1; i < ring->count; i++) target = ring->promise[i] < ring->promise[target] ? i : target;
         if (!(ring->promise[target] < INFINITY)) break;
         ring->promise[target] = INFINITY;
-        float error = before + ring_collapse_error(ring, s->patch, target);
-        float cost =
-            error + LENGTH_COST * float4_length(patch_position(s->patch, ring->sites[target]) - position);
-        if (!(cost < INFINITY) || (cost < best.cost && in_earnest && !keeps_topology(s, ring, target)))
+        trial.target = target;
+        trial.error = trial.carried + ring_collapse_error(ring, s->patch, target, trial.homes);
+        trial.cost = trial.error +
+                     LENGTH_COST * float4_length(patch_position(s->patch, ring->sites[target]) - position);
+        if (!(trial.cost < INFINITY) ||
+            (trial.cost < best.cost && in_earnest && !keeps_topology(s, ring, target)))
             continue;
-        if (cost < best.cost) best = (Collapse){target, error, cost};
+        if (trial.cost < best.cost) best = trial;
         tried++;
     }
     return best;
+}
+
+static void rehouse_witnesses(Simplifier *s, const Ring *ring, const Collapse *collapse) {
+    for (int i = 0; i < ring->count; i++) {
+        s->first_witness[ring->triangles[i]] = PATCH_NONE;
+        s->errors[ring->triangles[i]] = collapse->error;
+        s->carried[ring->triangles[i]] = ring->is_plain ? collapse->carried : collapse->error;
+    }
+    for (int i = 0; ring->is_plain && i <= ring->witness_count; i++) {
+        uint16_t vertex = i < ring->witness_count ? ring->witnesses[i] : ring->vertices[0][0];
+        uint16_t *first = &s->first_witness[ring->triangles[collapse->target + collapse->homes[i]]];
+        s->next_witness[vertex] = *first;
+        *first = vertex;
+    }
 }
 
 static void apply_collapse(Simplifier *s, int site, const Ring *ring, Collapse collapse) {
@@ -166,9 +198,10 @@ static void apply_collapse(Simplifier *s, int site, const Ring *ring, Collapse c
         }
         triple[corner] = target;
         s->patch->primitives[triangle].corners[corner] = ring_replacement(ring, collapse.target, turn);
-        s->errors[triangle] = collapse.error;
+
         link_corner(s, target, 4 * triangle + corner);
     }
+    rehouse_witnesses(s, ring, &collapse);
     s->sites[site].valence = 0;
     s->triangle_count -= 2;
     // Those that could not be removed before get another chance.
@@ -223,6 +256,9 @@ float simplify_patch(Patch *patch, float *errors, int target, Scratch scratch) {
     s.triples = scratch_take(&scratch, triangles, sizeof *s.triples);
     s.next_corner = scratch_take(&scratch, 4 * triangles, sizeof *s.next_corner);
     s.heap = scratch_take(&scratch, vertices, sizeof *s.heap);
+    s.carried = memcpy(scratch_take(&scratch, triangles, sizeof *errors), errors, triangles * sizeof *errors);
+    s.first_witness = scratch_filled(&scratch, triangles, sizeof *s.first_witness, 0xFF);
+    s.next_witness = scratch_take(&scratch, vertices, sizeof *s.next_witness);
     list_triangles(&s);
     remove_sites(&s, target);
     float error = 0;
