@@ -41,6 +41,7 @@ static const Lacking lacking[] = {
     {"Rhino", "3dm", "3D Geometry File Format", export_mesh},
     {"DWG", "dwg", NULL, export_mesh},
     {"Blender", "blend", "BLENDER", export_mesh},
+    {"X3D or VRML", "x3d wrl", "#VRML", export_mesh},
     {"SketchUp", "skp", NULL, export_mesh},
     {"SolidWorks", "sldprt sldasm", NULL, export_mesh},
     {"Fusion", "f3d f3z", NULL, export_mesh},

@@ -8,7 +8,6 @@
 #include "formats/scalar.h"
 #include "formats/text.h"
 
-#include <assimp/cimport.h>
 #include <string.h>
 
 // NULL if it is none of the usual ones.
@@ -59,14 +58,15 @@ static Affine read_axes(const struct aiScene *imported, Axes axes, Scene *scene)
 }
 
 static bool read_as(const Source *source, const char *extension, Axes axes, Scene *scene, Error *error) {
-    const struct aiScene *imported = import_scene(source, extension, error);
-    if (!imported) return false;
+    const struct aiScene *imported;
+    Sandbox *sandbox = import_scene(source, extension, &imported, error);
+    if (!sandbox) return false;
     bool ok = true;
     if (imported->mRootNode) {
         Affine root = read_axes(imported, axes, scene);
         ok = convert_scene(source, imported, &root, scene, error);
     }
-    aiReleaseImport(imported);
+    sandbox_destroy(sandbox);
     return ok;
 }
 
@@ -134,9 +134,25 @@ static Match probe_dxf(const Source *source) {
     return text_is(code, "0") && text_is(text_trim(text_line(&text)), "section") ? MATCH_CERTAIN : MATCH_NO;
 }
 
+// Assimp passes over these without a word.
+static void warn_of_skipped_entities(const Source *source, Scene *scene) {
+    static const char *const skipped[] = {"3dsolid", "arc",        "body",   "circle", "ellipse",
+                                          "hatch",   "lwpolyline", "mesh",   "point",  "region",
+                                          "solid",   "spline",     "surface"};
+    for (Text text = text_of(source); !text_is_empty(text);) {
+        bool is_entity = text_is(text_trim(text_line(&text)), "0");
+        Text name = text_trim(text_line(&text));
+        for (size_t i = 0; is_entity && i < COUNT_OF(skipped); i++)
+            if (text_is(name, skipped[i]))
+                scene_warn(scene, "%.*s entities are not drawn", (int)text_length(name), name.at);
+    }
+}
+
 static bool read_dxf(const Source *source, Scene *scene, Error *error) {
-    return (probe_dxf(source) == MATCH_NO || require_ending(source, "eof", error)) &&
-           read_as(source, "dxf", AXES_IN_ROOT, scene, error);
+    if (probe_dxf(source) == MATCH_NO)
+        return error_set(error, "line 1: not the start of a DXF file in text form");
+    warn_of_skipped_entities(source, scene);
+    return require_ending(source, "eof", error) && read_as(source, "dxf", AXES_IN_ROOT, scene, error);
 }
 
 static Match probe_ifc(const Source *source) {
@@ -148,14 +164,21 @@ static bool read_ifc(const Source *source, Scene *scene, Error *error) {
            read_as(source, "ifc", AXES_AND_UNIT_IN_ROOT, scene, error);
 }
 
-static const char other_extensions[] =
-    "ac amf ase b3d iqm lwo lxo md2 md3 md5mesh ms3d pmx sib smd x x3d xgl";
+static const char other_extensions[] = "ac amf ase b3d iqm lwo lxo md2 md3 md5mesh ms3d pmx sib smd x xgl";
 
 static Match probe_other(const Source *source) {
     return reader_has_extension(source->path, other_extensions) ? MATCH_POSSIBLE : MATCH_NO;
 }
 
 static bool read_other(const Source *source, Scene *scene, Error *error) {
+    static const struct {
+        const char *extension, *ending;
+    } endings[] = {{"ac", "kids 0"}, {"ase", "}"}, {"md5mesh", "}"}, {"smd", "end"}};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (reader_has_extension(source->path, endings[i].extension) &&
+            !require_ending(source, endings[i].ending, error))
+            return false;
+    if (reader_has_extension(source->path, "amf")) scene->up = (Vec3){0, 0, 1};
     return read_as(source, path_extension(source->path), AXES_NOWHERE, scene, error);
 }
 

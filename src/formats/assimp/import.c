@@ -1,5 +1,6 @@
 #include "formats/assimp/import.h"
 
+#include "formats/assimp/keep.h"
 #include "formats/reference.h"
 #include "formats/text.h"
 
@@ -9,6 +10,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+// What Assimp may use: a part for any file, and a part for each MiB of it.
+enum {
+    BASE_SECONDS = 3,
+    SECONDS_PER_MIB = 20,
+    BASE_RESULT_MIB = 128,
+    BASE_WORKING_MIB = 512,
+    MAX_EXPANSION = 256
+};
 
 typedef struct {
     const Source *source;
@@ -87,30 +97,44 @@ static void report_failure(Error *error) {
     if (text_is_empty(line))
         error_set(error, "Assimp cannot read it, and gives no cause");
     else if (strstr(message, "bad_alloc"))
-        error_out_of_memory(error);
+        error_set(error, "out of memory, or damaged so that it asks for too much");
     else
         error_set(error, "%.*s", (int)text_length(line) - (line.end[-1] == '.'), line.at);
 }
 
-const struct aiScene *import_scene(const Source *source, const char *extension, Error *error) {
-    // Some formats look for companions with the same name, so the name changes only where it must.
-    Access access = {.source = source, .error = error};
-    bool is_named_right = reader_has_extension(source->path, extension);
-    snprintf(access.name, sizeof access.name, "%s%s%s", path_name(source->path), is_named_right ? "" : ".",
-             is_named_right ? "" : extension);
-    struct aiFileIO io = {stream_open, stream_close, (aiUserData)&access};
+// Nothing is freed, since the process ends.
+static void *import_in_sandbox(Sandbox *sandbox, void *context, Error *error) {
+    Access *access = context;
+    access->error = error;
+    struct aiFileIO io = {stream_open, stream_close, (aiUserData)access};
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
 #ifdef AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION // older versions always ignore it
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION, true);
 #endif
     // No processing steps: they trust indices that nothing has checked, and some drop geometry.
-    const struct aiScene *imported = aiImportFileExWithProperties(access.name, 0, &io, settings);
-    aiReleasePropertyStore(settings);
-    if (access.has_refused) {
-        aiReleaseImport(imported);
-        return NULL;
-    }
+    const struct aiScene *imported = aiImportFileExWithProperties(access->name, 0, &io, settings);
+    if (access->has_refused) return NULL;
     if (!imported) report_failure(error);
-    return imported;
+    return imported ? keep_scene(sandbox, imported) : NULL;
+}
+
+Sandbox *import_scene(const Source *source, const char *extension, const struct aiScene **imported,
+                      Error *error) {
+    // Some formats look for companions with the same name, so the name changes only where it must.
+    Access access = {.source = source};
+    bool is_named_right = reader_has_extension(source->path, extension);
+    snprintf(access.name, sizeof access.name, "%s%s%s", path_name(source->path), is_named_right ? "" : ".",
+             is_named_right ? "" : extension);
+    SandboxDef def = {.task = import_in_sandbox,
+                      .context = &access,
+                      .name = "Assimp",
+                      .result_bytes = ((size_t)BASE_RESULT_MIB << 20) + MAX_EXPANSION * source->size,
+                      .working_bytes = ((size_t)BASE_WORKING_MIB << 20) + 4 * MAX_EXPANSION * source->size,
+                      .cpu_seconds = BASE_SECONDS + SECONDS_PER_MIB * (double)source->size / (1 << 20),
+                      .progress = source->def->progress};
+    void *result = NULL;
+    Sandbox *sandbox = sandbox_run(&def, &result, error);
+    *imported = result;
+    return sandbox;
 }

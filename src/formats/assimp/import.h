@@ -1,9 +1,12 @@
-// Running Assimp on a file that is already in memory, with no way to the disk but through swoop.
+// Running Assimp on a file that is already in memory, with no way to the disk but through swoop. Damaged
+// files can crash Assimp or send it round in circles, so it runs in a process of its own.
 #pragma once
 
+#include "base/sandbox.h"
 #include "formats/reader.h"
 
 #include <assimp/scene.h>
 
-// `extension` tells Assimp the format. Returns a scene for aiReleaseImport(), or NULL.
-const struct aiScene *import_scene(const Source *source, const char *extension, Error *error);
+// `extension` tells Assimp the format. Returns the sandbox that holds `*imported`, or NULL on failure.
+Sandbox *import_scene(const Source *source, const char *extension, const struct aiScene **imported,
+                      Error *error);

@@ -97,7 +97,7 @@ static bool copy_targets(const struct aiMesh *from, const Mesh *mesh, Deformatio
     for (size_t i = 0; i < deformation->target_count; i++) {
         const struct aiAnimMesh *shape = from->mAnimMeshes[i];
         MorphTarget *target = &deformation->targets[i];
-        if (!shape || shape->mNumVertices != mesh->vertex_count) continue;
+        if (shape->mNumVertices != mesh->vertex_count) continue;
         if (!copy_vectors(shape->mVertices, mesh->positions, mesh->vertex_count, &target->positions) ||
             (mesh->normals &&
              !copy_vectors(shape->mNormals, mesh->normals, mesh->vertex_count, &target->normals)))
@@ -174,7 +174,7 @@ static bool join_vertices(Mesh *mesh, Deformation *deformation) {
 bool shape_read(const struct aiMesh *from, PrimitiveKind kind, const Material *material, Mesh *mesh,
                 Deformation *deformation, Error *error) {
     mesh->kind = kind;
-    mesh->vertex_count = from->mVertices ? from->mNumVertices : 0;
+    mesh->vertex_count = from->mNumVertices;
     bool has_polygons = false;
     size_t per_vertex = 0;
     if (!count_primitives(from, mesh, &has_polygons, error)) return false;

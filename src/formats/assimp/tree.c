@@ -15,7 +15,7 @@ static bool add_node(const struct aiScene *imported, const struct aiNode *node, 
     TreeNode *added = &tree->nodes[tree->count++];
     *added = (TreeNode){.node = node};
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        if (node->mMeshes[i] >= imported->mNumMeshes || !imported->mMeshes[node->mMeshes[i]])
+        if (node->mMeshes[i] >= imported->mNumMeshes)
             return error_set(error, "node '%.100s' refers to mesh %u, which is missing", node->mName.data,
                              node->mMeshes[i]);
         size_t targets = imported->mMeshes[node->mMeshes[i]]->mNumAnimMeshes;
@@ -34,10 +34,7 @@ bool tree_read(const struct aiScene *imported, const Affine *root, Rig *rig, Tre
     if (!add_node(imported, imported->mRootNode, RIG_NONE, root, rig, tree, error)) return false;
     for (uint32_t parent = 0; parent < tree->count; parent++) {
         const struct aiNode *node = tree->nodes[parent].node;
-        if (tree->count > SCENE_MAX_INSTANCES)
-            return error_set(error, "more than %d nodes", SCENE_MAX_INSTANCES);
         for (unsigned i = 0; i < node->mNumChildren; i++) {
-            if (!node->mChildren[i]) continue;
             Affine local = affine_from_assimp(&node->mChildren[i]->mTransformation);
             if (!add_node(imported, node->mChildren[i], parent, &local, rig, tree, error)) return false;
         }
