@@ -1,4 +1,4 @@
-// Which pixels the rasterizer covers, and at what depth, against references that share none of its code.
+// Which pixels the engines cover, and at what depth, against references that share none of their code.
 #include "base/memory.h"
 #include "render/view.h"
 #include "support/set.h"
@@ -18,6 +18,16 @@ static bool covers(const int64_t x[3], const int64_t y[3], int column, int row) 
         negative += side < 0;
     }
     return positive == 3 || negative == 3;
+}
+
+// Rays are not snapped to subpixels, so within one of an edge they may fall on either side.
+static bool is_on_an_edge(const int64_t x[3], const int64_t y[3], int column, int row) {
+    for (int i = 0; i < 3; i++) {
+        int64_t dx = x[(i + 1) % 3] - x[i], dy = y[(i + 1) % 3] - y[i];
+        int64_t side = dx * (256 * row + 128 - y[i]) - dy * (256 * column + 128 - x[i]);
+        if (fabs((double)side) <= hypot((double)dx, (double)dy)) return true;
+    }
+    return false;
 }
 
 static void triangles_of_every_size_follow_the_top_left_rule(void **state) {
@@ -41,7 +51,8 @@ static void triangles_of_every_size_follow_the_top_left_rule(void **state) {
         Photo photo = set_shoot(&set);
         for (int row = 0; row < HEIGHT; row++)
             for (int column = 0; column < WIDTH; column++)
-                if (covers(x, y, column, row) != (photo_pixel(&photo, column, row) == 0xffffffff))
+                if (covers(x, y, column, row) != (photo_pixel(&photo, column, row) == 0xffffffff) &&
+                    !(set.def.look.engine == ENGINE_RAY && is_on_an_edge(x, y, column, row)))
                     fail_msg("triangle %d is wrong at %d, %d", round, column, row);
         covered += photo_count_covered(&photo);
         photo_release(&photo);
@@ -91,7 +102,13 @@ static void shared_edges_are_not_hit_twice(void **state) {
             set_add(&set, shape_from(PRIMITIVE_TRIANGLES, corners, 3), paint((Colour){1, 1, 1, 0.4F}));
         }
         Photo photo = set_shoot(&set);
-        for (int i = 0; i < WIDTH * HEIGHT; i++) assert_int_equal(photo.pixels[i], 0xff666666);
+        int twice = 0;
+        for (int i = 0; i < WIDTH * HEIGHT; i++) {
+            twice += photo.pixels[i] == 0xffa3a3a3;
+            if (photo.pixels[i] != 0xffa3a3a3) assert_int_equal(photo.pixels[i], 0xff666666);
+        }
+        // A ray exactly along the border of two models cannot tell that from a decal on a wall.
+        assert_in_range(twice, 0, set.def.look.engine == ENGINE_RAY ? 3 : 0);
         photo_release(&photo);
         mesh_release(&sheet);
         set_destroy(&set);
@@ -250,5 +267,5 @@ int main(void) {
         cmocka_unit_test(points_close_a_surface_by_default),
         cmocka_unit_test(a_tile_can_draw_more_clusters_than_it_has_slots),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_with_every_engine(tests);
 }

@@ -152,5 +152,5 @@ int main(void) {
         cmocka_unit_test(a_section_fills_the_cut_and_keeps_the_other_side),
         cmocka_unit_test(a_face_in_the_section_plane_is_kept_whole),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_with_every_engine(tests);
 }

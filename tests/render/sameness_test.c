@@ -140,5 +140,5 @@ int main(void) {
         cmocka_unit_test(culling_saves_work_and_changes_nothing),
         cmocka_unit_test(a_cancelled_frame_fails_and_the_next_is_whole),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_with_every_engine(tests);
 }

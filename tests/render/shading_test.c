@@ -276,5 +276,5 @@ int main(void) {
         cmocka_unit_test(metal_and_occlusion_maps_use_their_own_channels),
         cmocka_unit_test(eye_dome_lighting_shades_the_slopes_of_a_bare_cloud),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_with_every_engine(tests);
 }

@@ -4,10 +4,24 @@
 
 #include <string.h>
 
+// cmocka gives helpers no way to a test's state.
+static Engine engine_under_test = ENGINE_RASTER;
+
+int set_run_with_every_engine(const struct CMUnitTest *tests, size_t count) {
+    int failures = 0;
+    for (engine_under_test = 0; engine_under_test < ENGINE_COUNT; engine_under_test++) {
+        print_message("The %s engine\n", engine_names[engine_under_test]);
+        failures += _cmocka_run_group_tests(engine_names[engine_under_test], tests, count, NULL, NULL);
+    }
+    engine_under_test = ENGINE_RASTER;
+    return failures;
+}
+
 Set set_create(int width, int height) {
     Set set = {.scene = scene_create(), .width = width, .height = height, .threads = 1};
     set.def.camera = (Camera){.position = {0, 0, 10}, .view_up = {0, 1, 0}, .view_angle = 45};
     set.def.look = look_default();
+    set.def.look.engine = engine_under_test;
     set.def.look.shading = SHADING_UNLIT;
     set.def.look.background = (Colour){0, 0, 0, 1};
     return set;

@@ -13,6 +13,10 @@ typedef struct {
     int threads;
 } Set;
 
+// Runs a group of tests once for each engine: every set that is created meanwhile starts with that engine.
+#define run_with_every_engine(tests) set_run_with_every_engine(tests, sizeof(tests) / sizeof *(tests))
+int set_run_with_every_engine(const struct CMUnitTest *tests, size_t count);
+
 // Looks from (0, 0, 10) at the origin, unlit, on black, with one thread.
 Set set_create(int width, int height);
 // Orthographic, so that the scene's point (x, -y, z) lies at (x, y) of the picture, at depth 1000 - z.

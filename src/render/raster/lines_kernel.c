@@ -7,38 +7,19 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    float in_view[3][CLUSTER_MAX_VERTICES], nearness[CLUSTER_MAX_VERTICES];
-    int32_t x[CLUSTER_MAX_VERTICES], y[CLUSTER_MAX_VERTICES], outcodes[CLUSTER_MAX_VERTICES];
-} Vertices;
-
-static void project_vertices(const Tile *tile, const Draw *draw, const Cluster *cluster, Vertices *vertices) {
-    for (int first = 0; first < cluster->vertex_count; first += LANES) {
-        Vectors point = vertices_in_view(draw, cluster, first);
-        Projected projected = project(&tile->lens, point);
-        floats_store(vertices->in_view[0] + first, point.x);
-        floats_store(vertices->in_view[1] + first, point.y);
-        floats_store(vertices->in_view[2] + first, point.z);
-        floats_store(vertices->nearness + first, projected.nearness);
-        ints_store(vertices->x + first, snap(projected.x));
-        ints_store(vertices->y + first, snap(projected.y));
-        ints_store(vertices->outcodes + first, outcodes(tile, point));
-    }
-}
-
-static bool find_ends(const Tile *tile, const Vertices *v, int a, int b, ScreenPoint ends[2]) {
+static bool find_ends(const Tile *tile, const ScreenVertices *v, int a, int b, ScreenPoint ends[2]) {
     if (v->outcodes[a] & v->outcodes[b] & OUTSIDE_ANY) return false;
     if ((v->outcodes[a] | v->outcodes[b]) & NEEDS_CLIPPING)
         return clip_line(&tile->lens, (float[3]){v->in_view[0][a], v->in_view[1][a], v->in_view[2][a]},
                          (float[3]){v->in_view[0][b], v->in_view[1][b], v->in_view[2][b]}, ends);
-    ends[0] = (ScreenPoint){v->x[a], v->y[a], v->nearness[a]};
-    ends[1] = (ScreenPoint){v->x[b], v->y[b], v->nearness[b]};
+    ends[0] = screen_vertex(v, a);
+    ends[1] = screen_vertex(v, b);
     return true;
 }
 
 int KERNEL(lines_project)(const Tile *tile, const Draw *draw, const Cluster *cluster,
                           Segment segments[CLUSTER_MAX_SEGMENTS]) {
-    Vertices vertices = {0};
+    ScreenVertices vertices = {0};
     project_vertices(tile, draw, cluster, &vertices);
     uint64_t joined[CLUSTER_MAX_VERTICES] = {0};
     int count = 0, edges = draw->mesh->kind == PRIMITIVE_TRIANGLES ? 3 : 1;

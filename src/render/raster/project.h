@@ -50,6 +50,31 @@ INLINE Ints outcodes(const Tile *tile, Vectors point) {
            (NEEDS_CLIPPING ^ flag_where(is_projectable(lens, point, project(lens, point)), NEEDS_CLIPPING));
 }
 
+// For code that takes the primitives one at a time.
+typedef struct {
+    float in_view[3][CLUSTER_MAX_VERTICES], nearness[CLUSTER_MAX_VERTICES];
+    int32_t x[CLUSTER_MAX_VERTICES], y[CLUSTER_MAX_VERTICES], outcodes[CLUSTER_MAX_VERTICES];
+} ScreenVertices;
+
+INLINE void project_vertices(const Tile *tile, const Draw *draw, const Cluster *cluster,
+                             ScreenVertices *vertices) {
+    for (int first = 0; first < cluster->vertex_count; first += LANES) {
+        Vectors point = vertices_in_view(draw, cluster, first);
+        Projected projected = project(&tile->lens, point);
+        floats_store(vertices->in_view[0] + first, point.x);
+        floats_store(vertices->in_view[1] + first, point.y);
+        floats_store(vertices->in_view[2] + first, point.z);
+        floats_store(vertices->nearness + first, projected.nearness);
+        ints_store(vertices->x + first, snap(projected.x));
+        ints_store(vertices->y + first, snap(projected.y));
+        ints_store(vertices->outcodes + first, outcodes(tile, point));
+    }
+}
+
+INLINE ScreenPoint screen_vertex(const ScreenVertices *vertices, int index) {
+    return (ScreenPoint){vertices->x[index], vertices->y[index], vertices->nearness[index]};
+}
+
 // One corner of a primitive in each lane: a vector of ScreenPoint.
 typedef struct {
     Ints x, y;

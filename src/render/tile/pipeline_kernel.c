@@ -5,6 +5,7 @@
 #include "render/raster/raster.h"
 #include "render/ray/ray.h"
 #include "render/shade/shade.h"
+#include "render/span/span.h"
 #include "render/tile/layers.h"
 #include "render/tile/pixels.h"
 
@@ -18,6 +19,8 @@ static bool find_visible(Tile *tile) {
     double start = clock_seconds();
     if (tile->frame->engine == ENGINE_RAY)
         KERNEL(ray_tile)(tile);
+    else if (tile->frame->engine == ENGINE_SPAN)
+        KERNEL(span_tile)(tile);
     else
         KERNEL(raster_tile)(tile);
     tile->stats.seconds[FRAME_STEP_VISIBILITY] += clock_seconds() - start;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "render/frame.h"
+#include "render/span/scanline.h"
 #include "render/tile/lens.h"
 
 #include <string.h>
@@ -66,6 +67,8 @@ typedef struct {
     // column and its y on the row, so one row of blocks and one column of blocks hold them all.
     float rays[3][TILE_PIXELS];
     float column_rays[TILE_WIDTH * BLOCK_SIDE], row_rays[TILE_HEIGHT * BLOCK_SIDE];
+
+    Scanline scanlines[TILE_HEIGHT]; // the span engine's
 
     Slot slots[TILE_SLOTS]; // in the order of drawing, from 1
     PatchLists patch_lists[TILE_SLOTS];

@@ -1,0 +1,122 @@
+#include "render/span/span.h"
+
+#include "render/clusters/walk.h"
+#include "render/raster/lines.h"
+#include "render/raster/points.h"
+
+_Static_assert((int)TILE_WIDTH <= (int)SCANLINE_PIXELS, "a scanline must hold a tile's row");
+
+// The floor differs from pixel to pixel, so the span is first cut into the runs that lie beyond it.
+void KERNEL(span_insert_beyond_floor)(Tile *tile, uint32_t rank, const Span *span, int y, int left,
+                                      int right) {
+    for (int x = left; x <= right; x++) {
+        if (x < right && tile_is_beyond_floor(tile, TILE_PLACE(x, y), span_nearness(span, x), rank)) continue;
+        if (left < x) scanline_insert(&tile->scanlines[y], span, left, x);
+        left = x + 1;
+    }
+}
+
+static void insert_lines(Tile *tile, uint32_t rank, const Cluster *cluster, int32_t first_id) {
+    Segment segments[CLUSTER_MAX_SEGMENTS];
+    int count = KERNEL(lines_project)(tile, draw_list_at(tile->frame->draws, rank), cluster, segments);
+    for (int i = 0; i < count; i++) {
+        LinePixel pixels[SEGMENT_MAX_PIXELS];
+        const LinePixel *end = pixels + KERNEL(segment_pixels)(tile, &segments[i], pixels);
+        for (const LinePixel *first = pixels, *last = pixels; first < end; first = ++last) {
+            while (last + 1 < end && last[1].y == last->y) last++;
+            Span span = span_between(first->x, last->x + 1, first->nearness, last->nearness,
+                                     first_id | segments[i].index);
+            span_insert(tile, rank, span, first->y, first->x, last->x + 1);
+        }
+    }
+}
+
+static void insert_points(Tile *tile, uint32_t rank, const Cluster *cluster, int32_t first_id) {
+    const Draw *draw = draw_list_at(tile->frame->draws, rank);
+    for (int first = 0; first < cluster->vertex_count; first += LANES) {
+        Squares squares = squares_project(tile, draw, cluster, first);
+        for (uint32_t lanes = mask_bits(squares.seen); lanes; lanes &= lanes - 1) {
+            int lane = lowest_bit(lanes), left = ints_lane(&squares.box.left, lane);
+            Span span = {floats_lane(&squares.nearness, lane), 0, left, first_id | (first + lane)};
+            for (int y = ints_lane(&squares.box.top, lane); y < ints_lane(&squares.box.bottom, lane); y++)
+                span_insert(tile, rank, span, y, left, ints_lane(&squares.box.right, lane));
+        }
+    }
+}
+
+// A row of pixels, with room for a vector that starts at the last.
+typedef struct {
+    float nearness[SCANLINE_PIXELS + LANES];
+    int32_t ids[SCANLINE_PIXELS + LANES];
+} PixelRow;
+
+// Each span may write past its end, since the next writes over that.
+static void expand(const Scanline *line, PixelRow *row) {
+    for (int x = 0, end; x < SCANLINE_PIXELS; x = end) {
+        Span span = line->spans[x];
+        for (end = scanline_end(line, x); x < end; x += LANES) {
+            Floats along = floats_from_ints(lane_numbers() + (x - span.origin));
+            floats_store(row->nearness + x, span.nearness + span.slope * along);
+            ints_store(row->ids + x, ints_of(span.id));
+        }
+    }
+}
+
+static void write_row(Tile *tile, int y, const PixelRow *row) {
+    for (int x = 0; x < TILE_WIDTH; x += BLOCK_SIDE) {
+        memcpy(tile->nearness + TILE_PLACE(x, y), row->nearness + x, BLOCK_SIDE * sizeof(float));
+        memcpy(tile->ids + TILE_PLACE(x, y), row->ids + x, BLOCK_SIDE * sizeof(int32_t));
+    }
+}
+
+static void write_row_within_limits(Tile *tile, int y, const PixelRow *row) {
+    for (int x = 0; x < tile->width; x++) {
+        int place = TILE_PLACE(x, y);
+        if (!(row->nearness[x] > tile->nearness[place])) continue;
+        tile->nearness[place] = row->nearness[x];
+        tile->ids[place] = row->ids[x];
+    }
+}
+
+// Moves the visible spans into the tile's pixels.
+static void write_spans(Tile *tile, bool has_limits) {
+    for (int y = 0; y < tile->height; y++) {
+        Scanline *line = &tile->scanlines[y];
+        if (line->starts == 1 && line->spans[0].id == ID_NOTHING) continue;
+        PixelRow row;
+        expand(line, &row);
+        if (has_limits)
+            write_row_within_limits(tile, y, &row);
+        else
+            write_row(tile, y, &row);
+        scanline_clear(line);
+    }
+}
+
+static void insert_cluster(Tile *tile, uint32_t rank, const Cluster *cluster, void *context) {
+    bool *has_limits = context;
+    // Slots can be renumbered only in pixels. Those written early limit the spans still to come.
+    if (tile->slot_count == TILE_SLOTS) {
+        write_spans(tile, *has_limits);
+        *has_limits = true;
+    }
+    int32_t first_id = tile_add_slot(tile, rank, cluster);
+    switch (draw_list_at(tile->frame->draws, rank)->drawn_as) {
+    case PRIMITIVE_TRIANGLES:
+        KERNEL(span_triangles)(tile, rank, cluster, first_id);
+        break;
+    case PRIMITIVE_LINES:
+        insert_lines(tile, rank, cluster, first_id);
+        break;
+    case PRIMITIVE_POINTS:
+        insert_points(tile, rank, cluster, first_id);
+        break;
+    }
+}
+
+void KERNEL(span_tile)(Tile *tile) {
+    bool has_limits = !tile->is_clear;
+    for (int y = 0; y < tile->height; y++) scanline_clear(&tile->scanlines[y]);
+    KERNEL(walk_tile)(tile, insert_cluster, &has_limits);
+    write_spans(tile, has_limits);
+}
