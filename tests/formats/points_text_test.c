@@ -34,10 +34,8 @@ static void every_way_of_writing_a_table_gives_the_same_points(void **state) {
         "//X Y Z\n3\n1.5 -2 0.25\n1000 0.5 6\n7 8 9.75\n",
         "2\n1.5 -2 0.25\n1000 0.5 6\n1\n7 8 9.75\n",
         "# z [m] y [m] x [m]\n0.25 -2 1.5\n6 0.5 1000\n9.75 8 7\n",
-        "Point,Northing,Easting,Elevation (m),Remark\n1,-2,1.5,0.25,\"kerb, "
-        "north\"\n2,0.5,1000,6,\n3,8,7,9.75,tree\n",
-        "name\tnote\tPosition X\tPosition Y\tPosition Z\na "
-        "b\t\t1.5\t-2\t0.25\nc\t5\t1000\t0.5\t6\nd\te\t7\t8\t9.75\n",
+        "No,Northing,Easting,Z (m),Note\n1,-2,1.5,0.25,\"a, b\"\n2,0.5,1000,6,\n3,8,7,9.75,tree\n",
+        "id\tnote\tPos X\tPos Y\tPos Z\na b\t\t1.5\t-2\t0.25\nc\t5\t1000\t0.5\t6\nd\te\t7\t8\t9.75\n",
         ",1.5,-2,0.25\n,1000,0.5,6\n,7,8,9.75\n",
         "3\nwater\nO 1.5 -2 0.25\nH 1000 0.5 6\nH 7 8 9.75\n",
         "x,y,z\n1.5,-2,0.25\nx,y,z\n1000,0.5,6\n7,8,9.75\n",
