@@ -45,10 +45,10 @@ INLINE void fragments_flush(Fragments *fragments, Tile *tile, uint32_t rank, int
 }
 
 // The depth test for a vector of pixels. What was drawn before wins a tie.
-INLINE void plot_vector(Tile *tile, bool has_floor, int place, Mask covered, Floats nearness, uint32_t rank,
-                        Ints id) {
+INLINE void plot_vector(Tile *tile, bool has_floor, size_t place, Mask covered, Floats nearness,
+                        uint32_t rank, Ints id) {
     Mask seen = covered & floats_less(floats_load(tile->nearness + place), nearness);
-    if (has_floor) seen &= pixels_beyond_floor(tile, place, nearness, rank);
+    if (has_floor) seen &= pixels_beyond_floor(tile, (int)place, nearness, rank);
     floats_store_where(tile->nearness + place, seen, nearness);
     ints_store_where(tile->ids + place, seen, id);
 }

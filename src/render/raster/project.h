@@ -81,26 +81,57 @@ typedef struct {
     Floats nearness;
 } Corners;
 
-// Fills the table for corners_lookup(). Returns whether some vertex needs clipping; its entry is then
-// harmless, but wrong.
-INLINE bool project_cluster(const Lens *lens, const Draw *draw, const Cluster *cluster, QuadTable *table) {
+// A cluster's vertices, snapped but still counted in pixels.
+typedef struct {
+    QuadTable table;
+    // The first of the tile's samples at or after each, or the one past the last.
+    uint8_t columns[CLUSTER_MAX_VERTICES], rows[CLUSTER_MAX_VERTICES];
+} ScreenVertices;
+
+// Floats of this size lie a subpixel apart, so adding it rounds to one.
+#define SNAPPER (1.5F * (1 << (23 - SUBPIXEL_BITS)))
+
+// Returns whether some vertex needs clipping; its entries are then harmless, but wrong.
+INLINE bool project_cluster(const Tile *tile, const Draw *draw, const Cluster *cluster,
+                            ScreenVertices *restrict screen) {
+    // Two loops, each short enough for the processor to overlap its turns.
+    Projected projected[CLUSTER_MAX_VERTICES / LANES];
+    int vectors = (cluster->vertex_count + LANES - 1) / LANES;
+    const Lens lens = tile->lens;
     Mask all = mask_first(LANES);
-    for (int first = 0; first < cluster->vertex_count; first += LANES) {
-        Vectors point = vertices_in_view(draw, cluster, first);
-        Projected p = project(lens, point);
-        Mask good = is_projectable(lens, point, p);
-        all &= good;
-        table_store(table, first,
-                    (Quads){floats_from_bits(ints_select(good, snap(p.x), ints_of(0))),
-                            floats_from_bits(ints_select(good, snap(p.y), ints_of(0))), p.nearness,
-                            p.nearness});
+    for (int i = 0; i < vectors; i++) {
+        Vectors point = vertices_in_view(draw, cluster, i * LANES);
+        projected[i] = project(&lens, point);
+        all &= is_projectable(&lens, point, projected[i]);
+    }
+    float width = (float)tile->width, height = (float)tile->height;
+    for (int i = 0; i < vectors; i++) {
+        Floats x = floats_clamp(projected[i].x, -GUARD_BAND, GUARD_BAND) + SNAPPER - SNAPPER;
+        Floats y = floats_clamp(projected[i].y, -GUARD_BAND, GUARD_BAND) + SNAPPER - SNAPPER;
+        table_store(&screen->table, i * LANES, (Quads){x, y, projected[i].nearness, projected[i].nearness});
+        bytes_store(screen->columns + i * LANES, ints_round(floats_clamp(floats_ceil(x), 0, width)));
+        bytes_store(screen->rows + i * LANES, ints_round(floats_clamp(floats_ceil(y), 0, height)));
     }
     return mask_bits(all) != ALL_LANES;
 }
 
-INLINE Corners corners_lookup(const QuadTable *table, const void *primitives, int corner) {
-    Quads q = table_lookup(table, primitives, corner);
-    return (Corners){floats_bits(q.x), floats_bits(q.y), q.z};
+// A triangle whose corners all have the same column, or the same row, has none of the tile's samples in its
+// box.
+INLINE Mask may_cover_samples(const ScreenVertices *screen, Ints primitives) {
+    Ints columns = bytes_translate(screen->columns, primitives),
+         rows = bytes_translate(screen->rows, primitives);
+    return ints_less(ints_of(0), ints_min((columns ^ columns >> 8) & 0xffff, (rows ^ rows >> 8) & 0xffff));
+}
+
+INLINE Projected projected_lookup(const ScreenVertices *screen, const void *primitives, int corner) {
+    Quads q = table_lookup(&screen->table, primitives, corner);
+    return (Projected){q.x, q.y, q.z};
+}
+
+INLINE Corners corners_from(Projected p) { return (Corners){snap(p.x), snap(p.y), p.nearness}; }
+
+INLINE Corners corners_lookup(const ScreenVertices *screen, const void *primitives, int corner) {
+    return corners_from(projected_lookup(screen, primitives, corner));
 }
 
 // The first sample at or after a position in subpixels.

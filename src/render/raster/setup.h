@@ -3,8 +3,8 @@
 
 #include "render/raster/project.h"
 
-// A triangle whose box of samples is no larger than this a side gets one lane; the rest get whole vectors.
-enum { TINY_SIDE = 4 };
+// A box of samples up to this wide and high, counted from the start of a block, is middling.
+enum { MIDDLING_SIDE = 16 };
 
 // At the sample (left + i, top + j) an edge's function is value + i * step_x + j * step_y. The sample is
 // covered when none of the three is negative.
@@ -13,12 +13,16 @@ typedef struct {
 } Edges;
 
 typedef struct {
-    Boxes box; // begins on a block, unless the triangle is tiny
+    Boxes box; // begins on a block
     Edges edges[3];
     Floats nearness, slope_x, slope_y;
-    Floats least, most; // the corners' nearness: rounding must not take a sliver outside its bounds
-    Mask tiny, larger;  // together, the lanes that have anything to draw
+    Floats least, most;   // the corners' nearness: rounding must not take a sliver outside its bounds
+    Mask middling, large; // together, the lanes that have anything to draw
 } Triangles;
+
+INLINE Mask is_covered(Ints first, Ints second, Ints third) {
+    return ints_less(ints_of(-1), first | second | third);
+}
 
 #define EXACT_BELOW 1073741824.0F // 2^30
 
@@ -68,27 +72,29 @@ INLINE Corners corners_relative_to(Corners corners, Boxes box) {
     return (Corners){corners.x - box.left * SUBPIXELS, corners.y - box.top * SUBPIXELS, corners.nearness};
 }
 
-// Under 100 pixels across, all products fit 32 bits. Both ways give the same results.
-INLINE bool are_all_small(Corners a, Corners b, Corners c, Mask live) {
+// Under 100 pixels across, all products fit 32 bits and all steps 16.
+INLINE Mask are_small(Corners a, Corners b, Corners c) {
     Ints width = ints_max(ints_max(a.x, b.x), c.x) - ints_min(ints_min(a.x, b.x), c.x);
     Ints height = ints_max(ints_max(a.y, b.y), c.y) - ints_min(ints_min(a.y, b.y), c.y);
-    return !mask_any(live & ints_less(ints_of(100 * SUBPIXELS), ints_max(width, height)));
+    return ints_less(ints_max(width, height), ints_of(100 * SUBPIXELS));
 }
 
 // Drops the triangles whose area times `hidden_sign` is positive. Returns false if none remains.
 INLINE bool triangles_set_up(Triangles *t, const Tile *tile, const Corners corners[3], Mask live,
                              float hidden_sign) {
-    bool all_small = are_all_small(corners[0], corners[1], corners[2], live);
+    Mask small = are_small(corners[0], corners[1], corners[2]);
+    bool all_small = !mask_any(mask_without(live, small)); // it only saves work: the results are the same
     Floats area = signed_area(corners[0], corners[1], corners[2], all_small);
     Boxes box = boxes_around(tile, corners[0], corners[1], corners[2]);
     live &= boxes_hold_samples(box) & floats_less(floats_of(0), floats_abs(area)) &
             floats_at_most(area * hidden_sign, floats_of(0));
     if (!mask_any(live)) return false;
 
-    t->larger = live & ints_less(ints_of(TINY_SIDE), ints_max(box.right - box.left, box.bottom - box.top));
-    t->tiny = mask_without(live, t->larger);
-    box.left = ints_select(t->larger, box.left & -BLOCK_SIDE, box.left);
-    box.top = ints_select(t->larger, box.top & -BLOCK_SIDE, box.top);
+    box.left &= -BLOCK_SIDE;
+    box.top &= -BLOCK_SIDE;
+    t->middling = live & small &
+                  ints_less(ints_max(box.right - box.left, box.bottom - box.top), ints_of(MIDDLING_SIDE + 1));
+    t->large = mask_without(live, t->middling);
     t->box = box;
 
     Mask anticlockwise = floats_less(area, floats_of(0));

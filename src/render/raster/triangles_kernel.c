@@ -1,7 +1,9 @@
 // A cluster of triangles goes through three stages, each on full vectors: project the vertices; keep the
 // triangles whose box holds a sample, which in a dense scan is one in ten; set those up and fill them.
 #include "render/raster/clip.h"
-#include "render/raster/fill.h"
+#include "render/raster/fill_large.h"
+#include "render/raster/fill_middling.h"
+#include "render/raster/fill_tiny.h"
 #include "render/raster/raster.h"
 
 typedef struct {
@@ -24,37 +26,40 @@ INLINE void selection_add(Selection *selection, const Cluster *cluster, int firs
                                       chosen & mask_first(cluster->primitive_count - first), words);
 }
 
-INLINE Mask may_cover_samples(const Tile *tile, const QuadTable *screen, const uint32_t *primitives) {
-    return boxes_hold_samples(boxes_around(tile, corners_lookup(screen, primitives, 0),
-                                           corners_lookup(screen, primitives, 1),
-                                           corners_lookup(screen, primitives, 2)));
-}
-
-static void fill_each_larger(const Target *target, const Triangles *triangles, const Ints *index) {
-    for (uint32_t lanes = mask_bits(triangles->larger); lanes; lanes &= lanes - 1) {
+static void draw_larger(const Target *target, const Corners corners[3], const Ints *index, Mask live) {
+    Tile *tile = target->tile;
+    Triangles triangles;
+    if (!triangles_set_up(&triangles, tile, corners, live, target->hidden_sign)) return;
+    Ints ids = target->first_id | *index;
+    Middling middling;
+    Large large;
+    uint32_t middling_lanes = mask_bits(triangles.middling), large_lanes = mask_bits(triangles.large);
+    if (middling_lanes) middling_set_up(&middling, &triangles);
+    if (large_lanes) large_set_up(&large, &triangles);
+    // In the order of the primitives, which settles ties.
+    for (uint32_t lanes = middling_lanes | large_lanes; lanes; lanes &= lanes - 1) {
         int lane = lowest_bit(lanes);
-        int32_t id = target->first_id | ints_lane(index, lane);
-        if (target->tile->has_floor)
-            fill_larger(target->tile, true, triangles, lane, target->rank, id);
+        if (large_lanes >> lane & 1)
+            fill_large(tile, &triangles, &large, lane, target->rank, ints_lane(&ids, lane));
+        else if (tile->has_floor)
+            fill_middling(tile, true, &triangles, &middling, lane, target->rank, ints_lane(&ids, lane));
         else
-            fill_larger(target->tile, false, triangles, lane, target->rank, id);
+            fill_middling(tile, false, &triangles, &middling, lane, target->rank, ints_lane(&ids, lane));
     }
 }
 
-INLINE void draw_vector(Target *target, const Corners corners[3], Ints index, Mask live) {
-    Triangles triangles;
-    if (!triangles_set_up(&triangles, target->tile, corners, live, target->hidden_sign)) return;
-    if (mask_any(triangles.tiny)) fill_tiny(&target->fragments, &triangles, index);
-    if (mask_any(triangles.larger)) fill_each_larger(target, &triangles, &index);
-}
-
-static void draw_selection(Target *target, const QuadTable *screen, Selection *selection) {
+static void draw_selection(Target *target, const ScreenVertices *screen, Selection *selection) {
     ints_store(selection->words + selection->count, ints_of(0));
     for (int first = 0; first < selection->count; first += LANES) {
         const int32_t *words = selection->words + first;
-        const Corners corners[3] = {corners_lookup(screen, words, 0), corners_lookup(screen, words, 1),
-                                    corners_lookup(screen, words, 2)};
-        draw_vector(target, corners, ints_load(words) >> 24, mask_first(selection->count - first));
+        const Projected p[3] = {projected_lookup(screen, words, 0), projected_lookup(screen, words, 1),
+                                projected_lookup(screen, words, 2)};
+        Ints index = ints_load(words) >> 24;
+        Mask larger = fill_tiny(&target->fragments, target->tile, p, index,
+                                mask_first(selection->count - first), target->hidden_sign);
+        if (mask_any(larger))
+            draw_larger(target, (Corners[3]){corners_from(p[0]), corners_from(p[1]), corners_from(p[2])},
+                        &index, larger);
     }
     fragments_flush(&target->fragments, target->tile, target->rank, target->first_id);
 }
@@ -81,9 +86,9 @@ static void draw_clipped(Target *target, const Quads in_view[3], int lane, int32
             {ints_of(x[0]), ints_of(y[0]), floats_of(nearness[0])},
             {ints_load(x + first), ints_load(y + first), floats_load(nearness + first)},
             {ints_load(x + first + 1), ints_load(y + first + 1), floats_load(nearness + first + 1)}};
-        draw_vector(target, corners, ints_of(index), mask_first(count - 1 - first));
+        Ints indices = ints_of(index);
+        draw_larger(target, corners, &indices, mask_first(count - 1 - first));
     }
-    fragments_flush(&target->fragments, target->tile, target->rank, target->first_id);
 }
 
 // Whether the plane through the eye and an edge has the whole tile on its outer side. `sign` is that of the
@@ -112,8 +117,8 @@ INLINE Mask misses_tile(const Target *target, const Quads in_view[3]) {
 
 // For a cluster that reaches behind the near plane or outside the guard band: draws the triangles that need
 // clipping, and selects among the rest.
-static void clip_and_select(Target *target, const Draw *draw, const Cluster *cluster, const QuadTable *screen,
-                            Selection *selection) {
+static void clip_and_select(Target *target, const Draw *draw, const Cluster *cluster,
+                            const ScreenVertices *screen, Selection *selection) {
     QuadTable table;
     for (int first = 0; first < cluster->vertex_count; first += LANES) {
         Vectors p = vertices_in_view(draw, cluster, first);
@@ -128,7 +133,7 @@ static void clip_and_select(Target *target, const Draw *draw, const Cluster *clu
             ints_equal(a & b & c & OUTSIDE_ANY, ints_of(0)) & mask_first(cluster->primitive_count - first);
         if (!mask_any(near_tile)) continue;
         Mask whole = ints_equal((a | b | c) & NEEDS_CLIPPING, ints_of(0));
-        selection_add(selection, cluster, first, whole & may_cover_samples(target->tile, screen, words));
+        selection_add(selection, cluster, first, whole & may_cover_samples(screen, ints_load(words)));
         Mask clipped = mask_without(near_tile, whole);
         if (!mask_any(clipped)) continue;
         for (uint32_t lanes = mask_bits(mask_without(clipped, misses_tile(target, in_view))); lanes;
@@ -149,12 +154,12 @@ void KERNEL(raster_triangles)(Tile *tile, uint32_t rank, const Cluster *cluster)
     Selection selection;
     selection.count = 0;
 
-    QuadTable screen;
-    if (project_cluster(&tile->lens, draw, cluster, &screen))
+    ScreenVertices screen;
+    if (project_cluster(tile, draw, cluster, &screen))
         clip_and_select(&target, draw, cluster, &screen, &selection);
     else
         for (int first = 0; first < cluster->primitive_count; first += LANES)
             selection_add(&selection, cluster, first,
-                          may_cover_samples(tile, &screen, cluster->words + first));
+                          may_cover_samples(&screen, ints_load(cluster->words + first)));
     draw_selection(&target, &screen, &selection);
 }

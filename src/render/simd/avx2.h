@@ -21,6 +21,7 @@ INLINE Floats floats_min(Floats a, Floats b) { return _mm256_min_ps(a, b); }
 INLINE Floats floats_max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
 INLINE Floats floats_sqrt(Floats v) { return _mm256_sqrt_ps(v); }
 INLINE Floats floats_floor(Floats v) { return _mm256_floor_ps(v); }
+INLINE Floats floats_ceil(Floats v) { return _mm256_ceil_ps(v); }
 INLINE Ints ints_round(Floats v) { return (Ints)_mm256_cvtps_epi32(v); }
 INLINE Ints ints_from_lanes(const int32_t lanes[LANES]) {
     return (Ints){lanes[0], lanes[1], lanes[2], lanes[3], lanes[4], lanes[5], lanes[6], lanes[7]};
@@ -49,6 +50,24 @@ INLINE Ints ints_pick(const int32_t table[16], Ints index) {
     __m256i low = _mm256_permutevar8x32_epi32(_mm256_loadu_si256((const void *)table), (__m256i)index);
     __m256i high = _mm256_permutevar8x32_epi32(_mm256_loadu_si256((const void *)(table + 8)), (__m256i)index);
     return ints_select(index > 7, (Ints)high, (Ints)low);
+}
+
+INLINE Ints pairs_dot(Ints a, Ints b) { return (Ints)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
+
+INLINE void bytes_store(uint8_t *to, Ints v) {
+    __m128i halves =
+        _mm_packs_epi32(_mm256_castsi256_si128((__m256i)v), _mm256_extracti128_si256((__m256i)v, 1));
+    _mm_storel_epi64((__m128i *)to, _mm_packus_epi16(halves, halves));
+}
+
+// A shuffle looks up sixteen bytes by the lower four bits, and the next two bits choose among four shuffles.
+INLINE Ints bytes_translate(const uint8_t table[64], Ints v) {
+    __m256i found[4], bit_4 = (__m256i)((Words)v << 3), bit_5 = (__m256i)((Words)v << 2);
+    for (int i = 0; i < 4; i++)
+        found[i] = _mm256_shuffle_epi8(
+            _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)table + i)), (__m256i)v);
+    return (Ints)_mm256_blendv_epi8(_mm256_blendv_epi8(found[0], found[1], bit_4),
+                                    _mm256_blendv_epi8(found[2], found[3], bit_4), bit_5);
 }
 
 // The texel pairs of two neighbouring lanes in each half. Broadcasts and blends, unlike inserts, leave the

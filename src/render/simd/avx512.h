@@ -27,6 +27,7 @@ INLINE Ints ints_max(Ints a, Ints b) { return (Ints)_mm512_max_epi32((__m512i)a,
 INLINE Floats floats_min(Floats a, Floats b) { return _mm512_min_ps(a, b); }
 INLINE Floats floats_max(Floats a, Floats b) { return _mm512_max_ps(a, b); }
 INLINE Floats floats_sqrt(Floats v) { return _mm512_sqrt_ps(v); }
+INLINE Floats floats_ceil(Floats v) { return _mm512_roundscale_ps(v, _MM_FROUND_TO_POS_INF); }
 INLINE Floats floats_floor(Floats v) { return _mm512_roundscale_ps(v, _MM_FROUND_TO_NEG_INF); }
 
 INLINE Floats floats_from_ints(Ints v) { return __builtin_convertvector(v, Floats); }
@@ -46,6 +47,24 @@ INLINE int ints_compress(int32_t *to, Mask mask, Ints v) {
 
 INLINE Ints ints_pick(const int32_t table[16], Ints index) {
     return (Ints)_mm512_permutexvar_epi32((__m512i)index, _mm512_loadu_si512(table));
+}
+
+INLINE Ints pairs_dot(Ints a, Ints b) { return (Ints)_mm512_madd_epi16((__m512i)a, (__m512i)b); }
+
+INLINE void bytes_store(uint8_t *to, Ints v) {
+    _mm_storeu_si128((__m128i *)to, _mm512_cvtepi32_epi8((__m512i)v));
+}
+
+// A shuffle looks up sixteen bytes by the lower four bits, and the next two bits choose among four shuffles.
+INLINE Ints bytes_translate(const uint8_t table[64], Ints v) {
+    __m512i found[4];
+    for (int i = 0; i < 4; i++)
+        found[i] = _mm512_shuffle_epi8(_mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)table + i)),
+                                       (__m512i)v);
+    __mmask64 bit_4 = _mm512_test_epi8_mask((__m512i)v, _mm512_set1_epi8(16));
+    __mmask64 bit_5 = _mm512_test_epi8_mask((__m512i)v, _mm512_set1_epi8(32));
+    return (Ints)_mm512_mask_blend_epi8(bit_5, _mm512_mask_blend_epi8(bit_4, found[0], found[1]),
+                                        _mm512_mask_blend_epi8(bit_4, found[2], found[3]));
 }
 
 // The texel pairs of two neighbouring lanes in each quarter.

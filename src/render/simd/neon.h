@@ -13,7 +13,22 @@ INLINE Floats floats_min(Floats a, Floats b) { return vbslq_f32(vcltq_f32(a, b),
 INLINE Floats floats_max(Floats a, Floats b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
 INLINE Floats floats_sqrt(Floats v) { return vsqrtq_f32(v); }
 INLINE Floats floats_floor(Floats v) { return vrndmq_f32(v); }
+INLINE Floats floats_ceil(Floats v) { return vrndpq_f32(v); }
 INLINE Ints ints_round(Floats v) { return vcvtnq_s32_f32(v); }
+
+INLINE Ints pairs_dot(Ints a, Ints b) {
+    return vpaddq_s32(vmull_s16(vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b)),
+                      vmull_high_s16((int16x8_t)a, (int16x8_t)b));
+}
+
+INLINE void bytes_store(uint8_t *to, Ints v) {
+    int8x8_t bytes = vmovn_s16(vcombine_s16(vmovn_s32(v), vmovn_s32(v)));
+    memcpy(to, &bytes, LANES);
+}
+
+INLINE Ints bytes_translate(const uint8_t table[64], Ints v) {
+    return (Ints)vqtbl4q_u8(vld1q_u8_x4(table), (uint8x16_t)v);
+}
 
 INLINE Quads transpose(Quads q) {
     float32x4_t xz_low = vzip1q_f32(q.x, q.z), xz_high = vzip2q_f32(q.x, q.z);

@@ -27,12 +27,16 @@ INLINE Ints ints_max(Ints a, Ints b) { return a > b ? a : b; }
 INLINE Floats floats_min(Floats a, Floats b) { return a < b ? a : b; }
 INLINE Floats floats_max(Floats a, Floats b) { return a > b ? a : b; }
 INLINE Floats floats_sqrt(Floats v) { return sqrtf(v); }
+INLINE Floats floats_ceil(Floats v) { return ceilf(v); }
 INLINE Floats floats_floor(Floats v) { return floorf(v); }
 
 INLINE Floats floats_from_ints(Ints v) { return (float)v; }
 // To the nearest, with ties to even. What does not fit gives a value that depends on the instruction set.
 INLINE Ints ints_round(Floats v) { return (Ints)lrintf(v); }
 INLINE Ints ints_from_lanes(const int32_t lanes[LANES]) { return lanes[0]; }
+
+// Each lane holds two signed 16-bit values. Gives the sum of the two products.
+INLINE Ints pairs_dot(Ints a, Ints b) { return (int16_t)a * (int16_t)b + (a >> 16) * (b >> 16); }
 
 // May rewrite the other lanes with what they hold.
 INLINE void ints_store_where(void *to, Mask mask, Ints v) {
@@ -45,6 +49,14 @@ INLINE int ints_compress(int32_t *to, Mask mask, Ints v) {
 }
 
 INLINE Ints ints_pick(const int32_t table[16], Ints index) { return table[index]; }
+
+// For values from 0 to 255.
+INLINE void bytes_store(uint8_t *to, Ints v) { *to = (uint8_t)v; }
+// Replaces each of the three lower bytes of a word, all below 64, with the table's entry for it. The top byte
+// becomes anything.
+INLINE Ints bytes_translate(const uint8_t table[64], Ints v) {
+    return table[v & 63] | table[v >> 8 & 63] << 8 | table[v >> 16 & 63] << 16;
+}
 
 // Four values in each lane.
 typedef struct {

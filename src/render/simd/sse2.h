@@ -20,6 +20,21 @@ INLINE Floats floats_floor(Floats v) {
     return (Floats)ints_select((v > -8388608.0F) & (v < 8388608.0F), (Ints)below, (Ints)v);
 }
 
+INLINE Floats floats_ceil(Floats v) { return -floats_floor(-v); }
+INLINE Ints pairs_dot(Ints a, Ints b) { return (Ints)_mm_madd_epi16((__m128i)a, (__m128i)b); }
+
+INLINE void bytes_store(uint8_t *to, Ints v) {
+    __m128i halves = _mm_packs_epi32((__m128i)v, (__m128i)v);
+    int32_t bytes = _mm_cvtsi128_si32(_mm_packus_epi16(halves, halves));
+    memcpy(to, &bytes, sizeof bytes);
+}
+
+INLINE Ints bytes_translate(const uint8_t table[64], Ints v) {
+    for (int lane = 0; lane < LANES; lane++)
+        v[lane] = table[v[lane] & 63] | table[v[lane] >> 8 & 63] << 8 | table[v[lane] >> 16 & 63] << 16;
+    return v;
+}
+
 INLINE Quads transpose(Quads q) {
     __m128 xy_low = _mm_unpacklo_ps(q.x, q.y), xy_high = _mm_unpackhi_ps(q.x, q.y);
     __m128 zw_low = _mm_unpacklo_ps(q.z, q.w), zw_high = _mm_unpackhi_ps(q.z, q.w);
