@@ -6,6 +6,8 @@
 typedef struct {
     void (*draw_tile)(Tile *tile);
     void (*eye_dome_rows)(const Frame *frame, int begin, int end);
+    void (*light_survey)(LightMap *map, Tile *tile);
+    void (*light_blur_rows)(const LightMap *map, const View *view, int stride, int begin, int end);
 } Kernels;
 
 // Only those of the processor's own family are built.

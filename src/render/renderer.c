@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "render/kernels.h"
+#include "render/light/light_map.h"
 #include "render/ray/ray_scene.h"
 
 const char *const frame_step_names[FRAME_STEP_COUNT] = {"serial", "geometry", "visibility", "shading",
@@ -94,6 +95,11 @@ static bool prepare_rays(Job *job, Stage *stage, Error *error) {
     return ray_scene_update(stage->rays, stage, &frame->view, pool, frame->def->progress, error);
 }
 
+static bool wants_light_map(const FrameDef *def) {
+    return (def->ambient_occlusion || def->shadows) && def->look.shading != SHADING_UNLIT &&
+           def->look.shading != SHADING_NORMALS;
+}
+
 static bool prepare(Job *job, Stage *stage, const FrameDef *def, Picture picture, Error *error) {
     Pool *pool = job->renderer->pool;
     DrawList *draws = &job->renderer->draws;
@@ -106,7 +112,8 @@ static bool prepare(Job *job, Stage *stage, const FrameDef *def, Picture picture
     draw_list_sort(draws, stage->scene->instance_count);
     lap(job, FRAME_STEP_SERIAL);
     if (!draw_list_assign_tiles(draws, &job->frame.view, pool)) return error_out_of_memory(error);
-    if (job->frame.engine == ENGINE_RAY && !prepare_rays(job, stage, error)) return false;
+    if ((job->frame.engine == ENGINE_RAY || wants_light_map(def)) && !prepare_rays(job, stage, error))
+        return false;
     lap(job, FRAME_STEP_GEOMETRY);
     job->frame.layered = def->anti_aliased || draws->any_translucent || job->frame.has_section;
     return true;
@@ -172,7 +179,15 @@ bool renderer_draw(Renderer *renderer, Stage *stage, const FrameDef *def, const 
     bool eye_dome = renderer->draws.any_unlit_cloud &&
                     (def->look.shading == SHADING_AUTO || def->look.shading == SHADING_PBR);
     if (eye_dome && !ensure_depth(&job, error)) return false;
+    LightMap *light_map = NULL;
+    if (wants_light_map(def) && job.frame.rays) {
+        job.frame.light_map = light_map =
+            light_map_create(&job.frame, renderer->kernels, renderer->tiles, renderer->pool);
+        if (!light_map) return error_out_of_memory(error);
+        lap(&job, FRAME_STEP_EFFECTS);
+    }
     draw_tiles(&job);
+    light_map_destroy(light_map);
     if (progress_cancelled(def->progress)) return error_set(error, "cancelled");
     if (eye_dome)
         pool_run_ranges(renderer->pool, (size_t)picture->height, ROWS_PER_TASK, light_eye_dome, &job);
@@ -185,7 +200,7 @@ bool renderer_pick(Renderer *renderer, Stage *stage, const FrameDef *def, int wi
                    Pick *pick) {
     if (x < 0 || x >= width || y < 0 || y >= height) return false;
     FrameDef centre_only = *def;
-    centre_only.anti_aliased = false;
+    centre_only.anti_aliased = centre_only.ambient_occlusion = centre_only.shadows = false;
     Job job = {.renderer = renderer};
     Error error;
     if (!prepare(&job, stage, &centre_only, (Picture){.width = width, .height = height}, &error))

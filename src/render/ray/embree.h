@@ -26,44 +26,23 @@ typedef struct {
 } EmbreeQuery;
 
 // `valid` is -1 for each ray to trace and 0 for the rest, and is aligned as the packet is.
-
-#if SWOOP_EMBREE_VERSION >= 4
-
-#define EMBREE_ARGUMENTS(query)                                                                       \
-    {                                                                                                 \
-        .flags = ((query)->coherent ? RTC_RAY_QUERY_FLAG_COHERENT : 0) |                              \
-                 ((query)->filter ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER : 0),                   \
-        .feature_mask = RTC_FEATURE_FLAG_ALL, .context = &(query)->context, .filter = (query)->filter \
-    }
-
 static inline void embree_intersect(EmbreeQuery *query, const int *valid, struct RTCRayHit8 *packet) {
+#if SWOOP_EMBREE_VERSION >= 4
+    struct RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
     rtcInitRayQueryContext(&query->context);
-    rtcIntersect8(valid, query->scene, packet, &(struct RTCIntersectArguments)EMBREE_ARGUMENTS(query));
-}
-
-static inline void embree_occluded(EmbreeQuery *query, const int *valid, struct RTCRay8 *packet) {
-    rtcInitRayQueryContext(&query->context);
-    rtcOccluded8(valid, query->scene, packet, &(struct RTCOccludedArguments)EMBREE_ARGUMENTS(query));
-}
-
+    arguments.context = &query->context;
+    arguments.filter = query->filter;
+    if (query->filter) arguments.flags |= RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
+    if (query->coherent) arguments.flags |= RTC_RAY_QUERY_FLAG_COHERENT;
+    rtcIntersect8(valid, query->scene, packet, &arguments);
 #else
-
-static inline EmbreeContext *embree_context(EmbreeQuery *query) {
     rtcInitIntersectContext(&query->context);
     query->context.filter = query->filter;
     if (query->coherent) query->context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
-    return &query->context;
-}
-
-static inline void embree_intersect(EmbreeQuery *query, const int *valid, struct RTCRayHit8 *packet) {
-    rtcIntersect8(valid, query->scene, embree_context(query), packet);
-}
-
-static inline void embree_occluded(EmbreeQuery *query, const int *valid, struct RTCRay8 *packet) {
-    rtcOccluded8(valid, query->scene, embree_context(query), packet);
-}
-
+    rtcIntersect8(valid, query->scene, &query->context, packet);
 #endif
+}
 
 // What a filter is offered: N rays and their hits, with each field of RTCRay and RTCHit repeated N times.
 typedef struct RTCFilterFunctionNArguments Offer;

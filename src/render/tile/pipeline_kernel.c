@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "render/light/light.h"
 #include "render/raster/raster.h"
 #include "render/ray/ray.h"
 #include "render/shade/shade.h"
@@ -14,8 +15,7 @@
 static const int8_t sample_offsets[][2] = {{0, 0}, {3, -1},  {-3, 1}, {1, 3}, {-1, -3},
                                            {4, 2}, {-4, -2}, {2, -4}, {-2, 4}};
 
-// Returns whether the engine found anything.
-static bool find_visible(Tile *tile) {
+bool KERNEL(pipeline_find_visible)(Tile *tile) {
     double start = clock_seconds();
     if (tile->frame->engine == ENGINE_RAY)
         KERNEL(ray_tile)(tile);
@@ -27,11 +27,16 @@ static bool find_visible(Tile *tile) {
     return tile->slot_count > 1;
 }
 
+static void shade(Tile *tile, Pixel background) {
+    if (tile->frame->light_map) KERNEL(light_apply)(tile);
+    KERNEL(shade_tile)(tile, background);
+}
+
 static bool draw_single(Tile *tile) {
     tile_aim(tile, 0, 0);
     KERNEL(layers_begin_first)(tile);
-    if (!find_visible(tile)) return false;
-    KERNEL(shade_tile)(tile, pixel_from_colour(tile->frame->def->look.background));
+    if (!KERNEL(pipeline_find_visible)(tile)) return false;
+    shade(tile, pixel_from_colour(tile->frame->def->look.background));
     return true;
 }
 
@@ -42,10 +47,11 @@ static bool draw_layered(Tile *tile) {
     for (int sample = 0; sample < sample_count; sample++) {
         tile_aim(tile, (float)sample_offsets[sample][0] / 9, (float)sample_offsets[sample][1] / 9);
         KERNEL(layers_begin_first)(tile);
-        for (int layer = 0; !progress_cancelled(def->progress) && find_visible(tile); layer++) {
+        for (int layer = 0; !progress_cancelled(def->progress) && KERNEL(pipeline_find_visible)(tile);
+             layer++) {
             if (!found) KERNEL(layers_clear_sums)(tile);
             found = true;
-            KERNEL(shade_tile)(tile, 0);
+            shade(tile, 0);
             if (!KERNEL(layers_add)(tile, layer == 0, sample == 0)) break;
             KERNEL(layers_begin_next)(tile);
         }

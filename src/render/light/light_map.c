@@ -1,0 +1,72 @@
+#include "render/light/light_map.h"
+
+#include "base/memory.h"
+#include "render/light/gather.h"
+
+enum { ROWS_PER_TASK = 16 };
+
+typedef struct {
+    LightMap *map;
+    const Frame *frame;
+    const Kernels *kernels;
+    Tile *const *tiles;
+    int stride;
+} Job;
+
+static void survey_tile(void *context, size_t index, int worker) {
+    const Job *job = context;
+    if (progress_cancelled(job->frame->def->progress)) return;
+    int columns = job->frame->draws->tile_columns;
+    tile_place(job->tiles[worker], job->frame, (int)index % columns, (int)index / columns);
+    job->kernels->light_survey(job->map, job->tiles[worker]);
+}
+
+static void blur_rows(void *context, size_t begin, size_t end, int worker) {
+    (void)worker;
+    const Job *job = context;
+    if (!progress_cancelled(job->frame->def->progress))
+        job->kernels->light_blur_rows(job->map, &job->frame->view, job->stride, (int)begin, (int)end);
+}
+
+static LightMap *allocate(const DrawList *draws) {
+    LightMap *map = memory_zeroed(1, sizeof *map);
+    if (!map) return NULL;
+    map->pitch = (size_t)draws->tile_columns * TILE_WIDTH + 2 * LIGHT_MARGIN;
+    size_t count = map->pitch * ((size_t)draws->tile_rows * TILE_HEIGHT + 2 * LIGHT_MARGIN);
+    map->nearness = memory_zeroed(count, sizeof *map->nearness);
+    for (int axis = 0; axis < 2; axis++) map->slopes[axis] = memory_zeroed(count, sizeof *map->slopes[axis]);
+    map->normals = memory_zeroed(count, sizeof *map->normals);
+    map->losses = memory_zeroed(count, sizeof *map->losses);
+    map->lifts = memory_zeroed(count, sizeof *map->lifts);
+    if (map->nearness && map->slopes[0] && map->slopes[1] && map->normals && map->losses && map->lifts)
+        return map;
+    light_map_destroy(map);
+    return NULL;
+}
+
+LightMap *light_map_create(const Frame *frame, const Kernels *kernels, Tile *const *tiles, Pool *pool) {
+    LightMap *map = allocate(frame->draws);
+    if (!map) return NULL;
+    Job job = {map, frame, kernels, .tiles = tiles};
+    pool_run(pool, (size_t)frame->draws->tile_columns * frame->draws->tile_rows, survey_tile, &job);
+    int period = light_gather(map, frame, pool);
+    // Each round cancels what repeats after twice its stride.
+    for (job.stride = 1; job.stride < period; job.stride *= 2) {
+        pool_run_ranges(pool, (size_t)frame->view.height, ROWS_PER_TASK, blur_rows, &job);
+        uint32_t *blurred = map->spare;
+        map->spare = map->losses;
+        map->losses = blurred;
+    }
+    return map;
+}
+
+void light_map_destroy(LightMap *map) {
+    if (!map) return;
+    free(map->nearness);
+    free(map->slopes[0]);
+    free(map->slopes[1]);
+    free(map->normals);
+    free(map->losses);
+    free(map->spare);
+    free(map);
+}
