@@ -97,7 +97,7 @@ static bool same_value(const float *values, size_t width, uint32_t a, uint32_t b
 static uint32_t find_vertex(Builder *builder, DraftCorner corner) {
     const Draft *draft = builder->draft;
     uint32_t *latest = &builder->latest[corner.index[CORNER_POSITION]];
-    for (uint32_t found = *latest, tries = 0; found && tries < LONGEST_SEARCH; tries++) {
+    for (uint32_t found = *latest, tries = 0; builder->vertices && found && tries < LONGEST_SEARCH; tries++) {
         const Vertex *vertex = &builder->vertices[found - 1];
         if (same_value(draft->uvs, 2, vertex->corner.index[CORNER_UV], corner.index[CORNER_UV]) &&
             same_value(draft->normals, 3, vertex->corner.index[CORNER_NORMAL], corner.index[CORNER_NORMAL]))

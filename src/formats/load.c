@@ -68,18 +68,18 @@ static Scene *fail(const char *path, Error *error) {
     return NULL;
 }
 
-static Scene *read_source(Source *source, Error *error) {
+static Scene *read_source(Source source, Error *error) {
     size_t included_count = 0;
-    source->included_count = source->parent ? source->parent->included_count : &included_count;
+    source.included_count = source.parent ? source.parent->included_count : &included_count;
     Scene *scene = scene_create();
-    bool ok = !scene             ? error_out_of_memory(error)
-              : is_utf16(source) ? read_utf16_into(*source, scene, error)
-                                 : read_into(source, scene, error);
+    bool ok = !scene              ? error_out_of_memory(error)
+              : is_utf16(&source) ? read_utf16_into(source, scene, error)
+                                  : read_into(&source, scene, error);
     if (!ok) {
         scene_destroy(scene);
-        return fail(source->path, error);
+        return fail(source.path, error);
     }
-    scene_pose(scene, 0, 0, source->def->pool);
+    scene_pose(scene, 0, 0, source.def->pool);
     return scene;
 }
 
@@ -87,7 +87,7 @@ static Scene *read_and_close(File *file, Source source, Error *error) {
     source.bytes = file->bytes;
     source.size = file->size;
     source.mapped = file->mapped;
-    Scene *scene = read_source(&source, error);
+    Scene *scene = read_source(source, error);
     file_close(file);
     return scene;
 }
@@ -100,7 +100,7 @@ Scene *load_file(const char *path, const LoadDef *def, Error *error) {
 
 Scene *load_bytes(const void *bytes, size_t size, const char *name, const LoadDef *def, Error *error) {
     if (!file_check_size(size, def->max_bytes, error)) return fail(name, error);
-    return read_source(&(Source){.path = name, .bytes = bytes, .size = size, .def = def}, error);
+    return read_source((Source){.path = name, .bytes = bytes, .size = size, .def = def}, error);
 }
 
 static bool may_include(const Source *parent, const char *path, Error *error) {

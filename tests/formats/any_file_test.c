@@ -67,14 +67,8 @@ static void utf16_loads(void **state) {
 
 static void the_content_decides_whatever_the_name(void **state) {
     (void)state;
-    static const char *const names[] = {"A.STL",
-                                        "a.obj",
-                                        "a.Ply",
-                                        "a.xyz",
-                                        "a.step",
-                                        "no extension",
-                                        "Gr\xc3\xb6\xc3\x9f"
-                                        "e 1.2/a b"};
+    static const char *const names[] = {"A.STL",  "a.obj",        "a.Ply",        "a.xyz",
+                                        "a.step", "no extension", "Größe 1.2/a b"};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         Bytes file = plain_model(formats[i]);
         for (size_t k = 0; k < COUNT_OF(names); k++)

@@ -45,19 +45,8 @@ static void reads_every_spelling(void **state) {
 
 static void refuses_what_only_starts_as_a_number(void **state) {
     (void)state;
-    static const char *const words[] = {"",
-                                        "-",
-                                        ".",
-                                        "e5",
-                                        "1e",
-                                        "1.2.3",
-                                        "1,2,3",
-                                        "12x",
-                                        "0x10",
-                                        "--1",
-                                        "info",
-                                        "1\xb1"
-                                        "2345678"};
+    static const char *const words[] = {"",      "-",   ".",    "e5",  "1e",   "1.2.3",
+                                        "1,2,3", "12x", "0x10", "--1", "info", "1\2612345678"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         Text text = text_from_string(words[i]);
         assert_false(text_number(&text, &(double){0}));

@@ -104,6 +104,7 @@ static bool locate_binary(Table *table, Element *element, Cursor *cursor) {
     size_t triangles = 0;
     if (!walk_record(&first, element, &triangles)) return false;
     Alike alike = {table, element, cursor->rest.at, (size_t)(first.rest.at - cursor->rest.at), 0};
+    if (alike.stride == 0) return true; // without properties, records take no bytes
     alike.per_block = BLOCK_BYTES / alike.stride + 1;
     bool has_lists = false;
     for (size_t i = 0; i < element->property_count; i++) has_lists |= element->properties[i].is_list;
