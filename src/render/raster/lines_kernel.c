@@ -7,19 +7,19 @@
 
 #include <stdlib.h>
 
-static bool find_ends(const Tile *tile, const ScreenVertices *v, int a, int b, ScreenPoint ends[2]) {
+static bool find_ends(const Tile *tile, const CodedVertices *v, int a, int b, ScreenPoint ends[2]) {
     if (v->outcodes[a] & v->outcodes[b] & OUTSIDE_ANY) return false;
     if ((v->outcodes[a] | v->outcodes[b]) & NEEDS_CLIPPING)
         return clip_line(&tile->lens, (float[3]){v->in_view[0][a], v->in_view[1][a], v->in_view[2][a]},
                          (float[3]){v->in_view[0][b], v->in_view[1][b], v->in_view[2][b]}, ends);
-    ends[0] = screen_vertex(v, a);
-    ends[1] = screen_vertex(v, b);
+    ends[0] = coded_vertex(v, a);
+    ends[1] = coded_vertex(v, b);
     return true;
 }
 
 int KERNEL(lines_project)(const Tile *tile, const Draw *draw, const Cluster *cluster,
                           Segment segments[CLUSTER_MAX_SEGMENTS]) {
-    ScreenVertices vertices = {0};
+    CodedVertices vertices = {0};
     project_vertices(tile, draw, cluster, &vertices);
     uint64_t joined[CLUSTER_MAX_VERTICES] = {0};
     int count = 0, edges = draw->mesh->kind == PRIMITIVE_TRIANGLES ? 3 : 1;

@@ -50,14 +50,14 @@ INLINE Ints outcodes(const Tile *tile, Vectors point) {
            (NEEDS_CLIPPING ^ flag_where(is_projectable(lens, point, project(lens, point)), NEEDS_CLIPPING));
 }
 
-// For code that takes the primitives one at a time.
+// With their outcodes, for code that takes the primitives one at a time.
 typedef struct {
     float in_view[3][CLUSTER_MAX_VERTICES], nearness[CLUSTER_MAX_VERTICES];
     int32_t x[CLUSTER_MAX_VERTICES], y[CLUSTER_MAX_VERTICES], outcodes[CLUSTER_MAX_VERTICES];
-} ScreenVertices;
+} CodedVertices;
 
 INLINE void project_vertices(const Tile *tile, const Draw *draw, const Cluster *cluster,
-                             ScreenVertices *vertices) {
+                             CodedVertices *vertices) {
     for (int first = 0; first < cluster->vertex_count; first += LANES) {
         Vectors point = vertices_in_view(draw, cluster, first);
         Projected projected = project(&tile->lens, point);
@@ -71,7 +71,7 @@ INLINE void project_vertices(const Tile *tile, const Draw *draw, const Cluster *
     }
 }
 
-INLINE ScreenPoint screen_vertex(const ScreenVertices *vertices, int index) {
+INLINE ScreenPoint coded_vertex(const CodedVertices *vertices, int index) {
     return (ScreenPoint){vertices->x[index], vertices->y[index], vertices->nearness[index]};
 }
 

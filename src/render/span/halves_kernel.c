@@ -103,7 +103,7 @@ INLINE void insert_triangle(const Target *target, ScreenPoint a, ScreenPoint b, 
     }
 }
 
-static void insert_clipped(const Target *target, const ScreenVertices *vertices, const int corners[3]) {
+static void insert_clipped(const Target *target, const CodedVertices *vertices, const int corners[3]) {
     float points[3][3];
     for (int i = 0; i < 3; i++)
         for (int axis = 0; axis < 3; axis++) points[i][axis] = vertices->in_view[axis][corners[i]];
@@ -115,7 +115,7 @@ static void insert_clipped(const Target *target, const ScreenVertices *vertices,
 void KERNEL(span_triangles)(Tile *tile, uint32_t rank, const Cluster *cluster, int32_t first_id) {
     const Draw *draw = draw_list_at(tile->frame->draws, rank);
     Target target = {tile, rank, .hidden_sign = draw->mirrored ? -draw->hidden_side : draw->hidden_side};
-    ScreenVertices vertices = {0};
+    CodedVertices vertices = {0};
     project_vertices(tile, draw, cluster, &vertices);
     for (int index = 0; index < cluster->primitive_count; index++) {
         uint32_t primitive = cluster->words[index];
@@ -127,7 +127,7 @@ void KERNEL(span_triangles)(Tile *tile, uint32_t rank, const Cluster *cluster, i
         if ((codes[a] | codes[b] | codes[c]) & NEEDS_CLIPPING)
             insert_clipped(&target, &vertices, (const int[3]){a, b, c});
         else
-            insert_triangle(&target, screen_vertex(&vertices, a), screen_vertex(&vertices, b),
-                            screen_vertex(&vertices, c));
+            insert_triangle(&target, coded_vertex(&vertices, a), coded_vertex(&vertices, b),
+                            coded_vertex(&vertices, c));
     }
 }
