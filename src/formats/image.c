@@ -2,10 +2,12 @@
 
 #include "base/memory.h"
 #include "formats/reference.h"
+#include "formats/scalar.h"
 
 #include <SDL_image.h>
 #include <limits.h>
 #include <string.h>
+#include <strings.h>
 
 static uint32_t big_endian(const uint8_t *bytes, int count) {
     uint32_t value = 0;
@@ -13,11 +15,17 @@ static uint32_t big_endian(const uint8_t *bytes, int count) {
     return value;
 }
 
-// The decoder allocates whatever a header asks for, and in these two formats a tiny file can ask for
-// gigabytes. Returns 0 for the others.
-static uint32_t declared_side(const uint8_t *bytes, size_t size) {
+// The decoder allocates whatever a header asks for, and a tiny file can ask for gigabytes. Returns 0 for
+// formats that are not looked into.
+static uint32_t declared_side(const uint8_t *bytes, size_t size, const char *extension) {
     uint32_t width = 0, height = 0;
-    if (size >= 24 && memcmp(bytes, "\x89PNG", 4) == 0) {
+    if (size >= 16 && strcasecmp(extension, "tga") == 0) {
+        width = SCALAR_AT(uint16_t, bytes + 12);
+        height = SCALAR_AT(uint16_t, bytes + 14);
+    } else if (size >= 26 && memcmp(bytes, "BM", 2) == 0 && bytes[14] > 12) {
+        width = SCALAR_AT(uint32_t, bytes + 18);
+        height = (uint32_t)llabs(SCALAR_AT(int32_t, bytes + 22)); // negative if the top row is first
+    } else if (size >= 24 && memcmp(bytes, "\x89PNG", 4) == 0) {
         width = big_endian(bytes + 16, 4);
         height = big_endian(bytes + 20, 4);
     } else if (size >= 2 && memcmp(bytes, "\xff\xd8", 2) == 0) {
@@ -37,13 +45,13 @@ static SDL_Surface *decode(const uint8_t *bytes, size_t size, const char *name, 
         error_set(error, "empty, or larger than 2 GiB");
         return NULL;
     }
-    if (declared_side(bytes, size) > TEXTURE_MAX_SIDE) {
+    // The extension matters only to TGA, which has no signature. Its second byte is 0 or 1.
+    const char *extension = size > 1 && bytes[1] <= 1 ? path_extension(name ? name : "") : "";
+    if (declared_side(bytes, size, extension) > TEXTURE_MAX_SIDE) {
         error_set(error, "more than %d pixels a side", TEXTURE_MAX_SIDE);
         return NULL;
     }
-    // The extension matters only to TGA, which has no signature.
-    SDL_Surface *decoded =
-        IMG_LoadTyped_RW(SDL_RWFromConstMem(bytes, (int)size), 1, path_extension(name ? name : ""));
+    SDL_Surface *decoded = IMG_LoadTyped_RW(SDL_RWFromConstMem(bytes, (int)size), 1, extension);
     SDL_Surface *surface = decoded ? SDL_ConvertSurfaceFormat(decoded, SDL_PIXELFORMAT_ARGB8888, 0) : NULL;
     SDL_FreeSurface(decoded);
     if (!surface) error_set(error, "cannot be decoded (%s)", SDL_GetError());

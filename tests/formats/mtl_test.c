@@ -49,6 +49,18 @@ static void the_texture_is_found_however_it_is_named(void **state) {
     }
 }
 
+static void a_tga_loads_and_so_does_a_png_named_as_one(void **state) {
+    (void)state;
+    static const uint8_t tga[] = {0, 0, 2, [12] = 1, 0, 1, 0, 24, 0, 0x20, 0x40, 0x80};
+    scratch_write("model/true.TGA", tga, sizeof tga);
+    scratch_png("model/false.tga", &brown, 1, 1);
+    for (int i = 0; i < 2; i++) {
+        Scene *scene = load_with(i ? "map_Kd true.tga" : "map_Kd false.tga");
+        assert_int_equal(first_texel(scene), brown);
+        assert_surface(scene, 1, 1);
+    }
+}
+
 static void scale_and_offset_count_from_the_bottom_of_the_image(void **state) {
     (void)state;
     Scene *scene = load_with("map_Kd -s 2 3 1 -o .5 .25 0 -clamp on Maps/Old Oak.png");
@@ -89,10 +101,14 @@ static void a_texture_that_fails_is_one_warning_and_the_model_shows(void **state
     assert_int_equal(mkfifo(scratch_path("model/pipe.png"), 0600), 0);
     static const char huge[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\xea\x60\0\0\xea\x60\x08\x06\0\0\0";
     scratch_write("model/huge.png", huge, sizeof huge);
+    scratch_write("model/huge.tga", (uint8_t[]){0, 0, 2, [12] = 0, 0x60, 0, 0x60, 24, 0}, 18);
+    scratch_write("model/huge.bmp", (uint8_t[54]){'B', 'M', [14] = 40, [18] = 1, [23] = 0x60}, 54);
     static const char *const cases[][2] = {
         {"Kd 0 0 0\nmap_Kd gone.png\nmap_Ke gone.png", "gone.png: no such file"},
         {"map_Kd broken.png", "broken.png: cannot be decoded"},
         {"map_Kd huge.png", "huge.png: more than 16384 pixels a side"},
+        {"map_Kd huge.tga", "huge.tga: more than"},
+        {"map_Kd huge.bmp", "huge.bmp: more than"},
         {"map_Kd pipe.png", "pipe.png"},
         {"map_Kd Maps", "Maps"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -129,6 +145,7 @@ static void several_libraries_load_with_textures_beside_them(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_texture_is_found_however_it_is_named),
+        cmocka_unit_test(a_tga_loads_and_so_does_a_png_named_as_one),
         cmocka_unit_test(scale_and_offset_count_from_the_bottom_of_the_image),
         cmocka_unit_test(d_wins_over_tr_and_a_lone_tr_1_is_opaque),
         cmocka_unit_test(a_separate_mask_becomes_the_alpha),
