@@ -182,7 +182,8 @@ static bool read_other(const Source *source, Scene *scene, Error *error) {
     return read_as(source, path_extension(source->path), AXES_NOWHERE, scene, error);
 }
 
-const Reader fbx_reader = {{"fbx", "Autodesk FBX, through Assimp", "fbx", ""}, probe_fbx, read_fbx};
+const Reader fbx_reader = {
+    {"fbx", "Autodesk FBX, through Assimp", "fbx", "application/vnd.fbx"}, probe_fbx, read_fbx};
 const Reader collada_reader = {
     {"collada", "COLLADA, through Assimp", "dae zae", "model/vnd.collada+xml"}, probe_collada, read_collada};
 const Reader three_ds_reader = {
