@@ -36,11 +36,16 @@ static bool read_into(const Source *source, Scene *scene, Error *error) {
     return has_primitives(scene) || error_set(error, "the file holds nothing to draw");
 }
 
-// Notepad and PowerShell save text as UTF-16 behind a byte order mark.
+// Notepad and PowerShell save text as UTF-16 behind a byte order mark. So may the header of a binary STL be,
+// but NULs soon follow it.
 static bool is_utf16(const Source *source) {
-    return source->size >= 4 && source->size % 2 == 0 &&
-           ((memcmp(source->bytes, "\xff\xfe", 2) == 0 && source->bytes[2] && !source->bytes[3]) ||
-            (memcmp(source->bytes, "\xfe\xff", 2) == 0 && !source->bytes[2] && source->bytes[3]));
+    enum { LOOKED_AT = 4096 };
+    if (source->size < 4 ||
+        (memcmp(source->bytes, "\xff\xfe", 2) != 0 && memcmp(source->bytes, "\xfe\xff", 2) != 0))
+        return false;
+    for (size_t i = 0; i + 1 < source->size && i < LOOKED_AT; i += 2)
+        if (!source->bytes[i] && !source->bytes[i + 1]) return false;
+    return !source->bytes[source->bytes[0] == 0xff ? 3 : 2]; // every format starts with ASCII
 }
 
 static bool read_utf16_into(Source source, Scene *scene, Error *error) {

@@ -229,6 +229,20 @@ static void binary_faults_name_the_offset(void **state) {
     free(file.data);
 }
 
+static void bytes_after_the_records_are_padding_a_remark_or_a_wrong_count(void **state) {
+    (void)state;
+    Bytes file = stack(1, 1, 1);
+    BYTES_ADD(&file, char, '\r', '\n', 0);
+    assert_surface(must_load("a", file.data, file.size), 2, 1);
+    bytes_print(&file, "signed");
+    Scene *scene = must_load("a", file.data, file.size);
+    assert_warning(scene, "9 bytes follow");
+    scene_destroy(scene);
+    strstr((char *)file.data, "face 2")[5] = '1';
+    must_refuse("a.ply", file.data, file.size - 9, "the file holds more than");
+    free(file.data);
+}
+
 static void off_loads_in_every_style(void **state) {
     (void)state;
     static const char *const files[] = {"OFF\n4 1 0\n" ARROW "4 0 1 2 3", "OFF4 1 0\n" ARROW "4 0 1 2 3 7\n",
@@ -267,6 +281,7 @@ int main(void) {
         cmocka_unit_test(a_face_colours_all_its_triangles),
         cmocka_unit_test(faults_name_the_line),
         cmocka_unit_test(binary_faults_name_the_offset),
+        cmocka_unit_test(bytes_after_the_records_are_padding_a_remark_or_a_wrong_count),
         cmocka_unit_test(off_loads_in_every_style),
         cmocka_unit_test(off_has_colours_and_normals),
     };

@@ -42,6 +42,13 @@ static void binary_may_start_with_solid_and_end_with_stray_bytes(void **state) {
     assert_surface(load_and_free("a", file), 2, 2);
 }
 
+static void a_binary_header_may_be_utf16(void **state) {
+    (void)state;
+    Bytes file = binary("\xff\xfes", 2, 2);
+    file.data[3] = 0;
+    assert_surface(load_and_free("a", file), 2, 2);
+}
+
 static void a_count_of_zero_goes_by_the_size(void **state) {
     (void)state;
     Scene *scene = load_and_free("a", binary("solid", 0, 3));
@@ -111,6 +118,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(binary_is_a_soup_with_z_up),
         cmocka_unit_test(binary_may_start_with_solid_and_end_with_stray_bytes),
+        cmocka_unit_test(a_binary_header_may_be_utf16),
         cmocka_unit_test(a_count_of_zero_goes_by_the_size),
         cmocka_unit_test(a_count_that_does_not_fit_is_reported),
         cmocka_unit_test(text_loads_in_every_style),

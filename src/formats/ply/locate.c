@@ -133,21 +133,25 @@ static bool locate_binary(Table *table, Element *element, Cursor *cursor) {
 }
 
 // More records than the header counts would be a silent part of a model. Padding and remarks are harmless.
-static bool check_end(Cursor *cursor) {
+static bool check_end(Cursor *cursor, Scene *scene) {
     if (cursor->table->encoding == ENCODING_TEXT) {
         cursor_start_record(cursor);
         Text rest = cursor->rest;
         if (!text_number(&rest, &(double){0})) return true;
     } else {
-        enum { SMALLEST_RECORD = 4 };
         const char *at = cursor->rest.at;
         while (at < cursor->rest.end && (*at == '\0' || is_space(*at))) at++;
-        if (at == cursor->rest.end || text_length(cursor->rest) < SMALLEST_RECORD) return true;
+        if (at == cursor->rest.end) return true;
+        size_t stride = cursor->element ? cursor->element->stride : 0, extra = text_length(cursor->rest);
+        if (stride == 0 || extra % stride != 0) {
+            scene_warn(scene, "%zu bytes follow the records that the header counts, and are left out", extra);
+            return true;
+        }
     }
     return cursor_error(cursor, "the file holds more than the records that its header counts");
 }
 
-bool table_locate(Table *table, Error *error) {
+bool table_locate(Table *table, Scene *scene, Error *error) {
     progress_begin(table->source->def->progress, "counting", text_length(table->body));
     Cursor cursor = {.table = table, .rest = table->body, .error = error};
     for (Element *element = table->elements; element < table->elements + table->element_count; element++) {
@@ -158,5 +162,5 @@ bool table_locate(Table *table, Error *error) {
                                                       : locate_binary(table, element, &cursor);
         if (!found) return false;
     }
-    return check_end(&cursor);
+    return check_end(&cursor, scene);
 }

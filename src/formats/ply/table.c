@@ -110,7 +110,7 @@ static bool check_roles(const Table *table, Error *error) {
 }
 
 bool table_read(Table *table, Scene *scene, Error *error) {
-    if (!check_roles(table, error) || !table_locate(table, error)) return false;
+    if (!check_roles(table, error) || !table_locate(table, scene, error)) return false;
     Draft *draft = &table->draft;
     DraftPrimitives *triangles = &draft->primitives[PRIMITIVE_TRIANGLES];
     const Element *vertices = table_find(table, ELEMENT_VERTICES), *edges = table_find(table, ELEMENT_EDGES);

@@ -100,4 +100,4 @@ bool table_read(Table *table, Scene *scene, Error *error);
 void table_release(Table *table);
 
 // Finds each element's blocks and checks that the file holds them, before anything large is allocated.
-bool table_locate(Table *table, Error *error);
+bool table_locate(Table *table, Scene *scene, Error *error);
