@@ -3,6 +3,7 @@
 #include "base/stamp.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -144,6 +145,23 @@ static void reloading_takes_an_edited_look_but_keeps_what_the_user_chose(void **
     driver_close(&driver);
 }
 
+static void reloading_leaves_nothing_on_the_heap(void **state) {
+    (void)state;
+    if (SWOOP_SANITIZED) skip(); // it has a heap of its own, and looks for leaks itself
+    enum { WARM_UP = 10, RELOADS = 40 };
+    Driver driver = driver_open_box(5);
+    driver_resize(&driver, 32, 24);
+    driver_press(&driver, ACTION_DEFECTS);
+    size_t in_use[RELOADS];
+    for (int i = 0; i < RELOADS; i++) {
+        press_and_settle(&driver, ACTION_RELOAD);
+        struct mallinfo2 heap = mallinfo2();
+        in_use[i] = heap.uordblks + heap.hblkhd;
+    }
+    driver_close(&driver);
+    assert_in_range(in_use[RELOADS - 1], 0, in_use[WARM_UP] + 64 * 1024);
+}
+
 static Driver watch(const char *const *path) {
     Settings settings = driver_settings(path, 1);
     settings.watch = true;
@@ -232,6 +250,7 @@ int main(void) {
         cmocka_unit_test(a_folder_without_models_is_named),
         cmocka_unit_test(the_latest_request_wins),
         cmocka_unit_test(escape_cancels_a_load),
+        cmocka_unit_test(reloading_leaves_nothing_on_the_heap),
         cmocka_unit_test(reloading_takes_an_edited_look_but_keeps_what_the_user_chose),
         cmocka_unit_test(a_slow_file_shows_a_bar_and_leaves_the_camera_live),
         cmocka_unit_test(watching_survives_renames_and_bad_saves_and_keeps_the_camera),

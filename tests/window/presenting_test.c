@@ -45,7 +45,7 @@ static void presenting_loads_no_opengl_driver(void **state) {
 
 static void the_picture_follows_the_window_down_to_one_pixel_and_back(void **state) {
     (void)state;
-    swoop_open_box(6, WORDS("--shading=unlit", "--color=0,1,0"));
+    swoop_open_box(6, WORDS("--shading=unlit", "--color=0,1,0", "--anti-aliasing=none"));
     XDOTOOL("windowsize", swoop_window(), "1", "1");
     WAIT_UNTIL(strstr(swoop_flags(), "--resolution=1,1") && desktop_pixel(0, 0) == 0xff00ff00);
     XDOTOOL("windowsize", swoop_window(), "480", "360");
