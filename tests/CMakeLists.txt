@@ -55,3 +55,7 @@ if(NOT SWOOP_RENDERER_ONLY AND NOT SWOOP_SANITIZE)
   add_library(example OBJECT EXCLUDE_FROM_ALL package/example/example.c)
   target_include_directories(example PRIVATE ${PROJECT_SOURCE_DIR}/src/api)
 endif()
+
+if(NOT SWOOP_RENDERER_ONLY)
+  add_subdirectory(bench)
+endif()
