@@ -86,6 +86,10 @@ static Shading choose_shading(const Draw *draw, Shading asked) {
     return has_faces && (asked == SHADING_PBR || draw->material->physical) ? SHADING_PBR : SHADING_AUTO;
 }
 
+static Colour without_negatives(Colour c) {
+    return (Colour){c.r > 0 ? c.r : 0, c.g > 0 ? c.g : 0, c.b > 0 ? c.b : 0, c.a};
+}
+
 static void choose_surface(Draw *draw, const Scene *scene, const FrameDef *def) {
     const Material *material = draw->material;
     const int8_t *place = draw->mesh->layout.place;
@@ -104,7 +108,7 @@ static void choose_surface(Draw *draw, const Scene *scene, const FrameDef *def) 
     bool textured = draw_uses_map(draw, MAP_BASE);
     Colour base =
         material->unpainted && (draw->vertex_colours || textured) ? (Colour){1, 1, 1, 1} : material->base;
-    draw->base = def->colour.a > 0 ? def->colour : base;
+    draw->base = without_negatives(def->colour.a > 0 ? def->colour : base);
     draw->base.a = material->alpha_mode == ALPHA_OPAQUE ? 1 : material->base.a;
     draw->translucent = material->alpha_mode != ALPHA_OPAQUE &&
                         (draw->base.a < 1 || draw->vertex_colours ||

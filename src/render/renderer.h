@@ -6,7 +6,7 @@
 
 enum { PICTURE_MAX_SIDE = 16384 };
 
-// The caller's memory, top row first. The renderer writes every pixel.
+// The caller's memory, top row first. The renderer writes every pixel, fastest if rows begin on cache lines.
 typedef struct {
     int width, height;
     Pixel *pixels; // alpha is not premultiplied

@@ -1,6 +1,5 @@
 #include "render/clusters/walk.h"
 
-#include "base/memory.h"
 #include "render/tile/pixels.h"
 
 // Boxes grow by this share of their distance, which covers the rounding of their vertices' transformation.
@@ -195,17 +194,13 @@ static uint32_t select_detail(const Walk *walk, uint32_t index, uint32_t lanes, 
     return lanes;
 }
 
-static void prefetch_child(const Walk *walk, uint32_t child) {
-    const char *start = NULL, *end = NULL;
+INLINE void prefetch_child(const Walk *walk, uint32_t child) {
     if (child & NODE_CHILD_IS_CLUSTER) {
         const Cluster *cluster = &walk->set->clusters[child & ~NODE_CHILD_IS_CLUSTER];
-        start = (const char *)cluster->words;
-        end = cluster_column(cluster, COLUMN_Z + 1);
+        prefetch_range(cluster->words, cluster_column(cluster, COLUMN_Z + 1));
     } else {
-        start = (const char *)&walk->set->nodes[child];
-        end = start + sizeof(ClusterNode);
+        prefetch_range(&walk->set->nodes[child], &walk->set->nodes[child + 1]);
     }
-    for (; start < end; start += CACHE_LINE) __builtin_prefetch(start);
 }
 
 static void walk_node(const Walk *walk, uint32_t index) {
@@ -213,6 +208,12 @@ static void walk_node(const Walk *walk, uint32_t index) {
     Tile *tile = walk->tile;
     Children children;
     uint32_t lanes = 0;
+    // A node's clusters lie together.
+    if (node->child[0] & NODE_CHILD_IS_CLUSTER) {
+        const Cluster *clusters = &walk->set->clusters[node->child[0] & ~NODE_CHILD_IS_CLUSTER];
+        for (int i = 0; i < node->child_count; i += 3)
+            __builtin_prefetch((const char *)clusters + i * sizeof *clusters);
+    }
     for (int first = 0; first < NODE_WIDTH; first += LANES) {
         if (first < node->child_count)
             lanes |= test_children(walk, node, first, &children);

@@ -13,7 +13,7 @@ typedef struct {
     Row total[CLUSTER_MAX_PRIMITIVES]; // n, turned so that d . n is positive. The last value is so from
                                        // behind
     Row normal[3][CLUSTER_MAX_PRIMITIVES];
-    Row uvs[MESH_UV_SETS][2][CLUSTER_MAX_PRIMITIVES];
+    Row uvs[MESH_UV_SETS][2][CLUSTER_MAX_PRIMITIVES]; // the last value of u, over (d . n)^2, is the span
     Row colour[4][CLUSTER_MAX_PRIMITIVES];
     Row edges[3][CLUSTER_MAX_PRIMITIVES]; // on the line drawn for it, (d . plane)^2 is below the last value
     Row tangents[2][CLUSTER_MAX_PRIMITIVES]; // vectors, not planes
@@ -21,9 +21,3 @@ typedef struct {
 
 // Fills in what the queue needs, for the primitives in these patches.
 void KERNEL(faces_prepare)(Faces *faces, const Surfaces *surfaces, const Cluster *cluster, PatchLists lists);
-
-// How fast d . plane changes across the picture, squared. Only on a curved one does a step change d's z.
-INLINE Floats slope_squared(Vectors plane, bool curved) {
-    Floats flat = plane.x * plane.x + plane.y * plane.y;
-    return curved ? flat + plane.z * plane.z : flat;
-}

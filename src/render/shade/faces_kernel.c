@@ -11,6 +11,7 @@ enum { MAX_VECTORS = CLUSTER_MAX_PRIMITIVES / LANES, INDEX_BYTE = 3 };
 typedef struct {
     Vectors total, weights[2];
     Vectors edges[2];   // in view space
+    Floats spread;      // a pixel spans spread * |n| / (d . n)^2 of the surface, at most
     Floats normal_sign; // negative where the file's normals point away from the side that is seen
 } Basis;
 
@@ -29,11 +30,9 @@ static void find_seen(Work *work, PatchLists lists) {
     int32_t seen[CLUSTER_MAX_PRIMITIVES];
     for (int first = 0; first < CLUSTER_MAX_PRIMITIVES; first += LANES) ints_store(seen + first, ints_of(0));
     for (int next = lists.uniform; next; next = tile->patches[next].next)
-        seen[tile->ids[tile->patches[next].place] & 255] = 1;
-    for (int next = lists.mixed; next; next = tile->patches[next].next) {
-        Ints indices = patch_indices(tile, tile->patches[next]);
-        for (int lane = 0; lane < LANES; lane++) seen[ints_lane(&indices, lane)] = 1;
-    }
+        seen[patch_indices(tile, next)[0]] = 1;
+    for (int next = lists.mixed; next; next = tile->patches[next].next)
+        for (int lane = 0; lane < LANES; lane++) seen[patch_indices(tile, next)[lane]] = 1;
     int count = 0;
     for (int first = 0; first < work->cluster->primitive_count; first += LANES)
         count += ints_compress(work->words + count, ints_less(ints_of(0), ints_load(seen + first)),
@@ -59,20 +58,35 @@ INLINE void lookup_corners(Quads corners[3], const QuadTable *table, const Work 
 }
 
 INLINE void store_rows(Row *rows, const Work *work, int vector, Vectors v, Floats last) {
-    quads_scatter(rows, work->words + vector * LANES, INDEX_BYTE, (Quads){v.x, v.y, v.z, last});
+    quads_scatter(rows, (const uint8_t *)(work->words + vector * LANES) + INDEX_BYTE, sizeof *work->words,
+                  (Quads){v.x, v.y, v.z, last});
 }
 
 // For a value that is a, b and c at the corners.
-INLINE void store_plane(Row *rows, const Work *work, int vector, Floats a, Floats b, Floats c) {
-    const Basis *basis = &work->bases[vector];
+INLINE Vectors plane_through(const Basis *basis, Floats a, Floats b, Floats c) {
     Vectors plane = vectors_add_scaled(vectors_scale(basis->total, a), basis->weights[0], b - a);
-    plane = vectors_add_scaled(plane, basis->weights[1], c - a);
+    return vectors_add_scaled(plane, basis->weights[1], c - a);
+}
+
+INLINE void store_plane(Row *rows, const Work *work, int vector, Floats a, Floats b, Floats c) {
+    Vectors plane = plane_through(&work->bases[vector], a, b, c);
     store_rows(rows, work, vector, plane, plane.z);
+}
+
+// |n| times the most that a value changes over one unit of the surface.
+INLINE Floats steepness(const Basis *basis, Floats a, Floats b, Floats c) {
+    return vectors_length(vectors_add_scaled(vectors_scale(basis->edges[1], b - a), basis->edges[0], a - c));
 }
 
 INLINE Vectors vectors_select(Mask mask, Vectors yes, Vectors no) {
     return (Vectors){floats_select(mask, yes.x, no.x), floats_select(mask, yes.y, no.y),
                      floats_select(mask, yes.z, no.z)};
+}
+
+// How fast d . plane changes across the picture, squared. Only on a curved one does a step change d's z.
+INLINE Floats slope_squared(Vectors plane, bool curved) {
+    Floats flat = plane.x * plane.x + plane.y * plane.y;
+    return curved ? flat + plane.z * plane.z : flat;
 }
 
 // The plane of the weight of the corner opposite an edge, which is zero along that edge.
@@ -129,6 +143,7 @@ INLINE Vectors find_basis(Basis *basis, const Surfaces *surfaces, const Quads co
         basis->weights[0] = vectors_cross(e[1], turned);
         basis->weights[1] = vectors_cross(turned, e[0]);
     }
+    basis->spread = floats_abs(side) * (tile->lens.orthographic ? unit : floats_of(1)) / tile->lens.scale;
     if (draw->drawn_as != PRIMITIVE_TRIANGLES) level_thin(basis, tile, start);
     return (Vectors){-normal.x, -normal.y, -normal.z};
 }
@@ -186,13 +201,19 @@ static void prepare_uvs(const Work *work, int set) {
     const Surfaces *surfaces = work->surfaces;
     bool has_tangents =
         surfaces->needs.tangents && (surfaces->draw->material->maps[MAP_NORMAL].uv_set != 0) == set;
+    const MaterialMap *map = first_map_of(surfaces->draw, set);
+    float per_u = texels_per_unit(surfaces->tile, map, 0), per_v = texels_per_unit(surfaces->tile, map, 1);
     Column u = set ? COLUMN_U1 : COLUMN_U0, v = set ? COLUMN_V1 : COLUMN_V0;
     QuadTable table;
     tabulate(&table, work, u, v, u, v);
     for (int vector = 0; vector < work->vector_count; vector++) {
         Quads uv[3];
         lookup_corners(uv, &table, work, vector);
-        store_plane(work->faces->uvs[set][0], work, vector, uv[0].x, uv[1].x, uv[2].x);
+        const Basis *basis = &work->bases[vector];
+        Floats texels = floats_max(steepness(basis, uv[0].x, uv[1].x, uv[2].x) * per_u,
+                                   steepness(basis, uv[0].y, uv[1].y, uv[2].y) * per_v);
+        store_rows(work->faces->uvs[set][0], work, vector, plane_through(basis, uv[0].x, uv[1].x, uv[2].x),
+                   texels * basis->spread);
         store_plane(work->faces->uvs[set][1], work, vector, uv[0].y, uv[1].y, uv[2].y);
         if (has_tangents) store_tangents(work, vector, uv);
     }

@@ -4,7 +4,7 @@
 #include "render/shade/studio.h"
 #include "render/tile/pixels.h"
 
-// A display value is the base colour times `shade`, plus `shine`.
+// A display value is the base colour times `shade`, plus `shine` steps out of 255.
 typedef struct {
     Floats shade, shine;
 } Lit;
@@ -25,7 +25,7 @@ INLINE Lit light_studio(Vectors normal, float intensity, Floats ambient, Floats 
     Floats shine = floats_max(vectors_along(n, studio_highlight), floats_of(0.125F));
     for (int i = 0; i < 5; i++) shine *= shine;
     return (Lit){floats_sqrt((soft * ambient + key * (0.35F + 0.45F * key)) * intensity),
-                 shine * direct * (0.1F * intensity)};
+                 shine * direct * (26 * intensity)};
 }
 
 INLINE Floats light_head_on(Vectors normal, float intensity) {

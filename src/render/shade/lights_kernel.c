@@ -25,39 +25,58 @@ static void light_plainly(const Surfaces *surfaces, Shading shading, Lit *restri
     int count = surfaces->count;
     if (shading == SHADING_LAMP)
         for (int i = 0; i < count; i++)
-            lit[i] = (Lit){.shade = light_lamp(tile, patches[i].place, normals[i], intensity)};
+            lit[i].shade = light_lamp(tile, patches[i].place, normals[i], intensity);
     else if (shading == SHADING_SUN)
         for (int i = 0; i < count; i++)
-            lit[i] = (Lit){.shade = light_sun(tile, patches[i].place, normals[i], intensity)};
+            lit[i].shade = light_sun(tile, patches[i].place, normals[i], intensity);
     else
-        for (int i = 0; i < count; i++) lit[i] = (Lit){.shade = light_head_on(normals[i], intensity)};
+        for (int i = 0; i < count; i++) lit[i].shade = light_head_on(normals[i], intensity);
     // These have no separate lights, so occlusion and shadows darken the whole.
     for (int i = 0; tile->frame->light_map && i < count; i++)
         lit[i].shade *= floats_sqrt(ambient_share(tile, patches[i].place) *
                                     (0.45F + 0.55F * key_share(tile, patches[i].place)));
 }
 
-INLINE Words byte_from(Floats value) { return (Words)ints_round(floats_clamp(value, 0, 255)); }
+// Nothing here is negative.
+INLINE Words byte_from(Floats value) { return (Words)ints_round(floats_min(value, floats_of(255))); }
+
+// A texel's channel, left where it is in the word: the base colour's factor makes up for that.
+INLINE Floats channel_in_place(Ints texels, int byte) { return floats_from_ints(texels & (255 << 8 * byte)); }
 
 // Colours count up to 255 here, as texels do.
 INLINE void mix(const Surfaces *surfaces, const Lit *lit, const Ints *texels, bool textured, bool coloured,
-                Ints *restrict pixels) {
+                bool shines, Ints *restrict pixels) {
     Colour base = surfaces->draw->base;
-    float full = textured ? 1 : 255;
-    base = (Colour){base.r * full, base.g * full, base.b * full, base.a * full};
-    bool translucent = surfaces->draw->translucent;
-    for (int i = 0; i < surfaces->count; i++) {
-        Colours c = colours_of(base);
+    base = textured ? (Colour){base.r / 65536, base.g / 256, base.b, 1}
+                    : (Colour){base.r * 255, base.g * 255, base.b * 255, 1};
+    for (int i = 0, count = surfaces->count; i < count; i++) {
+        Colours c = colours_scale(colours_of(base), lit[i].shade);
         if (coloured) c = colours_multiply(c, surfaces->colours[i]);
         if (textured)
-            c = colours_multiply(c, (Colours){floats_from_ints(ints_byte(texels[i], 2)),
-                                              floats_from_ints(ints_byte(texels[i], 1)),
-                                              floats_from_ints(ints_byte(texels[i], 0)),
-                                              floats_from_ints(ints_byte(texels[i], 3))});
-        Floats shine = lit[i].shine * 255.0F;
-        Words rgb = byte_from(c.r * lit[i].shade + shine) << 16 | byte_from(c.g * lit[i].shade + shine) << 8 |
-                    byte_from(c.b * lit[i].shade + shine);
-        pixels[i] = (Ints)(translucent ? rgb | byte_from(c.a) << 24 : rgb | 0xff000000U);
+            c = colours_multiply(c, (Colours){channel_in_place(texels[i], 2), channel_in_place(texels[i], 1),
+                                              channel_in_place(texels[i], 0), c.a});
+        if (shines) c = (Colours){c.r + lit[i].shine, c.g + lit[i].shine, c.b + lit[i].shine, c.a};
+        pixels[i] = (Ints)(byte_from(c.r) << 16 | byte_from(c.g) << 8 | byte_from(c.b) | 0xff000000U);
+    }
+}
+
+INLINE void mix_any(const Surfaces *surfaces, const Lit *lit, const Ints *texels, bool shines, Ints *pixels) {
+    if (texels && surfaces->needs.colours)
+        mix(surfaces, lit, texels, true, true, shines, pixels);
+    else if (texels)
+        mix(surfaces, lit, texels, true, false, shines, pixels);
+    else if (surfaces->needs.colours)
+        mix(surfaces, lit, NULL, false, true, shines, pixels);
+    else
+        mix(surfaces, lit, NULL, false, false, shines, pixels);
+}
+
+static void set_alpha(const Surfaces *surfaces, const Ints *texels, Ints *pixels) {
+    for (int i = 0; i < surfaces->count; i++) {
+        Floats alpha = floats_of(surfaces->draw->base.a);
+        if (surfaces->needs.colours) alpha *= surfaces->colours[i].a;
+        if (texels) alpha *= channel_unpack(texels[i], 3);
+        pixels[i] = (pixels[i] & 0xffffff) | (Ints)(channel_pack(alpha) << 24);
     }
 }
 
@@ -76,21 +95,16 @@ void KERNEL(surfaces_light_simply)(const Surfaces *surfaces, Ints pixels[QUEUE_L
     if (shading == SHADING_AUTO)
         light_in_studio(surfaces, lit);
     else if (shading == SHADING_UNLIT || shading == SHADING_NORMALS)
-        for (int i = 0; i < surfaces->count; i++) lit[i] = (Lit){.shade = floats_of(1)};
+        for (int i = 0; i < surfaces->count; i++) lit[i].shade = floats_of(1);
     else
         light_plainly(surfaces, shading, lit);
 
-    if (draw_uses_map(surfaces->draw, MAP_BASE)) {
-        Ints texels[QUEUE_LENGTH];
-        KERNEL(surfaces_sample)(surfaces, MAP_BASE, texels);
-        if (surfaces->needs.colours)
-            mix(surfaces, lit, texels, true, true, pixels);
-        else
-            mix(surfaces, lit, texels, true, false, pixels);
-    } else if (surfaces->needs.colours) {
-        mix(surfaces, lit, NULL, false, true, pixels);
-    } else {
-        mix(surfaces, lit, NULL, false, false, pixels);
-    }
+    Ints sampled[QUEUE_LENGTH], *texels = draw_uses_map(surfaces->draw, MAP_BASE) ? sampled : NULL;
+    if (texels) KERNEL(surfaces_sample)(surfaces, MAP_BASE, texels);
+    if (shading == SHADING_AUTO)
+        mix_any(surfaces, lit, texels, true, pixels);
+    else
+        mix_any(surfaces, lit, texels, false, pixels);
+    if (surfaces->draw->translucent) set_alpha(surfaces, texels, pixels);
     if (shading == SHADING_NORMALS) show_normals(surfaces, pixels);
 }

@@ -18,9 +18,34 @@ INLINE Floats wrap(Floats t, Wrap mode) {
     return 1.0F - floats_abs(2.0F * floats_positive(half - floats_floor(half)) - 1.0F);
 }
 
+// The mip level of each lane.
+typedef struct {
+    Ints numbers, starts, pitches;
+    Floats widths, heights; // in positions
+} Levels;
+
+INLINE Levels levels_of(const Texture *texture, Ints numbers) {
+    Ints widths = ints_max(ints_of(texture->width) >> numbers, ints_of(1)),
+         heights = ints_max(ints_of(texture->height) >> numbers, ints_of(1));
+    return (Levels){numbers, ints_pick(texture->level_start, numbers), widths + 2,
+                    floats_from_ints(widths * TEXEL), floats_from_ints(heights * TEXEL)};
+}
+
 // From the centre of the border's first texel.
-INLINE Ints position_along(Floats t, Wrap mode, Ints size) {
-    return ints_round(wrap(t, mode) * floats_from_ints(size * TEXEL)) + TEXEL / 2;
+INLINE Ints position_along(Floats t, Wrap mode, Floats size) {
+    return ints_round(wrap(t, mode) * size) + TEXEL / 2;
+}
+
+// Turns TexturePoints.span into a number whose exponent is the level to use.
+static float span_factor(const Surfaces *surfaces, const MaterialMap *map) {
+    const Tile *tile = surfaces->tile;
+    const MaterialMap *first = first_map_of(surfaces->draw, map->uv_set != 0);
+    // The span is the pixel's longer side, so the finer level is chosen a little beyond halfway. With many
+    // samples in a pixel, each stands for a smaller area.
+    float factor = tile->frame->def->anti_aliased ? 0.5F : 1.3F;
+    if (map == first) return factor;
+    return factor * fmaxf(texels_per_unit(tile, map, 0) / texels_per_unit(tile, first, 0),
+                          texels_per_unit(tile, map, 1) / texels_per_unit(tile, first, 1));
 }
 
 INLINE Ints sharpened(Ints position, Ints level) {
@@ -32,36 +57,26 @@ INLINE void find_footprints(const Surfaces *surfaces, const MaterialMap *map, co
                             bool plain, Footprints *restrict footprints) {
     const float(*m)[3] = map->transform;
     const TexturePoints *points = surfaces->points[map->uv_set != 0];
-    // A rate times its weight is twice the square of the texels that a pixel spans. With many samples in a
-    // pixel, each stands for a smaller area.
-    float sharpness = surfaces->tile->frame->def->anti_aliased ? 2.0F / 6 : 2;
-    float width_squared = (float)(texture->width * texture->width),
-          height_squared = (float)(texture->height * texture->height);
-    float u_weight = sharpness * (m[0][0] * m[0][0] * width_squared + m[1][0] * m[1][0] * height_squared);
-    float v_weight = sharpness * (m[0][1] * m[0][1] * width_squared + m[1][1] * m[1][1] * height_squared);
-    float widest_span = (float)(1 << 2 * (texture->level_count - 1));
-    Ints full_width = ints_of(texture->width), full_height = ints_of(texture->height);
-
-    for (int i = 0; i < surfaces->count; i++) {
+    float factor = span_factor(surfaces, map), widest = (float)(1 << (texture->level_count - 1));
+    Levels levels = levels_of(texture, ints_of(0));
+    for (int i = 0, count = surfaces->count; i < count; i++) {
         TexturePoints at = points[i];
-        // Half of this float's exponent is the rounded logarithm of the span.
-        Floats span = floats_clamp(floats_max(at.u_rate * u_weight, at.v_rate * v_weight), 1, widest_span);
-        Ints level = (floats_bits(span) - (127 << 23)) >> 24;
-        Ints width = ints_max(full_width >> level, ints_of(1)),
-             height = ints_max(full_height >> level, ints_of(1));
+        Ints level = (floats_bits(floats_clamp(at.span * factor, 1, widest)) >> 23) - 127;
+        if (mask_bits(ints_equal(level, levels.numbers)) != ALL_LANES) levels = levels_of(texture, level);
 
         Floats u = plain ? at.u : at.u * m[0][0] + at.v * m[0][1] + m[0][2];
         Floats v = plain ? at.v : at.u * m[1][0] + at.v * m[1][1] + m[1][2];
-        Ints x = position_along(u, plain ? WRAP_REPEAT : texture->wrap_u, width);
-        Ints y = position_along(v, plain ? WRAP_REPEAT : texture->wrap_v, height);
+        Ints x = position_along(u, plain ? WRAP_REPEAT : texture->wrap_u, levels.widths);
+        Ints y = position_along(v, plain ? WRAP_REPEAT : texture->wrap_v, levels.heights);
         if (!plain && texture->nearest) {
             x = sharpened(x, level);
             y = sharpened(y, level);
         }
-        Ints pitch = width + 2;
-        Ints upper = ints_pick(texture->level_start, level) + (y >> TEXEL_BITS) * pitch + (x >> TEXEL_BITS);
+        Ints upper = levels.starts + (y >> TEXEL_BITS) * levels.pitches + (x >> TEXEL_BITS);
         ints_store(footprints[i].upper, upper);
-        ints_store(footprints[i].lower, upper + pitch);
+        ints_store(footprints[i].lower, upper + levels.pitches);
+        __builtin_prefetch(texture->texels + footprints[i].upper[0]);
+        __builtin_prefetch(texture->texels + footprints[i].lower[LANES - 1]);
         footprints[i].across = x & (TEXEL - 1);
         footprints[i].down = y & (TEXEL - 1);
     }

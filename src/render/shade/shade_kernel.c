@@ -2,32 +2,41 @@
 // material, and their vertices come from one small table instead of from all over memory.
 #include "render/shade/shade.h"
 
-#include "base/memory.h"
 #include "render/shade/surfaces.h"
 
 static void list_patches(Tile *tile, Pixel background) {
     memset(tile->patch_lists, 0, (size_t)tile->slot_count * sizeof *tile->patch_lists);
-    uint16_t count = 0;
+    size_t count = 0;
     // Backwards, so that each list comes out in the order of the tile.
     for (int place = TILE_PIXELS - LANES; place >= 0; place -= LANES) {
-        Ints ids = ints_load(tile->ids + place), slots = ids >> ID_SLOT_SHIFT;
-        int32_t first = tile->ids[place];
+        Ints ids = ints_load(tile->ids + place);
+        uint32_t rest = mask_bits(ints_less(ints_of(ID_NOTHING), ids));
         ints_store(tile->colours + place, ints_of((int32_t)background));
-        if (mask_bits(ints_equal(ids, ints_of(first))) == ALL_LANES) {
-            if (first == ID_NOTHING) continue;
-            uint16_t *head = &tile->patch_lists[first >> ID_SLOT_SHIFT].uniform;
-            tile->patches[++count] = (Patch){(uint16_t)place, ALL_LANES, *head};
-            *head = count;
-            continue;
-        }
-        for (uint32_t rest = mask_bits(ints_less(ints_of(0), slots)); rest;) {
-            int32_t slot = tile->ids[place + lowest_bit(rest)] >> ID_SLOT_SHIFT;
-            uint32_t lanes = mask_bits(ints_equal(slots, ints_of(slot)));
-            tile->patches[++count] = (Patch){(uint16_t)place, (uint16_t)lanes, tile->patch_lists[slot].mixed};
-            tile->patch_lists[slot].mixed = count;
-            rest &= ~lanes;
+        while (rest) {
+            int32_t id = tile->ids[place + lowest_bit(rest)];
+            Mask same_slot = ints_less(ids ^ id, ints_of(1 << ID_SLOT_SHIFT));
+            bool uniform = mask_bits(ints_equal(ids, ints_of(id))) == ALL_LANES;
+            PatchLists *lists = &tile->patch_lists[id >> ID_SLOT_SHIFT];
+            uint16_t *head = uniform ? &lists->uniform : &lists->mixed;
+            tile->patches[++count] = (Patch){(uint16_t)place, (uint16_t)mask_bits(same_slot), *head};
+            *head = (uint16_t)count;
+            bytes_store(tile->patch_indices + count * LANES, ints_select(same_slot, ids, ints_of(id)) & 255);
+            rest &= ~mask_bits(same_slot);
         }
     }
+}
+
+// Lines and points often need no more than this.
+static void paint(Tile *tile, int next, Pixel colour) {
+    for (; next; next = tile->patches[next].next)
+        ints_store_where(tile->colours + tile->patches[next].place, mask_from_bits(tile->patches[next].lanes),
+                         ints_of((int32_t)colour));
+}
+
+static bool is_one_colour(const Surfaces *surfaces) {
+    const Draw *draw = surfaces->draw;
+    return draw->shading == SHADING_UNLIT && !draw->vertex_colours && !draw->maps && !surfaces->needs.marks &&
+           !surfaces->tile->frame->layered;
 }
 
 static int next_seen_slot(const Tile *tile, int slot) {
@@ -37,12 +46,10 @@ static int next_seen_slot(const Tile *tile, int slot) {
 }
 
 // A dense mesh shows a few pixels of each cluster, and fetching it takes longer than shading them.
-static void prefetch_slot(const Tile *tile, const Slot *slot) {
+INLINE void prefetch_slot(const Tile *tile, const Slot *slot) {
     const Draw *draw = draw_list_at(tile->frame->draws, slot->rank);
-    if (draw->drawn_as != PRIMITIVE_TRIANGLES) return;
-    const char *end = cluster_column(slot->cluster, draw->mesh->layout.count);
-    for (const char *line = (const char *)slot->cluster->words; line < end; line += CACHE_LINE)
-        __builtin_prefetch(line);
+    if (draw->drawn_as == PRIMITIVE_TRIANGLES)
+        prefetch_range(slot->cluster->words, cluster_column(slot->cluster, draw->mesh->layout.count));
 }
 
 static void begin_draw(Surfaces *surfaces, uint32_t rank) {
@@ -72,7 +79,10 @@ void KERNEL(shade_tile)(Tile *tile, Pixel background) {
             KERNEL(surfaces_flush)(&surfaces);
             begin_draw(&surfaces, seen->rank);
         }
-        if (surfaces.draw->drawn_as == PRIMITIVE_POINTS)
+        if (is_one_colour(&surfaces)) {
+            paint(tile, tile->patch_lists[slot].uniform, pixel_from_colour(surfaces.draw->base));
+            paint(tile, tile->patch_lists[slot].mixed, pixel_from_colour(surfaces.draw->base));
+        } else if (surfaces.draw->drawn_as == PRIMITIVE_POINTS)
             KERNEL(surfaces_add_points)(&surfaces, seen->cluster, tile->patch_lists[slot]);
         else if (surfaces.draw->mesh->kind == PRIMITIVE_LINES)
             KERNEL(surfaces_add_lines)(&surfaces, seen->cluster, tile->patch_lists[slot]);

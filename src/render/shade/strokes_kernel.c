@@ -2,6 +2,12 @@
 #include "render/clusters/vertices.h"
 #include "render/shade/surfaces.h"
 
+INLINE Ints load_indices(const Tile *tile, int patch) {
+    int32_t lanes[LANES];
+    for (int lane = 0; lane < LANES; lane++) lanes[lane] = patch_indices(tile, patch)[lane];
+    return ints_from_lanes(lanes);
+}
+
 INLINE Ints column_gather(const Draw *draw, const Cluster *cluster, Column column, Ints vertex) {
     return ints_gather(cluster_column(cluster, draw->mesh->layout.place[column]), vertex);
 }
@@ -27,7 +33,7 @@ static void add_lines(Surfaces *surfaces, const Cluster *cluster, int next) {
         Patch patch = tile->patches[next];
         int at = surfaces_push(surfaces, patch);
         if (!surfaces->needs.colours) continue;
-        Ints lines = ints_gather(cluster->words, patch_indices(tile, patch));
+        Ints lines = ints_gather(cluster->words, load_indices(tile, next));
         Ints from = ints_byte(lines, 0), to = ints_byte(lines, 1);
         Floats t = nearest_along(tile, patch.place, gather_in_view(draw, cluster, from),
                                  gather_in_view(draw, cluster, to));
@@ -49,7 +55,7 @@ static void add_points(Surfaces *surfaces, const Cluster *cluster, int next) {
     for (; next; next = tile->patches[next].next) {
         Patch patch = tile->patches[next];
         int at = surfaces_push(surfaces, patch);
-        Ints vertex = patch_indices(tile, patch);
+        Ints vertex = load_indices(tile, next);
         if (surfaces->needs.colours)
             surfaces->colours[at] = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, vertex));
         for (int set = 0; set < MESH_UV_SETS; set++)

@@ -13,7 +13,7 @@ enum { QUEUE_LENGTH = 256 / LANES };
 
 typedef struct {
     Floats u, v;
-    Floats u_rate, v_rate; // the squares of the most that each changes from one pixel to the next
+    Floats span; // the most texels that a pixel spans, in the first map that uses these coordinates
 } TexturePoints;
 
 // Which of a queue's arrays are in use.
@@ -36,6 +36,21 @@ typedef struct {
     uint16_t on_edge[QUEUE_LENGTH], from_behind[QUEUE_LENGTH]; // bits of lanes
 } Surfaces;
 
+// The map that TexturePoints.span is counted for.
+INLINE const MaterialMap *first_map_of(const Draw *draw, int uv_set) {
+    MapKind kind = 0;
+    while (!draw_uses_map(draw, kind) || (draw->material->maps[kind].uv_set != 0) != uv_set) kind++;
+    return &draw->material->maps[kind];
+}
+
+// How many of a map's texels lie along one unit of u (axis 0) or of v.
+INLINE float texels_per_unit(const Tile *tile, const MaterialMap *map, int axis) {
+    const Texture *texture = &tile->frame->stage->scene->textures[map->texture];
+    float across = map->transform[0][axis] * (float)texture->width,
+          down = map->transform[1][axis] * (float)texture->height;
+    return sqrtf(across * across + down * down);
+}
+
 // The first half: each queues the patches of one slot.
 void KERNEL(surfaces_add_triangles)(Surfaces *surfaces, const Cluster *cluster, PatchLists lists);
 void KERNEL(surfaces_add_lines)(Surfaces *surfaces, const Cluster *cluster, PatchLists lists);
@@ -56,9 +71,6 @@ INLINE int surfaces_push(Surfaces *surfaces, Patch patch) {
     return surfaces->count++;
 }
 
-// The index of each pixel's primitive. Lanes outside the patch repeat one inside, so all are safe to look up.
-INLINE Ints patch_indices(const Tile *tile, Patch patch) {
-    const int32_t *ids = tile->ids + patch.place;
-    return ints_select(mask_from_bits(patch.lanes), ints_load(ids), ints_of(ids[lowest_bit(patch.lanes)])) &
-           255;
+INLINE const uint8_t *patch_indices(const Tile *tile, int patch) {
+    return tile->patch_indices + (size_t)patch * LANES;
 }

@@ -1,15 +1,15 @@
 // Evaluates the faces' planes at each pixel's ray.
 #include "render/shade/faces.h"
 
-// The primitive of each lane, in the low bytes of words. In a uniform patch only the first matters.
+// The primitive of each lane. In a uniform patch only the first matters.
 typedef struct {
-    const int32_t *words;
+    const uint8_t *indices;
     bool uniform;
 } Lanes;
 
 INLINE Quads row_of(const Row *rows, Lanes lanes) {
-    if (!lanes.uniform) return quads_gather(rows, lanes.words, 0);
-    const float *row = rows[lanes.words[0] & 255].values;
+    if (!lanes.uniform) return quads_gather(rows, lanes.indices, 1);
+    const float *row = rows[lanes.indices[0]].values;
     return (Quads){floats_of(row[0]), floats_of(row[1]), floats_of(row[2]), floats_of(row[3])};
 }
 
@@ -18,18 +18,12 @@ INLINE Floats evaluate(const Row *rows, Lanes lanes, Vectors ray) {
     return vectors_dot(plane_of(rows, lanes), ray);
 }
 
-INLINE TexturePoints find_texture_points(const Faces *faces, int set, Lanes lanes, Vectors ray,
-                                         float pixel_size, bool curved) {
-    Vectors total = plane_of(faces->total, lanes);
-    Floats inverse = 1.0F / vectors_dot(total, ray), per_pixel = inverse * pixel_size, values[2], rates[2];
-    for (int i = 0; i < 2; i++) {
-        Vectors plane = plane_of(faces->uvs[set][i], lanes);
-        values[i] = vectors_dot(plane, ray) * inverse;
-        // The quotient rule gives the slope exactly, with no need for neighbouring pixels.
-        rates[i] =
-            slope_squared(vectors_add_scaled(plane, total, -values[i]), curved) * (per_pixel * per_pixel);
-    }
-    return (TexturePoints){values[0], values[1], rates[0], rates[1]};
+// The span is that of a cone through the pixel, so it needs no neighbouring pixels.
+INLINE TexturePoints find_texture_points(const Faces *faces, int set, Lanes lanes, Vectors ray) {
+    Floats inverse = 1.0F / evaluate(faces->total, lanes, ray);
+    Quads u = row_of(faces->uvs[set][0], lanes);
+    return (TexturePoints){vectors_dot(vectors_from_quads(u), ray) * inverse,
+                           evaluate(faces->uvs[set][1], lanes, ray) * inverse, u.w * inverse * inverse};
 }
 
 // Snapping lets a triangle cover samples just outside it, where its colours may leave their range.
@@ -56,18 +50,13 @@ INLINE void find_marks(Surfaces *surfaces, int at, const Faces *faces, Lanes lan
 INLINE void add_patches(Surfaces *surfaces, const Faces *faces, int next, Needs needs, bool uniform,
                         bool flat) {
     const Tile *tile = surfaces->tile;
-    float pixel_size = 1 / tile->lens.scale;
+
     bool curved = !flat && tile->frame->view.projection == PROJECTION_ANGULAR;
     while (next) {
         Patch patch = tile->patches[next];
+        Lanes lanes = {patch_indices(tile, next), uniform};
         next = patch.next;
         int at = surfaces_push(surfaces, patch);
-        Lanes lanes = {tile->ids + patch.place, uniform};
-        int32_t indices[LANES];
-        if (!uniform && patch.lanes != ALL_LANES) {
-            ints_store(indices, patch_indices(tile, patch));
-            lanes.words = indices;
-        }
         Vectors ray = curved ? pixels_rays(tile, patch.place) : pixels_flat_rays(tile, patch.place);
 
         if (needs.normals)
@@ -75,8 +64,7 @@ INLINE void add_patches(Surfaces *surfaces, const Faces *faces, int next, Needs 
                 (Vectors){evaluate(faces->normal[0], lanes, ray), evaluate(faces->normal[1], lanes, ray),
                           evaluate(faces->normal[2], lanes, ray)};
         for (int set = 0; set < MESH_UV_SETS; set++)
-            if (needs.uv_sets[set])
-                surfaces->points[set][at] = find_texture_points(faces, set, lanes, ray, pixel_size, curved);
+            if (needs.uv_sets[set]) surfaces->points[set][at] = find_texture_points(faces, set, lanes, ray);
         if (needs.colours)
             surfaces->colours[at] = find_colours(faces, lanes, ray, surfaces->draw->translucent);
         for (int i = 0; needs.tangents && i < 2; i++)

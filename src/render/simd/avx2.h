@@ -1,6 +1,8 @@
 // The vector layer for AVX2. scalar.h documents the functions.
 #pragma once
 
+#include "render/simd/x86_stream.h"
+
 #include <immintrin.h>
 
 #define LANES 8
@@ -115,27 +117,26 @@ INLINE Quads transpose(Quads q) {
                    _mm256_shuffle_ps(xy_high, zw_high, 0x44), _mm256_shuffle_ps(xy_high, zw_high, 0xee)};
 }
 
-INLINE Floats load_two_rows(const Row *rows, const void *words, int lane, int byte) {
-    return _mm256_loadu2_m128(rows[row_number(words, lane + 4, byte)].values,
-                              rows[row_number(words, lane, byte)].values);
+INLINE Floats load_two_rows(const Row *rows, const uint8_t *numbers, int stride, int lane) {
+    return _mm256_loadu2_m128(rows[numbers[(lane + 4) * stride]].values, rows[numbers[lane * stride]].values);
 }
 
-INLINE Quads quads_gather(const Row *rows, const void *words, int byte) {
-    return transpose((Quads){load_two_rows(rows, words, 0, byte), load_two_rows(rows, words, 1, byte),
-                             load_two_rows(rows, words, 2, byte), load_two_rows(rows, words, 3, byte)});
+INLINE Quads quads_gather(const Row *rows, const uint8_t *numbers, int stride) {
+    return transpose((Quads){load_two_rows(rows, numbers, stride, 0), load_two_rows(rows, numbers, stride, 1),
+                             load_two_rows(rows, numbers, stride, 2),
+                             load_two_rows(rows, numbers, stride, 3)});
 }
 
-INLINE void store_two_rows(Row *rows, const void *words, int lane, int byte, Floats both) {
-    _mm256_storeu2_m128(rows[row_number(words, lane + 4, byte)].values,
-                        rows[row_number(words, lane, byte)].values, both);
+INLINE void store_two_rows(Row *rows, const uint8_t *numbers, int stride, int lane, Floats both) {
+    _mm256_storeu2_m128(rows[numbers[(lane + 4) * stride]].values, rows[numbers[lane * stride]].values, both);
 }
 
-INLINE void quads_scatter(Row *rows, const void *words, int byte, Quads quads) {
+INLINE void quads_scatter(Row *rows, const uint8_t *numbers, int stride, Quads quads) {
     Quads lanes = transpose(quads);
-    store_two_rows(rows, words, 0, byte, lanes.x);
-    store_two_rows(rows, words, 1, byte, lanes.y);
-    store_two_rows(rows, words, 2, byte, lanes.z);
-    store_two_rows(rows, words, 3, byte, lanes.w);
+    store_two_rows(rows, numbers, stride, 0, lanes.x);
+    store_two_rows(rows, numbers, stride, 1, lanes.y);
+    store_two_rows(rows, numbers, stride, 2, lanes.z);
+    store_two_rows(rows, numbers, stride, 3, lanes.w);
 }
 
 INLINE void quads_store(Row *rows, Quads quads) {

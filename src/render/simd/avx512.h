@@ -1,6 +1,8 @@
 // The vector layer for AVX-512 F, BW, DQ and VL. scalar.h documents the functions.
 #pragma once
 
+#include "render/simd/x86_stream.h"
+
 #include <immintrin.h>
 
 #define LANES 16
@@ -114,33 +116,33 @@ INLINE Quads transpose(Quads q) {
                    _mm512_shuffle_ps(xy_high, zw_high, 0x44), _mm512_shuffle_ps(xy_high, zw_high, 0xee)};
 }
 
-INLINE Floats load_four_rows(const Row *rows, const uint8_t *numbers) {
+INLINE Floats load_four_rows(const Row *rows, const uint8_t *numbers, int stride) {
     __m512 all = _mm512_castps128_ps512(_mm_load_ps(rows[numbers[0]].values));
-    all = _mm512_insertf32x4(all, _mm_load_ps(rows[numbers[16]].values), 1);
-    all = _mm512_insertf32x4(all, _mm_load_ps(rows[numbers[32]].values), 2);
-    return _mm512_insertf32x4(all, _mm_load_ps(rows[numbers[48]].values), 3);
+    all = _mm512_insertf32x4(all, _mm_load_ps(rows[numbers[4 * stride]].values), 1);
+    all = _mm512_insertf32x4(all, _mm_load_ps(rows[numbers[8 * stride]].values), 2);
+    return _mm512_insertf32x4(all, _mm_load_ps(rows[numbers[12 * stride]].values), 3);
 }
 
-INLINE Quads quads_gather(const Row *rows, const void *words, int byte) {
-    const uint8_t *numbers = (const uint8_t *)words + byte;
-    return transpose((Quads){load_four_rows(rows, numbers), load_four_rows(rows, numbers + 4),
-                             load_four_rows(rows, numbers + 8), load_four_rows(rows, numbers + 12)});
+INLINE Quads quads_gather(const Row *rows, const uint8_t *numbers, int stride) {
+    return transpose((Quads){load_four_rows(rows, numbers, stride),
+                             load_four_rows(rows, numbers + stride, stride),
+                             load_four_rows(rows, numbers + 2 * stride, stride),
+                             load_four_rows(rows, numbers + 3 * stride, stride)});
 }
 
-INLINE void store_four_rows(Row *rows, const uint8_t *numbers, Floats all) {
+INLINE void store_four_rows(Row *rows, const uint8_t *numbers, int stride, Floats all) {
     _mm_store_ps(rows[numbers[0]].values, _mm512_castps512_ps128(all));
-    _mm_store_ps(rows[numbers[16]].values, _mm512_extractf32x4_ps(all, 1));
-    _mm_store_ps(rows[numbers[32]].values, _mm512_extractf32x4_ps(all, 2));
-    _mm_store_ps(rows[numbers[48]].values, _mm512_extractf32x4_ps(all, 3));
+    _mm_store_ps(rows[numbers[4 * stride]].values, _mm512_extractf32x4_ps(all, 1));
+    _mm_store_ps(rows[numbers[8 * stride]].values, _mm512_extractf32x4_ps(all, 2));
+    _mm_store_ps(rows[numbers[12 * stride]].values, _mm512_extractf32x4_ps(all, 3));
 }
 
-INLINE void quads_scatter(Row *rows, const void *words, int byte, Quads quads) {
-    const uint8_t *numbers = (const uint8_t *)words + byte;
+INLINE void quads_scatter(Row *rows, const uint8_t *numbers, int stride, Quads quads) {
     Quads lanes = transpose(quads);
-    store_four_rows(rows, numbers, lanes.x);
-    store_four_rows(rows, numbers + 4, lanes.y);
-    store_four_rows(rows, numbers + 8, lanes.z);
-    store_four_rows(rows, numbers + 12, lanes.w);
+    store_four_rows(rows, numbers, stride, lanes.x);
+    store_four_rows(rows, numbers + stride, stride, lanes.y);
+    store_four_rows(rows, numbers + 2 * stride, stride, lanes.z);
+    store_four_rows(rows, numbers + 3 * stride, stride, lanes.w);
 }
 
 // Each value of 64 vertices fills four registers, so a lookup is two permutations and a blend.

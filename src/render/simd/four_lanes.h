@@ -28,21 +28,21 @@ INLINE Ints ints_pick(const int32_t table[16], Ints index) {
     return (Ints){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
 }
 
-INLINE Quads quads_gather(const Row *rows, const void *words, int byte) {
+INLINE Quads quads_gather(const Row *rows, const uint8_t *numbers, int stride) {
     Quads lanes;
-    memcpy(&lanes.x, &rows[row_number(words, 0, byte)], sizeof(Row));
-    memcpy(&lanes.y, &rows[row_number(words, 1, byte)], sizeof(Row));
-    memcpy(&lanes.z, &rows[row_number(words, 2, byte)], sizeof(Row));
-    memcpy(&lanes.w, &rows[row_number(words, 3, byte)], sizeof(Row));
+    memcpy(&lanes.x, &rows[numbers[0]], sizeof(Row));
+    memcpy(&lanes.y, &rows[numbers[stride]], sizeof(Row));
+    memcpy(&lanes.z, &rows[numbers[2 * stride]], sizeof(Row));
+    memcpy(&lanes.w, &rows[numbers[3 * stride]], sizeof(Row));
     return transpose(lanes);
 }
 
-INLINE void quads_scatter(Row *rows, const void *words, int byte, Quads quads) {
+INLINE void quads_scatter(Row *rows, const uint8_t *numbers, int stride, Quads quads) {
     Quads lanes = transpose(quads);
-    memcpy(&rows[row_number(words, 0, byte)], &lanes.x, sizeof(Row));
-    memcpy(&rows[row_number(words, 1, byte)], &lanes.y, sizeof(Row));
-    memcpy(&rows[row_number(words, 2, byte)], &lanes.z, sizeof(Row));
-    memcpy(&rows[row_number(words, 3, byte)], &lanes.w, sizeof(Row));
+    memcpy(&rows[numbers[0]], &lanes.x, sizeof(Row));
+    memcpy(&rows[numbers[stride]], &lanes.y, sizeof(Row));
+    memcpy(&rows[numbers[2 * stride]], &lanes.z, sizeof(Row));
+    memcpy(&rows[numbers[3 * stride]], &lanes.w, sizeof(Row));
 }
 
 INLINE void quads_store(Row *rows, Quads quads) {

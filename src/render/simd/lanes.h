@@ -17,7 +17,3 @@ INLINE Floats floats_from_ints(Ints v) { return __builtin_convertvector(v, Float
 typedef struct {
     Floats x, y, z, w;
 } Quads;
-
-INLINE int row_number(const void *words, int lane, int byte) {
-    return ((const uint8_t *)words)[4 * lane + byte];
-}

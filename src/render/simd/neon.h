@@ -30,6 +30,9 @@ INLINE Ints bytes_translate(const uint8_t table[64], Ints v) {
     return (Ints)vqtbl4q_u8(vld1q_u8_x4(table), (uint8x16_t)v);
 }
 
+INLINE void stream_four(uint32_t *to, const uint32_t *from) { vst1q_u32(to, vld1q_u32(from)); }
+INLINE void stream_finish(void) {}
+
 INLINE Quads transpose(Quads q) {
     float32x4_t xz_low = vzip1q_f32(q.x, q.z), xz_high = vzip2q_f32(q.x, q.z);
     float32x4_t yw_low = vzip1q_f32(q.y, q.w), yw_high = vzip2q_f32(q.y, q.w);

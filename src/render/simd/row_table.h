@@ -12,5 +12,5 @@ INLINE void table_store(QuadTable *table, int first, Quads quads) {
 
 // The vertices at one corner of LANES primitives, which are words as a Cluster holds them.
 INLINE Quads table_lookup(const QuadTable *table, const void *primitives, int corner) {
-    return quads_gather(table->vertices, primitives, corner);
+    return quads_gather(table->vertices, (const uint8_t *)primitives + corner, sizeof(uint32_t));
 }

@@ -42,6 +42,11 @@ INLINE Ints pairs_dot(Ints a, Ints b) { return (int16_t)a * (int16_t)b + (a >> 1
 INLINE void ints_store_where(void *to, Mask mask, Ints v) {
     if (mask) memcpy(to, &v, sizeof v);
 }
+// Writes four words that will not be read again soon, past the caches where that is faster. `to` is aligned
+// to 16 bytes. Other threads may rely on them only after stream_finish().
+INLINE void stream_four(uint32_t *to, const uint32_t *from) { memcpy(to, from, 4 * sizeof *to); }
+INLINE void stream_finish(void) {}
+
 // Stores the chosen lanes side by side and returns their number. May write a whole vector.
 INLINE int ints_compress(int32_t *to, Mask mask, Ints v) {
     *to = v;
@@ -63,13 +68,15 @@ typedef struct {
     Floats x, y, z, w;
 } Quads;
 
-// Each lane has a row of its own, numbered by one byte of its word in `words`.
-INLINE Quads quads_gather(const Row *rows, const void *words, int byte) {
-    const float *row = rows[((const uint8_t *)words)[byte]].values;
+// Each lane has a row of its own. Their numbers lie `stride` bytes apart.
+INLINE Quads quads_gather(const Row *rows, const uint8_t *numbers, int stride) {
+    (void)stride;
+    const float *row = rows[*numbers].values;
     return (Quads){row[0], row[1], row[2], row[3]};
 }
-INLINE void quads_scatter(Row *rows, const void *words, int byte, Quads quads) {
-    rows[((const uint8_t *)words)[byte]] = (Row){{quads.x, quads.y, quads.z, quads.w}};
+INLINE void quads_scatter(Row *rows, const uint8_t *numbers, int stride, Quads quads) {
+    (void)stride;
+    rows[*numbers] = (Row){{quads.x, quads.y, quads.z, quads.w}};
 }
 // To LANES rows in turn.
 INLINE void quads_store(Row *rows, Quads quads) { *rows = (Row){{quads.x, quads.y, quads.z, quads.w}}; }

@@ -1,6 +1,8 @@
 // The vector layer for SSE2, which every x86-64 processor has. scalar.h documents the functions.
 #pragma once
 
+#include "render/simd/x86_stream.h"
+
 #include <emmintrin.h>
 
 #define LANES 4

@@ -60,28 +60,40 @@ static bool draw_layered(Tile *tile) {
     return found;
 }
 
-// From the tile's blocks to rows of 32-bit words, `pitch` apart.
-static void write_rows(const Tile *tile, const void *blocks, void *rows, size_t pitch) {
+// Rows of 32-bit words in the caller's memory.
+typedef struct {
+    uint32_t *words;
+    size_t pitch;
+} Rows;
+
+// From a buffer of the tile, or with a `step` of 0 from one block's worth of the same word.
+INLINE void write_rows(const Tile *tile, const uint32_t *blocks, int step, Rows rows) {
     int width = tile->width, height = tile->height, whole = width & -BLOCK_SIDE;
     for (int y = 0; y < height; y++) {
-        const uint32_t *from = (const uint32_t *)blocks + TILE_ROW_PLACE(y);
-        uint32_t *to = (uint32_t *)rows + (size_t)(tile->top + y) * pitch + tile->left;
+        const uint32_t *from = blocks + TILE_ROW_PLACE(y) * step;
+        uint32_t *to = rows.words + (size_t)(tile->top + y) * rows.pitch + tile->left;
+        // Streaming pays only for whole cache lines.
+        if (width == TILE_WIDTH && (uintptr_t)to % CACHE_LINE == 0) {
+            for (int x = 0; x < TILE_WIDTH; x += BLOCK_SIDE)
+                stream_four(to + x, from + x * BLOCK_SIDE * step);
+            continue;
+        }
         for (int x = 0; x < whole; x += BLOCK_SIDE)
-            memcpy(to + x, from + x * BLOCK_SIDE, BLOCK_SIDE * sizeof *to);
-        for (int x = whole; x < width; x++) memcpy(to + x, from + TILE_COLUMN_PLACE(x), sizeof *to);
+            memcpy(to + x, from + x * BLOCK_SIDE * step, BLOCK_SIDE * sizeof *to);
+        for (int x = whole; x < width; x++) memcpy(to + x, from + TILE_COLUMN_PLACE(x) * step, sizeof *to);
     }
+    stream_finish();
 }
 
-static void fill_rows(const Tile *tile, Ints value, void *rows, size_t pitch) {
-    int width = tile->width, height = tile->height, whole = width & -LANES;
-    for (int y = 0; y < height; y++) {
-        uint32_t *to = (uint32_t *)rows + (size_t)(tile->top + y) * pitch + tile->left;
-        for (int x = 0; x < whole; x += LANES) ints_store(to + x, value);
-        for (int x = whole; x < width; x++) memcpy(to + x, &value, sizeof *to);
-    }
+static void copy_rows(const Tile *tile, const void *blocks, Rows rows) { write_rows(tile, blocks, 1, rows); }
+
+static void fill_rows(const Tile *tile, const void *word, Rows rows) {
+    uint32_t words[BLOCK_SIDE];
+    for (int i = 0; i < BLOCK_SIDE; i++) memcpy(&words[i], word, sizeof *words);
+    write_rows(tile, words, 0, rows);
 }
 
-static void write_depth(Tile *tile) {
+static void write_depth(Tile *tile, Rows rows) {
     const float *nearness = tile->frame->layered ? tile->seen_nearness : tile->nearness;
     float *depths = tile->floor; // no longer needed
     for (int place = 0; place < TILE_PIXELS; place += LANES) {
@@ -89,7 +101,7 @@ static void write_depth(Tile *tile) {
         floats_store(depths + place, floats_select(floats_less(floats_of(0), n), lens_depth(&tile->lens, n),
                                                    floats_of(INFINITY)));
     }
-    write_rows(tile, depths, tile->frame->picture.depth, (size_t)tile->frame->picture.width);
+    copy_rows(tile, depths, rows);
 }
 
 static bool has_draws(const Tile *tile) {
@@ -104,14 +116,13 @@ void KERNEL(pipeline_draw_tile)(Tile *tile) {
     const Picture *picture = &frame->picture;
     tile->shows_anything = has_draws(tile) && (frame->layered ? draw_layered(tile) : draw_single(tile));
     if (!picture->pixels) return;
-    size_t pitch = picture->pitch ? picture->pitch : (size_t)picture->width;
+    Rows pixels = {picture->pixels, picture->pitch ? picture->pitch : (size_t)picture->width};
+    Rows depths = {(uint32_t *)picture->depth, (size_t)picture->width};
     if (tile->shows_anything) {
-        write_rows(tile, tile->colours, picture->pixels, pitch);
-        if (picture->depth) write_depth(tile);
+        copy_rows(tile, tile->colours, pixels);
+        if (picture->depth) write_depth(tile, depths);
     } else {
-        fill_rows(tile, ints_of((int32_t)pixel_from_colour(frame->def->look.background)), picture->pixels,
-                  pitch);
-        if (picture->depth)
-            fill_rows(tile, floats_bits(floats_of(INFINITY)), picture->depth, (size_t)picture->width);
+        fill_rows(tile, &(Pixel){pixel_from_colour(frame->def->look.background)}, pixels);
+        if (picture->depth) fill_rows(tile, &(float){INFINITY}, depths);
     }
 }

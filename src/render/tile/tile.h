@@ -34,7 +34,8 @@ typedef struct {
 
 // The pixels of one vector that show one slot.
 typedef struct {
-    uint16_t place, lanes;
+    _Alignas(8) uint16_t place;
+    uint16_t lanes;
     uint16_t next; // the slot's next patch; 0 ends the list
 } Patch;
 
@@ -73,6 +74,8 @@ typedef struct {
     Slot slots[TILE_SLOTS]; // in the order of drawing, from 1
     PatchLists patch_lists[TILE_SLOTS];
     Patch patches[TILE_PIXELS + 1];
+    // The index in each lane of each patch. Lanes outside it repeat one inside, so all are safe to look up.
+    uint8_t patch_indices[(TILE_PIXELS + 1) * BLOCK_PIXELS];
 
     const Frame *frame;
     int column, row;          // among the tiles
