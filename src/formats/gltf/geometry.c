@@ -100,7 +100,8 @@ static bool read_all(Geometry *geometry, Error *error) {
     const Source *source = geometry->gltf->source;
     progress_begin(source->def->progress, "reading", geometry->piece_count);
     if (!tasks_run(source, geometry->piece_count, read_piece, geometry, error)) return false;
-    for (Piece *piece = geometry->pieces; piece < geometry->pieces + geometry->piece_count; piece++) {
+    for (size_t i = 0; i < geometry->piece_count; i++) {
+        Piece *piece = &geometry->pieces[i];
         piece->in_scene = piece->mesh.primitive_count ? (uint32_t)geometry->scene->mesh_count : RIG_NONE;
         if (piece->in_scene != RIG_NONE && !scene_add_mesh(geometry->scene, &piece->mesh, NULL, error))
             return false;
