@@ -109,7 +109,7 @@ bool cluster_mesh_build(ClusterMesh *clusters, Mesh *mesh, const ClusterBuildDef
     }
     for (size_t i = 0; build.seams && i < count; i++) seam_release(&build.seams[i]);
     free(build.seams);
-    ok = ok && packer_finish(&build.packer, &clusters->full, NULL);
+    ok = ok && packer_finish(&build.packer, &clusters->full, NULL, def->pool);
     packer_release(&build.packer);
     spacing_limit_strays(&clusters->full);
     clusters->max_spacing = cluster_set_max_spacing(&clusters->full);

@@ -111,11 +111,11 @@ static DetailRange unreplaced(DetailBound own) {
 }
 
 // Returns the ranges of the new set's clusters, or NULL when out of memory.
-static DetailRange *gather_level(Step *step, ClusterSet *set) {
+static DetailRange *gather_level(Step *step, ClusterSet *set, Pool *pool) {
     size_t count = packer_cluster_count(&step->packer), next = 0;
     uint32_t *origins = memory_array(count, 2 * sizeof *origins);
     DetailRange *ranges = memory_array(count, sizeof *ranges);
-    if (origins && ranges && packer_finish(&step->packer, set, origins)) {
+    if (origins && ranges && packer_finish(&step->packer, set, origins, pool)) {
         uint32_t *groups = origins + count;
         for (size_t group = 0; group < step->group_count; group++)
             for (int i = 0; i < step->packer.patches[group].count; i++) groups[next++] = (uint32_t)group;
@@ -146,7 +146,7 @@ static DetailRange *take_step(Step *step, int level, ClusterSet *coarser, Pool *
         if (packer_init(&step->packer, step->group_count, primitives / 3, step->mesh->kind,
                         &step->mesh->layout)) {
             pool_run(pool, step->group_count, run_group, step);
-            if (!step->failed) ranges = gather_level(step, coarser);
+            if (!step->failed) ranges = gather_level(step, coarser, pool);
         }
     }
     packer_release(&step->packer);

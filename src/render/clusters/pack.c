@@ -137,7 +137,7 @@ size_t packer_cluster_count(const Packer *packer) {
     return count;
 }
 
-bool packer_finish(Packer *packer, ClusterSet *set, uint32_t *origins) {
+bool packer_finish(Packer *packer, ClusterSet *set, uint32_t *origins, Pool *pool) {
     size_t count = packer_cluster_count(packer);
     *set = (ClusterSet){.clusters = memory_array(count, sizeof(Cluster)),
                         .blocks = memory_array(packer->patch_count + 1, sizeof(void *))};
@@ -154,7 +154,7 @@ bool packer_finish(Packer *packer, ClusterSet *set, uint32_t *origins) {
                 set->clusters[set->cluster_count++] = packed->clusters[i];
             }
         }
-        ok = tree_build(set, hulls, origins);
+        ok = tree_build(set, hulls, origins, pool);
     }
     free(hulls);
     return ok;

@@ -29,7 +29,7 @@ bool packer_init(Packer *packer, size_t patch_count, size_t primitives, Primitiv
 bool packer_add(Packer *packer, size_t index, const Patch *patch, Scratch scratch);
 // Moves the clusters into `set`, which must be released either way. For `origins`, see tree_build(): the
 // former order is patch after patch.
-bool packer_finish(Packer *packer, ClusterSet *set, uint32_t *origins);
+bool packer_finish(Packer *packer, ClusterSet *set, uint32_t *origins, Pool *pool);
 void packer_release(Packer *packer);
 
 size_t packer_cluster_count(const Packer *packer);

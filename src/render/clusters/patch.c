@@ -1,7 +1,7 @@
 #include "render/clusters/patch.h"
 
 // A site with more kinds of vertex than this may get repeats, which cost only space.
-enum { MAX_SITE_SEARCH = 24, BLOCK = 64 };
+enum { MAX_SITE_SEARCH = 24, BLOCK = 32 };
 
 void patch_init(Patch *patch, PrimitiveKind kind, const ClusterLayout *layout, int capacity,
                 Scratch *scratch) {
@@ -84,7 +84,24 @@ typedef struct {
     uint32_t primitives[BLOCK], sources[3 * BLOCK], slots[3 * BLOCK];
     Word positions[3 * BLOCK][4];
     int count;
+    const uint32_t *upcoming; // the sources of a later block, to prefetch while this one is welded
 } Block;
+
+// Lists the mesh's vertex at each corner, and then two blocks of zeros.
+static const uint32_t *list_sources(const Mesh *mesh, const uint32_t *primitives, int count,
+                                    Scratch *scratch) {
+    size_t kind = mesh->kind;
+    uint32_t *sources = scratch_take(scratch, (count + 2 * BLOCK) * kind, sizeof *sources);
+    const uint32_t *indices = mesh->indices;
+    for (int i = 0; i < count; i++) {
+        size_t first = kind * primitives[i];
+        const size_t corners[3] = {first, first + kind / 2, first + kind - 1};
+        for (int corner = 0; corner < 3; corner++)
+            sources[i * kind + corner] = indices ? indices[corners[corner]] : (uint32_t)corners[corner];
+    }
+    memset(sources + count * kind, 0, 2 * BLOCK * kind * sizeof *sources);
+    return sources;
+}
 
 static void drop_unless_finite(Block *block, int kind) {
     int kept = 0;
@@ -100,21 +117,14 @@ static void drop_unless_finite(Block *block, int kind) {
     block->count = kept;
 }
 
-// Nothing here waits on anything else, so the cache misses overlap.
-static inline void read_block(Block *block, const Mesh *mesh, int kind, const uint32_t *primitives,
-                              int count) {
-    const uint32_t *indices = mesh->indices;
+static void read_block(Block *block, const Mesh *mesh, const uint32_t *primitives, const uint32_t *sources,
+                       int count) {
+    int kind = (int)mesh->kind;
     const float *positions = mesh->positions;
     block->count = int_min(count, BLOCK);
-    for (int i = 0; i < block->count; i++) {
-        size_t first = (size_t)kind * (block->primitives[i] = primitives[i]);
-        for (int corner = 0; corner < kind; corner++)
-            block->sources[i * kind + corner] =
-                indices ? indices[first + corner] : (uint32_t)(first + corner);
-        if (i + BLOCK >= count) continue;
-        size_t soon = (size_t)kind * primitives[i + BLOCK];
-        __builtin_prefetch(indices ? (const void *)(indices + soon) : positions + 3 * soon);
-    }
+    block->upcoming = sources + 2 * BLOCK * kind;
+    memcpy(block->primitives, primitives, block->count * sizeof *primitives);
+    memcpy(block->sources, sources, block->count * kind * sizeof *sources);
     Float4 zero_if_finite = {0};
     for (int i = 0; i < block->count * kind; i++) {
         // Adding zero turns -0 into +0, so that equal positions have equal bits.
@@ -127,6 +137,7 @@ static inline void read_block(Block *block, const Mesh *mesh, int kind, const ui
 
 static void add_points(Patch *patch, const Mesh *mesh, const Block *block) {
     for (int i = 0; i < block->count; i++) {
+        __builtin_prefetch(mesh->positions + 3 * (size_t)block->upcoming[i]);
         uint16_t vertex = (uint16_t)patch->vertex_count++;
         memcpy(patch_vertex(patch, vertex), block->positions[i], sizeof block->positions[i]);
         read_attributes(patch, mesh, block->primitives[i], block->sources[i], patch_vertex(patch, vertex));
@@ -143,6 +154,7 @@ typedef struct {
 static void weld_with_attributes(Patch *patch, const Mesh *mesh, const Block *block, Recent *recent,
                                  uint16_t *vertices) {
     for (int i = 0; i < block->count * (int)mesh->kind; i++) {
+        __builtin_prefetch(mesh->positions + 3 * (size_t)block->upcoming[i]);
         uint16_t *site = find_site(patch, block->positions[i], block->slots[i]);
         if (*site == PATCH_NONE || mesh->face_colours || recent[*site].source != block->sources[i]) {
             Word row[COLUMN_COUNT];
@@ -155,9 +167,10 @@ static void weld_with_attributes(Patch *patch, const Mesh *mesh, const Block *bl
     }
 }
 
-static void weld_positions(Patch *patch, const Block *block, uint16_t *vertices) {
+static void weld_positions(Patch *patch, const float *positions, const Block *block, uint16_t *vertices) {
     Patch local = *patch; // which no store can alias
     for (int i = 0; i < block->count * (int)local.kind; i++) {
+        __builtin_prefetch(positions + 3 * (size_t)block->upcoming[i]);
         uint16_t *site = find_site(&local, block->positions[i], block->slots[i]);
         vertices[i] = *site != PATCH_NONE ? *site : weld_at(&local, site, block->positions[i]);
     }
@@ -169,12 +182,10 @@ void patch_load(Patch *patch, const Mesh *mesh, const uint32_t *primitives, int 
     bool bare = !mesh->normals && !mesh->colours && !mesh->face_colours && !mesh->uvs[0] && !mesh->uvs[1] &&
                 !mesh->deforms;
     Recent *recent = scratch_take(&scratch, (size_t)count * kind, sizeof *recent);
+    const uint32_t *sources = list_sources(mesh, primitives, count, &scratch);
     for (int first = 0; first < count; first += BLOCK) {
         Block block;
-        if (kind == PRIMITIVE_TRIANGLES)
-            read_block(&block, mesh, PRIMITIVE_TRIANGLES, primitives + first, count - first);
-        else
-            read_block(&block, mesh, kind, primitives + first, count - first);
+        read_block(&block, mesh, primitives + first, sources + first * kind, count - first);
         if (kind == PRIMITIVE_POINTS) {
             add_points(patch, mesh, &block);
             continue;
@@ -185,7 +196,7 @@ void patch_load(Patch *patch, const Mesh *mesh, const uint32_t *primitives, int 
         }
         uint16_t vertices[3 * BLOCK];
         if (bare)
-            weld_positions(patch, &block, vertices);
+            weld_positions(patch, mesh->positions, &block, vertices);
         else
             weld_with_attributes(patch, mesh, &block, recent, vertices);
         for (int i = 0; i < block.count; i++)

@@ -7,24 +7,56 @@
 
 enum {
     KEY_LEVELS = 2048,
+    NO_AXIS = 3,
+    SAMPLED_FACES = 48,
     GROUP = 4,            // items loaded before any is stored
     FULL_LOAD = 1 << 16,  // of one cluster
     MAX_TRIANGLES = 96,   // more would seldom fit, and would start another row
     SMALLEST_ISLAND = 16, // fewer primitives are not worth a cluster, however far off they lie
 };
 
+// The mean cosine between a layer and its depth axis. On a steeper layer, clusters would come out stretched.
+#define LEAST_FACING 0.6F
+
 // A cluster of a regular mesh has half a vertex for each triangle, and this many more for its border.
-#define BORDER_VERTICES_PER_TRIANGLE 0.225F
+#define BORDER_VERTICES_PER_TRIANGLE 0.205F
 
 typedef struct {
     const Patch *patch;
     Split result;
     int max_primitives;
-    uint16_t *lists[3], *spare;
+    uint16_t *lists[4], *spare;                   // the last list is spare too
     uint16_t *keys[3], *ranks[3], *sizes, *loads; // for each primitive; sizes are in the keys' unit
     Float4 *corners;                              // spare
     uint32_t *seen, visit;                        // for each vertex, the latest visit that met it
 } Splitter;
+
+typedef struct {
+    int begin, end; // in every list
+    int load;
+    int largest;    // no size is greater
+    int depth_axis; // see find_depth_axis(). Its list is not kept
+} Range;
+
+// A list that is kept.
+static int any_axis(const Range *range) { return range->depth_axis == 0; }
+
+// If the triangles all face the same way along some axis, they form one layer, which the other two axes are
+// enough to divide. That halves the work. Otherwise returns NO_AXIS.
+static int find_depth_axis(const Splitter *s, const Range *range) {
+    int count = range->end - range->begin;
+    if (!s->patch->faces || count < 8 * SAMPLED_FACES) return NO_AXIS;
+    Float4 sum = {0};
+    Int4 negatives = {0};
+    for (int i = 0; i < SAMPLED_FACES; i++) {
+        Float4 face = s->patch->faces[s->lists[0][range->begin + i * count / SAMPLED_FACES]];
+        sum += face;
+        negatives -= face < 0;
+    }
+    int axis = float4_largest_axis(float4_max(sum, -sum));
+    return negatives[axis] % SAMPLED_FACES == 0 && fabsf(sum[axis]) > LEAST_FACING * SAMPLED_FACES ? axis
+                                                                                                   : NO_AXIS;
+}
 
 static inline Box primitive_box(const Patch *patch, int primitive) {
     const uint16_t *corners = patch->primitives[primitive].corners;
@@ -51,18 +83,20 @@ static void sort_by_key(Splitter *s, int from_axis, int axis, int begin, int end
         for (int j = 0; j < GROUP; j++) keys[i + j] = places[group[j]]++;
     }
     for (; i < end; i++) keys[i] = places[keys[i]]++;
-    for (i = begin; i < end; i++) {
-        uint16_t primitive = input[i], place = keys[i];
-        output[place] = primitive;
-        ranks[primitive] = place;
+    for (i = begin; i + GROUP <= end; i += GROUP) {
+        const uint16_t primitives[GROUP] = {input[i], input[i + 1], input[i + 2], input[i + 3]};
+        const uint16_t group[GROUP] = {keys[i], keys[i + 1], keys[i + 2], keys[i + 3]};
+        for (int j = 0; j < GROUP; j++) output[ranks[primitives[j]] = group[j]] = primitives[j];
     }
+    for (; i < end; i++) output[ranks[input[i]] = keys[i]] = input[i];
 }
 
-// Gives the primitives in lists[2] keys that span their own box, and sorts all three lists. Returns the
-// largest size.
-static int sort_lists(Splitter *s, int begin, int end) {
+// Gives the primitives keys that span their own box, and sorts the lists.
+static void sort_lists(Splitter *s, Range *range) {
     const Patch patch = *s->patch;
-    const uint16_t *list = s->lists[2];
+    int begin = range->begin, end = range->end;
+    uint16_t *list = s->lists[NO_AXIS];
+    memcpy(list + begin, s->lists[any_axis(range)] + begin, (end - begin) * sizeof *list);
     Float4 *corners = s->corners;
     Box all = box_empty();
     for (int i = begin; i < end; i++) {
@@ -85,8 +119,12 @@ static int sort_lists(Splitter *s, int begin, int end) {
         largest = int_max(largest, whole[3]);
     }
     // Each sort starts from the one before, so that a row of equal keys in a grid is in order too.
-    for (int axis = 0; axis < 3; axis++) sort_by_key(s, (axis + 2) % 3, axis, begin, end, levels);
-    return largest;
+    for (int axis = 0, from = NO_AXIS; axis < 3; axis++) {
+        if (axis == range->depth_axis) continue;
+        sort_by_key(s, from, axis, begin, end, levels);
+        from = axis;
+    }
+    range->largest = largest;
 }
 
 // Estimates how much of a cluster each primitive fills, from its shares of its vertices. Returns the sum.
@@ -183,7 +221,7 @@ static bool finish(Splitter *s, int axis, int begin, int end) {
         add_part(s, begin + best, low[best]);
         add_part(s, end, high[count - best]);
     }
-    if (axis != 0) memcpy(s->lists[0] + begin, list + begin, count * sizeof *list);
+    memcpy(s->result.order + begin, list + begin, count * sizeof *list);
     return true;
 }
 
@@ -197,23 +235,18 @@ static int sum_loads(const Splitter *s, int axis, int begin, int end) {
     return sum;
 }
 
-typedef struct {
-    int begin, end; // in every list
-    int load;
-    int largest; // no size is greater
-} Range;
-
 static void divide(Splitter *s, Range range);
 
 static void divide_both(Splitter *s, Range range, int cut, int load_before) {
-    divide(s, (Range){range.begin, cut, load_before, range.largest});
-    divide(s, (Range){cut, range.end, range.load - load_before, range.largest});
+    divide(s, (Range){range.begin, cut, load_before, range.largest, range.depth_axis});
+    divide(s, (Range){cut, range.end, range.load - load_before, range.largest, range.depth_axis});
 }
 
 static void cut_across(Splitter *s, Range range, int axis, int cut, int load_before) {
     size_t pivot = s->ranks[axis][s->lists[axis][cut]];
-    partition(s, (axis + 1) % 3, range.begin, range.end, s->ranks[axis], pivot);
-    partition(s, (axis + 2) % 3, range.begin, range.end, s->ranks[axis], pivot);
+    for (int other = 0; other < 3; other++)
+        if (other != axis && other != range.depth_axis)
+            partition(s, other, range.begin, range.end, s->ranks[axis], pivot);
     divide_both(s, range, cut, load_before);
 }
 
@@ -223,14 +256,15 @@ static bool divide_by_size(Splitter *s, Range *range, int extent) {
     int count = range->end - range->begin, total = 0, largest = 0, cut = 0;
     if (range->largest <= extent / 2 || count < 3 * SMALLEST_ISLAND) return false;
     for (int i = range->begin; i < range->end; i++) {
-        largest = int_max(largest, s->sizes[s->lists[0][i]]);
-        total += s->sizes[s->lists[0][i]];
+        largest = int_max(largest, s->sizes[s->lists[any_axis(range)][i]]);
+        total += s->sizes[s->lists[any_axis(range)][i]];
     }
     range->largest = largest;
     if (largest <= extent / 2 || largest <= 8 * (total / count + 1)) return false;
     for (int axis = 0; axis < 3; axis++)
-        cut = partition(s, axis, range->begin, range->end, s->sizes, (size_t)largest / 4);
-    divide_both(s, *range, cut, sum_loads(s, 0, range->begin, cut));
+        if (axis != range->depth_axis)
+            cut = partition(s, axis, range->begin, range->end, s->sizes, (size_t)largest / 4);
+    divide_both(s, *range, cut, sum_loads(s, any_axis(range), range->begin, cut));
     return true;
 }
 
@@ -249,20 +283,33 @@ static int find_gap(const Splitter *s, Range range, int axis, int extent) {
     return cut;
 }
 
-static int longest_axis(const Splitter *s, int begin, int end, int except) {
+static int longest_axis(const Splitter *s, const Range *range, int except) {
     Float4 extents = {0};
     for (int axis = 0; axis < 3; axis++)
-        extents[axis] = axis == except ? -1 : (float)key_extent(s, axis, begin, end);
+        extents[axis] = axis == except || axis == range->depth_axis
+                            ? -1
+                            : (float)key_extent(s, axis, range->begin, range->end);
     return float4_largest_axis(extents);
+}
+
+// Layers that face the same way, as floors do, still need to be cut apart.
+static bool is_shallow(const Splitter *s, const Range *range, int axis) {
+    return longest_axis(s, range, NO_AXIS) != axis &&
+           !find_gap(s, *range, axis, key_extent(s, axis, range->begin, range->end));
 }
 
 static void divide(Splitter *s, Range range) {
     int begin = range.begin, end = range.end, load = range.load, count = end - begin;
-    int axis = longest_axis(s, begin, end, -1);
+    int axis = longest_axis(s, &range, NO_AXIS);
     // The keys are too coarse for what is left once far-off primitives have gone.
     if (count > 2 * SMALLEST_ISLAND && key_extent(s, axis, begin, end) < 24) {
-        range.largest = sort_lists(s, begin, end);
-        axis = longest_axis(s, begin, end, -1);
+        sort_lists(s, &range);
+        axis = longest_axis(s, &range, NO_AXIS);
+    }
+    if (range.depth_axis == NO_AXIS) {
+        int depth_axis = find_depth_axis(s, &range);
+        if (depth_axis != NO_AXIS && is_shallow(s, &range, depth_axis)) range.depth_axis = depth_axis;
+        axis = longest_axis(s, &range, NO_AXIS);
     }
     int extent = key_extent(s, axis, begin, end);
     if (divide_by_size(s, &range, extent)) return;
@@ -276,7 +323,7 @@ static void divide(Splitter *s, Range range) {
     int clusters = (load - slack + FULL_LOAD - 1) / FULL_LOAD;
     if (clusters <= 3 && count <= 2 * s->max_primitives) {
         if (finish(s, axis, begin, end)) return;
-        if (clusters <= 2 && finish(s, longest_axis(s, begin, end, axis), begin, end)) return;
+        if (clusters <= 2 && finish(s, longest_axis(s, &range, axis), begin, end)) return;
     }
     clusters = int_max(clusters, 3);
     // Pairs share out their primitives by trial, so they come out fuller than single clusters.
@@ -296,7 +343,7 @@ Split split_patch(const Patch *patch, Scratch *scratch) {
     if (count == 0) return s.result;
     Scratch rest = *scratch;
     for (int axis = 0; axis < 3; axis++) {
-        s.lists[axis] = axis ? scratch_take(&rest, count, sizeof(uint16_t)) : s.result.order;
+        s.lists[axis] = scratch_take(&rest, count, sizeof(uint16_t));
         s.keys[axis] = scratch_take(&rest, count, sizeof(uint16_t));
         s.ranks[axis] = scratch_take(&rest, count, sizeof(uint16_t));
     }
@@ -305,7 +352,10 @@ Split split_patch(const Patch *patch, Scratch *scratch) {
     s.loads = scratch_take(&rest, count, sizeof(uint16_t));
     s.seen = scratch_filled(&rest, (size_t)patch->vertex_count, sizeof(uint32_t), 0);
     s.corners = scratch_take(&rest, count, sizeof(Float4));
-    for (size_t i = 0; i < count; i++) s.lists[2][i] = (uint16_t)i;
-    divide(&s, (Range){0, (int)count, find_loads(&s, rest), sort_lists(&s, 0, (int)count)});
+    s.lists[NO_AXIS] = scratch_take(&rest, count, sizeof(uint16_t));
+    for (size_t i = 0; i < count; i++) s.lists[0][i] = (uint16_t)i;
+    Range all = {.end = patch->primitive_count, .load = find_loads(&s, rest), .depth_axis = NO_AXIS};
+    sort_lists(&s, &all);
+    divide(&s, all);
     return s.result;
 }

@@ -5,12 +5,14 @@
 
 #include <float.h>
 
+// The building of one node.
 typedef struct {
     const Hull *hulls;
     TreeItem *items;
     ClusterNode *nodes;
-    size_t node_count;
-} TreeBuilder;
+    size_t index, begin, end; // the node's, and its items
+    Hull children[NODE_WIDTH];
+} NodeJob;
 
 Box cluster_box(const Cluster *cluster) {
     Box box = {0};
@@ -96,7 +98,7 @@ void tree_cut(TreeItem *items, size_t count, size_t cut) {
 }
 
 static void cut_into_runs(TreeItem *items, size_t count, size_t run) {
-    if (count <= run) return;
+    if (count <= run || run == 1) return;
     size_t cut = (count + run - 1) / run / 2 * run;
     tree_cut(items, count, cut);
     cut_into_runs(items, cut, run);
@@ -115,47 +117,63 @@ static size_t count_nodes(size_t count) {
     return 1 + (run > 1 ? count / run * count_nodes(run) : 0) + (rest > 1 ? count_nodes(rest) : 0);
 }
 
-static Hull add_node(TreeBuilder *builder, size_t begin, size_t end) {
-    ClusterNode *node = &builder->nodes[builder->node_count++];
-    memset(node, 0, sizeof *node);
-    size_t run = child_run(end - begin);
-    cut_into_runs(builder->items + begin, end - begin, run);
-    Hull children[NODE_WIDTH];
-    Box box = box_empty();
-    for (size_t first = begin; first < end; first += run) {
-        size_t last = end - first < run ? end : first + run;
-        int lane = node->child_count++;
-        bool is_cluster = last - first == 1;
-        node->child[lane] =
-            is_cluster ? (uint32_t)first | NODE_CHILD_IS_CLUSTER : (uint32_t)builder->node_count;
-        children[lane] =
-            is_cluster ? builder->hulls[builder->items[first].index] : add_node(builder, first, last);
-        node_set_box(node, lane, children[lane].box);
-        for (int axis = 0; axis < 3; axis++) node->cone_axis[axis][lane] = children[lane].cone[axis];
-        node->cone_sine[lane] = children[lane].cone[3];
-        box = box_union(box, node_box(node, lane));
+static Hull build_node(NodeJob *job, Pool *pool);
+
+static void build_lane(void *context, size_t lane, int worker) {
+    (void)worker;
+    NodeJob *job = context;
+    size_t run = child_run(job->end - job->begin), first = job->begin + lane * run;
+    size_t last = job->end - first < run ? job->end : first + run;
+    uint32_t *child = &job->nodes[job->index].child[lane];
+    if (last - first == 1) {
+        *child = (uint32_t)first | NODE_CHILD_IS_CLUSTER;
+        job->children[lane] = job->hulls[job->items[first].index];
+    } else {
+        *child = (uint32_t)(job->index + 1 + lane * count_nodes(run));
+        job->children[lane] = build_node(&(NodeJob){.hulls = job->hulls,
+                                                    .items = job->items,
+                                                    .nodes = job->nodes,
+                                                    .index = *child,
+                                                    .begin = first,
+                                                    .end = last},
+                                         NULL);
     }
-    return (Hull){box, cone_around(children, node->child_count)};
 }
 
-bool tree_build(ClusterSet *set, const Hull *hulls, uint32_t *origins) {
+static Hull build_node(NodeJob *job, Pool *pool) {
+    size_t count = job->end - job->begin, run = child_run(count);
+    ClusterNode *node = memset(&job->nodes[job->index], 0, sizeof *node);
+    node->child_count = (int)((count + run - 1) / run);
+    cut_into_runs(job->items + job->begin, count, run);
+    pool_run(pool, (size_t)node->child_count, build_lane, job);
+    Box box = box_empty();
+    for (int lane = 0; lane < node->child_count; lane++) {
+        const Hull *child = &job->children[lane];
+        node_set_box(node, lane, child->box);
+        for (int axis = 0; axis < 3; axis++) node->cone_axis[axis][lane] = child->cone[axis];
+        node->cone_sine[lane] = child->cone[3];
+        box = box_union(box, node_box(node, lane));
+    }
+    return (Hull){box, cone_around(job->children, node->child_count)};
+}
+
+bool tree_build(ClusterSet *set, const Hull *hulls, uint32_t *origins, Pool *pool) {
     size_t count = set->cluster_count;
     if (count == 0) return true;
-    TreeBuilder builder = {.hulls = hulls, .items = memory_array(count, sizeof(TreeItem))};
-    builder.nodes = set->nodes = memory_aligned(count_nodes(count), sizeof(ClusterNode));
+    NodeJob root = {.hulls = hulls, .end = count, .items = memory_array(count, sizeof(TreeItem))};
+    root.nodes = set->nodes = memory_aligned(count_nodes(count), sizeof(ClusterNode));
     Cluster *unsorted = memory_copy(set->clusters, count, sizeof(Cluster));
-    bool ok = builder.items && builder.nodes && unsorted;
+    bool ok = root.items && root.nodes && unsorted;
     if (ok) {
-        for (size_t i = 0; i < count; i++)
-            builder.items[i] = (TreeItem){box_centre(hulls[i].box), (uint32_t)i};
-        add_node(&builder, 0, count);
-        set->node_count = builder.node_count;
+        for (size_t i = 0; i < count; i++) root.items[i] = (TreeItem){box_centre(hulls[i].box), (uint32_t)i};
+        build_node(&root, pool);
+        set->node_count = count_nodes(count);
         for (size_t i = 0; i < count; i++) {
-            set->clusters[i] = unsorted[builder.items[i].index];
-            if (origins) origins[i] = builder.items[i].index;
+            set->clusters[i] = unsorted[root.items[i].index];
+            if (origins) origins[i] = root.items[i].index;
         }
     }
-    free(builder.items);
+    free(root.items);
     free(unsorted);
     return ok;
 }

@@ -1,6 +1,7 @@
 // The tree of boxes and cones over a set of clusters.
 #pragma once
 
+#include "base/pool.h"
 #include "render/clusters/cluster.h"
 #include "render/clusters/float4.h"
 
@@ -14,7 +15,7 @@ typedef struct {
 
 // Builds the nodes, with parents before their children, and puts the clusters in the tree's order.
 // `hulls` is for each cluster. If `origins` is not NULL, it gets each cluster's former index.
-bool tree_build(ClusterSet *set, const Hull *hulls, uint32_t *origins);
+bool tree_build(ClusterSet *set, const Hull *hulls, uint32_t *origins, Pool *pool);
 
 Box cluster_box(const Cluster *cluster);
 Box node_box(const ClusterNode *node, int lane);
