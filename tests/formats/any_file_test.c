@@ -146,7 +146,7 @@ static void progress_is_told_and_cancelling_stops_the_load(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         Bytes file = plain_model(formats[i]);
-        Progress progress = {0};
+        Progress progress = {.cancelled = false};
         Error error;
         assert_surface(load_bytes(file.data, file.size, "a", &(LoadDef){.progress = &progress}, &error), 2,
                        2);
