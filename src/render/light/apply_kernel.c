@@ -7,9 +7,11 @@
 // In pixels of depth: a sample further than this from every face around it is on a surface of its own.
 #define STRANGER_GAP 1.5F
 
-// What the deepest hollow and the darkest shadow still get, standing in for light that bounces.
+// What the deepest hollow and the darkest shadow still get, standing in for light that bounces. There is more
+// of that indoors, where most of the picture is in shadow.
 #define LEAST_AMBIENT 0.1F
-#define LEAST_KEY 0.1F
+#define LEAST_KEY 0.08F
+#define INDOOR_KEY 0.55F
 // The key light is large too, so this much of it goes with the surroundings' light.
 #define KEY_OCCLUSION 0.6F
 
@@ -63,14 +65,18 @@ INLINE Ints find_losses(const Tile *tile, int place, Mask covered) {
 }
 
 void KERNEL(light_apply)(Tile *tile) {
+    const LightMap *map = tile->frame->light_map;
+    float mean_loss = (float)map->key_losses / FULL_LOSS / (float)(map->lit_pixels + 1);
+    float shadow_depth = 1 - LEAST_KEY - INDOOR_KEY * mean_loss * mean_loss;
     for (int place = 0; place < TILE_PIXELS; place += LANES) {
         Mask covered = ints_less(ints_of(ID_NOTHING), ints_load(tile->ids + place));
         if (!mask_any(covered)) continue;
         Ints losses = find_losses(tile, place, covered);
-        Floats hidden = floats_from_ints(losses & FULL_LOSS) * (1.0F / FULL_LOSS);
-        Floats shadowed = floats_from_ints(losses >> 16) * (1.0F / FULL_LOSS);
+        // A display flattens differences of light, so the occlusion is deepened a little.
+        Floats open = floats_from_ints(FULL_LOSS - (losses & FULL_LOSS)) / (float)FULL_LOSS;
+        Floats hidden = 1.0F - open * floats_sqrt(open);
+        Floats shadowed = floats_from_ints(losses >> 16) * (shadow_depth / FULL_LOSS);
         floats_store(tile->ambient_share + place, 1.0F - hidden * (1 - LEAST_AMBIENT));
-        floats_store(tile->key_share + place,
-                     (1.0F - shadowed * (1 - LEAST_KEY)) * (1.0F - hidden * KEY_OCCLUSION));
+        floats_store(tile->key_share + place, (1.0F - shadowed) * (1.0F - hidden * KEY_OCCLUSION));
     }
 }

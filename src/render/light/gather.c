@@ -9,9 +9,10 @@
 static const double ambient_reach = 0.3, key_reach = 0.9;
 static const double key_radius = 0.11; // of the light, in radians
 
-// The ambient rays of a frame: this many, or one for each pixel of the picture if that is more.
+// A small model gets more rays for each pixel, until the frame has this many ambient ones.
 enum { RAY_BUDGET = 1500000 };
-enum { MOST_ROUNDS = 16, LEAST_KEY_ROUNDS = 3, LONG_PERIOD = 8 };
+enum { LEAST_ROUNDS = 2, MOST_ROUNDS = 12, LEAST_KEY_ROUNDS = 4, MOST_KEY_ROUNDS = 8, NARROW_ROUNDS = 8 };
+enum { LONG_PERIOD = 8 };
 // A task is a square of pixels. Each square of four periods a side decides whether it needs further rounds.
 enum { TASK_SIDE = 4 * LONG_PERIOD, TASK_PIXELS = TASK_SIDE * TASK_SIDE };
 
@@ -32,7 +33,8 @@ typedef struct {
     LightMap *map;
     const Frame *frame;
     Pattern patterns[LIGHT_COUNT];
-    Vec3 key[3]; // two axes across the key light, and the direction towards it
+    Pattern narrow; // for the ambient light of pixels that have few neighbours to pool it with
+    Vec3 key[3];    // two axes across the key light, and the direction towards it
     bool any_translucent;
 } Gather;
 
@@ -40,7 +42,7 @@ typedef struct {
     Vec3 point, normal;
     double lift, height; // the second is the picture's, here
     float losses[LIGHT_COUNT];
-    bool lit;
+    bool lit, narrow;
 } Receiver;
 
 // Bayer's order: pixels with close numbers lie far apart.
@@ -79,6 +81,28 @@ static Vec3 along_axes(const Vec3 axes[3], double x, double y, double z) {
     return vec3_add_scaled(vec3_add_scaled(vec3_scale(axes[0], x), axes[1], y), axes[2], z);
 }
 
+static Vec3 normal_at(const LightMap *map, size_t at) {
+    uint32_t packed = map->normals[at];
+    Vec3 steps = {(int32_t)(packed << 22) >> 22, (int32_t)(packed << 12) >> 22, (int32_t)(packed << 2) >> 22};
+    return vec3_scale(steps, 1.0 / 511);
+}
+
+// Whether the surface ends or turns within the map's margin on both sides, across or down.
+static bool is_narrow(const LightMap *map, size_t at, Vec3 normal, double nearness_per_pixel) {
+    for (int axis = 0; axis < 2; axis++) {
+        int ends = 0;
+        double rise = map->slopes[axis][at] * LIGHT_MARGIN;
+        for (int sign = -1; sign <= 1; sign += 2) {
+            size_t there = at + (size_t)sign * LIGHT_MARGIN * (axis ? map->pitch : 1);
+            double gap = fabs(map->nearness[there] - map->nearness[at] - sign * rise);
+            ends +=
+                gap > 4 * nearness_per_pixel + fabs(rise) || vec3_dot(normal, normal_at(map, there)) < 0.8;
+        }
+        if (ends == 2) return true;
+    }
+    return false;
+}
+
 static Receiver receiver_at(const Gather *gather, int x, int y) {
     const LightMap *map = gather->map;
     const View *view = &gather->frame->view;
@@ -86,11 +110,16 @@ static Receiver receiver_at(const Gather *gather, int x, int y) {
     if (x >= view->width || y >= view->height || map->nearness[at] == 0) return (Receiver){0};
     double depth = view_depth(view, map->nearness[at]);
     Ray ray = view_ray(view, x + 0.5, y + 0.5);
-    uint32_t packed = map->normals[at];
-    Vec3 normal = {(int32_t)(packed << 22) >> 22, (int32_t)(packed << 12) >> 22,
-                   (int32_t)(packed << 2) >> 22};
-    return (Receiver){vec3_add_scaled(ray.origin, ray.direction, depth), vec3_normalize(normal),
-                      map->lifts[at], view_pixel_size(view, depth) * view->height, .lit = true};
+    Vec3 normal = vec3_normalize(normal_at(map, at));
+    double nearness_per_pixel =
+        (view->projection == PROJECTION_ORTHOGRAPHIC ? 1 : map->nearness[at]) / view->scale;
+    return (Receiver){vec3_add_scaled(ray.origin, ray.direction, depth),
+                      normal,
+                      map->lifts[at],
+                      view_pixel_size(view, depth) * view->height,
+                      .lit = true,
+                      .narrow = gather->patterns[LIGHT_AMBIENT].rounds < NARROW_ROUNDS &&
+                                is_narrow(map, at, normal, nearness_per_pixel)};
 }
 
 static void send(const Gather *gather, Probe *probe, Light light, Receiver *receiver, const Sample *sample) {
@@ -153,6 +182,19 @@ static void gather_square(const Gather *gather, Probe *probe, Light light, Recei
         for (int x = 0; x < side; x++) square[y * TASK_SIDE + x].losses[light] /= (float)pattern->rounds;
 }
 
+static void gather_narrow(const Gather *gather, Probe *probe, Receiver *receivers) {
+    enum { CELLS = KEY_PERIOD * KEY_PERIOD };
+    for (int i = 0; i < TASK_PIXELS; i++) {
+        if (!receivers[i].narrow) continue;
+        int cell = i / TASK_SIDE % KEY_PERIOD * KEY_PERIOD + i % KEY_PERIOD;
+        receivers[i].losses[LIGHT_AMBIENT] = 0;
+        for (int round = 0; round < NARROW_ROUNDS; round++)
+            send(gather, probe, LIGHT_AMBIENT, &receivers[i], &gather->narrow.samples[round * CELLS + cell]);
+        probe_flush(probe);
+        receivers[i].losses[LIGHT_AMBIENT] /= NARROW_ROUNDS;
+    }
+}
+
 static int tasks_along(int pixels) { return (pixels + TASK_SIDE - 1) / TASK_SIDE; }
 
 static void gather_task(void *context, size_t index, int worker) {
@@ -173,11 +215,17 @@ static void gather_task(void *context, size_t index, int worker) {
         for (int side = 4 * gather->patterns[light].period, y = 0; y < TASK_SIDE; y += side)
             for (int x = 0; x < TASK_SIDE; x += side)
                 gather_square(gather, &probe, light, receivers + y * TASK_SIDE + x);
+        if (light == LIGHT_AMBIENT) gather_narrow(gather, &probe, receivers);
     }
-    for (int i = 0; i < TASK_PIXELS; i++)
-        if (receivers[i].lit)
-            gather->map->losses[light_place(gather->map, left + i % TASK_SIDE, top + i / TASK_SIDE)] =
-                light_pack_losses(receivers[i].losses[LIGHT_AMBIENT], receivers[i].losses[LIGHT_KEY]);
+    uint64_t key_losses = 0;
+    for (int i = 0; i < TASK_PIXELS; i++) {
+        if (!receivers[i].lit) continue;
+        uint32_t losses =
+            light_pack_losses(receivers[i].losses[LIGHT_AMBIENT], receivers[i].losses[LIGHT_KEY]);
+        gather->map->losses[light_place(gather->map, left + i % TASK_SIDE, top + i / TASK_SIDE)] = losses;
+        key_losses += losses >> 16;
+    }
+    gather->map->key_losses += key_losses;
 }
 
 int light_gather(LightMap *map, const Frame *frame, Pool *pool) {
@@ -189,11 +237,11 @@ int light_gather(LightMap *map, const Frame *frame, Pool *pool) {
     axes_around(vec3_from_floats(frame->def->look.shading == SHADING_SUN ? frame->sun : studio_key),
                 gather.key);
 
-    double budget = fmax(RAY_BUDGET, (double)view->width * view->height);
-    int rounds = (int)clamp(budget / (double)(map->lit_pixels + 1), 1, MOST_ROUNDS);
+    int rounds = (int)clamp(RAY_BUDGET / (double)(map->lit_pixels + 1), LEAST_ROUNDS, MOST_ROUNDS);
     // The long period has four times the cells, so it fits the pattern with up to a quarter of the rounds.
     lay_out(&gather.patterns[LIGHT_AMBIENT], rounds <= MOST_ROUNDS / 4 ? LONG_PERIOD : KEY_PERIOD, rounds);
-    lay_out(&gather.patterns[LIGHT_KEY], KEY_PERIOD, int_max(rounds, LEAST_KEY_ROUNDS));
+    lay_out(&gather.patterns[LIGHT_KEY], KEY_PERIOD, (int)clamp(rounds, LEAST_KEY_ROUNDS, MOST_KEY_ROUNDS));
+    lay_out(&gather.narrow, KEY_PERIOD, NARROW_ROUNDS);
     pool_run(pool, (size_t)tasks_along(view->width) * tasks_along(view->height), gather_task, &gather);
     return gather.patterns[LIGHT_AMBIENT].period;
 }

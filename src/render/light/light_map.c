@@ -28,6 +28,14 @@ static void blur_rows(void *context, size_t begin, size_t end, int worker) {
         job->kernels->light_blur_rows(job->map, &job->frame->view, job->stride, (int)begin, (int)end);
 }
 
+static void blur(Job *job, int stride, Pool *pool) {
+    job->stride = stride;
+    pool_run_ranges(pool, (size_t)job->frame->view.height, ROWS_PER_TASK, blur_rows, job);
+    uint32_t *blurred = job->map->spare;
+    job->map->spare = job->map->losses;
+    job->map->losses = blurred;
+}
+
 static LightMap *allocate(const DrawList *draws) {
     LightMap *map = memory_zeroed(1, sizeof *map);
     if (!map) return NULL;
@@ -50,13 +58,9 @@ LightMap *light_map_create(const Frame *frame, const Kernels *kernels, Tile *con
     Job job = {map, frame, kernels, .tiles = tiles};
     pool_run(pool, (size_t)frame->draws->tile_columns * frame->draws->tile_rows, survey_tile, &job);
     int period = light_gather(map, frame, pool);
-    // Each round cancels what repeats after twice its stride.
-    for (job.stride = 1; job.stride < period; job.stride *= 2) {
-        pool_run_ranges(pool, (size_t)frame->view.height, ROWS_PER_TASK, blur_rows, &job);
-        uint32_t *blurred = map->spare;
-        map->spare = map->losses;
-        map->losses = blurred;
-    }
+    // Each round cancels what repeats after twice its stride. A last one smooths what slopes leave of that.
+    for (int stride = 1; stride < period; stride *= 2) blur(&job, stride, pool);
+    blur(&job, period / 4, pool);
     return map;
 }
 

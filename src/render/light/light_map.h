@@ -23,7 +23,8 @@ struct LightMap {
         uint32_t *spare; // for blurring, once the rays are traced
     };
     size_t pitch;
-    atomic_size_t lit_pixels;
+    atomic_size_t lit_pixels;    // that show a triangle
+    _Atomic uint64_t key_losses; // their sum
 };
 
 static inline size_t light_place(const LightMap *map, int x, int y) {

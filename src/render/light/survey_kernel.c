@@ -10,6 +10,9 @@
 #define LIFT 0.3F
 #define SIMPLIFIED_LIFT 1.3F
 
+// What is less opaque counts as glass, and the map describes what lies behind it.
+enum { LEAST_ALPHA = 240 };
+
 // One triangle in each lane, in view space. Lengths count in focal distances, so that their products fit.
 typedef struct {
     Vectors corners[3], normals[3];
@@ -120,7 +123,7 @@ static size_t record_triangles(LightMap *map, const Tile *tile, int place, Mask 
     return count;
 }
 
-// What is more than half opaque is recorded. Returns whether some pixel has to look beyond its surface.
+// Returns whether some pixel has to look beyond its surface.
 static bool survey_layer(LightMap *map, Tile *tile) {
     bool peels = tile->frame->draws->any_translucent, any_open = false;
     if (peels || tile->at_section) KERNEL(shade_tile)(tile, 0);
@@ -128,7 +131,8 @@ static bool survey_layer(LightMap *map, Tile *tile) {
     for (int place = 0; place < TILE_PIXELS; place += LANES) {
         Floats nearness = floats_load(tile->nearness + place);
         Mask covered = ints_less(ints_of(ID_NOTHING), ints_load(tile->ids + place)), open = mask_first(0);
-        if (peels) open = covered & ints_less(ints_byte(ints_load(tile->colours + place), 3), ints_of(128));
+        if (peels)
+            open = covered & ints_less(ints_byte(ints_load(tile->colours + place), 3), ints_of(LEAST_ALPHA));
         // Nothing stands in front of the face of a section.
         if (tile->at_section) covered &= floats_less(nearness, floats_load(tile->floor + place));
         count += record_triangles(map, tile, place, mask_without(covered, open));

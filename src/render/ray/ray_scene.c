@@ -110,15 +110,19 @@ static bool create_world(RayScene *rays, const Scene *scene) {
     return true;
 }
 
+static double largest_entry(const Affine *a) {
+    double largest = 0;
+    for (int i = 0; i < 9; i++) largest = fmax(largest, fabs(a->m[i / 3][i % 3]));
+    return largest;
+}
+
 // Rays are taken into the mesh's coordinates, so an instance that is pressed flat needs a little thickness.
+// Its transform for normals takes just the direction that was lost to the one that is missing.
 static Affine thickened(Affine a) {
-    for (int axis = 0; axis < 3; axis++) {
-        if (vec3_length(affine_column(&a, axis)) > 0) continue;
-        Vec3 side = affine_column(&a, (axis + 1) % 3);
-        Vec3 normal = vec3_normalize(vec3_cross(side, affine_column(&a, (axis + 2) % 3)));
-        normal = vec3_scale(normal, 1e-4 * vec3_length(side));
-        a.m[0][axis] = normal.x, a.m[1][axis] = normal.y, a.m[2][axis] = normal.z;
-    }
+    if (affine_determinant(&a) != 0) return a;
+    Affine across = affine_for_normals(&a);
+    double share = 1e-4 * largest_entry(&a) / largest_entry(&across);
+    for (int i = 0; i < 9; i++) a.m[i / 3][i % 3] += share * across.m[i / 3][i % 3];
     return a;
 }
 
