@@ -103,6 +103,15 @@ int photo_count_differences(const Photo *a, const Photo *b) {
     return count;
 }
 
+double photo_depth_agreement(const Photo *a, const Photo *b) {
+    int covered = 0, same = 0;
+    for (int i = 0; i < a->width * a->height; i++) {
+        covered += isfinite(a->depth[i]) || isfinite(b->depth[i]);
+        same += fabsf(a->depth[i] - b->depth[i]) < 1e-3F * fminf(fabsf(a->depth[i]), fabsf(b->depth[i]));
+    }
+    return (double)same / covered;
+}
+
 void set_assert_pixel(Pixel actual, Colour expected, double tolerance, const char *file, int line) {
     test_assert_near(actual >> 16 & 255, 255.0 * expected.r, tolerance, "red", file, line);
     test_assert_near(actual >> 8 & 255, 255.0 * expected.g, tolerance, "green", file, line);

@@ -48,6 +48,8 @@ static inline float photo_depth(const Photo *photo, int x, int y) {
 int photo_count_covered(const Photo *photo);
 // In colour and in depth.
 int photo_count_differences(const Photo *a, const Photo *b);
+// Of the pixels that either covers, the share whose depths differ by less than a thousandth.
+double photo_depth_agreement(const Photo *a, const Photo *b);
 
 // Each channel within `tolerance` display steps.
 #define assert_pixel(actual, expected, tolerance) \

@@ -23,7 +23,8 @@ static void insert_lines(Tile *tile, uint32_t rank, const Cluster *cluster, int3
         LinePixel pixels[SEGMENT_MAX_PIXELS];
         const LinePixel *end = pixels + KERNEL(segment_pixels)(tile, &segments[i], pixels);
         for (const LinePixel *first = pixels, *last = pixels; first < end; first = ++last) {
-            while (last + 1 < end && last[1].y == last->y) last++;
+            // The pixels at the ends take the ends' own depths, which lie off the straight line of the rest.
+            while (first > pixels && last + 2 < end && last[1].y == last->y) last++;
             Span span = span_between(first->x, last->x + 1, first->nearness, last->nearness,
                                      first_id | segments[i].index);
             span_insert(tile, rank, span, first->y, first->x, last->x + 1);
