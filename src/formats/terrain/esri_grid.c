@@ -103,7 +103,7 @@ static bool count_chunk(void *context, size_t index, Error *error) {
     const Job *job = context;
     Text text = text_chunk(job->body, index);
     size_t count = !text_is_empty(text) && !is_space(*text.at);
-    for (size_t i = 1; i < text_length(text); i++) count += is_space(text.at[i - 1]) & !is_space(text.at[i]);
+    for (size_t i = 1; i < text_length(text); i++) count += is_space(text.at[i - 1]) > is_space(text.at[i]);
     job->chunks[index].count = count;
     source_consume(job->source, text.at, text_length(text));
     return true;
