@@ -8,6 +8,7 @@
 #include "viewer/window.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 // After a stall, such as the machine sleeping, nothing leaps farther than this.
 static const double longest_step_seconds = 1;

@@ -200,7 +200,7 @@ static void extracting_gives_back_the_shape_of_a_released_source(void **state) {
     uint64_t digest = digest_mesh(&mesh);
     ClusterMesh clusters;
     Error error;
-    Progress progress = {0};
+    Progress progress = {.step = NULL};
     assert_true(cluster_mesh_build(
         &clusters, &mesh, &(ClusterBuildDef){.progress = &progress, .release_source = true}, &error));
     assert_null(mesh.positions);

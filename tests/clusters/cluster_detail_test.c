@@ -10,7 +10,7 @@ static ClusterMesh build_with_detail(Mesh mesh, int threads) {
     ClusterMesh clusters = must_build_clusters(&mesh, 1);
     mesh_release(&mesh);
     Pool *pool = pool_create(threads);
-    Progress progress = {0};
+    Progress progress = {.step = NULL};
     Error error;
     assert_true(cluster_detail_build(&clusters, pool, &progress, &error));
     assert_int_equal(progress.done, clusters.full.cluster_count);
