@@ -113,11 +113,12 @@ static bool build_scene(const Parts *parts, size_t root, Scene *scene, Error *er
 
 static bool read_3mf(const Source *source, Scene *scene, Error *error) {
     _Atomic uint64_t unpacked = 0;
-    Parts parts = {0};
-    if (!package_open(&parts.package, source, &unpacked, error)) return false;
-    size_t entry_count = package_entry_count(&parts.package), root;
-    parts.models = memory_zeroed(entry_count, sizeof(Model *));
-    parts.entries = memory_array(entry_count, sizeof(size_t));
+    Package package;
+    if (!package_open(&package, source, &unpacked, error)) return false;
+    size_t entry_count = package_entry_count(&package), root;
+    Parts parts = {.package = package,
+                   .models = memory_zeroed(entry_count, sizeof(Model *)),
+                   .entries = memory_array(entry_count, sizeof(size_t))};
     bool ok = parts.models && parts.entries;
     if (!ok) error_out_of_memory(error);
     ok = ok && find_root(&parts.package, &root, error) && read_parts(&parts, root, error) &&

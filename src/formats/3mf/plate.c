@@ -145,7 +145,7 @@ static bool make_meshes(const Plate *plate, Object object, const SlicerItem *vol
 
 static bool place_meshes(const Plate *plate, Object object, Inherited inherited) {
     const SlicerItem *volumes = volumes_of(plate, object);
-    size_t count = volumes ? object.notes->volume_count : 1;
+    size_t count = object.notes && volumes ? object.notes->volume_count : 1;
     Variant *variant = object.state->variants;
     while (variant && variant->filament != inherited.filament) variant = variant->next;
     if (!variant) {

@@ -40,6 +40,7 @@ static bool locate(const Gltf *gltf, const json_t *json, Accessor *accessor, Err
         !property_size(json, "byteOffset", &offset, error))
         return false;
     const View *view = &gltf->views[element.index];
+    accessor->bytes = view->bytes;
     accessor->stride = view->stride ? view->stride : size;
     if (accessor->stride < size)
         return error_set(error, "elements of %zu bytes overlap in bufferViews[%zu], whose stride is %zu",
@@ -48,7 +49,7 @@ static bool locate(const Gltf *gltf, const json_t *json, Accessor *accessor, Err
     if (end > view->size)
         return error_set(error, "%zu elements end at byte %zu, but bufferViews[%zu] has only %zu",
                          accessor->count, end, element.index, view->size);
-    accessor->bytes = view->bytes + offset;
+    accessor->bytes += offset;
     return true;
 }
 

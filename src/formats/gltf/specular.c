@@ -75,13 +75,15 @@ static bool add_texture(Scene *scene, const TextureDef *def, MaterialMap *map, E
 
 bool specular_bake(Gltf *gltf, const SpecularGloss *factors, Material *material, Scene *scene, Error *error) {
     MaterialMap *base = &material->maps[MAP_BASE], *metal_roughness = &material->maps[MAP_METAL_ROUGHNESS];
+    const Texture *diffuse = base->texture == NO_TEXTURE ? NULL : &scene->textures[base->texture];
+    const Texture *specular = &scene->textures[metal_roughness->texture];
+    if (base->texture == NO_TEXTURE) *base = *metal_roughness;
+    const Texture *model = &scene->textures[base->texture]; // for the way that the results are sampled
     Bake bake = {.factors = factors,
-                 .diffuse = base->texture == NO_TEXTURE ? NULL : &scene->textures[base->texture],
-                 .specular = &scene->textures[metal_roughness->texture]};
-    if (!bake.diffuse) *base = *metal_roughness;
-    const Texture *model = bake.diffuse ? bake.diffuse : bake.specular;
-    bake.width = int_max(model->width, bake.specular->width);
-    bake.height = int_max(model->height, bake.specular->height);
+                 .diffuse = diffuse,
+                 .specular = specular,
+                 .width = int_max(model->width, specular->width),
+                 .height = int_max(model->height, specular->height)};
     for (int i = 0; i < 256; i++) bake.linear[i] = channel_to_linear((float)i / 255);
     size_t area = (size_t)bake.width * (size_t)bake.height;
     // Images shrink far more than geometry does, so each pays for one conversion of its own.
