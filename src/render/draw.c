@@ -3,6 +3,9 @@
 // How far coarser geometry may stray, in pixels.
 static const double detail_tolerance = 0.9;
 
+// Of the picture's height. Any wider, and a sparse cloud would turn into a heap of blocks.
+static const double widest_point = 1.0 / 64;
+
 static PrimitiveKind kind_drawn(PrimitiveKind kind, Style style) {
     if (style == STYLE_POINTS) return PRIMITIVE_POINTS;
     return style == STYLE_WIREFRAME && kind == PRIMITIVE_TRIANGLES ? PRIMITIVE_LINES : kind;
@@ -22,10 +25,10 @@ static double largest_stretch(const Affine *a) {
 static void choose_point_size(Draw *draw, const FrameDef *def, const View *view, double stretch) {
     draw->point_size = def->point_size > 1 ? def->point_size : 1;
     if (def->point_size > 0 || draw->drawn_as != PRIMITIVE_POINTS) return;
-    if (draw->mesh->kind == PRIMITIVE_POINTS)
-        draw->spacing_scale = (float)(stretch * view->scale);
-    else
-        draw->point_size = 2;
+    draw->point_size = 2;
+    if (draw->mesh->kind != PRIMITIVE_POINTS) return;
+    draw->spacing_scale = (float)(stretch * view->scale);
+    draw->point_size = (float)clamp(view->height * widest_point, 8, 32);
 }
 
 static int pixel_within(double position, int size) { return (int)clamp(position, 0, size); }
@@ -34,7 +37,7 @@ static int pixel_within(double position, int size) { return (int)clamp(position,
 static bool find_in_picture(Draw *draw, Bounds bounds, const Affine *to_view, const View *view) {
     draw->box = (PixelBox){0, 0, view->width, view->height};
     if (view->projection == PROJECTION_ANGULAR) return true;
-    double margin = 2 + (draw->spacing_scale > 0 ? AUTO_POINT_SIZE_LIMIT : draw->point_size) / 2;
+    double margin = 2 + draw->point_size / 2;
     double half_width = view->width / 2.0 + margin, half_height = view->height / 2.0 + margin;
     Bounds seen = bounds_empty();
     unsigned outside_all = ~0U;

@@ -5,9 +5,6 @@
 #include "render/renderer.h"
 #include "render/view.h"
 
-// Points sized by their spacing grow no wider than this, in pixels.
-#define AUTO_POINT_SIZE_LIMIT 24.0F
-
 // The pixels left <= x < right and top <= y < bottom.
 typedef struct {
     int left, top, right, bottom;
@@ -31,8 +28,8 @@ typedef struct {
     bool culls_cones; // whole clusters may be dropped for facing that way
     float forward[3]; // the unit line of sight, in the mesh's coordinates
 
-    // A point is max(point_size, its cluster's spacing * spacing_scale) pixels wide, where in perspective the
-    // second is divided by its depth. See AUTO_POINT_SIZE_LIMIT.
+    // A point is point_size pixels wide. With a spacing_scale that is only the limit, and it is as wide as
+    // its cluster's spacing times that scale, divided in perspective by its depth.
     float point_size, spacing_scale;
 
     Shading shading; // SHADING_AUTO stands for the studio lights: the other choices have been made

@@ -56,8 +56,8 @@ static void begin_draw(Walk *walk, uint32_t rank) {
     const Draw *draw = walk->draw = draw_list_at(tile->frame->draws, rank);
     walk->rank = rank;
     // Lines and points light the pixel that they pass through, and points ignore the samples' offsets.
-    walk->margin = draw->drawn_as == PRIMITIVE_TRIANGLES ? SNAP_SLACK : 1 + draw->point_size / 2;
-    float margin = walk->margin + (draw->spacing_scale > 0 ? AUTO_POINT_SIZE_LIMIT / 2 : 0);
+    walk->margin = draw->drawn_as == PRIMITIVE_TRIANGLES ? SNAP_SLACK : 1.25F + draw->point_size / 2;
+    float margin = walk->margin;
     walk->sides[0] = side_of(walk, 0, lens->scale, lens->centre_x + margin);
     walk->sides[1] = side_of(walk, 0, -lens->scale, (float)(tile->width - 1) + margin - lens->centre_x);
     walk->sides[2] = side_of(walk, 1, lens->scale, lens->centre_y + margin);
@@ -131,7 +131,7 @@ INLINE uint32_t test_children(const Walk *walk, const ClusterNode *node, int fir
     if (draw->spacing_scale > 0) {
         Floats size = floats_of(walk->max_spacing * draw->spacing_scale);
         if (!tile->lens.orthographic) size = size * nearest;
-        margin += floats_min(size, floats_of(AUTO_POINT_SIZE_LIMIT)) * 0.5F;
+        margin = floats_min(margin, 1.75F + size * 0.5F);
     }
     margin = floats_select(crosses_near, floats_of(INFINITY), margin);
     Ints columns[2], rows[2];

@@ -47,8 +47,9 @@ INLINE void fragments_flush(Fragments *fragments, Tile *tile, uint32_t rank, int
 // The depth test for a vector of pixels. What was drawn before wins a tie.
 INLINE void plot_vector(Tile *tile, bool has_floor, size_t place, Mask covered, Floats nearness,
                         uint32_t rank, Ints id) {
-    Mask seen = covered & floats_less(floats_load(tile->nearness + place), nearness);
+    Floats old = floats_load(tile->nearness + place);
+    Mask seen = covered & floats_less(old, nearness);
     if (has_floor) seen &= pixels_beyond_floor(tile, (int)place, nearness, rank);
-    floats_store_where(tile->nearness + place, seen, nearness);
+    floats_store(tile->nearness + place, floats_select(seen, nearness, old));
     ints_store_where(tile->ids + place, seen, id);
 }

@@ -9,22 +9,29 @@ typedef struct {
     Mask seen;
 } Squares;
 
-// Points ignore where the pixels are sampled, so that one of size 1 is one pixel with anti-aliasing too.
+INLINE Floats squares_width(const Lens *lens, const Draw *draw, const Cluster *cluster, Floats nearness) {
+    if (draw->spacing_scale == 0) return floats_of(draw->point_size);
+    Floats width = floats_of(cluster->spacing * draw->spacing_scale);
+    return floats_clamp(lens->orthographic ? width : width * nearness, 1, draw->point_size);
+}
+
+// The first pixel of a square, along one axis. Points ignore where the pixels are sampled, so that one of
+// size 1 is one pixel with anti-aliasing too.
+INLINE Floats squares_start(Floats centre, float sample_offset, Floats size) {
+    return floats_floor(centre + (sample_offset + 1 - size * 0.5F));
+}
+
 INLINE Squares squares_project(const Tile *tile, const Draw *draw, const Cluster *cluster, int first) {
     const Lens *lens = &tile->lens;
     Vectors point = vertices_in_view(draw, cluster, first);
     Projected p = project(lens, point);
     Mask seen = is_projectable(lens, point, p) & mask_first(cluster->vertex_count - first);
 
-    Floats width = floats_of(draw->point_size);
-    if (draw->spacing_scale > 0) {
-        width = floats_of(cluster->spacing * draw->spacing_scale);
-        width = floats_clamp(lens->orthographic ? width : width * p.nearness, 1, AUTO_POINT_SIZE_LIMIT);
-    }
-    Ints size = ints_round(width), half = size * (SUBPIXELS / 2) - 1;
-    Ints left = first_sample(ints_select(seen, snap(p.x + tile->sample_x), ints_of(0)) - half);
-    Ints top = first_sample(ints_select(seen, snap(p.y + tile->sample_y), ints_of(0)) - half);
-    Boxes box = {ints_max(left, ints_of(0)), ints_max(top, ints_of(0)),
-                 ints_min(left + size, ints_of(tile->width)), ints_min(top + size, ints_of(tile->height))};
+    Floats size = floats_floor(squares_width(lens, draw, cluster, p.nearness) + 0.5F);
+    Floats left = squares_start(p.x, tile->sample_x, size), top = squares_start(p.y, tile->sample_y, size);
+    float width = (float)tile->width, height = (float)tile->height;
+    Boxes box = {ints_round(floats_clamp(left, 0, width)), ints_round(floats_clamp(top, 0, height)),
+                 ints_round(floats_clamp(left + size, 0, width)),
+                 ints_round(floats_clamp(top + size, 0, height))};
     return (Squares){box, p.nearness, seen & boxes_hold_samples(box)};
 }

@@ -27,9 +27,52 @@ INLINE void add_pixels(Fragments *fragments, Mask mask, Ints x, Ints y, Ints ind
                                      (TILE_PLACE(x, y) << ID_SLOT_SHIFT) + index, nearness);
 }
 
+// A dense cloud has many points for each pixel, and they get the shortest way. Returns false, having drawn
+// nothing, if some point is wider than a pixel.
+static bool draw_single_pixels(Tile *tile, const Draw *draw, const Cluster *cluster, int32_t first_id) {
+    const Lens lens = tile->lens;
+    int count = cluster->vertex_count;
+    Projected projected[CLUSTER_MAX_POINTS / LANES];
+    Floats nearest = floats_of(0);
+    for (int first = 0; first < count; first += LANES) {
+        Vectors point = vertices_in_view(draw, cluster, first);
+        Projected p = project(&lens, point);
+        // Nearness 0 wins no depth test.
+        p.nearness = floats_select(floats_at_most(floats_of(lens.near), point.z), floats_positive(p.nearness),
+                                   floats_of(0));
+        nearest = floats_max(nearest, p.nearness);
+        projected[first / LANES] = p;
+    }
+    if (mask_any(floats_at_most(floats_of(1.5F), squares_width(&lens, draw, cluster, nearest)))) return false;
+
+    int32_t places[CLUSTER_MAX_POINTS], offers[CLUSTER_MAX_POINTS];
+    float last_x = (float)(tile->width - 1), last_y = (float)(tile->height - 1);
+    for (int first = 0; first < count; first += LANES) {
+        Projected p = projected[first / LANES];
+        Floats x = squares_start(p.x, tile->sample_x, floats_of(1)),
+               y = squares_start(p.y, tile->sample_y, floats_of(1));
+        Floats inner_x = floats_clamp(x, 0, last_x), inner_y = floats_clamp(y, 0, last_y);
+        Mask inside = floats_at_most(floats_abs(x - inner_x) + floats_abs(y - inner_y), floats_of(0));
+        Ints column = ints_round(inner_x), row = ints_round(inner_y);
+        ints_store(places + first, TILE_PLACE(column, row));
+        ints_store(offers + first, ints_select(inside, floats_bits(p.nearness), ints_of(0)));
+    }
+    // Half of these tests go either way, so a loser stores its id to no effect instead of branching.
+    int32_t unused;
+    for (int i = 0; i < count; i++) {
+        int32_t place = places[i], old, *targets[2] = {&unused, &tile->ids[place]};
+        memcpy(&old, &tile->nearness[place], sizeof old);
+        int32_t best = int_max(old, offers[i]);
+        memcpy(&tile->nearness[place], &best, sizeof best);
+        *targets[offers[i] > old] = first_id + i;
+    }
+    return true;
+}
+
 void KERNEL(raster_points)(Tile *tile, uint32_t rank, const Cluster *cluster) {
     const Draw *draw = draw_list_at(tile->frame->draws, rank);
     int32_t first_id = tile_add_slot(tile, rank, cluster);
+    if (!tile->has_floor && draw_single_pixels(tile, draw, cluster, first_id)) return;
     Fragments fragments;
     fragments.count = 0;
     for (int first = 0; first < cluster->vertex_count; first += LANES) {

@@ -113,7 +113,7 @@ static void draw_points(const Plotter *plotter, const Cluster *cluster, const Sp
         if (!(spots[i].distance >= tile->lens.near && spots[i].distance < INFINITY)) continue;
         float nearness = 1 / spots[i].distance, width = draw->point_size;
         if (draw->spacing_scale > 0)
-            width = (float)clamp(cluster->spacing * draw->spacing_scale * nearness, 1, AUTO_POINT_SIZE_LIMIT);
+            width = (float)clamp(cluster->spacing * draw->spacing_scale * nearness, 1, draw->point_size);
         float size = rintf(width);
         float left = ceilf(spots[i].x + tile->sample_x - size / 2),
               top = ceilf(spots[i].y + tile->sample_y - size / 2);
@@ -163,7 +163,7 @@ static void draw_node(Plotter *plotter, uint32_t index) {
     Spot centres[NODE_WIDTH];
     float radii[NODE_WIDTH];
     find_spheres(plotter, node, centres, radii);
-    double margin = 2 + (draw->spacing_scale > 0 ? AUTO_POINT_SIZE_LIMIT : draw->point_size) / 2;
+    double margin = 2 + draw->point_size / 2;
     for (int i = 0; i < node->child_count; i++) {
         if (radii[i] < centres[i].distance &&
             !cone_reaches_tile(plotter->tile, &centres[i], asinf(radii[i] / centres[i].distance), margin))

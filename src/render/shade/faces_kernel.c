@@ -150,7 +150,7 @@ INLINE Vectors find_basis(Basis *basis, const Surfaces *surfaces, const Quads co
 
 static void prepare_shape(Work *work) {
     const Surfaces *surfaces = work->surfaces;
-    const Needs *needs = &surfaces->needs;
+
     Shading shading = surfaces->draw->shading;
     bool faceted = shading == SHADING_FLAT || shading == SHADING_LAMP || shading == SHADING_SUN;
     QuadTable table;
@@ -161,9 +161,9 @@ static void prepare_shape(Work *work) {
         Basis *basis = &work->bases[vector];
         Floats behind;
         Vectors face = find_basis(basis, surfaces, corners, &behind);
-        if (needs->colours || needs->uv_sets[0] || needs->uv_sets[1] || needs->marks)
+        if (surfaces->needs != NEEDS_NORMALS)
             store_rows(work->faces->total, work, vector, basis->total, behind);
-        if (!needs->normals) continue;
+        if (!(surfaces->needs & NEEDS_NORMALS)) continue;
 
         Vectors n[3];
         if (faceted) {
@@ -200,7 +200,7 @@ static void store_tangents(const Work *work, int vector, const Quads uv[3]) {
 static void prepare_uvs(const Work *work, int set) {
     const Surfaces *surfaces = work->surfaces;
     bool has_tangents =
-        surfaces->needs.tangents && (surfaces->draw->material->maps[MAP_NORMAL].uv_set != 0) == set;
+        surfaces->needs & NEEDS_TANGENTS && (surfaces->draw->material->maps[MAP_NORMAL].uv_set != 0) == set;
     const MaterialMap *map = first_map_of(surfaces->draw, set);
     float per_u = texels_per_unit(surfaces->tile, map, 0), per_v = texels_per_unit(surfaces->tile, map, 1);
     Column u = set ? COLUMN_U1 : COLUMN_U0, v = set ? COLUMN_V1 : COLUMN_V0;
@@ -258,7 +258,7 @@ void KERNEL(faces_prepare)(Faces *faces, const Surfaces *surfaces, const Cluster
     find_seen(&work, lists);
     prepare_shape(&work);
     for (int set = 0; set < MESH_UV_SETS; set++)
-        if (surfaces->needs.uv_sets[set]) prepare_uvs(&work, set);
-    if (surfaces->needs.colours) prepare_colours(&work);
-    if (surfaces->needs.marks) prepare_edges(&work);
+        if (surfaces->needs & needs_uv_set(set)) prepare_uvs(&work, set);
+    if (surfaces->needs & NEEDS_COLOURS) prepare_colours(&work);
+    if (surfaces->needs & NEEDS_MARKS) prepare_edges(&work);
 }

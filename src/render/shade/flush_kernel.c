@@ -21,13 +21,13 @@ static void fill_section(const Surfaces *surfaces, Ints *pixels) {
     Tile *tile = surfaces->tile;
     float light = 0.7F + 0.3F * fabsf(tile->frame->section[2]);
     for (int i = 0; i < surfaces->count; i++) {
-        Patch patch = surfaces->patches[i];
-        Floats plane = floats_load(tile->floor + patch.place);
-        Mask inside =
-            mask_from_bits(patch.lanes & surfaces->from_behind[i]) & floats_less(plane, floats_of(INFINITY));
-        floats_store_where(tile->nearness + patch.place, inside, plane);
+        int place = surfaces->places[i];
+        Floats plane = floats_load(tile->floor + place);
+        Mask inside = mask_from_bits(surfaces->lanes[i] & surfaces->from_behind[i]) &
+                      floats_less(plane, floats_of(INFINITY));
+        floats_store_where(tile->nearness + place, inside, plane);
         // Hatched, as in a technical drawing. A tile's sides are multiples of the period.
-        Mask hatch = ints_less((pixels_x(patch.place) + pixels_y(patch.place)) & 15, ints_of(2));
+        Mask hatch = ints_less((pixels_x(place) + pixels_y(place)) & 15, ints_of(2));
         Colours cut = colours_scale(colours_of((Colour){0.93F, 0.45F, 0.3F, 1}),
                                     floats_select(hatch, floats_of(0.8F * light), floats_of(light)));
         pixels[i] = ints_select(inside, colours_pack(cut), pixels[i]);
@@ -45,15 +45,15 @@ void KERNEL(surfaces_flush)(Surfaces *surfaces) {
     else
         KERNEL(surfaces_light_simply)(surfaces, pixels);
     if (draw->translucent && draw->material->alpha_mode == ALPHA_MASK) cut_by_mask(surfaces, pixels);
-    if (surfaces->needs.marks && tile->frame->def->look.style == STYLE_EDGES) darken_edges(surfaces, pixels);
-    if (surfaces->needs.marks && tile->at_section) fill_section(surfaces, pixels);
+    if (surfaces->needs & NEEDS_MARKS && tile->frame->def->look.style == STYLE_EDGES)
+        darken_edges(surfaces, pixels);
+    if (surfaces->needs & NEEDS_MARKS && tile->at_section) fill_section(surfaces, pixels);
 
-    const Patch *patches = surfaces->patches;
     for (int i = 0; i < count; i++)
-        ints_store_where(tile->colours + patches[i].place, mask_from_bits(patches[i].lanes), pixels[i]);
+        ints_store_where(tile->colours + surfaces->places[i], mask_from_bits(surfaces->lanes[i]), pixels[i]);
     if (tile->frame->layered)
         for (int i = 0; i < count; i++)
-            ints_store_where(tile->ranks + patches[i].place, mask_from_bits(patches[i].lanes),
+            ints_store_where(tile->ranks + surfaces->places[i], mask_from_bits(surfaces->lanes[i]),
                              ints_of((int32_t)surfaces->rank));
     surfaces->count = 0;
 }

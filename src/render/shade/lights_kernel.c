@@ -11,7 +11,7 @@ static void light_in_studio(const Surfaces *surfaces, Lit *restrict lit) {
         return;
     }
     for (int i = 0; i < surfaces->count; i++) {
-        int place = surfaces->patches[i].place;
+        int place = surfaces->places[i];
         lit[i] =
             light_studio(surfaces->normals[i], intensity, ambient_share(tile, place), key_share(tile, place));
     }
@@ -19,22 +19,21 @@ static void light_in_studio(const Surfaces *surfaces, Lit *restrict lit) {
 
 static void light_plainly(const Surfaces *surfaces, Shading shading, Lit *restrict lit) {
     const Tile *tile = surfaces->tile;
-    const Patch *patches = surfaces->patches;
     const Vectors *normals = surfaces->normals;
     float intensity = tile->frame->def->look.light_intensity;
     int count = surfaces->count;
     if (shading == SHADING_LAMP)
         for (int i = 0; i < count; i++)
-            lit[i].shade = light_lamp(tile, patches[i].place, normals[i], intensity);
+            lit[i].shade = light_lamp(tile, surfaces->places[i], normals[i], intensity);
     else if (shading == SHADING_SUN)
         for (int i = 0; i < count; i++)
-            lit[i].shade = light_sun(tile, patches[i].place, normals[i], intensity);
+            lit[i].shade = light_sun(tile, surfaces->places[i], normals[i], intensity);
     else
         for (int i = 0; i < count; i++) lit[i].shade = light_head_on(normals[i], intensity);
     // These have no separate lights, so occlusion and shadows darken the whole.
     for (int i = 0; tile->frame->light_map && i < count; i++)
-        lit[i].shade *= floats_sqrt(ambient_share(tile, patches[i].place) *
-                                    (0.45F + 0.55F * key_share(tile, patches[i].place)));
+        lit[i].shade *= floats_sqrt(ambient_share(tile, surfaces->places[i]) *
+                                    (0.45F + 0.55F * key_share(tile, surfaces->places[i])));
 }
 
 // Nothing here is negative.
@@ -61,11 +60,11 @@ INLINE void mix(const Surfaces *surfaces, const Lit *lit, const Ints *texels, bo
 }
 
 INLINE void mix_any(const Surfaces *surfaces, const Lit *lit, const Ints *texels, bool shines, Ints *pixels) {
-    if (texels && surfaces->needs.colours)
+    if (texels && surfaces->needs & NEEDS_COLOURS)
         mix(surfaces, lit, texels, true, true, shines, pixels);
     else if (texels)
         mix(surfaces, lit, texels, true, false, shines, pixels);
-    else if (surfaces->needs.colours)
+    else if (surfaces->needs & NEEDS_COLOURS)
         mix(surfaces, lit, NULL, false, true, shines, pixels);
     else
         mix(surfaces, lit, NULL, false, false, shines, pixels);
@@ -74,7 +73,7 @@ INLINE void mix_any(const Surfaces *surfaces, const Lit *lit, const Ints *texels
 static void set_alpha(const Surfaces *surfaces, const Ints *texels, Ints *pixels) {
     for (int i = 0; i < surfaces->count; i++) {
         Floats alpha = floats_of(surfaces->draw->base.a);
-        if (surfaces->needs.colours) alpha *= surfaces->colours[i].a;
+        if (surfaces->needs & NEEDS_COLOURS) alpha *= surfaces->colours[i].a;
         if (texels) alpha *= channel_unpack(texels[i], 3);
         pixels[i] = (pixels[i] & 0xffffff) | (Ints)(channel_pack(alpha) << 24);
     }

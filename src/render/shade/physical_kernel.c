@@ -18,7 +18,7 @@ static void find_albedo(const Surfaces *surfaces, Matter *restrict matter, Float
     for (int i = 0; i < surfaces->count; i++) {
         Vectors albedo = base;
         alpha[i] = floats_of(surfaces->draw->base.a);
-        if (surfaces->needs.colours) {
+        if (surfaces->needs & NEEDS_COLOURS) {
             albedo = vectors_multiply(albedo, colours_to_linear(surfaces->colours[i]));
             alpha[i] *= surfaces->colours[i].a;
         }
@@ -42,15 +42,15 @@ static void find_finish(const Surfaces *surfaces, Matter *restrict matter) {
         matter[i].roughness = floats_clamp(finish.g * material->roughness, 0.03F, 1);
         Floats open = floats_of(1);
         if (has_opening) open += (channel_unpack(openings[i], 2) - 1.0F) * material->occlusion_strength;
-        matter[i].ambient_share = ambient_share(surfaces->tile, surfaces->patches[i].place) * open;
-        matter[i].key_share = key_share(surfaces->tile, surfaces->patches[i].place) * (0.5F + 0.5F * open);
+        matter[i].ambient_share = ambient_share(surfaces->tile, surfaces->places[i]) * open;
+        matter[i].key_share = key_share(surfaces->tile, surfaces->places[i]) * (0.5F + 0.5F * open);
     }
 }
 
 static void find_directions(const Surfaces *surfaces, Matter *restrict matter) {
     for (int i = 0; i < surfaces->count; i++) {
         matter[i].normal = vectors_normalize(surfaces->normals[i]);
-        matter[i].sight = vectors_normalize(pixels_sight(surfaces->tile, surfaces->patches[i].place));
+        matter[i].sight = vectors_normalize(pixels_sight(surfaces->tile, surfaces->places[i]));
     }
     Ints texels[QUEUE_LENGTH];
     if (!sample(surfaces, MAP_NORMAL, texels)) return;

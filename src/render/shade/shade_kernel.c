@@ -4,39 +4,52 @@
 
 #include "render/shade/surfaces.h"
 
+INLINE bool shows_only(const Tile *tile, size_t place, int32_t id) {
+    return mask_bits(ints_equal(ints_load(tile->ids + place), ints_of(id))) == ALL_LANES;
+}
+
+INLINE void link_patch(Tile *tile, size_t number, uint16_t *head, size_t place, uint32_t lanes,
+                       size_t length) {
+    tile->patches[number] = (Patch){(uint16_t)place, (uint16_t)lanes, (uint16_t)length, *head};
+    *head = (uint16_t)number;
+}
+
 static void list_patches(Tile *tile, Pixel background) {
     memset(tile->patch_lists, 0, (size_t)tile->slot_count * sizeof *tile->patch_lists);
     size_t count = 0;
-    // Backwards, so that each list comes out in the order of the tile.
-    for (int place = TILE_PIXELS - LANES; place >= 0; place -= LANES) {
+    for (size_t place = 0, end; place < TILE_PIXELS; place = end) {
+        end = place + LANES;
+        int32_t id = tile->ids[place];
+        ints_store(tile->colours + place, ints_of((int32_t)background));
+        if (shows_only(tile, place, id)) {
+            for (; end < TILE_PIXELS && shows_only(tile, end, id); end += LANES)
+                ints_store(tile->colours + end, ints_of((int32_t)background));
+            link_patch(tile, ++count, &tile->patch_lists[id >> ID_SLOT_SHIFT].uniform, place, ALL_LANES,
+                       (end - place) / LANES);
+            tile->patch_indices[count * LANES] = (uint8_t)id;
+            continue;
+        }
         Ints ids = ints_load(tile->ids + place);
         uint32_t rest = mask_bits(ints_less(ints_of(ID_NOTHING), ids));
-        ints_store(tile->colours + place, ints_of((int32_t)background));
-        while (rest) {
-            int32_t id = tile->ids[place + lowest_bit(rest)];
-            Mask same_slot = ints_less(ids ^ id, ints_of(1 << ID_SLOT_SHIFT));
-            bool uniform = mask_bits(ints_equal(ids, ints_of(id))) == ALL_LANES;
-            PatchLists *lists = &tile->patch_lists[id >> ID_SLOT_SHIFT];
-            uint16_t *head = uniform ? &lists->uniform : &lists->mixed;
-            tile->patches[++count] = (Patch){(uint16_t)place, (uint16_t)mask_bits(same_slot), *head};
-            *head = (uint16_t)count;
-            bytes_store(tile->patch_indices + count * LANES, ints_select(same_slot, ids, ints_of(id)) & 255);
+        do {
+            Ints first = ints_of(tile->ids[place + (size_t)lowest_bit(rest)]);
+            Mask same_slot = ints_less(ids ^ first, ints_of(1 << ID_SLOT_SHIFT));
+            link_patch(tile, ++count, &tile->patch_lists[ints_lane(&first, 0) >> ID_SLOT_SHIFT].mixed, place,
+                       mask_bits(same_slot), 1);
+            bytes_store(tile->patch_indices + count * LANES, ints_select(same_slot, ids, first) & 255);
             rest &= ~mask_bits(same_slot);
-        }
+        } while (rest);
     }
 }
 
 // Lines and points often need no more than this.
 static void paint(Tile *tile, int next, Pixel colour) {
-    for (; next; next = tile->patches[next].next)
-        ints_store_where(tile->colours + tile->patches[next].place, mask_from_bits(tile->patches[next].lanes),
-                         ints_of((int32_t)colour));
-}
-
-static bool is_one_colour(const Surfaces *surfaces) {
-    const Draw *draw = surfaces->draw;
-    return draw->shading == SHADING_UNLIT && !draw->vertex_colours && !draw->maps && !surfaces->needs.marks &&
-           !surfaces->tile->frame->layered;
+    for (; next; next = tile->patches[next].next) {
+        Patch patch = tile->patches[next];
+        for (int i = 0; i < patch.length; i++)
+            ints_store_where(tile->colours + patch.place + i * LANES, mask_from_bits(patch.lanes),
+                             ints_of((int32_t)colour));
+    }
 }
 
 static int next_seen_slot(const Tile *tile, int slot) {
@@ -56,13 +69,13 @@ static void begin_draw(Surfaces *surfaces, uint32_t rank) {
     const Tile *tile = surfaces->tile;
     const Draw *draw = surfaces->draw = draw_list_at(tile->frame->draws, rank);
     surfaces->rank = rank;
-    surfaces->needs = (Needs){.normals = draw->shading != SHADING_UNLIT,
-                              .colours = draw->vertex_colours,
-                              .tangents = draw_uses_map(draw, MAP_NORMAL),
-                              .marks = draw->drawn_as == PRIMITIVE_TRIANGLES &&
-                                       (tile->at_section || tile->frame->def->look.style == STYLE_EDGES)};
+    bool has_marks = draw->drawn_as == PRIMITIVE_TRIANGLES &&
+                     (tile->at_section || tile->frame->def->look.style == STYLE_EDGES);
+    surfaces->needs = (draw->shading != SHADING_UNLIT ? NEEDS_NORMALS : 0) |
+                      (draw->vertex_colours ? NEEDS_COLOURS : 0) |
+                      (draw_uses_map(draw, MAP_NORMAL) ? NEEDS_TANGENTS : 0) | (has_marks ? NEEDS_MARKS : 0);
     for (MapKind kind = 0; kind < MAP_COUNT; kind++)
-        if (draw_uses_map(draw, kind)) surfaces->needs.uv_sets[draw->material->maps[kind].uv_set != 0] = true;
+        if (draw_uses_map(draw, kind)) surfaces->needs |= needs_uv_set(draw->material->maps[kind].uv_set);
 }
 
 void KERNEL(shade_tile)(Tile *tile, Pixel background) {
@@ -79,7 +92,7 @@ void KERNEL(shade_tile)(Tile *tile, Pixel background) {
             KERNEL(surfaces_flush)(&surfaces);
             begin_draw(&surfaces, seen->rank);
         }
-        if (is_one_colour(&surfaces)) {
+        if (!surfaces.needs && !tile->frame->layered) {
             paint(tile, tile->patch_lists[slot].uniform, pixel_from_colour(surfaces.draw->base));
             paint(tile, tile->patch_lists[slot].mixed, pixel_from_colour(surfaces.draw->base));
         } else if (surfaces.draw->drawn_as == PRIMITIVE_POINTS)

@@ -2,12 +2,6 @@
 #include "render/clusters/vertices.h"
 #include "render/shade/surfaces.h"
 
-INLINE Ints load_indices(const Tile *tile, int patch) {
-    int32_t lanes[LANES];
-    for (int lane = 0; lane < LANES; lane++) lanes[lane] = patch_indices(tile, patch)[lane];
-    return ints_from_lanes(lanes);
-}
-
 INLINE Ints column_gather(const Draw *draw, const Cluster *cluster, Column column, Ints vertex) {
     return ints_gather(cluster_column(cluster, draw->mesh->layout.place[column]), vertex);
 }
@@ -26,50 +20,57 @@ INLINE Floats nearest_along(const Tile *tile, int place, Vectors from, Vectors t
     return floats_clamp(-vectors_dot(away, along) / vectors_dot(along, along), 0, 1);
 }
 
-static void add_lines(Surfaces *surfaces, const Cluster *cluster, int next) {
-    const Tile *tile = surfaces->tile;
+// Each of these queues one vector of pixels, given the index in each lane.
+typedef void AddVector(Surfaces *surfaces, const Cluster *cluster, int place, uint32_t lanes, Ints indices);
+
+static inline void add_line_pixels(Surfaces *surfaces, const Cluster *cluster, int place, uint32_t lanes,
+                                   Ints indices) {
     const Draw *draw = surfaces->draw;
-    for (; next; next = tile->patches[next].next) {
-        Patch patch = tile->patches[next];
-        int at = surfaces_push(surfaces, patch);
-        if (!surfaces->needs.colours) continue;
-        Ints lines = ints_gather(cluster->words, load_indices(tile, next));
-        Ints from = ints_byte(lines, 0), to = ints_byte(lines, 1);
-        Floats t = nearest_along(tile, patch.place, gather_in_view(draw, cluster, from),
-                                 gather_in_view(draw, cluster, to));
-        Colours a = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, from));
-        Colours b = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, to));
-        surfaces->colours[at] = (Colours){floats_lerp(a.r, b.r, t), floats_lerp(a.g, b.g, t),
-                                          floats_lerp(a.b, b.b, t), floats_lerp(a.a, b.a, t)};
+    int at = surfaces_push(surfaces, place, lanes);
+    if (!(surfaces->needs & NEEDS_COLOURS)) return;
+    Ints lines = ints_gather(cluster->words, indices), from = ints_byte(lines, 0), to = ints_byte(lines, 1);
+    Floats t = nearest_along(surfaces->tile, place, gather_in_view(draw, cluster, from),
+                             gather_in_view(draw, cluster, to));
+    Colours a = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, from));
+    Colours b = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, to));
+    surfaces->colours[at] = (Colours){floats_lerp(a.r, b.r, t), floats_lerp(a.g, b.g, t),
+                                      floats_lerp(a.b, b.b, t), floats_lerp(a.a, b.a, t)};
+}
+
+static inline void add_point_pixels(Surfaces *surfaces, const Cluster *cluster, int place, uint32_t lanes,
+                                    Ints vertex) {
+    const Draw *draw = surfaces->draw;
+    int at = surfaces_push(surfaces, place, lanes);
+    if (surfaces->needs & NEEDS_COLOURS)
+        surfaces->colours[at] = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, vertex));
+    for (int set = 0; set < MESH_UV_SETS; set++)
+        if (surfaces->needs & needs_uv_set(set))
+            surfaces->points[set][at] = (TexturePoints){
+                .u = floats_from_bits(column_gather(draw, cluster, set ? COLUMN_U1 : COLUMN_U0, vertex)),
+                .v = floats_from_bits(column_gather(draw, cluster, set ? COLUMN_V1 : COLUMN_V0, vertex))};
+    if (!(surfaces->needs & NEEDS_NORMALS)) return;
+    Vectors normal = normals_in_view(draw, column_gather(draw, cluster, COLUMN_NORMAL, vertex));
+    surfaces->normals[at] = vectors_flip(normal, -vectors_dot(normal, pixels_sight(surfaces->tile, place)));
+}
+
+static inline void add_lists(Surfaces *surfaces, const Cluster *cluster, PatchLists lists, AddVector *add) {
+    const Tile *tile = surfaces->tile;
+    for (int next = lists.uniform; next; next = tile->patches[next].next)
+        for (int i = 0; i < tile->patches[next].length; i++)
+            add(surfaces, cluster, tile->patches[next].place + i * LANES, ALL_LANES,
+                ints_of(patch_indices(tile, next)[0]));
+    for (int next = lists.mixed; next; next = tile->patches[next].next) {
+        int32_t indices[LANES];
+        for (int lane = 0; lane < LANES; lane++) indices[lane] = patch_indices(tile, next)[lane];
+        add(surfaces, cluster, tile->patches[next].place, tile->patches[next].lanes,
+            ints_from_lanes(indices));
     }
 }
 
 void KERNEL(surfaces_add_lines)(Surfaces *surfaces, const Cluster *cluster, PatchLists lists) {
-    add_lines(surfaces, cluster, lists.uniform);
-    add_lines(surfaces, cluster, lists.mixed);
-}
-
-static void add_points(Surfaces *surfaces, const Cluster *cluster, int next) {
-    const Tile *tile = surfaces->tile;
-    const Draw *draw = surfaces->draw;
-    for (; next; next = tile->patches[next].next) {
-        Patch patch = tile->patches[next];
-        int at = surfaces_push(surfaces, patch);
-        Ints vertex = load_indices(tile, next);
-        if (surfaces->needs.colours)
-            surfaces->colours[at] = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, vertex));
-        for (int set = 0; set < MESH_UV_SETS; set++)
-            if (surfaces->needs.uv_sets[set])
-                surfaces->points[set][at] = (TexturePoints){
-                    .u = floats_from_bits(column_gather(draw, cluster, set ? COLUMN_U1 : COLUMN_U0, vertex)),
-                    .v = floats_from_bits(column_gather(draw, cluster, set ? COLUMN_V1 : COLUMN_V0, vertex))};
-        if (!surfaces->needs.normals) continue;
-        Vectors normal = normals_in_view(draw, column_gather(draw, cluster, COLUMN_NORMAL, vertex));
-        surfaces->normals[at] = vectors_flip(normal, -vectors_dot(normal, pixels_sight(tile, patch.place)));
-    }
+    add_lists(surfaces, cluster, lists, add_line_pixels);
 }
 
 void KERNEL(surfaces_add_points)(Surfaces *surfaces, const Cluster *cluster, PatchLists lists) {
-    add_points(surfaces, cluster, lists.uniform);
-    add_points(surfaces, cluster, lists.mixed);
+    add_lists(surfaces, cluster, lists, add_point_pixels);
 }

@@ -8,7 +8,7 @@
 
 #include "render/tile/pixels.h"
 
-// Few enough patches to stay in the first-level cache.
+// Few enough vectors to stay in the first-level cache.
 enum { QUEUE_LENGTH = 256 / LANES };
 
 typedef struct {
@@ -17,9 +17,17 @@ typedef struct {
 } TexturePoints;
 
 // Which of a queue's arrays are in use.
-typedef struct {
-    bool normals, colours, uv_sets[MESH_UV_SETS], tangents, marks;
-} Needs;
+typedef unsigned Needs;
+enum {
+    NEEDS_UVS = 1,
+    NEEDS_SECOND_UVS = 2,
+    NEEDS_NORMALS = 4,
+    NEEDS_COLOURS = 8,
+    NEEDS_TANGENTS = 16,
+    NEEDS_MARKS = 32
+};
+
+INLINE Needs needs_uv_set(int set) { return set ? NEEDS_SECOND_UVS : NEEDS_UVS; }
 
 typedef struct {
     Tile *tile;
@@ -28,7 +36,7 @@ typedef struct {
     Needs needs;
 
     int count;
-    Patch patches[QUEUE_LENGTH];
+    uint16_t places[2 * QUEUE_LENGTH], lanes[2 * QUEUE_LENGTH];
     Vectors normals[QUEUE_LENGTH]; // in view space, on the side that is seen, and of any length
     Colours colours[QUEUE_LENGTH]; // of the vertices
     TexturePoints points[MESH_UV_SETS][QUEUE_LENGTH];
@@ -64,10 +72,17 @@ void KERNEL(surfaces_sample)(const Surfaces *surfaces, MapKind kind, Ints texels
 void KERNEL(surfaces_light_simply)(const Surfaces *surfaces, Ints pixels[QUEUE_LENGTH]);
 void KERNEL(surfaces_light_physically)(const Surfaces *surfaces, Ints pixels[QUEUE_LENGTH]);
 
-// Returns the patch's place in the queue, where the caller sets what is needed.
-INLINE int surfaces_push(Surfaces *surfaces, Patch patch) {
+// Returns the number of vectors that the queue can take, which is at least one.
+INLINE int surfaces_make_room(Surfaces *surfaces) {
     if (surfaces->count == QUEUE_LENGTH) KERNEL(surfaces_flush)(surfaces);
-    surfaces->patches[surfaces->count] = patch;
+    return QUEUE_LENGTH - surfaces->count;
+}
+
+// Returns the vector's position in the queue, where the caller sets what is needed.
+INLINE int surfaces_push(Surfaces *surfaces, int place, uint32_t lanes) {
+    surfaces_make_room(surfaces);
+    surfaces->places[surfaces->count] = (uint16_t)place;
+    surfaces->lanes[surfaces->count] = (uint16_t)lanes;
     return surfaces->count++;
 }
 

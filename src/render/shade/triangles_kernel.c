@@ -18,12 +18,36 @@ INLINE Floats evaluate(const Row *rows, Lanes lanes, Vectors ray) {
     return vectors_dot(plane_of(rows, lanes), ray);
 }
 
-// The span is that of a cone through the pixel, so it needs no neighbouring pixels.
-INLINE TexturePoints find_texture_points(const Faces *faces, int set, Lanes lanes, Vectors ray) {
-    Floats inverse = 1.0F / evaluate(faces->total, lanes, ray);
+typedef struct {
+    Vectors planes[3];
+} NormalPlanes;
+
+INLINE NormalPlanes normal_planes(const Faces *faces, Lanes lanes) {
+    return (NormalPlanes){{plane_of(faces->normal[0], lanes), plane_of(faces->normal[1], lanes),
+                           plane_of(faces->normal[2], lanes)}};
+}
+
+INLINE Vectors normals_at(const NormalPlanes *n, Vectors ray) {
+    return (Vectors){vectors_dot(n->planes[0], ray), vectors_dot(n->planes[1], ray),
+                     vectors_dot(n->planes[2], ray)};
+}
+
+typedef struct {
+    Vectors total, u, v;
+    Floats span;
+} TexturePlanes;
+
+INLINE TexturePlanes texture_planes(const Faces *faces, int set, Lanes lanes) {
     Quads u = row_of(faces->uvs[set][0], lanes);
-    return (TexturePoints){vectors_dot(vectors_from_quads(u), ray) * inverse,
-                           evaluate(faces->uvs[set][1], lanes, ray) * inverse, u.w * inverse * inverse};
+    return (TexturePlanes){plane_of(faces->total, lanes), vectors_from_quads(u),
+                           plane_of(faces->uvs[set][1], lanes), u.w};
+}
+
+// The span is that of a cone through the pixel, so it needs no neighbouring pixels.
+INLINE TexturePoints texture_points_at(const TexturePlanes *t, Vectors ray) {
+    Floats inverse = 1.0F / vectors_dot(t->total, ray);
+    return (TexturePoints){vectors_dot(t->u, ray) * inverse, vectors_dot(t->v, ray) * inverse,
+                           t->span * inverse * inverse};
 }
 
 // Snapping lets a triangle cover samples just outside it, where its colours may leave their range.
@@ -46,47 +70,67 @@ INLINE void find_marks(Surfaces *surfaces, int at, const Faces *faces, Lanes lan
     surfaces->from_behind[at] = (uint16_t)mask_bits(floats_less(floats_of(0), row_of(faces->total, lanes).w));
 }
 
-// Where `needs`, `uniform` and `flat` are constants, the compiler drops all that they rule out.
-INLINE void add_patches(Surfaces *surfaces, const Faces *faces, int next, Needs needs, bool uniform,
-                        bool flat) {
+INLINE Vectors rays_at(const Tile *tile, int place, bool flat) {
+    return flat ? pixels_flat_rays(tile, place) : pixels_rays(tile, place);
+}
+
+// Fills the queue's positions from `first` for `count` vectors that lie in a row and show the same faces.
+// Where `needs` and `flat` are constants, the compiler drops all that they rule out.
+INLINE void interpolate(Surfaces *restrict surfaces, int first, int count, int place, const Faces *faces,
+                        Lanes lanes, Needs needs, bool flat) {
     const Tile *tile = surfaces->tile;
-
-    bool curved = !flat && tile->frame->view.projection == PROJECTION_ANGULAR;
-    while (next) {
-        Patch patch = tile->patches[next];
-        Lanes lanes = {patch_indices(tile, next), uniform};
-        next = patch.next;
-        int at = surfaces_push(surfaces, patch);
-        Vectors ray = curved ? pixels_rays(tile, patch.place) : pixels_flat_rays(tile, patch.place);
-
-        if (needs.normals)
-            surfaces->normals[at] =
-                (Vectors){evaluate(faces->normal[0], lanes, ray), evaluate(faces->normal[1], lanes, ray),
-                          evaluate(faces->normal[2], lanes, ray)};
-        for (int set = 0; set < MESH_UV_SETS; set++)
-            if (needs.uv_sets[set]) surfaces->points[set][at] = find_texture_points(faces, set, lanes, ray);
-        if (needs.colours)
-            surfaces->colours[at] = find_colours(faces, lanes, ray, surfaces->draw->translucent);
-        for (int i = 0; needs.tangents && i < 2; i++)
-            surfaces->tangents[i][at] = plane_of(faces->tangents[i], lanes);
-        if (needs.marks) find_marks(surfaces, at, faces, lanes, ray);
+    if (needs & NEEDS_NORMALS) {
+        NormalPlanes planes = normal_planes(faces, lanes);
+        for (int i = 0; i < count; i++)
+            surfaces->normals[first + i] = normals_at(&planes, rays_at(tile, place + i * LANES, flat));
     }
+    for (int set = 0; set < MESH_UV_SETS; set++) {
+        if (!(needs & needs_uv_set(set))) continue;
+        TexturePlanes planes = texture_planes(faces, set, lanes);
+        for (int i = 0; i < count; i++)
+            surfaces->points[set][first + i] =
+                texture_points_at(&planes, rays_at(tile, place + i * LANES, flat));
+    }
+    for (int i = 0; needs & NEEDS_COLOURS && i < count; i++)
+        surfaces->colours[first + i] =
+            find_colours(faces, lanes, rays_at(tile, place + i * LANES, flat), surfaces->draw->translucent);
+    for (int i = 0; needs & NEEDS_TANGENTS && i < count; i++)
+        for (int axis = 0; axis < 2; axis++)
+            surfaces->tangents[axis][first + i] = plane_of(faces->tangents[axis], lanes);
+    for (int i = 0; needs & NEEDS_MARKS && i < count; i++)
+        find_marks(surfaces, first + i, faces, lanes, rays_at(tile, place + i * LANES, flat));
 }
 
 INLINE void add_lists(Surfaces *surfaces, const Faces *faces, PatchLists lists, Needs needs, bool flat) {
-    add_patches(surfaces, faces, lists.uniform, needs, true, flat);
-    add_patches(surfaces, faces, lists.mixed, needs, false, flat);
+    const Tile *tile = surfaces->tile;
+    for (int next = lists.uniform; next; next = tile->patches[next].next)
+        for (int place = tile->patches[next].place, left = tile->patches[next].length; left > 0;) {
+            int count = int_min(left, surfaces_make_room(surfaces)), first = surfaces->count;
+            // A whole queue's worth, to spare a loop of unknown length. The arrays have room for the excess.
+            for (int i = 0; i < QUEUE_LENGTH; i++) {
+                surfaces->places[first + i] = (uint16_t)(place + i * LANES);
+                surfaces->lanes[first + i] = ALL_LANES;
+            }
+            surfaces->count += count;
+            interpolate(surfaces, first, count, place, faces, (Lanes){patch_indices(tile, next), true}, needs,
+                        flat);
+            place += count * LANES;
+            left -= count;
+        }
+    for (int next = lists.mixed; next; next = tile->patches[next].next) {
+        int place = tile->patches[next].place, at = surfaces_push(surfaces, place, tile->patches[next].lanes);
+        interpolate(surfaces, at, 1, place, faces, (Lanes){patch_indices(tile, next), false}, needs, flat);
+    }
 }
 
 void KERNEL(surfaces_add_triangles)(Surfaces *surfaces, const Cluster *cluster, PatchLists lists) {
-    Needs needs = surfaces->needs;
-    bool rare = needs.colours || needs.uv_sets[1] || needs.tangents || needs.marks;
     Faces faces;
-    if (rare || needs.normals || needs.uv_sets[0]) KERNEL(faces_prepare)(&faces, surfaces, cluster, lists);
-    if (rare || !needs.normals || surfaces->tile->frame->view.projection == PROJECTION_ANGULAR)
-        add_lists(surfaces, &faces, lists, needs, false);
-    else if (needs.uv_sets[0])
-        add_lists(surfaces, &faces, lists, (Needs){.normals = true, .uv_sets = {true}}, true);
+    if (surfaces->needs) KERNEL(faces_prepare)(&faces, surfaces, cluster, lists);
+    bool flat = surfaces->tile->frame->view.projection != PROJECTION_ANGULAR;
+    if (flat && surfaces->needs == NEEDS_NORMALS)
+        add_lists(surfaces, &faces, lists, NEEDS_NORMALS, true);
+    else if (flat && surfaces->needs == (NEEDS_NORMALS | NEEDS_UVS))
+        add_lists(surfaces, &faces, lists, NEEDS_NORMALS | NEEDS_UVS, true);
     else
-        add_lists(surfaces, &faces, lists, (Needs){.normals = true}, true);
+        add_lists(surfaces, &faces, lists, surfaces->needs, false);
 }

@@ -14,8 +14,16 @@ INLINE Mask mask_from_bits(uint32_t bits) {
     return ((int32_t)bits & lane_bits) == lane_bits;
 }
 
+// GCC makes two instructions out of each of these intrinsics, in the innermost loops.
+INLINE Mask ints_less(Ints a, Ints b) {
+    Mask less;
+    __asm__("vpcmpgtd %2, %1, %0" : "=x"(less) : "x"(b), "x"(a));
+    return less;
+}
 INLINE Ints ints_select(Mask mask, Ints yes, Ints no) {
-    return (Ints)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)mask);
+    Ints chosen;
+    __asm__("vblendvps %3, %2, %1, %0" : "=x"(chosen) : "x"(no), "x"(yes), "x"(mask));
+    return chosen;
 }
 INLINE Ints ints_min(Ints a, Ints b) { return (Ints)_mm256_min_epi32((__m256i)a, (__m256i)b); }
 INLINE Ints ints_max(Ints a, Ints b) { return (Ints)_mm256_max_epi32((__m256i)a, (__m256i)b); }

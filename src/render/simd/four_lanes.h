@@ -1,6 +1,7 @@
 // What SSE2 and NEON do alike. The including file has defined mask_bits(), ints_select() and transpose().
 #pragma once
 
+INLINE Mask ints_less(Ints a, Ints b) { return a < b; }
 INLINE Mask mask_from_bits(uint32_t bits) { return ((int32_t)bits & (Ints){1, 2, 4, 8}) != 0; }
 INLINE Ints ints_min(Ints a, Ints b) { return ints_select(a < b, a, b); }
 INLINE Ints ints_max(Ints a, Ints b) { return ints_select(a > b, a, b); }

@@ -8,7 +8,7 @@ typedef Ints Mask;
 
 INLINE Mask floats_less(Floats a, Floats b) { return a < b; }
 INLINE Mask floats_at_most(Floats a, Floats b) { return a <= b; }
-INLINE Mask ints_less(Ints a, Ints b) { return a < b; }
+
 INLINE Mask ints_equal(Ints a, Ints b) { return a == b; }
 INLINE Mask mask_without(Mask mask, Mask removed) { return mask & ~removed; }
 

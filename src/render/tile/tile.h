@@ -32,11 +32,11 @@ typedef struct {
     uint32_t rank; // of the draw
 } Slot;
 
-// The pixels of one vector that show one slot.
+// The pixels of one vector that show one slot. Or several whole vectors in a row that show one primitive.
 typedef struct {
-    _Alignas(8) uint16_t place;
-    uint16_t lanes;
-    uint16_t next; // the slot's next patch; 0 ends the list
+    uint16_t place, lanes;
+    uint16_t length; // in vectors
+    uint16_t next;   // the slot's next patch; 0 ends the list
 } Patch;
 
 // The first of a slot's patches that show one primitive in every lane, and the first of the others.
@@ -74,7 +74,8 @@ typedef struct {
     Slot slots[TILE_SLOTS]; // in the order of drawing, from 1
     PatchLists patch_lists[TILE_SLOTS];
     Patch patches[TILE_PIXELS + 1];
-    // The index in each lane of each patch. Lanes outside it repeat one inside, so all are safe to look up.
+    // The index in each lane of each patch; a uniform one has only the first. Lanes outside a patch repeat
+    // one inside, so all are safe to look up.
     uint8_t patch_indices[(TILE_PIXELS + 1) * BLOCK_PIXELS];
 
     const Frame *frame;
