@@ -97,7 +97,10 @@ void window_close(Window *window) {
     if (window->handle) SDL_DestroyWindow(window->handle);
     path_list_release(&window->dropped);
     free(window);
-    SDL_Quit();
+    // SDL wakes itself through a second connection to X, where the last wake-up can arrive after the window
+    // has gone. Closing that connection would collect the error, and Xlib would exit with status 1.
+    const char *driver = SDL_GetCurrentVideoDriver();
+    if (!driver || SDL_strcmp(driver, "x11") != 0) SDL_Quit();
 }
 
 // On X11 a point is always a pixel, so only the density tells of a fine display. A virtual one has none, and
