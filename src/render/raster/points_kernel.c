@@ -28,7 +28,7 @@ INLINE void add_pixels(Fragments *fragments, Mask mask, Ints x, Ints y, Ints ind
 }
 
 // A dense cloud has many points for each pixel, and they get the shortest way. Returns false, having drawn
-// nothing, if some point is wider than a pixel.
+// nothing, if some point is wider than a pixel. Of points that coincide, here the last is seen.
 static bool draw_single_pixels(Tile *tile, const Draw *draw, const Cluster *cluster, int32_t first_id) {
     const Lens lens = tile->lens;
     int count = cluster->vertex_count;
@@ -57,15 +57,25 @@ static bool draw_single_pixels(Tile *tile, const Draw *draw, const Cluster *clus
         ints_store(places + first, TILE_PLACE(column, row));
         ints_store(offers + first, ints_select(inside, floats_bits(p.nearness), ints_of(0)));
     }
-    // Half of these tests go either way, so a loser stores its id to no effect instead of branching.
-    int32_t unused;
+    // The depth test alone is one maximum, with no branch to mispredict. Then the few winners are looked for.
     for (int i = 0; i < count; i++) {
-        int32_t place = places[i], old, *targets[2] = {&unused, &tile->ids[place]};
-        memcpy(&old, &tile->nearness[place], sizeof old);
-        int32_t best = int_max(old, offers[i]);
-        memcpy(&tile->nearness[place], &best, sizeof best);
-        *targets[offers[i] > old] = first_id + i;
+        int32_t best;
+        memcpy(&best, &tile->nearness[places[i]], sizeof best);
+        best = int_max(best, offers[i]);
+        memcpy(&tile->nearness[places[i]], &best, sizeof best);
     }
+    int32_t winners[CLUSTER_MAX_POINTS + LANES];
+    int winner_count = 0;
+    for (int first = 0; first < count; first += LANES) {
+        int32_t best[LANES];
+        for (int lane = 0; lane < LANES; lane++)
+            memcpy(&best[lane], &tile->nearness[places[first + lane]], sizeof *best);
+        Ints offer = ints_load(offers + first);
+        Mask won = ints_equal(ints_from_lanes(best), offer) & ints_less(ints_of(0), offer) &
+                   mask_first(count - first);
+        winner_count += ints_compress(winners + winner_count, won, first + lane_numbers());
+    }
+    for (int i = 0; i < winner_count; i++) tile->ids[places[winners[i]]] = first_id + winners[i];
     return true;
 }
 
