@@ -190,7 +190,7 @@ static void spacing_closes_a_grid_whatever_strays_there_are(void **state) {
     }
     assert_true(closed > mesh.vertex_count * 98 / 100);
     assert_true(clusters.max_spacing * 200 < 17);
-    assert_true(mesh.vertex_count / clusters.full.cluster_count >= 230);
+    assert_true(mesh.vertex_count >= 230 * clusters.full.cluster_count);
     cluster_mesh_release(&clusters);
     mesh_release(&mesh);
 }

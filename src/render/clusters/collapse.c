@@ -12,22 +12,20 @@
 #define THINNEST 1e-4F
 
 static Float4 colour_of(const Patch *patch, int vertex) {
-    uint32_t bits = patch_vertex(patch, vertex)[patch->layout.place[COLUMN_COLOUR]].bits;
+    uint32_t bits = patch_word(patch, vertex, COLUMN_COLOUR)->bits;
     return __builtin_convertvector(colour_unpack(bits), Float4);
 }
 
 static Float4 normal_of(const Patch *patch, int vertex) {
-    return normal_unpack(patch_vertex(patch, vertex)[patch->layout.place[COLUMN_NORMAL]].bits);
+    return normal_unpack(patch_word(patch, vertex, COLUMN_NORMAL)->bits);
 }
 
 static Float4 uv_of(const Patch *patch, int vertex, int set) {
-    const Word *uv = patch_vertex(patch, vertex) + patch->layout.place[COLUMN_U0 + 2 * set];
+    const Word *uv = patch_word(patch, vertex, COLUMN_U0 + 2 * set);
     return (Float4){uv[0].real, uv[1].real, 0, 0};
 }
 
-static bool has_uvs(const Patch *patch, int set) {
-    return patch->layout.place[COLUMN_U0 + 2 * set] != COLUMN_ABSENT;
-}
+static bool has_uvs(const Patch *patch, int set) { return patch_has(patch, COLUMN_U0 + 2 * set); }
 
 static float colour_change(Float4 difference) {
     Float4 size = float4_max(difference, -difference);
@@ -109,7 +107,7 @@ bool ring_measure(Ring *ring, const Patch *patch) {
     }
     for (int i = 0; i < count; i++) {
         ring->promise[i] += 0.25F * lengths[i];
-        if (patch->layout.place[COLUMN_COLOUR] != COLUMN_ABSENT)
+        if (patch_has(patch, COLUMN_COLOUR))
             ring->promise[i] += ring->radius * colour_change(colour_of(patch, ring->vertices[i][0]) -
                                                              colour_of(patch, ring->vertices[i][1]));
         if (ring->seams && !(ring->seams >> i & 1)) ring->promise[i] = INFINITY;
@@ -135,7 +133,7 @@ static float attribute_change(const Patch *patch, int vertex, const uint16_t cor
     for (int i = 0; i < 3; i++) normal += normal_of(patch, corners[i]) * weights[i];
     // One less the cosine of the angle, so a feature is lost when its normal turns by a right angle.
     float change = float4_dot(normal, normal) / 2;
-    if (patch->layout.place[COLUMN_COLOUR] != COLUMN_ABSENT) {
+    if (patch_has(patch, COLUMN_COLOUR)) {
         Float4 colour = -colour_of(patch, vertex);
         for (int i = 0; i < 3; i++) colour += colour_of(patch, corners[i]) * weights[i];
         change = float_max(change, colour_change(colour));
@@ -206,8 +204,9 @@ float ring_collapse_error(const Ring *ring, const Patch *patch, int target,
     const float *x = ring->x + target, *y = ring->y + target, *z = ring->z + target;
     int count = ring->count;
     float sides[RING_MAX], error = 0;
-    for (int i = 1; i < count; i++) sides[i] = x[0] * y[i] - y[0] * x[i];
+    sides[1] = x[0] * y[1] - y[0] * x[1];
     for (int i = 1; i < count - 1; i++) {
+        sides[i + 1] = x[0] * y[i + 1] - y[0] * x[i + 1];
         float area = sides[i] + x[i] * y[i + 1] - y[i] * x[i + 1] - sides[i + 1];
         if (!(area > THINNEST * ring->radius * ring->radius)) return INFINITY;
     }

@@ -10,7 +10,8 @@
 #include "base/progress.h"
 #include "render/clusters/cluster.h"
 
-// Within the sphere, a simplified surface is at most `error` from the full one. All in the mesh's units.
+// Within the sphere, a simplified surface is `error` from the full one where it was measured to be farthest.
+// All in the mesh's units.
 typedef struct {
     float centre[3], radius, error;
 } DetailBound;

@@ -72,7 +72,7 @@ static void write_primitives(const Patch *patch, const uint16_t *order, const Cl
 
 static void write_cluster(const Patch *patch, const uint16_t *order, const Cluster *cluster,
                           Numbering *numbering) {
-    uint16_t vertices[CLUSTER_MAX_POINTS];
+    uint16_t vertices[CLUSTER_MAX_POINTS] = {0};
     int count = cluster->vertex_count, padded = cluster_padded(count);
     if (patch->kind == PRIMITIVE_POINTS)
         memcpy(vertices, order, count * sizeof *order);

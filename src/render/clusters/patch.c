@@ -24,7 +24,8 @@ void patch_init(Patch *patch, PrimitiveKind kind, const ClusterLayout *layout, i
 static inline uint16_t *find_site(const Patch *patch, const Word *position, size_t slot) {
     for (size_t mask = SIZE_MAX >> patch->table_shift;; slot = (slot + 1) & mask) {
         uint16_t *entry = &patch->table[slot];
-        if (*entry == PATCH_NONE || memcmp(patch_vertex(patch, *entry), position, 3 * sizeof(Word)) == 0)
+        if (*entry == PATCH_NONE ||
+            memcmp(&patch_vertex(patch, *entry)->bits, &position->bits, 3 * sizeof(uint32_t)) == 0)
             return entry;
     }
 }
@@ -153,13 +154,14 @@ typedef struct {
 
 static void weld_with_attributes(Patch *patch, const Mesh *mesh, const Block *block, Recent *recent,
                                  uint16_t *vertices) {
-    for (int i = 0; i < block->count * (int)mesh->kind; i++) {
+    for (int i = 0, primitive = 0; i < block->count * (int)mesh->kind; i++) {
+        primitive += i == (primitive + 1) * (int)mesh->kind;
         __builtin_prefetch(mesh->positions + 3 * (size_t)block->upcoming[i]);
         uint16_t *site = find_site(patch, block->positions[i], block->slots[i]);
         if (*site == PATCH_NONE || mesh->face_colours || recent[*site].source != block->sources[i]) {
             Word row[COLUMN_COUNT];
             memcpy(row, block->positions[i], sizeof block->positions[i]);
-            read_attributes(patch, mesh, block->primitives[i / (int)mesh->kind], block->sources[i], row);
+            read_attributes(patch, mesh, block->primitives[primitive], block->sources[i], row);
             uint16_t vertex = weld_at(patch, site, row);
             recent[*site] = (Recent){block->sources[i], vertex};
         }

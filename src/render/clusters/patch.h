@@ -50,6 +50,14 @@ static inline Word *patch_vertex(const Patch *patch, int vertex) {
     return patch->vertices + vertex * patch->layout.count;
 }
 
+static inline bool patch_has(const Patch *patch, Column column) {
+    return patch->layout.place[column] != COLUMN_ABSENT;
+}
+
+static inline Word *patch_word(const Patch *patch, int vertex, Column column) {
+    return patch_vertex(patch, vertex) + patch->layout.place[column];
+}
+
 static inline Float4 patch_position(const Patch *patch, int vertex) {
     return (Float4)((Int4)float4_load(patch_vertex(patch, vertex)) & (Int4){-1, -1, -1, 0});
 }

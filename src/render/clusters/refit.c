@@ -5,7 +5,7 @@
 #include "render/clusters/star.h"
 #include "render/clusters/tree.h"
 
-enum { NODES_PER_TASK = 4 };
+enum { NODES_PER_TASK = 8 };
 
 typedef struct {
     ClusterMesh *clusters;
@@ -112,6 +112,27 @@ static void refit_cluster(const Refit *refit, const Cluster *cluster) {
     }
 }
 
+// Refitting is bound by memory. Clusters are stored in the order of the nodes, so the columns of the one
+// after next are fetched early, and then, by its sources, the vertices of the next. GCC drops a call to a
+// function that only prefetches, unless it is inlined first.
+__attribute__((always_inline)) static inline void prefetch_after(const Refit *refit, size_t index) {
+    const ClusterSet *set = &refit->clusters->full;
+    const ClusterLayout *layout = &refit->clusters->layout;
+    const Mesh *mesh = refit->mesh;
+    if (index + 2 >= set->cluster_count) return;
+    const Cluster *next = &set->clusters[index + 1], *later = next + 1;
+    for (const char *line = cluster_column(later, 0), *end = cluster_column(later, layout->count); line < end;
+         line += CACHE_LINE)
+        __builtin_prefetch(line);
+    const uint32_t *sources = cluster_column(next, layout->place[COLUMN_SOURCE]);
+    for (int i = 0; i < next->vertex_count; i++) {
+        size_t source = sources[i];
+        __builtin_prefetch(mesh->positions + 3 * source);
+        if (mesh->normals) __builtin_prefetch(mesh->normals + 3 * source);
+        if (mesh->colours) __builtin_prefetch(mesh->colours + source);
+    }
+}
+
 static void refit_cluster_lanes(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     const Refit *refit = context;
@@ -120,6 +141,7 @@ static void refit_cluster_lanes(void *context, size_t begin, size_t end, int wor
         for (int lane = 0; lane < node->child_count; lane++) {
             if (!(node->child[lane] & NODE_CHILD_IS_CLUSTER)) continue;
             const Cluster *cluster = &set->clusters[node->child[lane] & ~NODE_CHILD_IS_CLUSTER];
+            prefetch_after(refit, (size_t)(cluster - set->clusters));
             refit_cluster(refit, cluster);
             node_set_box(node, lane, cluster_box(cluster));
         }

@@ -204,7 +204,7 @@ static void add_part(Splitter *s, int end, int vertex_count) {
 // Makes one cluster of the range, or two by a cut across `axis` that wastes the fewest rows, if it can.
 static bool finish(Splitter *s, int axis, int begin, int end) {
     const uint16_t *list = s->lists[axis];
-    uint16_t low[CLUSTER_MAX_POINTS + 1], high[CLUSTER_MAX_POINTS + 1];
+    uint16_t low[CLUSTER_MAX_POINTS + 1] = {0}, high[CLUSTER_MAX_POINTS + 1] = {0};
     int count = end - begin, most = count_fitting(s, list + begin, 1, count, low);
     if (most == count) {
         add_part(s, end, low[count]);

@@ -113,18 +113,17 @@ static uint32_t gather_star(const Smoothing *s, int site, StarCorner *star) {
 
 // Returns a copy of `vertex` with this normal. The copies of a vertex are linked by `next_at_site`.
 static uint16_t vertex_with_normal(Patch *patch, uint16_t vertex, uint32_t normal) {
-    int place = patch->layout.place[COLUMN_NORMAL];
-    if (!patch_vertex(patch, vertex)[place].bits) {
-        patch_vertex(patch, vertex)[place].bits = normal;
+    if (!patch_word(patch, vertex, COLUMN_NORMAL)->bits) {
+        patch_word(patch, vertex, COLUMN_NORMAL)->bits = normal;
         patch->next_at_site[vertex] = PATCH_NONE;
     }
     uint16_t copy = vertex;
     for (int tries = 0; copy != PATCH_NONE && tries < MAX_COPY_SEARCH;
          tries++, copy = patch->next_at_site[copy])
-        if (patch_vertex(patch, copy)[place].bits == normal) return copy;
+        if (patch_word(patch, copy, COLUMN_NORMAL)->bits == normal) return copy;
     copy = (uint16_t)patch->vertex_count++;
     memcpy(patch_vertex(patch, copy), patch_vertex(patch, vertex), patch->layout.count * sizeof(Word));
-    patch_vertex(patch, copy)[place].bits = normal;
+    patch_word(patch, copy, COLUMN_NORMAL)->bits = normal;
     patch->sites[copy] = patch->sites[vertex];
     patch->next_at_site[copy] = patch->next_at_site[vertex];
     return patch->next_at_site[vertex] = copy;
@@ -209,12 +208,11 @@ bool surface_smooth_patch(Patch *patch, Seam *seam, Scratch scratch) {
     s.weights = scratch_take(&scratch, triangles + 3, sizeof *s.weights);
     s.triples = scratch_take(&scratch, triangles, sizeof *s.triples);
     s.next_corner = scratch_take(&scratch, 4 * triangles, sizeof *s.next_corner);
-    int place = patch->layout.place[COLUMN_NORMAL];
     for (int i = 0; i < s.site_limit; i++)
         s.sites[i] = (Site){.hash = (uint32_t)(position_hash(patch_vertex(patch, i)) >> 32),
                             .first_corner = PATCH_NONE,
                             .piece = PATCH_NONE,
-                            .lacked_normal = !patch_vertex(patch, i)[place].bits};
+                            .lacked_normal = !patch_word(patch, i, COLUMN_NORMAL)->bits};
     sets_init(s.pieces, vertices);
 
     *seam = (Seam){0};
@@ -223,7 +221,7 @@ bool surface_smooth_patch(Patch *patch, Seam *seam, Scratch scratch) {
     find_creases(&s);
     if (!solve_stars(&s, seam, scratch)) return false;
     for (int i = 0; i < s.site_limit; i++) {
-        uint32_t *normal = &patch_vertex(patch, i)[place].bits;
+        uint32_t *normal = &patch_word(patch, i, COLUMN_NORMAL)->bits;
         Float4 mean = s.sites[patch->sites[i]].mean;
         if (!*normal) *normal = cluster_pack_normal(mean[0], mean[1], mean[2]);
         if (!*normal) *normal = NORMAL_FALLBACK;

@@ -18,7 +18,7 @@ static Float4 cell_corner(Float4 position, float cell) {
 }
 
 void thin_patch(const Patch *patch, float cell, Patch *thinned, Scratch scratch) {
-    int bits = 1, colour_place = patch->layout.place[COLUMN_COLOUR], count = 0;
+    int bits = 1, count = 0;
     while (1 << bits < 2 * patch->vertex_count) bits++;
     uint16_t *table = scratch_filled(&scratch, (size_t)1 << bits, sizeof *table, 0xFF);
     Cell *cells = scratch_take(&scratch, (size_t)patch->vertex_count, sizeof *cells);
@@ -39,8 +39,8 @@ void thin_patch(const Patch *patch, float cell, Patch *thinned, Scratch scratch)
         }
         Cell *home = &cells[table[slot]];
         home->offsets += position - corner + (Float4){0, 0, 0, 1};
-        if (colour_place != COLUMN_ABSENT)
-            home->colour += colour_unpack(patch_vertex(patch, i)[colour_place].bits);
+        if (patch_has(patch, COLUMN_COLOUR))
+            home->colour += colour_unpack(patch_word(patch, i, COLUMN_COLOUR)->bits);
     }
     for (int i = 0; i < count; i++) {
         // The mean, kept within the middle half of the cell to bound the error.
@@ -52,8 +52,9 @@ void thin_patch(const Patch *patch, float cell, Patch *thinned, Scratch scratch)
         memcpy(row, &mean, 3 * sizeof(Word));
         Int4 colour =
             __builtin_convertvector(__builtin_convertvector(cells[i].colour, Float4) / members + 0.5F, Int4);
-        if (colour_place != COLUMN_ABSENT)
-            row[colour_place].bits = pixel_from_bytes(colour[2], colour[1], colour[0], colour[3]);
+        if (patch_has(patch, COLUMN_COLOUR))
+            patch_word(thinned, i, COLUMN_COLOUR)->bits =
+                pixel_from_bytes(colour[2], colour[1], colour[0], colour[3]);
         thinned->primitives[i] = (PatchPrimitive){{(uint16_t)i, (uint16_t)i, (uint16_t)i}, 0};
     }
     thinned->vertex_count = thinned->primitive_count = count;
