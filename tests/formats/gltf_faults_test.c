@@ -120,6 +120,20 @@ static void decompression_is_limited(void **state) {
     }
 }
 
+// Headers for a mesh of 100 million triangles, and for a cloud of 400 million points.
+static void draco_counts_are_checked_before_decoding(void **state) {
+    (void)state;
+    const char headers[][32] = {"DRACO\2\2\1\1\0\0\0\x80\xe1\xeb\x17\x80\xc2\xd7\x2f\1\x80\xc2\xd7\x2f",
+                                "DRACO\2\3\0\0\0\0\0\x84\xd7\x17\1\1\0\x09\3\0\0\2"};
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
+        Glb glb = glb_with_triangle();
+        glb_view(&glb, headers[i], sizeof headers[i], "");
+        refuse_capped(&glb,
+                      TRIANGLE_MESH("", ",'extensions':{'KHR_draco_mesh_compression':{'bufferView':1}}"),
+                      "bufferViews[1]: expands to more than 256 MiB");
+    }
+}
+
 static void instancing_is_limited(void **state) {
     (void)state;
     Glb glb = glb_with_triangle();
@@ -146,6 +160,7 @@ int main(void) {
         cmocka_unit_test(a_buffer_counts_against_the_size_limit),
         cmocka_unit_test(counts_are_checked_before_anything_is_allocated),
         cmocka_unit_test(decompression_is_limited),
+        cmocka_unit_test(draco_counts_are_checked_before_decoding),
         cmocka_unit_test(instancing_is_limited),
         cmocka_unit_test(running_out_of_memory_is_a_message),
     };

@@ -2,6 +2,9 @@
 #include "formats/3mf/paint.h"
 #include "support/archive.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #define BAMBU_MODEL                                                                                      \
     {"3D/Objects/a.model", MODEL("<object id='1'>" RECTANGLE("", "paint_color='8'") "</object>", "")}, { \
         ROOT_PART, MODEL("<object id='9'><components>" COMPONENT COMPONENT COMPONENT COMPONENT           \
@@ -41,6 +44,34 @@ static void damaged_settings_cost_only_the_colours(void **state) {
     assert_int_equal(measure_scene(scene, NULL).triangles, 8);
     assert_warning(scene, "project_settings.config: line 2: bad JSON");
     scene_destroy(scene);
+}
+
+// A fuzzer's changes to these parts would only ever fail the archive's checksum.
+static void no_change_to_the_settings_costs_the_shapes(void **state) {
+    (void)state;
+    const char *const parts[][2] = {
+        {"Metadata/project_settings.config", "{\"filament_colour\":[\"#FF0000\",\"\"],\"mixed_filament_"
+                                             "definitions\":\"1,2,1,1,50,0,g;2,1,1,1,0,0,g,112\"}"},
+        {"Metadata/Slic3r_PE.config", "; extruder_colour = \"\";#00FF00\n; filament_colour = #FF8000\n"},
+        {"Metadata/Slic3r_PE_model.config",
+         "<c><object id='1'><volume firstid='0' lastid='0'/><volume firstid='1' lastid='1'/></object></c>"}};
+    const char marks[] = "0199-,;=#\"\n ";
+    Random random = {1};
+    for (size_t i = 0; i < 450; i++) {
+        char *text = strdup(parts[i % 3][1]), name[32];
+        for (size_t change = 0; change <= i % 4; change++) {
+            size_t at = random_next(&random) % strlen(text);
+            text[at] = marks[random_next(&random) % strlen(marks)];
+        }
+        snprintf(name, sizeof name, "%zu.3mf", i);
+        Scene *scene = must_load_file(
+            SCRATCH_ZIP(name, {parts[i % 3][0], text},
+                        {ROOT_PART, MODEL("<object id='1'>" RECTANGLE("", "paint_color='0C'") "</object>",
+                                          "<item objectid='1'/>")}));
+        assert_near(measure_scene(scene, NULL).area, 2, 0);
+        scene_destroy(scene);
+        free(text);
+    }
 }
 
 static void prusa_volumes_are_runs_of_triangles(void **state) {
@@ -84,6 +115,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bambu_parts_have_their_names_and_filaments),
         cmocka_unit_test(damaged_settings_cost_only_the_colours),
+        cmocka_unit_test(no_change_to_the_settings_costs_the_shapes),
         cmocka_unit_test(prusa_volumes_are_runs_of_triangles),
         cmocka_unit_test(a_painted_triangle_takes_the_filament_that_covers_most),
     };

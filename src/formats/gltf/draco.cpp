@@ -1,7 +1,11 @@
 #include "formats/gltf/draco.h"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <exception>
 #include <memory>
@@ -10,6 +14,36 @@ struct DracoMesh {
     std::unique_ptr<draco::PointCloud> points;
     const draco::Mesh *surface; // the same object, if it has triangles
 };
+
+// Versions before 2 store counts as 32 bits, and so do some later streams.
+static uint32_t read_count(draco::DecoderBuffer *buffer, bool is_varint) {
+    uint32_t count = 0;
+    return (is_varint ? draco::DecodeVarint(&count, buffer) : buffer->Decode(&count)) ? count : 0;
+}
+
+size_t draco_declared_count(const uint8_t *bytes, size_t size) {
+    try {
+        draco::DecoderBuffer buffer;
+        buffer.Init(reinterpret_cast<const char *>(bytes), size);
+        draco::DracoHeader header;
+        draco::GeometryMetadata metadata;
+        if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) return 0;
+        int version = 100 * header.version_major + header.version_minor;
+        if (version >= 103 && header.flags & METADATA_FLAG_MASK &&
+            !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata))
+            return 0;
+        if (header.encoder_type == draco::POINT_CLOUD) return read_count(&buffer, false);
+        bool is_edgebreaker = header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING;
+        bool is_varint = version >= (is_edgebreaker ? 200 : 202);
+        uint8_t traversal;
+        if (is_edgebreaker && !buffer.Decode(&traversal)) return 0;
+        if (is_edgebreaker && version < 202) read_count(&buffer, is_varint); // of split vertices
+        uint32_t first = read_count(&buffer, is_varint);
+        return std::max(first, read_count(&buffer, is_varint));
+    } catch (const std::exception &) { // the metadata is too large
+        return SIZE_MAX;
+    }
+}
 
 DracoMesh *draco_decode(const uint8_t *bytes, size_t size, char *message, size_t message_size) {
     try {

@@ -13,6 +13,12 @@ extern "C" {
 
 typedef struct DracoMesh DracoMesh;
 
+// The decoder allocates for as many vertices and triangles as the header declares, about this many bytes
+// each.
+enum { DRACO_BYTES_PER_ELEMENT = 32 };
+// The larger of the two counts; 0 if there is no header.
+size_t draco_declared_count(const uint8_t *bytes, size_t size);
+
 // A mesh or a point cloud. NULL on failure, with the cause in `message`.
 DracoMesh *draco_decode(const uint8_t *bytes, size_t size, char *message, size_t message_size);
 void draco_destroy(DracoMesh *mesh);

@@ -154,6 +154,9 @@ static bool decompress(Vertices *vertices, const json_t *extension) {
                          &element, vertices->error))
         return false;
     const View *view = &vertices->gltf->views[element.index];
+    if (!gltf_spend(vertices->gltf, draco_declared_count(view->bytes, view->size), DRACO_BYTES_PER_ELEMENT,
+                    vertices->error))
+        return error_prefix(vertices->error, "bufferViews[%zu]", element.index);
     char cause[200];
     vertices->draco = draco_decode(view->bytes, view->size, cause, sizeof cause);
     if (!vertices->draco)
