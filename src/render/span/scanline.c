@@ -1,6 +1,7 @@
 #include "render/span/scanline.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 // Two nearnesses that differ by less than this share may be in either order for rounding alone.
 #define ROUNDING 1e-6F
@@ -33,10 +34,8 @@ static inline void compare(Contest *contest, Span old, int left, int right) {
     float first = span_nearness(contest->span, left) - span_nearness(&old, left);
     float last = span_nearness(contest->span, right - 1) - span_nearness(&old, right - 1);
     float doubt = ROUNDING * (contest->span->nearness + span_nearness(contest->span, right - 1));
-    if (first > doubt && last > doubt) return;
-    if (first < -doubt && last < -doubt)
-        concede(contest, left, right);
-    else if (right - left > 1)
+    bool is_clear = (first > doubt && last > doubt) || (first < -doubt && last < -doubt);
+    if (!is_clear && right - left > 1)
         compare_in_halves(contest, old, left, right,
                           fabsf(first - last) > 2 * doubt ? first / (first - last) : 0.5F);
     else if (!(first > 0))

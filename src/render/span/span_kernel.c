@@ -81,10 +81,10 @@ static void write_row_within_limits(Tile *tile, int y, const PixelRow *row) {
 
 // Moves the visible spans into the tile's pixels.
 static void write_spans(Tile *tile, bool has_limits) {
+    PixelRow row = {0};
     for (int y = 0; y < tile->height; y++) {
         Scanline *line = &tile->scanlines[y];
         if (line->starts == 1 && line->spans[0].id == ID_NOTHING) continue;
-        PixelRow row;
         expand(line, &row);
         if (has_limits)
             write_row_within_limits(tile, y, &row);
