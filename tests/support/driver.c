@@ -25,7 +25,10 @@ Settings driver_settings(const char *const *files, size_t count) {
 Driver driver_open(const Settings *settings) {
     Error error;
     Driver driver = {.app = app_create(settings, 100, &error)};
-    if (!driver.app) fail_msg("%s", error.message);
+    if (!driver.app) {
+        fail_msg("%s", error.message);
+        abort(); // not reached, which cmocka's header does not say
+    }
     driver_resize(&driver, settings->resolution[0], settings->resolution[1]);
     driver_settle(&driver);
     return driver;

@@ -33,7 +33,9 @@ static void push_key(SDL_Scancode scancode, Uint16 modifiers, bool repeat) {
 }
 
 static void push_drop(Uint32 type, const char *path) {
-    SDL_PushEvent(&(SDL_Event){.drop = {type, .file = path ? SDL_strdup(path) : NULL}});
+    SDL_Event event = {.drop.type = type};
+    if (path) SDL_asprintf(&event.drop.file, "%s", path);
+    SDL_PushEvent(&event);
 }
 
 static void files_dropped_together_come_as_one_event(void **state) {

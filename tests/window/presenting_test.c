@@ -8,11 +8,11 @@
 
 static void without_a_display_it_points_to_output(void **state) {
     (void)state;
-    char *display = strdup(getenv("DISPLAY"));
+    char display[32];
+    snprintf(display, sizeof display, "%s", getenv("DISPLAY"));
     unsetenv("DISPLAY");
     swoop_start(NULL);
     setenv("DISPLAY", display, 1);
-    free(display);
     assert_int_equal(swoop_wait(), 1);
     assert_true(swoop_has_reported("--output"));
 }
