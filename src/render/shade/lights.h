@@ -19,7 +19,7 @@ INLINE Floats key_share(const Tile *tile, int place) {
 // Light adds up linearly, and its square root is close to its display value.
 INLINE Lit light_studio(Vectors normal, float intensity, Floats ambient, Floats direct) {
     Vectors n = vectors_normalize(normal);
-    Floats soft = 0.135F - 0.075F * n.y + 0.2F * floats_positive(vectors_along(n, studio_fill));
+    Floats soft = 0.135F - 0.075F * n.y + 0.13F * floats_positive(vectors_along(n, studio_fill));
     Floats key = floats_positive(vectors_along(n, studio_key)) * direct;
     // The least value keeps its 32nd power clear of the slow, denormal floats.
     Floats shine = floats_max(vectors_along(n, studio_highlight), floats_of(0.125F));

@@ -42,8 +42,8 @@ typedef struct {
 } Matter;
 
 // The light that a white matt surface facing each soft box reflects.
-#define KEY_POWER 0.82F
-#define FILL_POWER 0.26F
+#define KEY_POWER 0.8F
+#define FILL_POWER 0.17F
 #define RIM_POWER 0.34F
 
 // A soft box as a mirror ray sees it: a lobe that widens with roughness while its total stays the same.
