@@ -59,3 +59,5 @@ endif()
 if(NOT SWOOP_RENDERER_ONLY)
   add_subdirectory(bench)
 endif()
+
+add_subdirectory(emulated)
