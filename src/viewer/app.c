@@ -39,7 +39,6 @@ App *app_create(const Settings *settings, double now, Error *error) {
 
 bool app_destroy(App *app) {
     if (!loader_stop(&app->loader)) return false;
-    survey_reset(&app->survey);
     painter_release(&app->painter);
     model_destroy(app->model);
     source_release(&app->source);
@@ -179,7 +178,7 @@ static void prepare(App *app) {
     if (!model_poll(model, &error)) app_complain(app, &error);
 
     // A moving scene is surveyed once, and again whenever it stops.
-    Survey *survey = &app->survey;
+    Survey *survey = &app->model->survey;
     bool due = !app_is_animating(app) || !(survey->findings.known || survey->job.started);
     app->repaint |= app->show_defects && survey->job.finished && survey->job.started;
     bool wanted = (app->show_statistics || app->show_defects) && due;
@@ -258,7 +257,6 @@ double app_patience(const App *app) {
     const Model *model = app->model;
     if (loader_is_busy(&app->loader) || !painter_is_finished(&app->painter) || app_is_animating(app))
         return soon;
-    if (app->survey.job.started || (model && (model->detail_job.started || model->rays_job.started)))
-        return now_and_then;
+    if (model && model_is_preparing(model)) return now_and_then;
     return app->settings.watch ? WATCH_POLL_SECONDS : seldom;
 }

@@ -14,7 +14,6 @@
 #include "viewer/meter.h"
 #include "viewer/overlay.h"
 #include "viewer/painter.h"
-#include "viewer/survey.h"
 #include "viewer/watch.h"
 
 typedef struct {
@@ -45,7 +44,6 @@ typedef struct {
     double dragged;    // pixels since a button was pressed
     bool steering;     // in the last frame
     Ruler ruler;
-    Survey survey;
     bool show_defects, show_statistics, show_help;
     bool screenshot_due; // everything stands still until the best picture is ready
     double quit_asked_until;

@@ -72,8 +72,8 @@ static void add_section(const App *app, Panel *panel) {
 }
 
 static void add_defects(const App *app, Panel *panel) {
-    const EdgeReport *report = &app->survey.findings.report;
-    if (!survey_is_current(&app->survey, app->model->scene)) {
+    const EdgeReport *report = &app->model->survey.findings.report;
+    if (!survey_is_current(&app->model->survey, app->model->scene)) {
         panel_add(panel, "edges", 0, app_is_animating(app) ? "pause to check them" : "checking…");
     } else if (report->watertight) {
         panel_add(panel, "edges", 0, "watertight");
@@ -113,7 +113,7 @@ static void add_model_statistics(const App *app, Panel *panel) {
     if (model->scene->part_count > 1)
         panel_add(panel, "parts", 0, "%s", count_figure(model->scene->part_count).text);
 
-    const Findings *findings = &app->survey.findings;
+    const Findings *findings = &app->model->survey.findings;
     if (!findings->known) panel_add(panel, "size", 0, "measuring…");
     if (!findings->known || bounds_is_empty(findings->measures.bounds)) return;
     Vec3 size = bounds_size(findings->measures.bounds);

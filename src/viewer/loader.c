@@ -20,6 +20,7 @@ void loader_request(Loader *loader, Model *model) {
 }
 
 JobState loader_poll(Loader *loader, Model **model) {
+    job_poll(&loader->disposal);
     JobState state = job_poll(&loader->job);
     if (state == JOB_IDLE || state == JOB_RUNNING) return state;
     if (state == JOB_SUCCEEDED)
@@ -37,8 +38,22 @@ void loader_cancel(Loader *loader) {
     loader->waiting = NULL;
 }
 
+static bool dispose(void *model, Pool *no_pool, Progress *progress, Error *error) {
+    (void)no_pool, (void)progress, (void)error;
+    model_destroy(model);
+    return true;
+}
+
+void loader_discard(Loader *loader, Model *model) {
+    if (!model) return;
+    job_stop(&loader->disposal);
+    job_start(&loader->disposal, (JobDef){.run = dispose, .context = model});
+    if (!loader->disposal.thread) model_destroy(model);
+}
+
 bool loader_stop(Loader *loader) {
     loader_cancel(loader);
+    job_stop(&loader->disposal);
     Model *none = NULL; // a cancelled job hands over nothing
     for (double deadline = clock_seconds() + stop_patience_seconds;
          loader_poll(loader, &none) == JOB_RUNNING;) {

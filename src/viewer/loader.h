@@ -8,6 +8,7 @@ typedef struct {
     Job job;
     Model *loading;
     Model *waiting; // until `loading` has noticed that it is cancelled
+    Job disposal;
 } Loader;
 
 // Takes over a model that is not loaded yet.
@@ -15,6 +16,8 @@ void loader_request(Loader *loader, Model *model);
 // JOB_SUCCEEDED hands over the model, and JOB_FAILED leaves a message in loader->job.error.
 JobState loader_poll(Loader *loader, Model **model);
 void loader_cancel(Loader *loader);
+// Destroys a model in the background, since its preparations may be slow to stop. Accepts NULL.
+void loader_discard(Loader *loader, Model *model);
 // Cancels and waits. False if the reader is stuck, as on a pipe: it then still uses the loader's memory.
 bool loader_stop(Loader *loader);
 

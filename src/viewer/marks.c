@@ -23,7 +23,7 @@ void marks_draw_guides(const App *app, const Picture *picture) {
 
 // Faults behind the surface show faintly, so that none is overlooked.
 static void draw_faults(const App *app, const View *view, const Picture *picture, EdgeFault fault) {
-    const EdgeReport *report = &app->survey.findings.report;
+    const EdgeReport *report = &app->model->survey.findings.report;
     Pen pen = {picture, fault_colours[fault], 2.5 * app->text_scale, .hidden_opacity = 0.35F};
     for (size_t i = 0; i < report->edge_count; i++)
         if (report->edges[i].fault == fault)
@@ -72,7 +72,7 @@ bool marks_place(const View *view, Vec3 point, Vec3 *at) {
 void marks_draw_tools(const App *app, const Picture *picture) {
     View view = app_view(app);
     if (section_is_on(app->shot.frame.section)) draw_section(app, &view, picture);
-    if (app->show_defects && survey_is_current(&app->survey, app->model->scene)) {
+    if (app->show_defects && survey_is_current(&app->model->survey, app->model->scene)) {
         draw_faults(app, &view, picture, EDGE_BOUNDARY);
         draw_faults(app, &view, picture, EDGE_NON_MANIFOLD);
     }

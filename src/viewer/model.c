@@ -37,7 +37,9 @@ bool model_load(void *context, Pool *pool, Progress *progress, Error *error) {
 void model_destroy(Model *model) {
     if (!model) return;
     job_cancel(&model->rays_job);
+    job_cancel(&model->survey.job);
     job_stop(&model->detail_job);
+    survey_reset(&model->survey);
     job_stop(&model->rays_job);
     if (model->stage) stage_destroy(model->stage);
     if (model->scene) scene_destroy(model->scene);

@@ -4,6 +4,7 @@
 #include "settings/shot.h"
 #include "viewer/job.h"
 #include "viewer/source.h"
+#include "viewer/survey.h"
 
 typedef struct {
     Source source;
@@ -14,6 +15,7 @@ typedef struct {
 
     Job detail_job, rays_job;
     bool detail_asked, rays_asked, has_rays;
+    Survey survey;
 } Model;
 
 // Takes over the source, even when it fails for want of memory. Nothing is read yet.
@@ -27,6 +29,10 @@ void model_ask_for_detail(Model *model);
 void model_ask_for_rays(Model *model);
 // Looks in on the preparations. False, once, when one has failed; the model can still be shown.
 bool model_poll(Model *model, Error *error);
+
+static inline bool model_is_preparing(const Model *model) {
+    return model->detail_job.started || model->rays_job.started || model->survey.job.started;
+}
 
 // Of the parts that are shown, counting each instance.
 uint64_t model_count(const Model *model, PrimitiveKind kind);

@@ -154,13 +154,12 @@ static void report_warnings(App *app, const Scene *scene) {
 
 static void adopt(App *app, Model *model) {
     painter_forget(&app->painter);
-    survey_reset(&app->survey);
     app->lit_surfaces = model_count(model, PRIMITIVE_TRIANGLES) > 0;
     if (app->model && source_equals(&model->source, &app->model->source))
         continue_with(app, model);
     else
         begin_with(app, model);
-    model_destroy(app->model);
+    loader_discard(&app->loader, app->model);
     app->model = model;
     app->steering = false;
     app->problem.message[0] = '\0';

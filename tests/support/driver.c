@@ -64,10 +64,9 @@ void driver_frame(Driver *driver, double seconds) {
 }
 
 static bool is_settled(const App *app) {
-    if (loader_is_busy(&app->loader) || app->screenshot_due || app->survey.job.started) return false;
+    if (loader_is_busy(&app->loader) || app->screenshot_due || app->loader.disposal.started) return false;
     if (!app->model) return true;
-    return !app->model->detail_job.started && !app->model->rays_job.started &&
-           (app_is_animating(app) || painter_is_finished(&app->painter));
+    return !model_is_preparing(app->model) && (app_is_animating(app) || painter_is_finished(&app->painter));
 }
 
 void driver_settle(Driver *driver) {

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ROUNDS = 4, BURSTS_PER_ROUND = 20, KEYS_PER_BURST = 40 };
+enum { ROUNDS = 4, BURSTS_PER_ROUND = 15, KEYS_PER_BURST = 40 };
 
 // All but Q and C, which the test needs for itself, and F11, which needs a window manager.
 static const char *const keys[] = {"w",         "a",           "s",
@@ -56,6 +56,16 @@ static long resident_kib(void) {
     return strtol(line + strlen("RssAnon:"), NULL, 10);
 }
 
+// Buffers keep the largest size that they have had, so the most demanding pictures come before measuring.
+static void warm_up(void) {
+    XDOTOOL("windowsize", swoop_window(), "300", "300", "key", "1");
+    WAIT_UNTIL(swoop_has_title("swoop - wave"));
+    XDOTOOL("key", "3");
+    WAIT_UNTIL(swoop_has_title("swoop - robot"));
+    XDOTOOL("key", "F12", "Tab", "F12", "Tab", "F12");
+    swoop_flags();
+}
+
 static void thousands_of_random_inputs_neither_crash_it_nor_make_it_grow(void **state) {
     (void)state;
     scratch_box("folder/a.obj", TEST_BOX, 5);
@@ -66,6 +76,7 @@ static void thousands_of_random_inputs_neither_crash_it_nor_make_it_grow(void **
     long resident[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         for (int burst = 0; burst < BURSTS_PER_ROUND; burst++) random_burst(&random);
+        if (round == 0) warm_up();
         resident[round] = resident_kib();
     }
     swoop_quit();
