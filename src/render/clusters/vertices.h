@@ -19,10 +19,14 @@ INLINE Vectors vertices_in_view(const Draw *draw, const Cluster *cluster, int fi
                                              floats_load(cluster_floats(cluster, COLUMN_Z) + first)});
 }
 
-// From words of COLUMN_NORMAL. They are not of unit length.
+// From words of COLUMN_NORMAL. They are about 511 long.
+INLINE Vectors normals_unpack(Ints packed) {
+    return (Vectors){floats_from_ints((Ints)((Words)packed << 22) >> 22),
+                     floats_from_ints((Ints)((Words)packed << 12) >> 22),
+                     floats_from_ints((Ints)((Words)packed << 2) >> 22)};
+}
+
+// They are not of unit length.
 INLINE Vectors normals_in_view(const Draw *draw, Ints packed) {
-    Vectors normal = {floats_from_ints((Ints)((Words)packed << 22) >> 22),
-                      floats_from_ints((Ints)((Words)packed << 12) >> 22),
-                      floats_from_ints((Ints)((Words)packed << 2) >> 22)};
-    return vectors_transform(draw->normal_to_view, normal);
+    return vectors_transform(draw->normal_to_view, normals_unpack(packed));
 }

@@ -1,7 +1,7 @@
+#include "render/clusters/vertices.h"
 #include "render/light/gather.h"
 #include "render/light/light.h"
 #include "render/light/light_map.h"
-#include "render/simd/vectors.h"
 
 // A vector of the map's pixels.
 typedef struct {
@@ -11,10 +11,7 @@ typedef struct {
 } Centre;
 
 INLINE Vectors normals_at(const LightMap *map, size_t at) {
-    Words packed = (Words)ints_load(map->normals + at);
-    return (Vectors){floats_from_ints((Ints)(packed << 22) >> 22),
-                     floats_from_ints((Ints)(packed << 12) >> 22),
-                     floats_from_ints((Ints)(packed << 2) >> 22)};
+    return normals_unpack(ints_load(map->normals + at));
 }
 
 INLINE Centre centre_at(const LightMap *map, const View *view, size_t at) {
