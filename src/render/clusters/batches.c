@@ -116,8 +116,12 @@ static void scatter(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     const Sort *sort = context;
     uint32_t *places = sort->places + begin / sort->grain * sort->part_count;
-    for (size_t i = begin; i < end; i++)
-        sort->output[places[sort->cells[i]]++] = sort->input ? sort->input[i] : (uint32_t)i;
+    for (size_t i = begin; i < end;) {
+        uint32_t part = sort->cells[i], *next = sort->output + places[part];
+        do *next++ = sort->input ? sort->input[i] : (uint32_t)i;
+        while (++i < end && sort->cells[i] == part);
+        places[part] = (uint32_t)(next - sort->output);
+    }
 }
 
 // Returns the end of each part in the output, within `sort->places`, or NULL when out of memory.

@@ -1,7 +1,7 @@
 #include "render/clusters/patch.h"
 
 // A site with more kinds of vertex than this may get repeats, which cost only space.
-enum { MAX_SITE_SEARCH = 24, BLOCK = 32 };
+enum { MAX_SITE_SEARCH = 24, BLOCK = 32, MAX_RECENT_BITS = 12 };
 
 void patch_init(Patch *patch, PrimitiveKind kind, const ClusterLayout *layout, int capacity,
                 Scratch *scratch) {
@@ -60,6 +60,11 @@ uint16_t patch_weld(Patch *patch, const Word *row) {
     return weld_at(patch, find_site(patch, row, first_slot(patch, row)), row);
 }
 
+// Adding zero turns -0 into +0, so that equal positions have equal bits.
+static inline Float4 read_position(const float *positions, size_t vertex) {
+    return float4_from_xyz(positions + 3 * vertex) + 0.0F;
+}
+
 static inline void read_attributes(const Patch *patch, const Mesh *mesh, size_t primitive, size_t vertex,
                                    Word *row) {
     const int8_t *place = patch->layout.place;
@@ -95,6 +100,7 @@ static const uint32_t *list_sources(const Mesh *mesh, const uint32_t *primitives
     uint32_t *sources = scratch_take(scratch, (count + 2 * BLOCK) * kind, sizeof *sources);
     const uint32_t *indices = mesh->indices;
     for (int i = 0; i < count; i++) {
+        if (indices && i + 2 * BLOCK < count) __builtin_prefetch(indices + kind * primitives[i + 2 * BLOCK]);
         size_t first = kind * primitives[i];
         const size_t corners[3] = {first, first + kind / 2, first + kind - 1};
         for (int corner = 0; corner < 3; corner++)
@@ -128,8 +134,7 @@ static void read_block(Block *block, const Mesh *mesh, const uint32_t *primitive
     memcpy(block->sources, sources, block->count * kind * sizeof *sources);
     Float4 zero_if_finite = {0};
     for (int i = 0; i < block->count * kind; i++) {
-        // Adding zero turns -0 into +0, so that equal positions have equal bits.
-        Float4 position = float4_from_xyz(positions + 3 * (size_t)block->sources[i]) + 0.0F;
+        Float4 position = read_position(positions, block->sources[i]);
         zero_if_finite = (Float4)((Int4)zero_if_finite | (Int4)(position * 0));
         memcpy(block->positions[i], &position, sizeof position);
     }
@@ -146,27 +151,48 @@ static void add_points(Patch *patch, const Mesh *mesh, const Block *block) {
     }
 }
 
-// What a site was last welded from, to spare reading the attributes of a vertex that is met again.
-typedef struct {
-    uint32_t source;
-    uint16_t vertex;
-} Recent;
+static uint16_t weld_with_attributes(Patch *patch, const Mesh *mesh, size_t primitive, size_t source,
+                                     Float4 position) {
+    Word row[COLUMN_COUNT];
+    memcpy(row, &position, sizeof position);
+    read_attributes(patch, mesh, primitive, source, row);
+    return patch_weld(patch, row);
+}
 
-static void weld_with_attributes(Patch *patch, const Mesh *mesh, const Block *block, Recent *recent,
-                                 uint16_t *vertices) {
-    for (int i = 0, primitive = 0; i < block->count * (int)mesh->kind; i++) {
-        primitive += i == (primitive + 1) * (int)mesh->kind;
-        __builtin_prefetch(mesh->positions + 3 * (size_t)block->upcoming[i]);
-        uint16_t *site = find_site(patch, block->positions[i], block->slots[i]);
-        if (*site == PATCH_NONE || mesh->face_colours || recent[*site].source != block->sources[i]) {
-            Word row[COLUMN_COUNT];
-            memcpy(row, block->positions[i], sizeof block->positions[i]);
-            read_attributes(patch, mesh, block->primitives[primitive], block->sources[i], row);
-            uint16_t vertex = weld_at(patch, site, row);
-            recent[*site] = (Recent){block->sources[i], vertex};
+// Most corners of an indexed mesh repeat a recent index, and need neither reading nor welding.
+static void load_indexed(Patch *patch, const Mesh *mesh, const uint32_t *primitives, const uint32_t *sources,
+                         int count, Scratch scratch) {
+    int kind = (int)mesh->kind, bits = int_min(MAX_RECENT_BITS, 64 - patch->table_shift);
+    struct {
+        uint32_t source, vertex;
+    } *recent = scratch_filled(&scratch, (size_t)1 << bits, sizeof *recent, 0xFF);
+    const float *positions = mesh->positions;
+    for (int i = 0; i < count; i++, sources += kind) {
+        uint16_t vertices[3];
+        for (int corner = 0; corner < 3; corner++) {
+            uint32_t source = sources[int_min(corner, kind - 1)], slot = source * 0x9E3779B9U >> (32 - bits);
+            __builtin_prefetch(positions + 3 * (size_t)sources[BLOCK + corner]);
+            if (recent[slot].source != source) {
+                Float4 position = read_position(positions, source);
+                recent[slot].source = source;
+                recent[slot].vertex = float4_is_finite(position)
+                                          ? weld_with_attributes(patch, mesh, primitives[i], source, position)
+                                          : PATCH_NONE;
+            }
+            vertices[corner] = (uint16_t)recent[slot].vertex;
         }
-        vertices[i] = recent[*site].vertex;
+        if (vertices[0] == PATCH_NONE || vertices[1] == PATCH_NONE || vertices[2] == PATCH_NONE) continue;
+        patch->primitives[patch->primitive_count++] =
+            (PatchPrimitive){{vertices[0], vertices[1], vertices[2]},
+                             mesh->hidden_edges ? mesh->hidden_edges[primitives[i]] : 0};
     }
+}
+
+static void weld_block(Patch *patch, const Mesh *mesh, const Block *block, uint16_t *vertices) {
+    for (int primitive = 0, i = 0; primitive < block->count; primitive++)
+        for (int corner = 0; corner < (int)mesh->kind; corner++, i++)
+            vertices[i] = weld_with_attributes(patch, mesh, block->primitives[primitive], block->sources[i],
+                                               float4_load(block->positions[i]));
 }
 
 static void weld_positions(Patch *patch, const float *positions, const Block *block, uint16_t *vertices) {
@@ -183,8 +209,12 @@ void patch_load(Patch *patch, const Mesh *mesh, const uint32_t *primitives, int 
     int kind = (int)mesh->kind;
     bool bare = !mesh->normals && !mesh->colours && !mesh->face_colours && !mesh->uvs[0] && !mesh->uvs[1] &&
                 !mesh->deforms;
-    Recent *recent = scratch_take(&scratch, (size_t)count * kind, sizeof *recent);
+
     const uint32_t *sources = list_sources(mesh, primitives, count, &scratch);
+    if (mesh->indices && !mesh->face_colours && kind != PRIMITIVE_POINTS) {
+        load_indexed(patch, mesh, primitives, sources, count, scratch);
+        return;
+    }
     for (int first = 0; first < count; first += BLOCK) {
         Block block;
         read_block(&block, mesh, primitives + first, sources + first * kind, count - first);
@@ -200,7 +230,7 @@ void patch_load(Patch *patch, const Mesh *mesh, const uint32_t *primitives, int 
         if (bare)
             weld_positions(patch, mesh->positions, &block, vertices);
         else
-            weld_with_attributes(patch, mesh, &block, recent, vertices);
+            weld_block(patch, mesh, &block, vertices);
         for (int i = 0; i < block.count; i++)
             patch->primitives[patch->primitive_count + i] =
                 (PatchPrimitive){{vertices[i * kind], vertices[i * kind + 1], vertices[i * kind + kind - 1]},
