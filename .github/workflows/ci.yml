@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        step: [test, lint, address, thread, arm, package]
+        step: [test, lint, address, thread, arm, emulated, package]
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4

@@ -78,6 +78,14 @@ static bool set_transform(Draw *draw, const Affine *to_view) {
     return invertible;
 }
 
+// A plain matt material looks much the same under the studio lights, at a third of the cost.
+static bool needs_physics(const Material *material) {
+    bool plain = material->metallic < 0.1F && material->roughness >= 0.5F;
+    for (int i = 0; i < 3; i++) plain &= material->emissive[i] == 0;
+    for (int map = 0; map < MAP_COUNT; map++) plain &= material->maps[map].texture == NO_TEXTURE;
+    return material->physical && !plain;
+}
+
 static Shading choose_shading(const Draw *draw, Shading asked) {
     const ClusterMesh *mesh = draw->mesh;
     bool has_faces = mesh->kind == PRIMITIVE_TRIANGLES && draw->drawn_as != PRIMITIVE_POINTS;
@@ -86,7 +94,7 @@ static Shading choose_shading(const Draw *draw, Shading asked) {
     if (!has_faces && !has_normals) return SHADING_UNLIT;
     if (asked != SHADING_AUTO && asked != SHADING_PBR) return asked;
     if (draw->material->unlit) return SHADING_UNLIT;
-    return has_faces && (asked == SHADING_PBR || draw->material->physical) ? SHADING_PBR : SHADING_AUTO;
+    return has_faces && (asked == SHADING_PBR || needs_physics(draw->material)) ? SHADING_PBR : SHADING_AUTO;
 }
 
 static Colour without_negatives(Colour c) {

@@ -31,7 +31,7 @@ typedef struct {
     MaterialMap maps[MAP_COUNT];
     AlphaMode alpha_mode;
     float alpha_cutoff;
-    bool physical;     // the file means the numbers above as physics, so automatic shading is PBR
+    bool physical;     // the file means the numbers above as physics, so automatic shading may be PBR
     bool unlit;        // automatic and PBR shading show the base colour as it is
     bool single_sided; // the file asks for back faces to be culled; see BACKFACE_AUTO
     bool unpainted;    // the file gives no colour: `base` is a stand-in, unused where vertices have colours

@@ -1,30 +1,20 @@
 // The shadings that work on display values. physical.h has the one that works on light.
 #pragma once
 
-#include "render/shade/studio.h"
-#include "render/tile/pixels.h"
+#include "render/shade/diffuse.h"
 
 // A display value is the base colour times `shade`, plus `shine` steps out of 255.
 typedef struct {
     Floats shade, shine;
 } Lit;
 
-INLINE Floats ambient_share(const Tile *tile, int place) {
-    return tile->frame->light_map ? floats_load(tile->ambient_share + place) : floats_of(1);
-}
-INLINE Floats key_share(const Tile *tile, int place) {
-    return tile->frame->light_map ? floats_load(tile->key_share + place) : floats_of(1);
-}
-
 // Light adds up linearly, and its square root is close to its display value.
 INLINE Lit light_studio(Vectors normal, float intensity, Floats ambient, Floats direct) {
     Vectors n = vectors_normalize(normal);
-    Floats soft = 0.135F - 0.075F * n.y + 0.13F * floats_positive(vectors_along(n, studio_fill));
-    Floats key = floats_positive(vectors_along(n, studio_key)) * direct;
     // The least value keeps its 32nd power clear of the slow, denormal floats.
     Floats shine = floats_max(vectors_along(n, studio_highlight), floats_of(0.125F));
     for (int i = 0; i < 5; i++) shine *= shine;
-    return (Lit){floats_sqrt((soft * ambient + key * (0.35F + 0.45F * key)) * intensity),
+    return (Lit){floats_sqrt(diffuse_light(n, ambient, direct) * intensity),
                  shine * direct * (26 * intensity)};
 }
 

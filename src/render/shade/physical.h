@@ -2,8 +2,7 @@
 // floor. The studio is a formula, so rough surfaces need no blurred copies of an image.
 #pragma once
 
-#include "render/shade/studio.h"
-#include "render/tile/pixels.h"
+#include "render/shade/diffuse.h"
 
 // The sRGB curves, fitted to within a third of a display step. powf() has no vector form, and differs between
 // C libraries.
@@ -46,6 +45,9 @@ typedef struct {
 #define FILL_POWER 0.17F
 #define RIM_POWER 0.34F
 
+// The tone curve takes a little from every colour, and so does the surface's reflection.
+#define MATT_GAIN 1.15F
+
 // A soft box as a mirror ray sees it: a lobe that widens with roughness while its total stays the same.
 INLINE Floats soft_box(Vectors mirrored, const float direction[3], float size, Floats blur) {
     Floats width = blur + size * size, falloff = width + 1.0F - vectors_along(mirrored, direction);
@@ -77,14 +79,6 @@ INLINE Floats reflected_light(const Matter *matter, Vectors mirrored) {
            KEY_POWER * soft_box(mirrored, studio_key, 0.16F, blur) * matter->key_share;
 }
 
-INLINE Floats scattered_light(const Matter *matter) {
-    Vectors n = matter->normal;
-    Floats soft = surroundings(-0.7F * n.y) + FILL_POWER * floats_positive(vectors_along(n, studio_fill)) +
-                  RIM_POWER * floats_positive(vectors_along(n, studio_rim));
-    return soft * matter->ambient_share +
-           KEY_POWER * floats_positive(vectors_along(n, studio_key)) * matter->key_share;
-}
-
 // Schlick's approximation says how much is reflected; what is not, a non-metal scatters.
 INLINE Floats light_channel(const Matter *matter, Floats albedo, Floats grazing, Floats reflected,
                             Floats scattered) {
@@ -95,7 +89,8 @@ INLINE Floats light_channel(const Matter *matter, Floats albedo, Floats grazing,
 
 INLINE Vectors leaving_light(const Matter *matter, Floats reflected) {
     Floats away = 1.0F - facing_of(matter), grazing = away * away * (away * away) * away;
-    Floats scattered = scattered_light(matter) * (1.0F - matter->metallic);
+    Floats scattered = diffuse_light(matter->normal, matter->ambient_share, matter->key_share) * MATT_GAIN *
+                       (1.0F - matter->metallic);
     return (Vectors){light_channel(matter, matter->albedo.x, grazing, reflected, scattered),
                      light_channel(matter, matter->albedo.y, grazing, reflected, scattered),
                      light_channel(matter, matter->albedo.z, grazing, reflected, scattered)};

@@ -1,6 +1,5 @@
 #include "render/shade/physical.h"
 
-#include "render/shade/lights.h"
 #include "render/shade/surfaces.h"
 
 // Returns false, and leaves the texels alone, if the material has no such map.
