@@ -57,7 +57,8 @@ static json_t *summarise(const Studio *studio, Timings *timings, double load_sec
 
     json_t *stages = json_pack("{sf}", "animation", 1000 * timings->posing_seconds / count);
     for (int step = 0; step < FRAME_STEP_COUNT; step++)
-        json_object_set_new(stages, frame_step_names[step], json_real(1000 * timings->sums.seconds[step] / count));
+        json_object_set_new(stages, frame_step_names[step],
+                            json_real(1000 * timings->sums.seconds[step] / count));
 
     // clang-format off
     return json_pack("{sf sf sf sf si si ss sf so sI sI}",

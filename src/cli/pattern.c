@@ -50,7 +50,8 @@ bool pattern_check(const char *pattern, Error *error) {
         char word[32];
         snprintf(word, sizeof word, "%.*s}", (int)strcspn(open, ":}"), open);
         if (token_at(open).kind == TOKEN_LETTER && suggest_nearest(word, fields, COUNT_OF(fields)))
-            return error_set(error, "%.*s is not a field; those are {model}, {model.ext}, {frame} and {frame:4}",
+            return error_set(error,
+                             "%.*s is not a field; those are {model}, {model.ext}, {frame} and {frame:4}",
                              (int)strcspn(open, "}") + 1, open);
     }
     return true;

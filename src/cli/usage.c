@@ -6,7 +6,6 @@
 #include "base/output.h"
 #include "cli/pattern.h"
 
-
 #include <string.h>
 #include <strings.h>
 
@@ -14,7 +13,9 @@ bool usage_wants_picture(const Settings *settings) {
     return settings->output || settings->depth_output || settings->reference || settings->bench;
 }
 
-bool usage_wants_window(const Settings *settings) { return !usage_wants_picture(settings) && !settings->info; }
+bool usage_wants_window(const Settings *settings) {
+    return !usage_wants_picture(settings) && !settings->info;
+}
 
 bool usage_is_batch(const Settings *settings) {
     return pattern_has_model(settings->output) || pattern_has_model(settings->depth_output) ||
@@ -50,7 +51,8 @@ static bool check_destination(const Settings *settings, const char *path, const 
     bool is_sequence = settings->given[OPTION_FRAMES] ? settings->frames > 1
                                                       : settings->turntable || usage_numbers_frames(settings);
     if (is_sequence && !pattern_has_frame(path))
-        return error_set(error, "a sequence needs {frame} in the name, as in 'frame-{frame:4}.%s'", extension);
+        return error_set(error, "a sequence needs {frame} in the name, as in 'frame-{frame:4}.%s'",
+                         extension);
     return true;
 }
 
@@ -74,7 +76,8 @@ static bool check_destinations(const Settings *settings, Error *error) {
 
 static bool check_inputs(const Settings *settings, const Settings *typed, Error *error) {
     if (typed->given[OPTION_SCENE] && settings->file_count)
-        return error_set(error, "--scene shows a built-in scene, so it does not go with %s", settings->files[0]);
+        return error_set(error, "--scene shows a built-in scene, so it does not go with %s",
+                         settings->files[0]);
     if (!usage_wants_picture(settings) || usage_is_batch(settings)) return true;
     for (size_t i = 0; i < settings->file_count; i++)
         if (folder_exists(settings->files[i]))
@@ -98,8 +101,8 @@ static bool check_jobs(const Settings *settings, const Settings *typed, Error *e
 
 bool usage_check(const Settings *settings, const Settings *typed, Error *error) {
     if (!cpu_supports(settings->simd))
-        return error_set(error, "--simd: this processor has no %s; its widest is %s", simd_names[settings->simd],
-                         simd_names[cpu_widest_simd()]);
+        return error_set(error, "--simd: this processor has no %s; its widest is %s",
+                         simd_names[settings->simd], simd_names[cpu_widest_simd()]);
     if (settings->given[OPTION_CAMERA_POSITION] && settings->given[OPTION_CAMERA_FOCAL_POINT] &&
         camera_distance(&settings->camera) == 0)
         return error_set(error, "--camera-position and --camera-focal-point are the same point");
