@@ -12,7 +12,7 @@ enum {
     MAX_RUNS = 128,
     SMALLEST_RUN = 8192,
     MAX_TALLIES = 8,
-    PREFETCH_DISTANCE = 48
+    PREFETCH_DISTANCE = 128
 };
 
 typedef struct {

@@ -56,8 +56,11 @@ static inline int float4_largest_axis(Float4 v) {
 }
 static inline bool float4_is_finite(Float4 v) { return float4_dot(v, float4_all(0)) == 0; }
 
-// Zero for a vector without a direction. In doubles, where no square of a float overflows.
+// Zero for a vector without a direction.
 static inline Float4 float4_normalize(Float4 v) {
+    float quick = float4_dot(v, v);
+    if (quick > 1e-30F && quick < INFINITY) return v / sqrtf(quick);
+    // No square of a float overflows a double.
     double square = (double)v[0] * v[0] + (double)v[1] * v[1] + (double)v[2] * v[2];
     return square > 1e-76 && square < INFINITY ? v * (float)(1 / sqrt(square)) : float4_all(0);
 }

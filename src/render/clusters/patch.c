@@ -171,7 +171,7 @@ static void load_indexed(Patch *patch, const Mesh *mesh, const uint32_t *primiti
         uint16_t vertices[3];
         for (int corner = 0; corner < 3; corner++) {
             uint32_t source = sources[int_min(corner, kind - 1)], slot = source * 0x9E3779B9U >> (32 - bits);
-            __builtin_prefetch(positions + 3 * (size_t)sources[BLOCK + corner]);
+            __builtin_prefetch(positions + 3 * (size_t)sources[BLOCK * kind + corner]);
             if (recent[slot].source != source) {
                 Float4 position = read_position(positions, source);
                 recent[slot].source = source;

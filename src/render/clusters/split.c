@@ -70,6 +70,7 @@ static void sort_by_key(Splitter *s, int from_axis, int axis, int begin, int end
     const uint16_t *input = s->lists[from_axis], *key_of = s->keys[axis];
     uint16_t places[KEY_LEVELS + 1], *keys = s->spare, *output = s->lists[axis], *ranks = s->ranks[axis];
     memset(places, 0, (levels + 1) * sizeof *places);
+#pragma GCC unroll 4
     for (int i = begin; i < end; i++) keys[i] = key_of[input[i]];
     int i = begin;
     for (; i + GROUP <= end; i += GROUP) {
