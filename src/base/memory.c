@@ -72,6 +72,14 @@ void memory_trim(void) {
 #endif
 }
 
+void memory_stay_lean(void) {
+#ifdef __GLIBC__
+    // Otherwise each thread's heap comes to keep up to 64 MiB at its end, where malloc_trim() does not reach.
+    mallopt(M_TRIM_THRESHOLD, 1 << 20);
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
+}
+
 double memory_peak_mib(void) {
     struct rusage usage;
     return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss / 1024 : 0;

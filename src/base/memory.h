@@ -24,5 +24,7 @@ bool memory_reserve(void *array_address, size_t *capacity, size_t needed, size_t
 
 // Hands freed memory back to the system, after a stage that needed much of it.
 void memory_trim(void);
+// For a program that runs for long and starts many threads. It changes the allocator of the whole process.
+void memory_stay_lean(void);
 // The most memory that this process has had resident.
 double memory_peak_mib(void);

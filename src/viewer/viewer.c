@@ -2,6 +2,7 @@
 #include "viewer/viewer.h"
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/printable.h"
 #include "viewer/app.h"
 #include "viewer/gamepad.h"
@@ -102,6 +103,7 @@ static bool run_frame(Loop *loop, Error *error) {
 }
 
 int viewer_run(const Settings *settings) {
+    memory_stay_lean();
     Error error;
     Loop loop = {.window = window_open(settings->resolution[0], settings->resolution[1], &error),
                  .was_idle = true};

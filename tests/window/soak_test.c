@@ -83,7 +83,7 @@ static void thousands_of_random_inputs_neither_crash_it_nor_make_it_grow(void **
     print_message("resident after the first round: %ld KiB; after the last: %ld KiB\n", resident[0],
                   resident[ROUNDS - 1]);
     // A sanitizer holds on to freed memory, and looks for leaks itself.
-    if (!SWOOP_SANITIZED) assert_true(resident[ROUNDS - 1] - resident[0] < 12L * 1024);
+    if (!SWOOP_SANITIZED) assert_true(resident[ROUNDS - 1] - resident[0] < 6L * 1024);
 }
 
 int main(void) {
