@@ -98,8 +98,9 @@ void KERNEL(surfaces_light_simply)(const Surfaces *surfaces, Ints pixels[QUEUE_L
     else
         light_plainly(surfaces, shading, lit);
 
-    Ints sampled[QUEUE_LENGTH], *texels = draw_uses_map(surfaces->draw, MAP_BASE) ? sampled : NULL;
-    if (texels) KERNEL(surfaces_sample)(surfaces, MAP_BASE, texels);
+    MapTexels sampled;
+    const Ints *texels = draw_uses_map(surfaces->draw, MAP_BASE) ? sampled[MAP_BASE] : NULL;
+    if (texels) KERNEL(surfaces_sample)(surfaces, sampled);
     if (shading == SHADING_AUTO)
         mix_any(surfaces, lit, texels, true, pixels);
     else

@@ -2,18 +2,12 @@
 
 #include "render/shade/surfaces.h"
 
-// Returns false, and leaves the texels alone, if the material has no such map.
-static bool sample(const Surfaces *surfaces, MapKind kind, Ints *texels) {
-    if (draw_uses_map(surfaces->draw, kind)) KERNEL(surfaces_sample)(surfaces, kind, texels);
-    return draw_uses_map(surfaces->draw, kind);
-}
-
 INLINE Vectors vectors_multiply(Vectors a, Vectors b) { return (Vectors){a.x * b.x, a.y * b.y, a.z * b.z}; }
 
-static void find_albedo(const Surfaces *surfaces, Matter *restrict matter, Floats *restrict alpha) {
+static void find_albedo(const Surfaces *surfaces, const Ints *texels, Matter *restrict matter,
+                        Floats *restrict alpha) {
     Vectors base = colours_to_linear(colours_of(surfaces->draw->base));
-    Ints texels[QUEUE_LENGTH];
-    bool textured = sample(surfaces, MAP_BASE, texels);
+
     for (int i = 0; i < surfaces->count; i++) {
         Vectors albedo = base;
         alpha[i] = floats_of(surfaces->draw->base.a);
@@ -21,7 +15,7 @@ static void find_albedo(const Surfaces *surfaces, Matter *restrict matter, Float
             albedo = vectors_multiply(albedo, colours_to_linear(surfaces->colours[i]));
             alpha[i] *= surfaces->colours[i].a;
         }
-        if (textured) {
+        if (texels) {
             Colours texel = colours_unpack(texels[i]);
             albedo = vectors_multiply(albedo, colours_to_linear(texel));
             alpha[i] *= texel.a;
@@ -30,29 +24,26 @@ static void find_albedo(const Surfaces *surfaces, Matter *restrict matter, Float
     }
 }
 
-static void find_finish(const Surfaces *surfaces, Matter *restrict matter) {
+static void find_finish(const Surfaces *surfaces, const Ints *finishes, const Ints *openings,
+                        Matter *restrict matter) {
     const Material *material = surfaces->draw->material;
-    Ints finishes[QUEUE_LENGTH], openings[QUEUE_LENGTH];
-    bool has_finish = sample(surfaces, MAP_METAL_ROUGHNESS, finishes),
-         has_opening = sample(surfaces, MAP_OCCLUSION, openings);
     for (int i = 0; i < surfaces->count; i++) {
-        Colours finish = colours_unpack(has_finish ? finishes[i] : ints_of(-1));
+        Colours finish = colours_unpack(finishes ? finishes[i] : ints_of(-1));
         matter[i].metallic = floats_clamp(finish.b * material->metallic, 0, 1);
         matter[i].roughness = floats_clamp(finish.g * material->roughness, 0.03F, 1);
         Floats open = floats_of(1);
-        if (has_opening) open += (channel_unpack(openings[i], 2) - 1.0F) * material->occlusion_strength;
+        if (openings) open += (channel_unpack(openings[i], 2) - 1.0F) * material->occlusion_strength;
         matter[i].ambient_share = ambient_share(surfaces->tile, surfaces->places[i]) * open;
         matter[i].key_share = key_share(surfaces->tile, surfaces->places[i]) * (0.5F + 0.5F * open);
     }
 }
 
-static void find_directions(const Surfaces *surfaces, Matter *restrict matter) {
+static void find_directions(const Surfaces *surfaces, const Ints *texels, Matter *restrict matter) {
     for (int i = 0; i < surfaces->count; i++) {
         matter[i].normal = vectors_normalize(surfaces->normals[i]);
         matter[i].sight = vectors_normalize(pixels_sight(surfaces->tile, surfaces->places[i]));
     }
-    Ints texels[QUEUE_LENGTH];
-    if (!sample(surfaces, MAP_NORMAL, texels)) return;
+    if (!texels) return;
     float strength = surfaces->draw->material->normal_scale;
     for (int i = 0; i < surfaces->count; i++) {
         Vectors normal = matter[i].normal, right = surfaces->tangents[0][i];
@@ -67,25 +58,32 @@ static void find_directions(const Surfaces *surfaces, Matter *restrict matter) {
     for (int i = 0; i < surfaces->count; i++) matter[i].normal = vectors_normalize(matter[i].normal);
 }
 
-static void add_glow(const Surfaces *surfaces, Vectors *restrict light) {
+static void add_glow(const Surfaces *surfaces, const Ints *texels, Vectors *restrict light) {
     const float *emissive = surfaces->draw->material->emissive;
     if (emissive[0] == 0 && emissive[1] == 0 && emissive[2] == 0) return;
-    Ints texels[QUEUE_LENGTH];
-    bool textured = sample(surfaces, MAP_EMISSIVE, texels);
+
     for (int i = 0; i < surfaces->count; i++) {
+        // Most of a map of what glows is black.
+        if (texels && !mask_any(ints_less(ints_of(0), texels[i] & 0xffffff))) continue;
         Vectors glow = vectors_of(emissive);
-        if (textured) glow = vectors_multiply(glow, colours_to_linear(colours_unpack(texels[i])));
+        if (texels) glow = vectors_multiply(glow, colours_to_linear(colours_unpack(texels[i])));
         light[i] = vectors_add(light[i], glow);
     }
 }
 
 void KERNEL(surfaces_light_physically)(const Surfaces *surfaces, Ints pixels[QUEUE_LENGTH]) {
     int count = surfaces->count;
+    MapTexels sampled;
+    KERNEL(surfaces_sample)(surfaces, sampled);
+    const Ints *texels[MAP_COUNT]; // NULL for a map that the material lacks
+    for (MapKind kind = 0; kind < MAP_COUNT; kind++)
+        texels[kind] = draw_uses_map(surfaces->draw, kind) ? sampled[kind] : NULL;
+
     Matter matter[QUEUE_LENGTH];
     Floats alpha[QUEUE_LENGTH], reflected[QUEUE_LENGTH];
-    find_albedo(surfaces, matter, alpha);
-    find_finish(surfaces, matter);
-    find_directions(surfaces, matter);
+    find_albedo(surfaces, texels[MAP_BASE], matter, alpha);
+    find_finish(surfaces, texels[MAP_METAL_ROUGHNESS], texels[MAP_OCCLUSION], matter);
+    find_directions(surfaces, texels[MAP_NORMAL], matter);
 
     Vectors light[QUEUE_LENGTH];
     Floats intensity = floats_of(surfaces->tile->frame->def->look.light_intensity);
@@ -93,7 +91,7 @@ void KERNEL(surfaces_light_physically)(const Surfaces *surfaces, Ints pixels[QUE
     for (int i = 0; i < count; i++) reflected[i] = reflected_light(&matter[i], light[i]);
     for (int i = 0; i < count; i++)
         light[i] = vectors_scale(leaving_light(&matter[i], reflected[i]), intensity);
-    add_glow(surfaces, light);
+    add_glow(surfaces, texels[MAP_EMISSIVE], light);
     for (int i = 0; i < count; i++) light[i] = tone_map(light[i]);
     for (int i = 0; i < count; i++)
         pixels[i] = colours_pack((Colours){display_from_linear(light[i].x), display_from_linear(light[i].y),

@@ -40,9 +40,9 @@ INLINE Ints position_along(Floats t, Wrap mode, Floats size) {
 static float span_factor(const Surfaces *surfaces, const MaterialMap *map) {
     const Tile *tile = surfaces->tile;
     const MaterialMap *first = first_map_of(surfaces->draw, map->uv_set != 0);
-    // The span is the pixel's longer side, so the finer level is chosen a little beyond halfway. With many
-    // samples in a pixel, each stands for a smaller area.
-    float factor = tile->frame->def->anti_aliased ? 0.5F : 1.3F;
+    // The square root of two rounds to the nearest level. With many samples in a pixel, each stands for a
+    // smaller area.
+    float factor = tile->frame->def->anti_aliased ? 0.5F : 1.414F;
     if (map == first) return factor;
     return factor * fmaxf(texels_per_unit(tile, map, 0) / texels_per_unit(tile, first, 0),
                           texels_per_unit(tile, map, 1) / texels_per_unit(tile, first, 1));
@@ -75,8 +75,6 @@ INLINE void find_footprints(const Surfaces *surfaces, const MaterialMap *map, co
         Ints upper = levels.starts + (y >> TEXEL_BITS) * levels.pitches + (x >> TEXEL_BITS);
         ints_store(footprints[i].upper, upper);
         ints_store(footprints[i].lower, upper + levels.pitches);
-        __builtin_prefetch(texture->texels + footprints[i].upper[0]);
-        __builtin_prefetch(texture->texels + footprints[i].lower[LANES - 1]);
         footprints[i].across = x & (TEXEL - 1);
         footprints[i].down = y & (TEXEL - 1);
     }
@@ -88,16 +86,61 @@ static bool is_plain(const MaterialMap *map, const Texture *texture) {
            texture->wrap_u == WRAP_REPEAT && texture->wrap_v == WRAP_REPEAT && !texture->nearest;
 }
 
-void KERNEL(surfaces_sample)(const Surfaces *surfaces, MapKind kind, Ints texels[QUEUE_LENGTH]) {
-    const MaterialMap *map = &surfaces->draw->material->maps[kind];
-    const Texture *texture = &surfaces->tile->frame->stage->scene->textures[map->texture];
-    Footprints footprints[QUEUE_LENGTH];
-    if (is_plain(map, texture))
-        find_footprints(surfaces, map, texture, true, footprints);
-    else
-        find_footprints(surfaces, map, texture, false, footprints);
-    const Pixel *image = texture->texels;
-    for (int i = 0, count = surfaces->count; i < count; i++)
-        texels[i] = texels_filter(image, footprints[i].upper, footprints[i].lower, footprints[i].across,
-                                  footprints[i].down);
+static const Texture *texture_of(const Surfaces *surfaces, MapKind kind) {
+    return &surfaces->tile->frame->stage->scene->textures[surfaces->draw->material->maps[kind].texture];
+}
+
+// A material's maps mostly have the same size and lie in the same place, and then they share footprints.
+static bool lie_alike(const Surfaces *surfaces, MapKind first, MapKind second) {
+    const MaterialMap *maps = surfaces->draw->material->maps;
+    const Texture *a = texture_of(surfaces, first), *b = texture_of(surfaces, second);
+    bool alike = a->width == b->width && a->height == b->height && a->wrap_u == b->wrap_u &&
+                 a->wrap_v == b->wrap_v && a->nearest == b->nearest &&
+                 maps[first].uv_set == maps[second].uv_set;
+    for (int i = 0; i < 3; i++)
+        alike &= maps[first].transform[0][i] == maps[second].transform[0][i] &&
+                 maps[first].transform[1][i] == maps[second].transform[1][i];
+    return alike;
+}
+
+// Asks for the texels at two opposite corners of a vector, whose cache lines hold most of the others.
+INLINE void prefetch_footprint(const Pixel *image, const Footprints *footprint) {
+    __builtin_prefetch(image + footprint->upper[0]);
+    __builtin_prefetch(image + footprint->lower[LANES - 1]);
+}
+
+void KERNEL(surfaces_sample)(const Surfaces *surfaces, MapTexels texels) {
+    Footprints own[MAP_COUNT][QUEUE_LENGTH];
+    struct {
+        MapKind kind;
+        const Pixel *image;
+        const Footprints *footprints;
+    } maps[MAP_COUNT];
+    int map_count = 0, count = surfaces->count;
+    for (MapKind kind = 0; kind < MAP_COUNT; kind++) {
+        if (!draw_uses_map(surfaces->draw, kind)) continue;
+        const MaterialMap *map = &surfaces->draw->material->maps[kind];
+        const Texture *texture = texture_of(surfaces, kind);
+        bool shares = map_count > 0 && lie_alike(surfaces, maps[map_count - 1].kind, kind);
+        if (!shares && is_plain(map, texture))
+            find_footprints(surfaces, map, texture, true, own[kind]);
+        else if (!shares)
+            find_footprints(surfaces, map, texture, false, own[kind]);
+        maps[map_count].kind = kind;
+        maps[map_count].image = texture->texels;
+        maps[map_count].footprints = shares ? maps[map_count - 1].footprints : own[kind];
+        map_count++;
+    }
+    for (int m = 0; m < map_count; m++) {
+        // Texels come from far away in memory, so they are asked for well ahead: a whole map, if there is
+        // one.
+        const Pixel *image = maps[m].image, *next_image = maps[m + 1 < map_count ? m + 1 : m].image;
+        const Footprints *at = maps[m].footprints, *next = maps[m + 1 < map_count ? m + 1 : m].footprints;
+        for (int i = 0; m == 0 && i < count; i++) prefetch_footprint(image, &at[i]);
+        Ints *filtered = texels[maps[m].kind];
+        for (int i = 0; i < count; i++) {
+            if (m + 1 < map_count) prefetch_footprint(next_image, &next[i]);
+            filtered[i] = texels_filter(image, at[i].upper, at[i].lower, at[i].across, at[i].down);
+        }
+    }
 }

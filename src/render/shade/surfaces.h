@@ -67,8 +67,9 @@ void KERNEL(surfaces_add_points)(Surfaces *surfaces, const Cluster *cluster, Pat
 // The second half: empties the queue into the tile.
 void KERNEL(surfaces_flush)(Surfaces *surfaces);
 
-// The steps of that. The first gives a map's texels for the queue, and the others its pixels.
-void KERNEL(surfaces_sample)(const Surfaces *surfaces, MapKind kind, Ints texels[QUEUE_LENGTH]);
+// The steps of that. The first samples the maps that the draw uses, and the others give the queue's pixels.
+typedef Ints MapTexels[MAP_COUNT][QUEUE_LENGTH];
+void KERNEL(surfaces_sample)(const Surfaces *surfaces, MapTexels texels);
 void KERNEL(surfaces_light_simply)(const Surfaces *surfaces, Ints pixels[QUEUE_LENGTH]);
 void KERNEL(surfaces_light_physically)(const Surfaces *surfaces, Ints pixels[QUEUE_LENGTH]);
 
