@@ -32,17 +32,18 @@ typedef struct {
     const char *heading;     // of the group that starts here
     ValueType type;
     OptionScope scope;
-    char letter; // the short flag, or 0
 
     size_t offset, size; // of the field in Settings
     double low, high;    // the range of numbers and sizes
-    bool above_low;      // `low` itself is out of range
     const char *const *choices;
     int choice_count;
 
     // A switch with a `choice` has no field: it gives option `sets` that choice, or its first when off.
     OptionId sets;
     int choice;
+
+    bool above_low; // `low` itself is out of range
+    char letter;    // the short flag, or 0
 } Option;
 
 extern const Option options[OPTION_COUNT];

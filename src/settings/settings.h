@@ -70,6 +70,7 @@ typedef enum { ANTI_ALIASING_NONE, ANTI_ALIASING_SSAA, ANTI_ALIASING_COUNT } Ant
 typedef enum { DETAIL_FULL, DETAIL_AUTO, DETAIL_COUNT } Detail;
 
 // A plain value that owns nothing, so a copy may be changed freely: to open another file, for example.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there are few, and the order is the help's
 typedef struct Settings {
     // Where a default depends on the scene or on the job, the field means nothing unless it was given.
     bool given[OPTION_COUNT];
