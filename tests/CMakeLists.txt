@@ -36,6 +36,10 @@ foreach(source ${test_sources})
   endif()
   add_test(NAME ${name} COMMAND ${program})
   set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 900)
+  if(SWOOP_SANITIZE MATCHES thread)
+    set_tests_properties(${name} PROPERTIES
+                         ENVIRONMENT "TSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/thread_sanitizer.supp'")
+  endif()
 endforeach()
 
 # See fuzz/run. Other builds compile it too, so that it stays in step and is linted.
