@@ -13,7 +13,7 @@ typedef struct MeshJob {
     Stage *stage;
     bool (*work)(const struct MeshJob *job, size_t mesh, Pool *pool, Error *error);
     Progress *progress;
-    bool release_sources;
+    const StageDef *def; // for building
     atomic_bool failed;
     Error *error; // belongs to whoever sets `failed`
 } MeshJob;
@@ -45,7 +45,10 @@ static uint64_t count_primitives(const Scene *scene) {
 }
 
 static bool build_clusters(const MeshJob *job, size_t mesh, Pool *pool, Error *error) {
-    ClusterBuildDef def = {.pool = pool, .progress = job->progress, .release_source = job->release_sources};
+    ClusterBuildDef def = {.pool = pool,
+                           .progress = job->progress,
+                           .release_source = job->def->release_sources,
+                           .quick = job->def->for_one_picture};
     return cluster_mesh_build(&job->stage->meshes[mesh], &job->stage->scene->meshes[mesh], &def, error);
 }
 
@@ -62,11 +65,8 @@ Stage *stage_create(Scene *scene, const StageDef *def, Error *error) {
     stage->meshes = meshes;
     stage->bounds = scene_bounds(scene);
     progress_begin(def->progress, "preparing", count_primitives(scene));
-    MeshJob job = {.stage = stage,
-                   .work = build_clusters,
-                   .progress = def->progress,
-                   .release_sources = def->release_sources,
-                   .error = error};
+    MeshJob job = {
+        .stage = stage, .work = build_clusters, .progress = def->progress, .def = def, .error = error};
     if (work_on_meshes(&job, def->pool)) return stage;
     stage_destroy(stage);
     return NULL;

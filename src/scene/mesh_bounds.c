@@ -14,9 +14,32 @@ typedef struct {
     Bounds of_run[MAX_RUNS];
 } BoundsJob;
 
+// Four vertices fill three vectors, so the compiler can vectorize this. Returns how many it has measured.
+static size_t measure_by_fours(const float *positions, size_t count, float low[3], float high[3],
+                               float *total) {
+    enum { FLOATS = 12 };
+    float lows[FLOATS], highs[FLOATS], totals[FLOATS] = {0};
+    for (int i = 0; i < FLOATS; i++) lows[i] = INFINITY, highs[i] = -INFINITY;
+    for (const float *p = positions; p < positions + count / 4 * FLOATS; p += FLOATS)
+#pragma GCC unroll 1
+        for (int i = 0; i < FLOATS; i++) {
+            lows[i] = lows[i] < p[i] ? lows[i] : p[i];
+            highs[i] = highs[i] > p[i] ? highs[i] : p[i];
+            totals[i] += p[i];
+        }
+    for (int i = 0; i < FLOATS; i++) {
+        low[i % 3] = fminf(low[i % 3], lows[i]);
+        high[i % 3] = fmaxf(high[i % 3], highs[i]);
+        *total += totals[i];
+    }
+    return count / 4 * 4;
+}
+
 // The usual case, in floats and without a branch. Returns false if it meets a vertex that is not finite.
 static bool measure_quickly(const Mesh *mesh, size_t begin, size_t end, Bounds *bounds) {
     float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY}, total = 0;
+    if (!mesh->indices)
+        begin += measure_by_fours(mesh->positions + 3 * begin, end - begin, low, high, &total);
     for (size_t corner = begin; corner < end; corner++) {
         const float *p = mesh->positions + 3 * (mesh->indices ? mesh->indices[corner] : corner);
         for (int axis = 0; axis < 3; axis++) {

@@ -80,7 +80,7 @@ static void take_seam_normals(void *context, size_t index, int worker) {
     seam_release(&build->seams[index]);
 }
 
-static bool build_batches(Build *build, Pool *pool) {
+static bool build_batches(Build *build, bool quick, Pool *pool) {
     const Mesh *mesh = build->mesh;
     if (!batches_build(&build->batches, mesh, PATCH_MAX_PRIMITIVES, pool)) return false;
     size_t count = build->batches.count;
@@ -90,6 +90,7 @@ static bool build_batches(Build *build, Pool *pool) {
     if (!build->seams || !scratch_pool_init(&build->scratch, pool_size(pool), patch_scratch_bytes(largest)) ||
         !packer_init(&build->packer, count, mesh->primitive_count, mesh->kind, &build->layout))
         return false;
+    build->packer.quick = quick;
     pool_run(pool, count, run_batch, build);
     return !build->failed;
 }
@@ -97,7 +98,7 @@ static bool build_batches(Build *build, Pool *pool) {
 bool cluster_mesh_build(ClusterMesh *clusters, Mesh *mesh, const ClusterBuildDef *def, Error *error) {
     Build build = {.mesh = mesh, .layout = choose_layout(mesh), .progress = def->progress};
     *clusters = (ClusterMesh){.kind = mesh->kind, .layout = build.layout, .revision = mesh->revision};
-    bool ok = build_batches(&build, def->pool);
+    bool ok = build_batches(&build, def->quick, def->pool);
     size_t count = build.batches.count;
     batches_release(&build.batches);
     scratch_pool_release(&build.scratch);

@@ -98,7 +98,7 @@ static size_t cluster_words(const Cluster *cluster, const ClusterLayout *layout)
 }
 
 bool packer_add(Packer *packer, size_t index, const Patch *patch, Scratch scratch) {
-    Split split = split_patch(patch, &scratch);
+    Split split = packer->quick ? split_patch_quickly(patch, &scratch) : split_patch(patch, &scratch);
     Packed *packed = &packer->patches[index];
     packed->hulls = memory_array((size_t)split.part_count, sizeof(Hull) + sizeof(Cluster));
     if (!packed->hulls) return false;

@@ -19,6 +19,7 @@ typedef struct {
     uint32_t *block;
     size_t block_words;
     atomic_size_t used_words;
+    bool quick; // see split_patch_quickly(). May be set after packer_init()
 } Packer;
 
 // `primitives` is an estimate for all the patches together. These return false when out of memory, and the

@@ -11,7 +11,6 @@ enum {
     SAMPLED_FACES = 48,
     GROUP = 4,            // items loaded before any is stored
     FULL_LOAD = 1 << 16,  // of one cluster
-    MAX_TRIANGLES = 96,   // more would seldom fit, and would start another row
     SMALLEST_ISLAND = 16, // fewer primitives are not worth a cluster, however far off they lie
 };
 
@@ -183,7 +182,7 @@ static int count_fitting(Splitter *s, const uint16_t *first, int step, int count
         for (int i = 0; i <= count; i++) vertices[i] = (uint16_t)i;
         return count;
     }
-    PatchPrimitive primitives[MAX_TRIANGLES];
+    PatchPrimitive primitives[SPLIT_MAX_TRIANGLES];
     for (int i = 0; i < count; i++) primitives[i] = s->patch->primitives[first[i * step]];
     uint32_t visit = ++s->visit, *seen = s->seen;
     for (int i = 0, used = 0; i < count; i++) {
@@ -338,7 +337,8 @@ static void divide(Splitter *s, Range range) {
 Split split_patch(const Patch *patch, Scratch *scratch) {
     size_t count = (size_t)patch->primitive_count;
     Splitter s = {.patch = patch,
-                  .max_primitives = patch->kind == PRIMITIVE_POINTS ? CLUSTER_MAX_POINTS : MAX_TRIANGLES};
+                  .max_primitives =
+                      patch->kind == PRIMITIVE_POINTS ? CLUSTER_MAX_POINTS : SPLIT_MAX_TRIANGLES};
     s.result.order = scratch_take(scratch, count, sizeof(uint16_t));
     s.result.parts = scratch_take(scratch, count, sizeof(SplitPart));
     if (count == 0) return s.result;

@@ -3,6 +3,9 @@
 
 #include "render/clusters/patch.h"
 
+// More would seldom fit, and would start another row.
+enum { SPLIT_MAX_TRIANGLES = 96 };
+
 typedef struct {
     uint16_t end; // in `order`
     uint16_t vertex_count;
@@ -16,3 +19,5 @@ typedef struct {
 
 // The result's arrays stay in `scratch`.
 Split split_patch(const Patch *patch, Scratch *scratch);
+// The same, for clusters that will be drawn too seldom to repay the care.
+Split split_patch_quickly(const Patch *patch, Scratch *scratch);
