@@ -54,7 +54,7 @@ static void a_file_gives_the_programs_picture(void **state) {
 
     swoop_context *swoop = swoop_create(0);
     uint8_t rgba[SIDE * SIDE][4];
-    double bounds[6];
+    double bounds[6] = {0};
     assert_true(swoop_set(swoop, "up", "z") && swoop_set(swoop, "edges", "true"));
     assert_true(swoop_open_file(swoop, scratch_path("box.obj")) && swoop_get_bounds(swoop, bounds));
     assert_true(bounds[0] == 0 && bounds[4] == 4 && bounds[5] == 6);
