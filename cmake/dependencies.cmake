@@ -2,15 +2,16 @@
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(meshoptimizer REQUIRED)
+
 find_package(embree REQUIRED)
 string(REGEX MATCH "^[0-9]+" embree_major ${embree_VERSION})
 target_compile_definitions(embree INTERFACE SWOOP_EMBREE_VERSION=${embree_major})
-set(SWOOP_RENDER_LIBRARIES embree meshoptimizer::meshoptimizer)
+set(SWOOP_RENDER_LIBRARIES embree)
 if(SWOOP_RENDERER_ONLY)
   return()
 endif()
 
+find_package(meshoptimizer REQUIRED)
 pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
 pkg_check_modules(SDL2_TTF REQUIRED IMPORTED_TARGET SDL2_ttf)
 pkg_check_modules(READERS REQUIRED IMPORTED_TARGET

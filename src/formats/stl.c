@@ -12,7 +12,8 @@ enum {
     HEADER_BYTES = 84,
     RECORD_BYTES = 50,
     NORMAL_BYTES = 12,
-    RECORDS_PER_TASK = 1 << 15
+    RECORDS_PER_TASK = 1 << 15,
+    PREFETCH_RECORDS = 40
 };
 
 // What one task has read.
@@ -92,8 +93,11 @@ static bool read_records(void *context, size_t index, Error *error) {
     if (count > RECORDS_PER_TASK) count = RECORDS_PER_TASK;
     float *positions = stl->mesh.positions + 9 * first;
     const uint8_t *records = record_at(stl->source, first);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        // The processor's own prefetcher stops at each of the file's pages.
+        if (i + PREFETCH_RECORDS < count) __builtin_prefetch(records + (i + PREFETCH_RECORDS) * RECORD_BYTES);
         memcpy(positions + 9 * i, records + i * RECORD_BYTES + NORMAL_BYTES, 9 * sizeof(float));
+    }
     stl->pieces[index].exact = origin_shift(positions, 3 * count, stl->origin);
     source_consume(stl->source, records, count * RECORD_BYTES);
     return true;

@@ -38,6 +38,13 @@ typedef struct {
 static inline Float4 low_corner(const Sort *sort, size_t index) {
     const Mesh *mesh = sort->mesh;
     size_t primitive = sort->input ? sort->input[index] : index;
+    if (mesh->kind == PRIMITIVE_TRIANGLES && !mesh->indices) {
+        // A soup's corners lie together, so three loads fetch them without leaving the triangle.
+        const float *p = mesh->positions + 9 * primitive;
+        Float4 last = float4_load(p + 5);
+        return float4_min(float4_min(float4_load(p), float4_load(p + 3)),
+                          __builtin_shufflevector(last, last, 1, 2, 3, 3));
+    }
     Float4 low = float4_all(INFINITY);
     for (int corner = 0; corner < (int)mesh->kind; corner++)
         low = float4_min(float4_from_xyz(mesh->positions + 3 * (size_t)mesh_corner(mesh, primitive, corner)),

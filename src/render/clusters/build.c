@@ -8,6 +8,8 @@
 #include "render/clusters/spacing.h"
 #include "render/clusters/surface.h"
 
+enum { CLUSTERS_AHEAD = 4 };
+
 typedef struct {
     const Mesh *mesh;
     ClusterLayout layout;
@@ -52,9 +54,10 @@ static bool build_batch(Build *build, size_t index, int worker) {
     Patch patch;
     patch_init(&patch, build->mesh->kind, &build->layout, count, &scratch);
     patch_load(&patch, build->mesh, build->batches.primitives + begin, count, scratch);
-    if (patch.kind == PRIMITIVE_TRIANGLES && !surface_smooth_patch(&patch, &build->seams[index], scratch))
+    if (patch.kind == PRIMITIVE_TRIANGLES &&
+        !surface_smooth_patch(&patch, &build->seams[index], !build->packer.quick, scratch))
         return false;
-    if (build->mesh->deforms) patch.faces = NULL;
+    if (build->mesh->deforms || build->packer.quick) patch.faces = NULL; // for no cones
     return packer_add(&build->packer, index, &patch, scratch) &&
            progress_advance(build->progress, (uint64_t)count);
 }
@@ -71,6 +74,11 @@ static void take_seam_normals(void *context, size_t index, int worker) {
     const StarCorner *corners = build->seams[index].corners;
     for (const Cluster *cluster = packed->clusters; cluster < packed->clusters + packed->count; cluster++) {
         uint32_t *normals = cluster_column(cluster, build->layout.place[COLUMN_NORMAL]);
+        if (packed->clusters + packed->count - cluster > CLUSTERS_AHEAD) {
+            const char *soon = cluster_column(cluster + CLUSTERS_AHEAD, build->layout.place[COLUMN_NORMAL]);
+            for (size_t i = 0; i < cluster[CLUSTERS_AHEAD].vertex_count * sizeof *normals; i += CACHE_LINE)
+                __builtin_prefetch(soon + i);
+        }
         int padded = cluster_padded(cluster->vertex_count);
         uint32_t any = 0;
         for (int i = 0; i < padded; i++) any |= normals[i];

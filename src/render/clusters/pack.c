@@ -54,17 +54,13 @@ static void write_primitives(const Patch *patch, const uint16_t *order, const Cl
         for (int corner = 0; corner < 3; corner++) {
             // Without branches, which would be mispredicted for most new vertices.
             int32_t number = numbers[primitive.corners[corner]], is_new = number < first;
+            vertices[next - first] = primitive.corners[corner]; // overwritten unless it is new
             number += (next - number) & -is_new;
             next += is_new;
             numbers[primitive.corners[corner]] = number;
             word |= (uint32_t)(number - first) << 8 * corner;
         }
         words[i] = word;
-    }
-    for (int i = 0; i < count; i++) {
-        uint32_t word = words[i];
-        for (int corner = 0; corner < 3; corner++)
-            vertices[primitive_corner(word, corner)] = primitives[i].corners[corner];
     }
     for (int i = count; i < cluster_padded(count); i++) words[i] = 0;
     numbering->next = next;

@@ -93,11 +93,11 @@ typedef struct {
     const uint32_t *upcoming; // the sources of a later block, to prefetch while this one is welded
 } Block;
 
-// Lists the mesh's vertex at each corner, and then two blocks of zeros.
+// Lists the mesh's vertex at each corner, and then three blocks of zeros.
 static const uint32_t *list_sources(const Mesh *mesh, const uint32_t *primitives, int count,
                                     Scratch *scratch) {
     size_t kind = mesh->kind;
-    uint32_t *sources = scratch_take(scratch, (count + 2 * BLOCK) * kind, sizeof *sources);
+    uint32_t *sources = scratch_take(scratch, (count + 3 * BLOCK) * kind, sizeof *sources);
     const uint32_t *indices = mesh->indices;
     for (int i = 0; i < count; i++) {
         if (indices && i + 2 * BLOCK < count) __builtin_prefetch(indices + kind * primitives[i + 2 * BLOCK]);
@@ -106,7 +106,7 @@ static const uint32_t *list_sources(const Mesh *mesh, const uint32_t *primitives
         for (int corner = 0; corner < 3; corner++)
             sources[i * kind + corner] = indices ? indices[corners[corner]] : (uint32_t)corners[corner];
     }
-    memset(sources + count * kind, 0, 2 * BLOCK * kind * sizeof *sources);
+    memset(sources + count * kind, 0, 3 * BLOCK * kind * sizeof *sources);
     return sources;
 }
 
@@ -131,10 +131,10 @@ static void read_block(Block *block, const Mesh *mesh, const uint32_t *primitive
     block->count = int_min(count, BLOCK);
     block->upcoming = sources + 2 * BLOCK * kind;
     memcpy(block->primitives, primitives, block->count * sizeof *primitives);
-    memcpy(block->sources, sources, block->count * kind * sizeof *sources);
+    memcpy(block->sources, sources, sizeof block->sources); // the list is padded, and a fixed size is quicker
     Float4 zero_if_finite = {0};
-    for (int i = 0; i < block->count * kind; i++) {
-        Float4 position = read_position(positions, block->sources[i]);
+    for (int i = 0, corners = block->count * kind; i < corners; i++) {
+        Float4 position = read_position(positions, sources[i]);
         zero_if_finite = (Float4)((Int4)zero_if_finite | (Int4)(position * 0));
         memcpy(block->positions[i], &position, sizeof position);
     }

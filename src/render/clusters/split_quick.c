@@ -41,7 +41,9 @@ static void sort_along_curve(const Patch *patch, uint16_t *order, Scratch scratc
             places[cell] = (uint16_t)(place - places[cell]);
         }
     }
-    for (int i = 0; i < count; i++) order[places[keys[i]]++] = (uint16_t)i;
+    // In two loops, so that no load waits for a store whose address is not yet known.
+    for (int i = 0; i < count; i++) keys[i] = places[keys[i]]++;
+    for (int i = 0; i < count; i++) order[keys[i]] = (uint16_t)i;
 }
 
 Split split_patch_quickly(const Patch *patch, Scratch *scratch) {

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     Patch *patch;
+    bool finds_pieces; // if not, every site stays alone
     int site_limit;
     Site *sites;            // for each vertex, though only some are sites
     uint32_t *pieces;       // sets of sites
@@ -48,9 +49,10 @@ static void sum_faces(const Smoothing *s) {
         sites[a].balance += hash_b - hash_c;
         sites[b].balance += hash_c - hash_a;
         sites[c].balance += hash_a - hash_b;
-        // A quick start on the pieces. It may undo earlier joins, which find_creases() makes good.
-        pieces[a] = pieces[b] = pieces[c] =
-            (uint32_t)int_min(int_min((int)pieces[a], (int)pieces[b]), (int)pieces[c]);
+        // A quick start on the pieces. It may undo earlier joins, which join_pieces() makes good.
+        if (s->finds_pieces)
+            pieces[a] = pieces[b] = pieces[c] =
+                (uint32_t)int_min(int_min((int)pieces[a], (int)pieces[b]), (int)pieces[c]);
     }
     for (int i = 0; i < s->site_limit; i++) {
         float volume = sites[i].mean[3];
@@ -58,7 +60,6 @@ static void sum_faces(const Smoothing *s) {
         sites[i].mean[3] = volume;
         sites[i].listed = sites[i].balance != 0;
     }
-    for (int i = 0; i < s->site_limit; i++) pieces[i] = pieces[pieces[i]];
 }
 
 static void find_creases(const Smoothing *s) {
@@ -73,8 +74,16 @@ static void find_creases(const Smoothing *s) {
             for (int corner = 0; corner < 3; corner++)
                 if (!gentle[corner])
                     s->sites[s->triples[i][corner]].listed = s->sites[s->triples[i][corner]].rough = true;
-        uint32_t piece = s->pieces[s->pieces[a]];
-        if (piece == s->pieces[s->pieces[b]] && piece == s->pieces[s->pieces[c]]) continue;
+    }
+}
+
+static void join_pieces(const Smoothing *s) {
+    for (int i = 0; i < s->site_limit; i++) s->pieces[i] = s->pieces[s->pieces[i]];
+    for (int i = 0; i < s->patch->primitive_count; i++) {
+        uint32_t a = s->triples[i][0], b = s->triples[i][1], c = s->triples[i][2],
+                 piece = s->pieces[s->pieces[a]];
+        if (!s->triples[i][3] || (piece == s->pieces[s->pieces[b]] && piece == s->pieces[s->pieces[c]]))
+            continue;
         sets_join(s->pieces, a, b);
         sets_join(s->pieces, a, c);
     }
@@ -200,9 +209,9 @@ static bool solve_stars(Smoothing *s, Seam *seam, Scratch scratch) {
     return true;
 }
 
-bool surface_smooth_patch(Patch *patch, Seam *seam, Scratch scratch) {
+bool surface_smooth_patch(Patch *patch, Seam *seam, bool tests_closure, Scratch scratch) {
     size_t vertices = (size_t)patch->vertex_count, triangles = (size_t)patch->primitive_count;
-    Smoothing s = {.patch = patch, .site_limit = patch->vertex_count};
+    Smoothing s = {.patch = patch, .finds_pieces = tests_closure, .site_limit = patch->vertex_count};
     s.sites = scratch_take(&scratch, vertices, sizeof *s.sites);
     s.pieces = scratch_take(&scratch, vertices, sizeof *s.pieces);
     s.weights = scratch_take(&scratch, triangles + 3, sizeof *s.weights);
@@ -215,10 +224,11 @@ bool surface_smooth_patch(Patch *patch, Seam *seam, Scratch scratch) {
                             .lacked_normal = !patch_word(patch, i, COLUMN_NORMAL)->bits};
     sets_init(s.pieces, vertices);
 
-    *seam = (Seam){0};
+    *seam = (Seam){.tangled = !tests_closure};
     faces_find(patch, s.weights);
     sum_faces(&s);
     find_creases(&s);
+    if (tests_closure) join_pieces(&s);
     if (!solve_stars(&s, seam, scratch)) return false;
     for (int i = 0; i < s.site_limit; i++) {
         uint32_t *normal = &patch_word(patch, i, COLUMN_NORMAL)->bits;

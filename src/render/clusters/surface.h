@@ -29,7 +29,8 @@ typedef struct {
 
 // Finds the patch's faces and replaces its zero normals, repeating vertices along creases. Welding is over
 // afterwards. False when out of memory.
-bool surface_smooth_patch(Patch *patch, Seam *seam, Scratch scratch);
+// Without `tests_closure`, the mesh will count as open.
+bool surface_smooth_patch(Patch *patch, Seam *seam, bool tests_closure, Scratch scratch);
 
 // Sets the normal of every corner of the seams, and finds ClusterMesh.closed_winding. False when out of
 // memory.
