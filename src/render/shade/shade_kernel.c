@@ -61,8 +61,11 @@ static int next_seen_slot(const Tile *tile, int slot) {
 // A dense mesh shows a few pixels of each cluster, and fetching it takes longer than shading them.
 INLINE void prefetch_slot(const Tile *tile, const Slot *slot) {
     const Draw *draw = draw_list_at(tile->frame->draws, slot->rank);
-    if (draw->drawn_as == PRIMITIVE_TRIANGLES)
-        prefetch_range(slot->cluster->words, cluster_column(slot->cluster, draw->mesh->layout.count));
+    const Cluster *cluster = slot->cluster;
+    // Points need only what follows their positions.
+    prefetch_range(draw->drawn_as == PRIMITIVE_POINTS ? cluster_column(cluster, COLUMN_Z + 1)
+                                                      : cluster->words,
+                   cluster_column(cluster, draw->mesh->layout.count));
 }
 
 static void begin_draw(Surfaces *surfaces, uint32_t rank) {
