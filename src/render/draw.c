@@ -28,7 +28,7 @@ static void choose_point_size(Draw *draw, const FrameDef *def, const View *view,
     draw->point_size = 2;
     if (draw->mesh->kind != PRIMITIVE_POINTS) return;
     draw->spacing_scale = (float)(stretch * view->scale);
-    draw->point_size = (float)clamp(view->height * widest_point, 8, 32);
+    draw->point_size = (float)clamp(view->height * widest_point, 4, 32);
 }
 
 static int pixel_within(double position, int size) { return (int)clamp(position, 0, size); }

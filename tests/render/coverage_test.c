@@ -221,10 +221,11 @@ static void points_are_squares_of_the_size_asked_for(void **state) {
 static void points_close_a_surface_by_default(void **state) {
     (void)state;
     Set set = set_create(WIDTH, HEIGHT);
-    Vec3 points[60 * 60];
-    for (int row = 0; row < 60; row++)
-        for (int column = 0; column < 60; column++)
-            points[60 * row + column] = (Vec3){column * 0.3 - 9, row * 0.3 - 9, 0};
+    // They lie 2.6 pixels apart.
+    Vec3 points[90 * 90];
+    for (int row = 0; row < 90; row++)
+        for (int column = 0; column < 90; column++)
+            points[90 * row + column] = (Vec3){(column - 45) * 0.15, (row - 45) * 0.15, 0};
     set_add(&set, shape_from(PRIMITIVE_POINTS, points, COUNT_OF(points)), paint(white));
     Photo photo = set_shoot(&set);
     assert_true(photo_count_covered(&photo) > 0.99 * WIDTH * HEIGHT);
