@@ -9,9 +9,9 @@
 #pragma once
 
 #include "render/view.h"
+#include "viewer/frame_meter.h"
 #include "viewer/input.h"
 #include "viewer/loader.h"
-#include "viewer/meter.h"
 #include "viewer/overlay.h"
 #include "viewer/painter.h"
 #include "viewer/watch.h"
@@ -48,7 +48,7 @@ typedef struct {
     bool screenshot_due; // everything stands still until the best picture is ready
     double quit_asked_until;
 
-    Meter meter;
+    FrameMeter meter;
     bool drew_new_view;     // in the last update
     Error message, problem; // a problem stays until a model opens
     double message_until;

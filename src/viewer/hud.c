@@ -136,8 +136,8 @@ static void add_frame_statistics(const App *app, Panel *panel) {
     panel_add(panel, "", 0, "A moving frame");
     double total = 0;
     for (int step = 0; step < FRAME_STEP_COUNT; step++) {
-        panel_add(panel, frame_step_names[step], 0, "%6.2f ms", meter_step_ms(&app->meter, step));
-        total += meter_step_ms(&app->meter, step);
+        panel_add(panel, frame_step_names[step], 0, "%6.2f ms", frame_meter_step_ms(&app->meter, step));
+        total += frame_meter_step_ms(&app->meter, step);
     }
     panel_add(panel, "total", 0, "%6.2f ms", total);
 }
@@ -163,7 +163,7 @@ static void add_task(const App *app, Overlay *overlay) {
 
 void hud_compose(const App *app, Overlay *overlay) {
     memset(overlay, 0, sizeof *overlay);
-    snprintf(overlay->rate, sizeof overlay->rate, "%.1f FPS", meter_rate(&app->meter));
+    snprintf(overlay->rate, sizeof overlay->rate, "%.1f FPS", frame_meter_rate(&app->meter));
     overlay->help = app->show_help;
     error_set(&overlay->problem, "%s", app->problem.message);
     if (app->screenshot_due)

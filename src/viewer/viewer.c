@@ -94,7 +94,8 @@ static bool run_frame(Loop *loop, Error *error) {
         app_paint(app, &picture);
         window_present(loop->window);
         pace(loop, &state);
-        if (app->drew_new_view) meter_add(&app->meter, clock_seconds() - now, &app->painter.shown.stats, now);
+        if (app->drew_new_view)
+            frame_meter_add(&app->meter, clock_seconds() - now, &app->painter.shown.stats, now);
     } else if (!app->quit) {
         idle(loop);
     }

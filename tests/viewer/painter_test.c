@@ -101,13 +101,13 @@ static void rays_are_built_only_when_needed_and_never_waited_for(void **state) {
 
 static void the_rate_is_a_steady_average_that_stands_while_idle(void **state) {
     (void)state;
-    Meter meter = {0};
+    FrameMeter meter = {0};
     FrameStats stats = {.seconds[FRAME_STEP_SHADING] = 0.002};
-    for (int i = 0; i < 100; i++) meter_add(&meter, i % 2 ? 0.01 : 0.03, &stats, i * 0.02);
-    assert_near(meter_rate(&meter), 50, 1.5);
-    meter_add(&meter, 0.02, &stats, 1000);
-    assert_near(meter_rate(&meter), 50, 1.5);
-    assert_near(meter_step_ms(&meter, FRAME_STEP_SHADING), 2, 1e-9);
+    for (int i = 0; i < 100; i++) frame_meter_add(&meter, i % 2 ? 0.01 : 0.03, &stats, i * 0.02);
+    assert_near(frame_meter_rate(&meter), 50, 1.5);
+    frame_meter_add(&meter, 0.02, &stats, 1000);
+    assert_near(frame_meter_rate(&meter), 50, 1.5);
+    assert_near(frame_meter_step_ms(&meter, FRAME_STEP_SHADING), 2, 1e-9);
 }
 
 int main(void) {

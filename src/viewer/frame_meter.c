@@ -1,20 +1,20 @@
-#include "viewer/meter.h"
+#include "viewer/frame_meter.h"
 
 static const double reading_seconds = 0.5;
 
-void meter_add(Meter *meter, double seconds, const FrameStats *stats, double now) {
+void frame_meter_add(FrameMeter *meter, double seconds, const FrameStats *stats, double now) {
     Tally *tally = &meter->counting;
     tally->frames++;
     tally->seconds += seconds;
     for (int step = 0; step < FRAME_STEP_COUNT; step++) tally->stats.seconds[step] += stats->seconds[step];
     if (meter->shown.frames > 0 && now - meter->shown_at < reading_seconds) return;
-    *meter = (Meter){.shown = *tally, .shown_at = now};
+    *meter = (FrameMeter){.shown = *tally, .shown_at = now};
 }
 
-double meter_rate(const Meter *meter) {
+double frame_meter_rate(const FrameMeter *meter) {
     return meter->shown.seconds > 0 ? meter->shown.frames / meter->shown.seconds : 0;
 }
 
-double meter_step_ms(const Meter *meter, FrameStep step) {
+double frame_meter_step_ms(const FrameMeter *meter, FrameStep step) {
     return 1000 * meter->shown.stats.seconds[step] / int_max(meter->shown.frames, 1);
 }

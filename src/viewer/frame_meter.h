@@ -12,10 +12,10 @@ typedef struct {
 typedef struct {
     Tally shown, counting;
     double shown_at;
-} Meter;
+} FrameMeter;
 
 // Only frames that are drawn count, so the figures stand while the view is still.
-void meter_add(Meter *meter, double seconds, const FrameStats *stats, double now);
+void frame_meter_add(FrameMeter *meter, double seconds, const FrameStats *stats, double now);
 // Frames a second; 0 before the first.
-double meter_rate(const Meter *meter);
-double meter_step_ms(const Meter *meter, FrameStep step);
+double frame_meter_rate(const FrameMeter *meter);
+double frame_meter_step_ms(const FrameMeter *meter, FrameStep step);
