@@ -22,7 +22,7 @@ static bool system_error(Error *error) {
 
 bool file_check_size(uint64_t size, uint64_t max_bytes, Error *error) {
     if (max_bytes == 0 || size <= max_bytes) return true;
-    return error_set(error, "larger than the size limit of %g MiB", (double)max_bytes / (1 << 20));
+    return error_set(error, "larger than the size limit of %.5g MiB", (double)max_bytes / (1 << 20));
 }
 
 static bool read_to_end(File *file, int descriptor, size_t expected, uint64_t max_bytes, Error *error) {

@@ -39,6 +39,11 @@ static void an_absent_instruction_set_exits_2(void **state) {
               cpu_supports(SIMD_NEON) ? "swoop --simd sse2 --info" : "swoop --simd neon --info");
 }
 
+static void a_size_limit_is_quoted_as_it_was_typed(void **state) {
+    must_fail(1, "limit of 0.01 MiB",
+              "head -c 20000 /dev/zero >big.stl && swoop big.stl --max-size 0.01 --info");
+}
+
 static void with_no_display_it_points_to_output(void **state) { must_fail(1, "--output", "swoop"); }
 
 static void the_help_and_the_manual_name_every_flag(void **state) {
@@ -80,6 +85,7 @@ static void the_command_line_wins_over_the_config_file(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(wrong_usage_exits_2_and_says_what_to_do),
                                        cmocka_unit_test(an_absent_instruction_set_exits_2),
+                                       cmocka_unit_test(a_size_limit_is_quoted_as_it_was_typed),
                                        cmocka_unit_test(with_no_display_it_points_to_output),
                                        cmocka_unit_test(the_help_and_the_manual_name_every_flag),
                                        cmocka_unit_test(the_command_line_wins_over_the_config_file)};
