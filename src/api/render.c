@@ -47,7 +47,9 @@ bool swoop_render(swoop_context *context, int width, int height, uint8_t *rgba, 
     if (stride != 0 && stride < row_bytes)
         return error_set(error, "the stride is %zu bytes, but a row takes %zu", stride, row_bytes);
     Picture picture = {.width = width, .height = height, .depth = depth};
-    if (!context_require_model(context) || !equip(context, &picture)) return false;
+    if (!context_require_model(context) ||
+        !shot_check_clip(&context->settings, context->scene, "the model", error) || !equip(context, &picture))
+        return false;
 
     context->settings.resolution[0] = width;
     context->settings.resolution[1] = height;

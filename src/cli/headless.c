@@ -9,7 +9,9 @@
 #include <string.h>
 
 // With no files, the built-in scene is the one input.
-static size_t input_count(const Studio *studio) { return studio->inputs.count ? studio->inputs.count : 1; }
+static size_t input_count(const Studio *studio) {
+    return studio->settings->file_count ? studio->inputs.count : 1;
+}
 
 static const char *input_name(const Studio *studio, size_t index) {
     return studio->inputs.count ? studio->inputs.paths[index] : builtin_names[studio->settings->scene];
@@ -57,13 +59,6 @@ static Scene *open_inputs(Reporter *reporter, size_t first, size_t count, Error 
     return scene;
 }
 
-static bool check_clip(const Settings *settings, const Scene *scene, const char *name, Error *error) {
-    size_t count = scene_clip_count(scene);
-    return settings->animation_index == 0 || (size_t)settings->animation_index < count ||
-           error_set(error, "--animation-indices: %s has %zu clip%s, counted from 0, so there is no clip %d",
-                     name, count, count == 1 ? "" : "s", settings->animation_index);
-}
-
 // Shows so many inputs in one space, under the name of the first.
 static Status run_together(Studio *studio, size_t first, size_t count) {
     Error error;
@@ -74,10 +69,12 @@ static Status run_together(Studio *studio, size_t first, size_t count) {
 
     const char *name = input_name(studio, first);
     Status status = STATUS_DONE;
-    if (!check_clip(studio->settings, scene, name, &error))
+    if (!shot_check_clip(studio->settings, scene, name, &error)) {
+        error_prefix(&error, "--animation-indices");
         status = studio_fail(studio, STATUS_USAGE, &error);
-    else if (usage_wants_picture(studio->settings))
+    } else if (usage_wants_picture(studio->settings)) {
         status = pictures_make(studio, scene, name, clock_seconds() - start - reporter.seconds);
+    }
     scene_destroy(scene);
     return status;
 }
@@ -113,16 +110,18 @@ static Status run_each(Studio *studio) {
     return status;
 }
 
+static Status run_inputs(Studio *studio) {
+    Status status = studio_list_inputs(studio);
+    if (usage_is_batch(studio->settings) || !usage_wants_picture(studio->settings))
+        return status_worse(status, run_each(studio));
+    return status == STATUS_DONE ? run_together(studio, 0, input_count(studio)) : status;
+}
+
 Status headless_run(const Settings *settings) {
     Studio studio;
     Error error;
-    Status status;
-    if (studio_open(&studio, settings, &error)) {
-        bool separately = usage_is_batch(settings) || !usage_wants_picture(settings);
-        status = separately ? run_each(&studio) : run_together(&studio, 0, input_count(&studio));
-    } else {
-        status = studio_fail(&studio, STATUS_FAILED, &error);
-    }
+    Status status = studio_open(&studio, settings, &error) ? run_inputs(&studio)
+                                                           : studio_fail(&studio, STATUS_FAILED, &error);
     studio_close(&studio);
     return status;
 }

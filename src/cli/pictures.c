@@ -50,7 +50,7 @@ static Status deliver(Studio *studio, const Shot *shot, const char *name, int fr
 static int count_frames(const Settings *settings, const Scene *scene, size_t clip) {
     if (settings->given[OPTION_FRAMES]) return settings->frames;
     if (settings->turntable) return TURNTABLE_FRAMES;
-    if (!usage_numbers_frames(settings)) return 1;
+    if (!usage_is_sequence(settings)) return 1;
     return (int)clamp(round(scene_clip_seconds(scene, clip) * settings->frame_rate), 1,
                       options[OPTION_FRAMES].high);
 }
@@ -82,8 +82,7 @@ static Status draw_sequence(Studio *studio, Stage *stage, const Shot *first, con
 }
 
 static bool draws_once(const Settings *settings) {
-    return settings->frames == 1 && !settings->turntable && !settings->bench &&
-           settings->detail == DETAIL_FULL;
+    return !usage_is_sequence(settings) && !settings->bench && settings->detail == DETAIL_FULL;
 }
 
 Status pictures_make(Studio *studio, Scene *scene, const char *name, double load_seconds) {

@@ -7,16 +7,21 @@
 
 #include <string.h>
 
-static bool list_inputs(const Settings *settings, PathList *inputs, Error *error) {
-    for (size_t i = 0; i < settings->file_count; i++) {
-        const char *path = settings->files[i];
-        size_t before = inputs->count;
-        if (!(folder_exists(path) ? folder_list(path, load_suits_browsing, inputs, error)
-                                  : path_list_add(inputs, path, error)))
-            return false;
-        if (inputs->count == before) return error_set(error, "%s: the folder holds no models", path);
+static bool add_input(PathList *inputs, const char *path, Error *error) {
+    if (!folder_exists(path)) return path_list_add(inputs, path, error);
+    size_t before = inputs->count;
+    return folder_list(path, load_suits_browsing, inputs, error) &&
+           (inputs->count > before || error_set(error, "%s: the folder holds no models", path));
+}
+
+Status studio_list_inputs(Studio *studio) {
+    Status status = STATUS_DONE;
+    for (size_t i = 0; i < studio->settings->file_count; i++) {
+        Error error;
+        if (!add_input(&studio->inputs, studio->settings->files[i], &error))
+            status = studio_fail(studio, STATUS_FAILED, &error);
     }
-    return true;
+    return status;
 }
 
 static bool allocate_picture(const Settings *settings, Picture *picture, Error *error) {
@@ -31,7 +36,6 @@ static bool allocate_picture(const Settings *settings, Picture *picture, Error *
 bool studio_open(Studio *studio, const Settings *settings, Error *error) {
     *studio = (Studio){.settings = settings, .pool = pool_create(settings->threads)};
     if (!settings->quiet) meter_start(&studio->meter);
-    if (!list_inputs(settings, &studio->inputs, error)) return false;
     if (!usage_wants_picture(settings)) return true;
     studio->renderer = renderer_create(studio->pool, settings->simd, error);
     return studio->renderer && allocate_picture(settings, &studio->picture, error);

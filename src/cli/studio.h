@@ -21,6 +21,9 @@ typedef struct {
 bool studio_open(Studio *studio, const Settings *settings, Error *error);
 void studio_close(Studio *studio);
 
+// Fills in the inputs. A folder that yields none is reported, and does not stop the rest.
+Status studio_list_inputs(Studio *studio);
+
 // Poses the scene and draws the shot, guides and all, into the studio's picture. `stats` may be NULL.
 bool studio_draw(Studio *studio, Stage *stage, const Shot *shot, FrameStats *stats, Error *error);
 

@@ -22,9 +22,10 @@ bool usage_is_batch(const Settings *settings) {
            pattern_has_model(settings->reference);
 }
 
-bool usage_numbers_frames(const Settings *settings) {
-    return pattern_has_frame(settings->output) || pattern_has_frame(settings->depth_output) ||
-           pattern_has_frame(settings->reference);
+bool usage_is_sequence(const Settings *settings) {
+    if (settings->given[OPTION_FRAMES]) return settings->frames > 1;
+    return settings->turntable || pattern_has_frame(settings->output) ||
+           pattern_has_frame(settings->depth_output) || pattern_has_frame(settings->reference);
 }
 
 static bool is_stdout(const char *path) { return path && strcmp(path, "-") == 0; }
@@ -48,9 +49,7 @@ static bool check_destination(const Settings *settings, const char *path, const 
     if (!pattern_check(path, error) || !check_extension(path, extension, error)) return false;
     if (usage_is_batch(settings) && !pattern_has_model(path))
         return error_set(error, "the name needs {model} too, or each input would overwrite the last");
-    bool is_sequence = settings->given[OPTION_FRAMES] ? settings->frames > 1
-                                                      : settings->turntable || usage_numbers_frames(settings);
-    if (is_sequence && !pattern_has_frame(path))
+    if (usage_is_sequence(settings) && !pattern_has_frame(path))
         return error_set(error, "a sequence needs {frame} in the name, as in 'frame-{frame:4}.%s'",
                          extension);
     return true;

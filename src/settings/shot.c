@@ -27,6 +27,13 @@ Scene *shot_open_scene(const Settings *settings, Pool *pool, Progress *progress,
     return scene;
 }
 
+bool shot_check_clip(const Settings *settings, const Scene *scene, const char *name, Error *error) {
+    size_t count = scene_clip_count(scene);
+    return settings->animation_index == 0 || (size_t)settings->animation_index < count ||
+           error_set(error, "%s has %zu clip%s, counted from 0, so there is no clip %d", name, count,
+                     count == 1 ? "" : "s", settings->animation_index);
+}
+
 void shot_choose_engine(Look *look, Engine engine) {
     look->engine = engine;
     if (engine != ENGINE_RAY && look->projection == PROJECTION_ANGULAR)

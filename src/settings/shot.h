@@ -19,6 +19,9 @@ Scene *shot_open_scene(const Settings *settings, Pool *pool, Progress *progress,
 LoadDef shot_load_def(const Settings *settings, Pool *pool, Progress *progress);
 void shot_stand_upright(const Settings *settings, Scene *scene);
 
+// Whether the scene has the clip that was asked for. The message calls the scene `name`.
+bool shot_check_clip(const Settings *settings, const Scene *scene, const char *name, Error *error);
+
 // The user's choices over the scene's own, for a still picture of settings->resolution: anti-aliased and in
 // full detail unless the user said otherwise. It poses the scene, so no frame may be in progress.
 Shot shot_from_settings(const Settings *settings, Stage *stage, Pool *pool);

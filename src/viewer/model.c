@@ -21,6 +21,12 @@ bool model_load(void *context, Pool *pool, Progress *progress, Error *error) {
     Model *model = context;
     model->scene = shot_open_scene(&model->settings, pool, progress, error);
     if (!model->scene) return false;
+    // Unlike a picture, the window can go on: a key steps through the clips.
+    Error no_clip;
+    if (!shot_check_clip(&model->settings, model->scene, "the model", &no_clip)) {
+        scene_warn(model->scene, "%s", no_clip.message);
+        model->settings.animation_index = 0;
+    }
     StageDef def = {.pool = pool, .progress = progress, .release_sources = true};
     model->stage = stage_create(model->scene, &def, error);
     if (!model->stage) return false;

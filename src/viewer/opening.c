@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/printable.h"
+#include "settings/options.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,21 +12,21 @@ enum { MAX_TRIANGLES_FOR_EFFECTS = 4000000 };
 
 // These describe a place or a moment in the first model, and mean nothing in another.
 static void forget_first_model(Settings *settings) {
-    static const OptionId options[] = {
+    static const OptionId ids[] = {
         OPTION_CAMERA_POSITION, OPTION_CAMERA_FOCAL_POINT, OPTION_CAMERA_VIEW_UP,   OPTION_CAMERA_VIEW_ANGLE,
         OPTION_SECTION,         OPTION_ANIMATION_TIME,     OPTION_ANIMATION_INDICES};
-    for (size_t i = 0; i < COUNT_OF(options); i++) settings->given[options[i]] = false;
-    settings->section = (Section){0};
-    settings->animation_time = 0;
-    settings->animation_index = 0;
+    for (size_t i = 0; i < COUNT_OF(ids); i++) option_reset(settings, ids[i]);
 }
 
 static Settings settings_for(const App *app, const Source *source) {
     Settings settings = app->settings;
-    if (app->model && source_equals(source, &app->model->source))
+    if (app->model && source_equals(source, &app->model->source)) {
         settings = app->model->settings;
-    else if (app->model && source->files.count == 0)
-        settings.given[OPTION_UP] = settings.given[OPTION_VIEW] = false;
+    } else if (app->model && source->files.count == 0) {
+        // These were meant for files; a built-in scene keeps its own vertical and camera.
+        option_reset(&settings, OPTION_UP);
+        option_reset(&settings, OPTION_VIEW);
+    }
     settings.resolution[0] = app->shot.width;
     settings.resolution[1] = app->shot.height;
     return settings;
@@ -143,9 +144,14 @@ static void begin_with(App *app, Model *model) {
     forget_first_model(&app->settings);
 }
 
-static void report_warnings(App *app, const Scene *scene) {
+static void report_warnings(App *app) {
+    const Scene *scene = app->model->scene;
     if (app->settings.quiet || scene->warning_count == 0) return;
-    for (size_t i = 0; i < scene->warning_count; i++) printable_report("warning: ", scene->warnings[i]);
+    for (size_t i = 0; i < scene->warning_count; i++) {
+        Error warning;
+        error_set(&warning, "%s: %s", source_name(&app->model->source).text, scene->warnings[i]);
+        printable_report("warning: ", warning.message);
+    }
     if (scene->warning_count == 1)
         app_say(app, "%s", scene->warnings[0]);
     else
@@ -164,7 +170,7 @@ static void adopt(App *app, Model *model) {
     app->steering = false;
     app->problem.message[0] = '\0';
     snprintf(app->title, sizeof app->title, "swoop - %s", source_name(&model->source).text);
-    report_warnings(app, model->scene);
+    report_warnings(app);
 }
 
 // With nothing to show, the window stays only if the next save or the folder's next file may do better.

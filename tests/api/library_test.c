@@ -95,6 +95,9 @@ static void failures_are_messages_and_change_nothing(void **state) {
     assert_refused(swoop_set_camera(swoop, (double[]){NAN, 0, 0}, NULL, NULL, 0), "finite");
     assert_refused(swoop_render(swoop, 0, SIDE, rgba[0], 0, NULL), "1 to 16384");
     assert_refused(swoop_render(swoop, SIDE, SIDE, rgba[0], SIDE, NULL), "stride");
+    assert_true(swoop_set(swoop, "animation-indices", "2"));
+    assert_refused(swoop_render(swoop, SIDE, SIDE, rgba[0], 0, NULL), "there is no clip 2");
+    assert_true(swoop_set(swoop, "animation-indices", NULL));
     assert_true(swoop_render(swoop, SIDE, SIDE, rgba[0], 0, NULL));
     assert_memory_equal(rgba[0], "\xff\x33\x00\xff", 4);
     swoop_destroy(swoop);

@@ -15,6 +15,14 @@ static void one_bad_file_does_not_stop_a_batch(void **state) {
     must_fail(1, "holds no models", "mkdir empty && swoop empty --info");
 }
 
+static void an_empty_folder_does_not_stop_a_batch(void **state) {
+    scratch_cuboid("full/crate.obj");
+    must_fail(1, "bare: the folder holds no models", "mkdir bare && " SMALL "bare full -o '{model}.png'");
+    assert_true(scratch_exists("crate.png"));
+    must_fail(1, "holds no models", SMALL "bare -o '{model}.png'");
+    assert_false(scratch_exists("wave.png"));
+}
+
 static void two_inputs_never_share_a_picture(void **state) {
     scratch_cuboid("part.obj");
     scratch_text("part.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
@@ -52,6 +60,7 @@ static void a_turntable_goes_once_around(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(one_bad_file_does_not_stop_a_batch),
+                                       cmocka_unit_test(an_empty_folder_does_not_stop_a_batch),
                                        cmocka_unit_test(two_inputs_never_share_a_picture),
                                        cmocka_unit_test(a_sequence_steps_through_time),
                                        cmocka_unit_test(a_sequence_lasts_as_long_as_the_clip),

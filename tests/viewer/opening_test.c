@@ -123,6 +123,35 @@ static void escape_cancels_a_load(void **state) {
     driver_close(&driver);
 }
 
+static void a_clip_that_the_model_lacks_gets_a_warning(void **state) {
+    (void)state;
+    const char *path = scratch_box("still.obj", box_of_width(1), 6);
+    Settings settings = driver_settings(&path, 1);
+    settings.animation_index = 3;
+    settings.quiet = false;
+    Driver driver = driver_open(&settings);
+    assert_non_null(strstr(driver.app->message.message, "there is no clip 3"));
+    driver_press(&driver, ACTION_PRINT_VIEW);
+    assert_null(strstr(driver.app->printed.text, "--animation-indices"));
+    driver_close(&driver);
+}
+
+static void a_files_up_axis_is_not_printed_for_a_built_in_scene(void **state) {
+    (void)state;
+    const char *path = scratch_box("lying.obj", box_of_width(1), 6);
+    Settings settings = driver_settings(&path, 1);
+    settings.up = (Vec3){1, 0, 0};
+    settings.given[OPTION_UP] = true;
+    Driver driver = driver_open(&settings);
+    driver_press(&driver, ACTION_PRINT_VIEW);
+    assert_non_null(strstr(driver.app->printed.text, "--up=+X"));
+    press_and_settle(&driver, ACTION_SCENE_2);
+    driver_press(&driver, ACTION_PRINT_VIEW);
+    assert_non_null(strstr(driver.app->printed.text, "--scene=cube"));
+    assert_null(strstr(driver.app->printed.text, "--up"));
+    driver_close(&driver);
+}
+
 static const char *scene_with_look(const char *look) {
     char text[256];
     snprintf(text, sizeof text,
@@ -250,6 +279,8 @@ int main(void) {
         cmocka_unit_test(a_folder_without_models_is_named),
         cmocka_unit_test(the_latest_request_wins),
         cmocka_unit_test(escape_cancels_a_load),
+        cmocka_unit_test(a_clip_that_the_model_lacks_gets_a_warning),
+        cmocka_unit_test(a_files_up_axis_is_not_printed_for_a_built_in_scene),
         cmocka_unit_test(reloading_leaves_nothing_on_the_heap),
         cmocka_unit_test(reloading_takes_an_edited_look_but_keeps_what_the_user_chose),
         cmocka_unit_test(a_slow_file_shows_a_bar_and_leaves_the_camera_live),
