@@ -1,10 +1,9 @@
 #include "formats/load.h"
 
 #include "base/file.h"
-#include "base/memory.h"
-#include "formats/reader.h"
+#include "formats/text.h"
 
-#include <SDL_stdinc.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_INCLUDE_DEPTH = 16, MAX_INCLUDED_FILES = 4096 };
@@ -36,38 +35,6 @@ static bool read_into(const Source *source, Scene *scene, Error *error) {
     return has_primitives(scene) || error_set(error, "the file holds nothing to draw");
 }
 
-// Notepad and PowerShell save text as UTF-16 behind a byte order mark. So may the header of a binary STL be,
-// but NULs soon follow it.
-static bool is_utf16(const Source *source) {
-    enum { LOOKED_AT = 4096 };
-    if (source->size < 4 ||
-        (memcmp(source->bytes, "\xff\xfe", 2) != 0 && memcmp(source->bytes, "\xfe\xff", 2) != 0))
-        return false;
-    for (size_t i = 0; i + 1 < source->size && i < LOOKED_AT; i += 2)
-        if (!source->bytes[i] && !source->bytes[i + 1]) return false;
-    return !source->bytes[source->bytes[0] == 0xff ? 3 : 2]; // every format starts with ASCII
-}
-
-static bool read_utf16_into(Source source, Scene *scene, Error *error) {
-    const char *in = (const char *)source.bytes + 2;
-    size_t in_left = source.size - 2, out_left = in_left / 2 * 3;
-    char *text = memory_array(out_left, 1), *out = text;
-    if (!text) return error_out_of_memory(error);
-    SDL_iconv_t converter = SDL_iconv_open("UTF-8", source.bytes[0] == 0xff ? "UTF-16LE" : "UTF-16BE");
-    if ((intptr_t)converter != -1) {
-        SDL_iconv(converter, &in, &in_left, &out, &out_left);
-        SDL_iconv_close(converter);
-    }
-    size_t converted = source.size - in_left;
-    source.bytes = (const uint8_t *)text;
-    source.size = (size_t)(out - text);
-    source.mapped = false;
-    bool ok = in_left == 0 ? read_into(&source, scene, error)
-                           : error_set(error, "offset %zu: not valid UTF-16", converted);
-    free(text);
-    return ok;
-}
-
 static Scene *fail(const char *path, Error *error) {
     error_prefix(error, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
     return NULL;
@@ -77,9 +44,10 @@ static Scene *read_source(Source source, Error *error) {
     size_t included_count = 0;
     source.included_count = source.parent ? source.parent->included_count : &included_count;
     Scene *scene = scene_create();
-    bool ok = !scene              ? error_out_of_memory(error)
-              : is_utf16(&source) ? read_utf16_into(source, scene, error)
-                                  : read_into(&source, scene, error);
+    char *copy = NULL;
+    bool ok = scene ? text_make_utf8(&source, &copy, error) && read_into(&source, scene, error)
+                    : error_out_of_memory(error);
+    free(copy);
     if (!ok) {
         scene_destroy(scene);
         return fail(source.path, error);

@@ -1,11 +1,48 @@
 #include "formats/text.h"
 
+#include "base/memory.h"
+
+#include <SDL_stdinc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { SAMPLE_BYTES = 8192, LONGEST_QUOTE = 40, CTRL_Z = 0x1a };
+
+// Notepad and PowerShell save text as UTF-16 behind a byte order mark. So may the header of a binary STL be,
+// but NULs soon follow it.
+static bool is_utf16(const Source *source) {
+    const uint8_t *bytes = source->bytes;
+    if (source->size < 4 || (memcmp(bytes, "\xff\xfe", 2) != 0 && memcmp(bytes, "\xfe\xff", 2) != 0))
+        return false;
+    size_t high = bytes[0] == 0xff;
+    bool has_ascii = false; // every format has some, though a title may come first
+    for (size_t i = 2; i + 1 < source->size && i < SAMPLE_BYTES / 2; i += 2) {
+        if (!bytes[i] && !bytes[i + 1]) return false;
+        has_ascii |= !bytes[i + high] && (i == 2 || is_line_end((char)bytes[i + 1 - high]));
+    }
+    return has_ascii;
+}
+
+bool text_make_utf8(Source *source, char **copy, Error *error) {
+    *copy = NULL;
+    if (!is_utf16(source)) return true;
+    const char *in = (const char *)source->bytes + 2;
+    size_t in_left = source->size - 2, out_left = in_left / 2 * 3;
+    char *out = *copy = memory_array(out_left, 1);
+    if (!out) return error_out_of_memory(error);
+    SDL_iconv_t converter = SDL_iconv_open("UTF-8", source->bytes[0] == 0xff ? "UTF-16LE" : "UTF-16BE");
+    if ((intptr_t)converter != -1) {
+        SDL_iconv(converter, &in, &in_left, &out, &out_left);
+        SDL_iconv_close(converter);
+    }
+    if (in_left > 0) return error_set(error, "offset %zu: not valid UTF-16", source->size - in_left);
+    source->bytes = (const uint8_t *)*copy;
+    source->size = (size_t)(out - *copy);
+    source->mapped = false;
+    return true;
+}
 
 static Text without_mark(const Source *source, size_t size) {
     Text text = {(const char *)source->bytes, (const char *)source->bytes + size};

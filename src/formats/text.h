@@ -10,6 +10,9 @@ typedef struct {
     const char *at, *end;
 } Text;
 
+// If the source is UTF-16, points it at a copy in UTF-8. `*copy` is NULL or to free(), even on failure.
+bool text_make_utf8(Source *source, char **copy, Error *error);
+
 // The whole file, without a byte order mark before it or the NULs and Ctrl-Z that may pad it.
 Text text_of(const Source *source);
 // Its first few kilobytes, for a probe; empty if they hold bytes that text does not.

@@ -158,6 +158,14 @@ static void progress_is_told_and_cancelling_stops_the_load(void **state) {
     }
 }
 
+static void utf16_may_start_in_any_script(void **state) {
+    (void)state;
+    static const uint16_t text[] = u"\ufeff\u6d4b\u91cf\r\nx,y,z\r\n1,2,3\r\n4,5,6\r\n";
+    Scene *scene = must_load("a.csv", text, sizeof text - sizeof *text);
+    assert_box(measure_scene(scene, NULL).bounds, ((double[]){1, 2, 3, 4, 5, 6}), 0);
+    scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(line_ends_marks_and_blanks_change_nothing),
@@ -168,6 +176,7 @@ int main(void) {
         cmocka_unit_test(a_nan_vertex_or_a_degenerate_face_spoils_nothing_else),
         cmocka_unit_test(formats_that_we_lack_are_named),
         cmocka_unit_test(progress_is_told_and_cancelling_stops_the_load),
+        cmocka_unit_test(utf16_may_start_in_any_script),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,6 +142,25 @@ static void several_libraries_load_with_textures_beside_them(void **state) {
     assert_surface(scene, 1, 1);
 }
 
+static void a_comment_may_follow_a_file_name_that_holds_the_same_sign(void **state) {
+    (void)state;
+    scratch_png("noted/Map #1.png", &brown, 1, 1);
+    static const char library[] = "newmtl old oak\nmap_Kd Map #1.png # the bark\n";
+    scratch_write("noted/a.mtl", library, sizeof library - 1);
+    Scene *scene = must_load_text("noted/a.obj", "mtllib a.mtl\t#by hand\n" MODEL);
+    assert_int_equal(first_texel(scene), brown);
+    assert_surface(scene, 1, 1);
+}
+
+static void a_library_may_be_utf16(void **state) {
+    (void)state;
+    static const uint16_t library[] = u"\ufeffnewmtl old oak\r\nKd 1 0 0\r\n";
+    scratch_write("wide/a.mtl", library, sizeof library - sizeof *library);
+    Scene *scene = must_load_text("wide/a.obj", "mtllib a.mtl\n" MODEL);
+    assert_int_equal(pixel_from_colour(material_of(scene)->base), 0xffff0000);
+    assert_surface(scene, 1, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_texture_is_found_however_it_is_named),
@@ -152,6 +171,8 @@ int main(void) {
         cmocka_unit_test(a_texture_that_fails_is_one_warning_and_the_model_shows),
         cmocka_unit_test(a_missing_library_or_material_is_one_warning),
         cmocka_unit_test(several_libraries_load_with_textures_beside_them),
+        cmocka_unit_test(a_comment_may_follow_a_file_name_that_holds_the_same_sign),
+        cmocka_unit_test(a_library_may_be_utf16),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

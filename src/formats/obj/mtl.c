@@ -5,6 +5,7 @@
 #include "formats/number.h"
 #include "formats/reference.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // What a library says of one material. It is settled once the textures are known.
@@ -64,6 +65,27 @@ static int option_arguments(Text option) {
     return text_is(option, "-mm") ? 2 : 0;
 }
 
+static bool ends_file_name(Text word) {
+    static const char *const endings[] = {".mtl", ".png", ".jpg",  ".jpeg", ".tga",
+                                          ".bmp", ".tif", ".tiff", ".webp", "\""};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        size_t length = strlen(endings[i]);
+        if (text_length(word) >= length && text_is((Text){word.end - length, word.end}, endings[i]))
+            return true;
+    }
+    return false;
+}
+
+// A '#' starts a comment only after the end of a name, since 3ds Max calls its files "Map #1.png".
+static Text without_comment(Text line) {
+    for (Text rest = line; !text_at_line_end(&rest);) {
+        Text word = text_word(&rest);
+        text_skip_blanks(&rest);
+        if (text_peek(&rest) == '#' && ends_file_name(word)) return (Text){line.at, word.end};
+    }
+    return line;
+}
+
 static Text unquoted(Text name) {
     name = text_trim(name);
     bool quoted = text_length(name) >= 2 && *name.at == '"' && name.end[-1] == '"';
@@ -72,6 +94,7 @@ static Text unquoted(Text name) {
 
 // Returns the file's name, which is all that follows the options.
 static Text read_map(Text line, MaterialMap *map, bool *clamped) {
+    line = without_comment(line);
     double scale[3] = {1, 1, 1}, offset[3] = {0}, turbulence[3];
     for (;;) {
         Text name = line, option = text_word(&line);
@@ -157,11 +180,12 @@ static bool request_image(Library *library, Definition *definition, MapKind kind
                             .wrap_v = wrap};
     if (!request.name || (masked && !request.mask_name)) return false;
     if (request.mask_name == request.name) request.mask_name = NULL; // its own alpha
-    Error key;
-    error_set(&key, "%p %p %d", (const void *)request.name, (const void *)request.mask_name, (int)wrap);
+    char key[64];
+    snprintf(key, sizeof key, "%p %p %d", (const void *)request.name, (const void *)request.mask_name,
+             (int)wrap);
     if (!ARRAY_RESERVE(library->requests, library->request_capacity, library->image_keys.count + 1))
         return false;
-    definition->images[kind] = names_add(&library->image_keys, text_from_string(key.message));
+    definition->images[kind] = names_add(&library->image_keys, text_from_string(key));
     if (definition->images[kind] == NO_NAME) return false;
     library->requests[definition->images[kind]] = request;
     return true;
@@ -229,9 +253,12 @@ static bool load_path(Loader *loader, const char *path, Error *error) {
         return true;
     }
     Source source = {path, file.bytes, file.size, loader->model->def, .parent = loader->model};
-    bool is_text = file.size > 0 && !text_is_empty(text_sample(&source));
-    if (!is_text) warn_unopened(loader, path, "empty, or not UTF-8 text");
+    char *copy;
+    bool decoded = text_make_utf8(&source, &copy, &cause);
+    bool is_text = decoded && source.size > 0 && !text_is_empty(text_sample(&source));
+    if (!is_text) warn_unopened(loader, path, decoded ? "empty, or not text" : cause.message);
     bool ok = !is_text || add_materials(loader, &source, error);
+    free(copy);
     file_close(&file);
     return ok;
 }
@@ -248,7 +275,7 @@ static bool load_statement(Loader *loader, const char *statement, Error *error) 
     enum { MOST_WORDS = 32 };
     static const char missing[] = "no such file near the model";
     char path[REFERENCE_MAX_PATH];
-    Text rest = text_from_string(statement);
+    Text rest = without_comment(text_from_string(statement));
     if (find_library(loader, rest, path)) return load_path(loader, path, error);
     bool all_found = true;
     for (int i = 0; i < MOST_WORDS && !text_at_line_end(&rest); i++) {
