@@ -166,6 +166,15 @@ static void utf16_may_start_in_any_script(void **state) {
     scene_destroy(scene);
 }
 
+static void a_second_ply_joined_to_the_first_is_not_dropped_silently(void **state) {
+    (void)state;
+    Bytes one = plain_model("ply"), two = {0};
+    bytes_print(&two, "%s\n%s", one.data, one.data);
+    must_refuse("a.ply", two.data, two.size, "more than the records that its header counts");
+    free(one.data);
+    free(two.data);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(line_ends_marks_and_blanks_change_nothing),
@@ -177,6 +186,7 @@ int main(void) {
         cmocka_unit_test(formats_that_we_lack_are_named),
         cmocka_unit_test(progress_is_told_and_cancelling_stops_the_load),
         cmocka_unit_test(utf16_may_start_in_any_script),
+        cmocka_unit_test(a_second_ply_joined_to_the_first_is_not_dropped_silently),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,6 @@
 // PCD, in all three encodings, and LAS.
 #include "base/memory.h"
-#include "support/files.h"
-#include "support/geometry.h"
+#include "support/models.h"
 
 #include <lzf.h>
 #include <string.h>
@@ -207,6 +206,27 @@ static void a_las_that_does_not_add_up_is_refused(void **state) {
     refuse("a.las", file, "offset 139: the scale or offset of y");
 }
 
+static void points_past_the_count_give_a_warning_and_padding_none(void **state) {
+    (void)state;
+    Bytes files[] = {binary_pcd(1), las((LasDef){.minor = 2, .record_size = 20, .declared = 1})};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Scene *scene = must_load("cloud", files[i].data, files[i].size);
+        assert_warning(scene, "follow the 1 points that the header counts");
+        scene_destroy(scene);
+        free(files[i].data);
+    }
+    Bytes padded[] = {binary_pcd(3), las((LasDef){.minor = 4, .record_size = 20, .declared = 2})};
+    bytes_add(&padded[0], (char[100]){0}, 100);
+    PUT(padded[1].data + 235, uint64_t, padded[1].size);
+    bytes_add(&padded[1], (char[100]){"an extended record"}, 100);
+    for (size_t i = 0; i < COUNT_OF(padded); i++) {
+        Scene *scene = must_load("cloud", padded[i].data, padded[i].size);
+        assert_int_equal(scene->warning_count, 0);
+        scene_destroy(scene);
+        free(padded[i].data);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_pcd_encoding_gives_the_same_points),
@@ -216,6 +236,7 @@ int main(void) {
         cmocka_unit_test(las_points_are_visible_whatever_their_colours),
         cmocka_unit_test(a_las_count_of_zero_is_taken_from_the_size),
         cmocka_unit_test(a_las_that_does_not_add_up_is_refused),
+        cmocka_unit_test(points_past_the_count_give_a_warning_and_padding_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -137,7 +137,7 @@ static bool check_end(Cursor *cursor, Scene *scene) {
     if (cursor->table->encoding == ENCODING_TEXT) {
         cursor_start_record(cursor);
         Text rest = cursor->rest;
-        if (!text_number(&rest, &(double){0})) return true;
+        if (!text_number(&rest, &(double){0}) && !text_is(text_word(&rest), "ply")) return true;
     } else {
         const char *at = cursor->rest.at;
         while (at < cursor->rest.end && (*at == '\0' || is_space(*at))) at++;

@@ -16,7 +16,9 @@ enum {
     SCALES = 131,
     OFFSETS = 155,
     SHORTEST_HEADER = 227,
-    LONG_COUNT = 247, // since 1.4
+    WAVEFORMS_START = 227,        // since 1.3
+    EXTENDED_RECORDS_START = 235, // since 1.4
+    LONG_COUNT = 247,             // since 1.4
     HEADER_WITH_LONG_COUNT = LONG_COUNT + 8,
 };
 
@@ -29,7 +31,7 @@ static const struct {
                {30, 0}, {36, 30}, {38, 30}, {59, 0},  {67, 30}};
 
 typedef struct {
-    size_t start, record_size, format;
+    size_t size, start, record_size, format;
     uint64_t count;
 } Header;
 
@@ -49,7 +51,7 @@ static bool read_header(const Source *source, Header *header, Error *error) {
                        .record_size = SCALAR_AT(uint16_t, bytes + RECORD_SIZE),
                        .format = bytes[POINT_FORMAT],
                        .count = SCALAR_AT(uint32_t, bytes + SHORT_COUNT)};
-    size_t size = SCALAR_AT(uint16_t, bytes + HEADER_SIZE);
+    size_t size = header->size = SCALAR_AT(uint16_t, bytes + HEADER_SIZE);
     if (header->start > source->size)
         return error_set(error, "offset %zu: cut short before the points, which start at %zu", source->size,
                          header->start);
@@ -68,16 +70,31 @@ static bool read_header(const Source *source, Header *header, Error *error) {
     return true;
 }
 
+// Later versions may keep other data after the points.
+static size_t points_end(const Source *source, const Header *header) {
+    size_t end = source->size;
+    for (size_t at = WAVEFORMS_START; at <= EXTENDED_RECORDS_START && at + 8 <= header->size; at += 8) {
+        uint64_t start = SCALAR_AT(uint64_t, source->bytes + at);
+        if (start >= header->start && start < end) end = start;
+    }
+    return end;
+}
+
 static bool check_count(const Source *source, Header *header, Scene *scene, Error *error) {
-    size_t room = source->size - header->start, fit = room / header->record_size;
+    size_t fit = (source->size - header->start) / header->record_size;
     if (header->count > fit)
         return error_set(error, "offset %zu: cut short after %zu of %" PRIu64 " points", source->size, fit,
                          header->count);
+    size_t room = points_end(source, header) - header->start;
+    fit = room / header->record_size;
     // A program that streams its output cannot go back to fill in the count.
     if (header->count == 0 && fit > 0 && room % header->record_size == 0) {
         header->count = fit;
         scene_warn(scene, "the header counts no points; the file's size gives %zu", fit);
     }
+    if (header->count == 0) return error_set(error, "the header counts no points");
+    point_records_warn_of_rest(source->bytes + header->start, room, header->count, header->record_size,
+                               scene);
     return true;
 }
 

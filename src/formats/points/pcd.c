@@ -178,6 +178,8 @@ static bool read_binary(const Source *source, const Header *header, Scene *scene
         return error_set(error, "offset %zu: cut short after %zu of %" PRId64 " points", source->size, fit,
                          header->point_count);
     Records records = locate(header, (const uint8_t *)header->body.at, false, true);
+    point_records_warn_of_rest(records.in_file, text_length(header->body), records.count,
+                               header->end.bytes_before, scene);
     return point_records_read(&records, source, scene, error);
 }
 

@@ -59,3 +59,13 @@ bool point_records_read(const Records *records, const Source *source, Scene *sce
               tasks_run(source, task_count, read_run, &job, error);
     return point_sink_close(&job.sink, ok, source, scene, error);
 }
+
+void point_records_warn_of_rest(const uint8_t *first, size_t size, size_t count, size_t stride,
+                                Scene *scene) {
+    if (size / stride <= count) return;
+    size_t at = count * stride;
+    while (at < size && first[at] == 0) at++;
+    if (at < size)
+        scene_warn(scene, "%zu bytes follow the %zu points that the header counts, and are left out",
+                   size - count * stride, count);
+}

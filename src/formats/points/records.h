@@ -19,3 +19,7 @@ typedef struct {
 } Records;
 
 bool point_records_read(const Records *records, const Source *source, Scene *scene, Error *error);
+
+// Warns if the `size` bytes at `first` hold a record or more after the `count` that the header declares.
+// Zeros are only padding.
+void point_records_warn_of_rest(const uint8_t *first, size_t size, size_t count, size_t stride, Scene *scene);
