@@ -51,7 +51,19 @@ static const uint8_t *record_at(const Source *source, size_t index) {
 }
 
 // A binary header may start with "solid" too, but the count after it holds bytes that text does not.
-static bool is_text(const Source *source) { return !text_is_empty(text_sample(source)); }
+static bool is_text(const Source *source) {
+    if (!text_is_empty(text_sample(source))) return true;
+    // Some exporters of text write the solid's name with the NULs that pad it.
+    enum { LOOKED_AT = 1024 };
+    if (source->size < HEADER_BYTES || declared_count(source) <= (source->size - HEADER_BYTES) / RECORD_BYTES)
+        return false;
+    Text text = text_of(source);
+    if (text_length(text) > LOOKED_AT) text.end = text.at + LOOKED_AT;
+    if (!text_take(&text, "solid")) return false;
+    text_line(&text);
+    text_skip_space(&text);
+    return text_is(text_word(&text), "facet");
+}
 
 static Match probe(const Source *source) {
     Text text = text_sample(source);
@@ -59,6 +71,7 @@ static Match probe(const Source *source) {
         text_skip_space(&text);
         return text_take(&text, "solid") || text_is(text_word(&text), "facet") ? MATCH_CERTAIN : MATCH_NO;
     }
+    if (is_text(source)) return MATCH_CERTAIN;
     if (source->size < HEADER_BYTES + RECORD_BYTES) return MATCH_NO;
     size_t held = (source->size - HEADER_BYTES) / RECORD_BYTES;
     if (declared_count(source) == held && record_at(source, held) == source->bytes + source->size)
@@ -113,6 +126,11 @@ static bool read_binary(Stl *stl, Scene *scene, Error *error) {
         return error_set(error, "offset %zu: the file ends after %zu of the %zu triangles that it declares",
                          source->size, held, count);
     if (count == 0) {
+        // As a download that reserved its space and never began.
+        size_t at = HEADER_BYTES;
+        while (at < source->size && source->bytes[at] == 0) at++;
+        if (held > 0 && at == source->size)
+            return error_set(error, "offset %d: the rest of the file is nothing but zeros", COUNT_OFFSET);
         count = held;
         scene_warn(scene, "the header counts no triangles; going by the file's size, there are %zu", held);
     } else if (count < held) {

@@ -114,6 +114,18 @@ static void faulty_text_names_the_line(void **state) {
     must_refuse_text("a.stl", "solid\nendsolid\n", "nothing to draw");
 }
 
+static void text_may_have_nuls_after_the_name(void **state) {
+    (void)state;
+    static const char text[] = "solid part\0\0\0\r\n facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 "
+                               "0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid part\0\0\0\r\n";
+    assert_surface(must_load("a", text, sizeof text - 1), 1, 1);
+}
+
+static void a_file_of_zeros_is_refused(void **state) {
+    (void)state;
+    must_refuse("a.stl", (char[5000]){0}, 5000, "nothing but zeros");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(binary_is_a_soup_with_z_up),
@@ -124,6 +136,8 @@ int main(void) {
         cmocka_unit_test(text_loads_in_every_style),
         cmocka_unit_test(text_of_many_chunks_keeps_its_order_and_its_line_numbers),
         cmocka_unit_test(faulty_text_names_the_line),
+        cmocka_unit_test(text_may_have_nuls_after_the_name),
+        cmocka_unit_test(a_file_of_zeros_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
