@@ -51,7 +51,7 @@ bool uri_decode_data(const char *uri, File *file, Error *error) {
     uint8_t *bytes = memory_array(strlen(comma), 1);
     if (!bytes) return error_out_of_memory(error);
     size_t size = uri_unescape(comma + 1, (char *)bytes), mark = strlen(base64);
-    bool is_base64 = (size_t)(comma - uri) >= mark && strncasecmp(comma - mark, base64, mark) == 0;
+    bool is_base64 = (size_t)(comma - uri) >= mark && text_is((Text){comma - mark, comma}, base64);
     if (is_base64 && !decode_base64_in_place(bytes, &size, error)) {
         free(bytes);
         return false;

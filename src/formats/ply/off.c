@@ -1,9 +1,6 @@
 // The header of an OFF file: [ST][C][N]OFF, then the counts of vertices, faces and edges.
-#include "base/file.h"
 #include "formats/number.h"
 #include "formats/ply/table.h"
-
-#include <strings.h>
 
 typedef struct {
     bool colours, normals;
@@ -29,8 +26,8 @@ static bool take_keyword(Text *text, Variant *variant) {
 static Match probe(const Source *source) {
     Text text = text_sample(source);
     if (take_keyword(&text, &(Variant){0})) return MATCH_CERTAIN;
-    return strcasecmp(path_extension(source->path), "off") == 0 && is_digit(text_peek(&text)) ? MATCH_POSSIBLE
-                                                                                              : MATCH_NO;
+    return reader_has_extension(source->path, "off") && is_digit(text_peek(&text)) ? MATCH_POSSIBLE
+                                                                                   : MATCH_NO;
 }
 
 static bool add_values(Table *table, Role first, Role last, bool optional, Error *error) {

@@ -27,7 +27,6 @@ typedef struct {
 // Bit i is set for field i.
 typedef unsigned FieldSet;
 
-static inline FieldSet field_triple(PointField first) { return 7U << first; }
 static inline bool fields_have_triple(FieldSet set, PointField first) { return (set >> first & 7) == 7; }
 
 // What a column's name means, however programs and people spell it; POINT_FIELD_COUNT if nothing.
