@@ -31,7 +31,10 @@ static void choose_point_size(Draw *draw, const FrameDef *def, const View *view,
     draw->point_size = (float)clamp(view->height * widest_point, 4, 32);
 }
 
-static int pixel_within(double position, int size) { return (int)clamp(position, 0, size); }
+// NaN becomes 0.
+static int pixel_within(double position, int size) {
+    return position > 0 ? (int)clamp(position, 0, size) : 0;
+}
 
 // Sets the box and the nearest depth from the corners of the mesh's bounds.
 static bool find_in_picture(Draw *draw, Bounds bounds, const Affine *to_view, const View *view) {

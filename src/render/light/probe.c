@@ -102,8 +102,9 @@ void probe_send(Probe *probe, const ProbeRay *ray) {
         origin[axis] = (float)(vec3_dot(row, ray->origin) * per_unit + rays->eye[axis]);
         direction[axis] = (float)vec3_dot(row, ray->direction);
     }
-    // Embree is undefined for a ray that is not finite or starts beyond 1.8e18.
-    if (!(fabsf(origin[0]) + fabsf(origin[1]) + fabsf(origin[2]) < 1e18F)) return;
+
+    if (!(fabsf(origin[0]) + fabsf(origin[1]) + fabsf(origin[2]) < RAY_WORLD_REACH)) return;
+    if (!isfinite(direction[0] + direction[1] + direction[2])) return;
 
     int i = probe->count++;
     struct RTCRay8 *packet = &probe->packet.ray;

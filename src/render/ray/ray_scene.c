@@ -126,6 +126,13 @@ static Affine thickened(Affine a) {
     return a;
 }
 
+// What fails this is far smaller than a pixel, or too large for floats to resolve near the eye.
+static bool suits_embree(const Affine *a) {
+    Affine inverse;
+    return affine_invert(a, &inverse) && largest_entry(a) < RAY_SCALE_LIMIT &&
+           largest_entry(&inverse) < RAY_SCALE_LIMIT && vec3_length(affine_column(a, 3)) < RAY_WORLD_REACH;
+}
+
 // Returns whether anything has changed.
 static bool place(Placement *placement, const Scene *scene, Vec3 origin, double unit, bool refitted) {
     const Instance *instance = &scene->instances[placement->instance];
@@ -136,10 +143,11 @@ static bool place(Placement *placement, const Scene *scene, Vec3 origin, double 
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++) {
             double value = column < 3 ? a.m[row][column] * placement->piece->unit : a.m[row][3] - start[row];
-            transform[row][column] = (float)(value / unit);
+            a.m[row][column] = value / unit;
+            transform[row][column] = (float)a.m[row][column];
             moved |= transform[row][column] != placement->transform[row][column];
         }
-    bool shown = scene_shows(scene, instance) && isnormal(affine_determinant(&a));
+    bool shown = scene_shows(scene, instance) && suits_embree(&a);
     if (shown == placement->shown && !(shown && moved)) return false;
 
     placement->shown = shown;

@@ -6,6 +6,12 @@
 #include "render/stage.h"
 #include "render/view.h"
 
+// Embree is undefined for a ray that starts beyond 1.8e18, even if only in an instance's coordinates. So rays
+// and instances keep within RAY_WORLD_REACH of the world's origin, and instances within this scale either
+// way.
+#define RAY_WORLD_REACH 1e9F
+#define RAY_SCALE_LIMIT 1e8
+
 // One piece of one of the scene's instances. Its index is the instance id of Embree's hits.
 typedef struct {
     const Piece *piece;

@@ -76,7 +76,9 @@ static bool aim_block(const Tracer *tracer, int block_place, Block *block) {
             from = floats_max(distances_at(tracer, floats_load(tile->floor + place)) * (1 - SAME_DISTANCE),
                               from);
         Floats to = distances_at(tracer, floats_load(tile->nearness + place)) * (1 + SAME_DISTANCE);
-        Mask valid = floats_less(from, to) & ints_less(pixels_x(place), ints_of(tile->width)) &
+        Mask valid = floats_less(from, to) &
+                     floats_less(vectors_dot(origin, origin), floats_of(RAY_WORLD_REACH * RAY_WORLD_REACH)) &
+                     ints_less(pixels_x(place), ints_of(tile->width)) &
                      ints_less(pixels_y(place), ints_of(tile->height));
         store_vectors(block->sight, part, sight);
         store_vectors(block->origin, part, origin);
