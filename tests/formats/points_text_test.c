@@ -1,6 +1,5 @@
 #include "base/memory.h"
-#include "support/files.h"
-#include "support/geometry.h"
+#include "support/models.h"
 
 #include <string.h>
 
@@ -155,6 +154,15 @@ static void other_formats_are_not_taken_for_points(void **state) {
     must_refuse_text("notes", "To do:\nbuy milk\nring 020 7946 0000\nsleep\n", "not in a format");
 }
 
+static void point_numbers_may_have_gaps(void **state) {
+    (void)state;
+    Scene *scene = must_load_text("a.csv", "1,5000.5,2000.5,10.5,TREE\n2,5001.5,2001.5,10.25,KERB\n"
+                                           "7,5002.5,2000.5,11.5,KERB\n100,5003.5,2002.5,10.5,POST\n");
+    assert_warning(scene, "column 1 counts the rows");
+    assert_point(placed_corner(scene, 0, 2, 0), 5002.5, 2000.5, 11.5, 1e-6);
+    scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_writing_a_table_gives_the_same_points),
@@ -164,6 +172,7 @@ int main(void) {
         cmocka_unit_test(a_long_survey_keeps_its_order_and_its_centimetres),
         cmocka_unit_test(a_wrong_row_is_reported_and_never_skipped),
         cmocka_unit_test(other_formats_are_not_taken_for_points),
+        cmocka_unit_test(point_numbers_may_have_gaps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -39,19 +39,22 @@ typedef struct {
     double low, high;
     bool whole;
     bool starts_unit_vector; // with the next two
-    bool counts_up;          // in the first rows
+    bool counts_up, rises;   // in the first rows: by one each time, or by any amount
     bool taken;
 } Traits;
 
 static void study_row(Traits *traits, size_t count, const double *values, size_t row,
-                      const double *first_row) {
+                      const double *row_above) {
     for (size_t i = 0; i < count; i++) {
         double value = values[i];
         if (isnan(value)) continue;
         traits[i].low = fmin(traits[i].low, value);
         traits[i].high = fmax(traits[i].high, value);
         traits[i].whole &= value == floor(value);
-        traits[i].counts_up &= row >= TABLE_FIRST_SAMPLES || value == first_row[i] + (double)row;
+        if (row > 0 && row < TABLE_FIRST_SAMPLES) {
+            traits[i].counts_up &= value == row_above[i] + 1;
+            traits[i].rises &= value > row_above[i];
+        }
         double length = i + 2 < count ? vec3_length((Vec3){value, values[i + 1], values[i + 2]}) : 2;
         traits[i].starts_unit_vector &= !(fabs(length - 1) > 0.02) || length == 0;
     }
@@ -61,9 +64,9 @@ static size_t study(const Table *table, ColumnSet numeric, Traits *traits, size_
     size_t count = 0;
     for (size_t column = 0; column < COLUMNS_MAX; column++)
         if (numeric >> column & 1)
-            traits[count++] = (Traits){column, INFINITY, -INFINITY, true, true, true, false};
+            traits[count++] = (Traits){column, INFINITY, -INFINITY, true, true, true, true, false};
     Text rows[TABLE_SAMPLES];
-    double first_row[COLUMNS_MAX] = {0};
+    double row_above[COLUMNS_MAX] = {0};
     *row_count = point_table_sample(table, rows);
     for (size_t i = 0; i < *row_count; i++) {
         Row row = {rows[i], table->dialect, false};
@@ -76,8 +79,8 @@ static size_t study(const Table *table, ColumnSet numeric, Traits *traits, size_
                 values[found] = NAN;
             found++;
         }
-        if (i == 0) memcpy(first_row, values, sizeof values);
-        study_row(traits, count, values, i, first_row);
+        study_row(traits, count, values, i, row_above);
+        memcpy(row_above, values, sizeof values);
     }
     return count;
 }
@@ -124,11 +127,17 @@ static void take_colour(Table *table, Traits *t, size_t count) {
     }
 }
 
+// Surveyors' point numbers have gaps, and then it takes a fourth column that looks like a coordinate.
+static bool numbers_the_rows(const Traits *t) {
+    bool fourth_is_coordinate = !t[3].whole && (t[3].high > 1 || t[3].low < -1);
+    return t[0].whole && !t[1].whole && !t[2].whole &&
+           (t[0].counts_up || (t[0].rises && fourth_is_coordinate));
+}
+
 void columns_from_values(Table *table, ColumnSet numeric, Scene *scene) {
     Traits traits[COLUMNS_MAX] = {0}, *t = traits;
     size_t row_count, count = study(table, numeric, traits, &row_count);
-    if (count >= 4 && row_count >= 4 && t[0].whole && t[0].counts_up && !t[1].whole && !t[2].whole &&
-        !table->more_counts) {
+    if (count >= 4 && row_count >= 4 && numbers_the_rows(t) && !table->more_counts) {
         scene_warn(scene,
                    "column %zu counts the rows, so the next three are taken as x, y and z; a header can say "
                    "otherwise",
