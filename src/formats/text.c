@@ -114,6 +114,11 @@ bool text_take(Text *text, const char *lower_case) {
     return found;
 }
 
+bool text_ends_with(Text text, const char *lower_case) {
+    size_t length = strlen(lower_case);
+    return text_length(text) >= length && text_is((Text){text.end - length, text.end}, lower_case);
+}
+
 char *text_copy(Text text) { return strndup(text.at ? text.at : "", text_length(text)); }
 
 static size_t line_number(const Source *source, const char *at) {

@@ -66,6 +66,7 @@ static inline bool text_is(Text word, const char *lower_case) {
 
 // Takes `lower_case`, in any letter case, if the text starts with it.
 bool text_take(Text *text, const char *lower_case);
+bool text_ends_with(Text text, const char *lower_case);
 // A terminated copy to free(); NULL when out of memory.
 char *text_copy(Text text);
 

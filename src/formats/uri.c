@@ -45,13 +45,12 @@ static bool decode_base64_in_place(uint8_t *bytes, size_t *size, Error *error) {
 bool uri_is_data(const char *uri) { return strncasecmp(uri, "data:", 5) == 0; }
 
 bool uri_decode_data(const char *uri, File *file, Error *error) {
-    static const char base64[] = ";base64";
     const char *comma = strchr(uri, ',');
     if (!comma) return error_set(error, "the data URI has no comma before its content");
     uint8_t *bytes = memory_array(strlen(comma), 1);
     if (!bytes) return error_out_of_memory(error);
-    size_t size = uri_unescape(comma + 1, (char *)bytes), mark = strlen(base64);
-    bool is_base64 = (size_t)(comma - uri) >= mark && text_is((Text){comma - mark, comma}, base64);
+    size_t size = uri_unescape(comma + 1, (char *)bytes);
+    bool is_base64 = text_ends_with((Text){uri, comma}, ";base64");
     if (is_base64 && !decode_base64_in_place(bytes, &size, error)) {
         free(bytes);
         return false;

@@ -65,7 +65,7 @@ static bool read_json(Text text, Filaments *filaments, Error *error) {
         set_colour(filaments, i + 1, json_string_value(colour), json_string_length(colour));
     }
     const char *mixed = json_string_value(json_object_get(root, "mixed_filament_definitions"));
-    if (mixed) add_mixed(filaments, json_array_size(colours) + 1, (Text){mixed, mixed + strlen(mixed)});
+    if (mixed) add_mixed(filaments, json_array_size(colours) + 1, text_from_string(mixed));
     json_decref(root);
     return true;
 }

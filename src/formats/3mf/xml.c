@@ -90,8 +90,7 @@ bool xml_says(const XmlTag *tag, const char *name, const char *value) {
 // Empty if the attribute is absent.
 static Text value_of(const XmlTag *tag, const char *name) {
     const char *text = xml_text(tag, name);
-    if (!text) text = "";
-    return (Text){text, text + strlen(text)};
+    return text_from_string(text ? text : "");
 }
 
 static bool expected(const XmlTag *tag, const char *name, const char *what, Error *error) {

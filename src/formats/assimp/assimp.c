@@ -80,8 +80,7 @@ static Match probe_words(const Source *source, const char *words) {
 // Assimp would take what there is of some formats for the whole model.
 static bool require_ending(const Source *source, const char *ending, Error *error) {
     Text text = text_trim(text_of(source));
-    size_t length = strlen(ending);
-    return (text_length(text) >= length && text_is((Text){text.end - length, text.end}, ending)) ||
+    return text_ends_with(text, ending) ||
            text_error(source, text.end, error, "the file is cut short: it should end with '%s'", ending);
 }
 

@@ -93,7 +93,7 @@ static void stream_close(struct aiFileIO *io, struct aiFile *file) {
 
 static void report_failure(Error *error) {
     const char *message = aiGetErrorString();
-    Text all = {message, message + strlen(message)}, line = text_trim(text_line(&all));
+    Text all = text_from_string(message), line = text_trim(text_line(&all));
     if (text_is_empty(line))
         error_set(error, "Assimp cannot read it, and gives no cause");
     else if (strstr(message, "bad_alloc"))

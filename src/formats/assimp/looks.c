@@ -1,6 +1,7 @@
 #include "formats/assimp/looks.h"
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "formats/image_list.h"
 
 #include <assimp/material.h>
@@ -59,7 +60,7 @@ static void read_placement(const struct aiMaterial *from, enum aiTextureType typ
                             affine_rotation((Vec3){0, 0, 1}, t[4]),
                             affine_translation((Vec3){0.5 + t[0], 0.5 + t[1], 0}), flip};
     Affine all = flip;
-    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) all = affine_multiply(&steps[i], &all);
+    for (size_t i = 0; i < COUNT_OF(steps); i++) all = affine_multiply(&steps[i], &all);
     for (int row = 0; row < 2; row++)
         vec3_to_floats((Vec3){all.m[row][0], all.m[row][1], all.m[row][3]}, map->transform[row]);
 }

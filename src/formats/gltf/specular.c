@@ -8,8 +8,8 @@ static float brightness(const float c[3]) {
 }
 
 // With metalness m and base colour b, the two models agree when
-//   diffuse * (1 - specular) = b * (1 - dielectric) * (1 - m)   and   specular = dielectric * (1 - m) + b *
-//   m.
+//   diffuse * (1 - specular) = b * (1 - dielectric) * (1 - m)
+//   specular = dielectric * (1 - m) + b * m
 // Eliminating b leaves a quadratic in m. Each equation then gives b: the first is the better for non-metals,
 // and the second for metals.
 void specular_apply(const SpecularGloss *factors, Material *material) {

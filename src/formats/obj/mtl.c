@@ -68,11 +68,8 @@ static int option_arguments(Text option) {
 static bool ends_file_name(Text word) {
     static const char *const endings[] = {".mtl", ".png", ".jpg",  ".jpeg", ".tga",
                                           ".bmp", ".tif", ".tiff", ".webp", "\""};
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        size_t length = strlen(endings[i]);
-        if (text_length(word) >= length && text_is((Text){word.end - length, word.end}, endings[i]))
-            return true;
-    }
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text_ends_with(word, endings[i])) return true;
     return false;
 }
 
