@@ -141,7 +141,7 @@ static void three_ds_stands_on_z_and_must_be_whole(void **state) {
     assert_point(scene->up, 0, 0, 1, 0);
     assert_box(measure_scene(scene, NULL).bounds, ((double[]){0, 0, 0, 2, 0, 1}), 1e-6);
     assert_surface(scene, 1, 1);
-    must_refuse("a.3ds", file.data, 80, "byte 80: cut short; the header promises 86 bytes");
+    must_refuse("a.3ds", file.data, 80, "offset 80: cut short; the header promises 86 bytes");
     free(file.data);
 }
 

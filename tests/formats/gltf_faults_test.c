@@ -13,7 +13,7 @@ static void a_file_cut_anywhere_is_refused(void **state) {
     Bytes file = glb_finish(&glb, TRIANGLE_MESH("", ""));
     for (size_t size = 4; size < file.size; size++) must_refuse("a.glb", file.data, size, "cut short");
     file.data[14] = 1;
-    must_refuse("a.glb", file.data, file.size, "byte 12: a chunk of");
+    must_refuse("a.glb", file.data, file.size, "offset 12: a chunk of");
     free(file.data);
     must_refuse_text("a.gltf", "{\"asset\":\r\n{\"version\":\r\n\"2.", "line 3: bad JSON");
 }

@@ -17,7 +17,7 @@ bool package_open(Package *package, const Source *source, _Atomic uint64_t *unpa
     if (!package->zip) {
         zip_source_free(memory);
         if (zip_error_code_zip(&fault) == ZIP_ER_NOZIP)
-            error_set(error, "byte %zu: no ZIP directory at the end; the file is cut short, or is not 3MF",
+            error_set(error, "offset %zu: no ZIP directory at the end; the file is cut short, or is not 3MF",
                       source->size);
         else
             error_set(error, "cannot read the ZIP directory: %s", zip_error_strerror(&fault));
@@ -62,7 +62,7 @@ static bool stream_file(const Package *package, zip_file_t *file, const zip_stat
     for (uint64_t done = 0;;) {
         zip_int64_t size = zip_fread(file, piece, sizeof piece);
         if (size < 0)
-            return error_set(error, "byte %" PRIu64 ": cannot be unpacked: %s", done,
+            return error_set(error, "offset %" PRIu64 ": cannot be unpacked: %s", done,
                              zip_file_strerror(file));
         done += (uint64_t)size;
         if (done > status->size)

@@ -119,10 +119,11 @@ static Match probe_3ds(const Source *source) {
 
 static bool read_3ds(const Source *source, Scene *scene, Error *error) {
     if (source->size < 6 || memcmp(source->bytes, "MM", 2) != 0)
-        return error_set(error, "byte 0: not the start of a 3DS file");
+        return error_set(error, "offset 0: not the start of a 3DS file");
     size_t promised = SCALAR_AT(uint32_t, source->bytes + 2);
     if (promised > source->size)
-        return error_set(error, "byte %zu: cut short; the header promises %zu bytes", source->size, promised);
+        return error_set(error, "offset %zu: cut short; the header promises %zu bytes", source->size,
+                         promised);
     return read_as(source, "3ds", AXES_IN_ROOT, scene, error);
 }
 

@@ -14,17 +14,17 @@ static bool split_container(Gltf *gltf, Text *json, Error *error) {
     const uint8_t *bytes = gltf->source->bytes;
     size_t size = gltf->source->size;
     if (size < GLB_HEADER + GLB_CHUNK_HEADER)
-        return error_set(error, "byte %zu: cut short in the header", size);
+        return error_set(error, "offset %zu: cut short in the header", size);
     size_t version = read_u32(bytes + 4), length = read_u32(bytes + 8);
-    if (version != 2) return error_set(error, "byte 4: glTF version %zu; swoop reads version 2", version);
+    if (version != 2) return error_set(error, "offset 4: glTF version %zu; swoop reads version 2", version);
     if (length > size)
-        return error_set(error, "byte %zu: cut short; the header promises %zu bytes", size, length);
+        return error_set(error, "offset %zu: cut short; the header promises %zu bytes", size, length);
     *json = (Text){0};
     for (size_t at = GLB_HEADER; at + GLB_CHUNK_HEADER <= length;) {
         size_t chunk_size = read_u32(bytes + at), room = size - at - GLB_CHUNK_HEADER;
         const uint8_t *type = bytes + at + 4, *chunk = bytes + at + GLB_CHUNK_HEADER;
         if (chunk_size > room)
-            return error_set(error, "byte %zu: a chunk of %zu bytes, but only %zu are left", at, chunk_size,
+            return error_set(error, "offset %zu: a chunk of %zu bytes, but only %zu are left", at, chunk_size,
                              room);
         if (!json->at && memcmp(type, "JSON", 4) == 0)
             *json = (Text){(const char *)chunk, (const char *)chunk + chunk_size};
@@ -34,7 +34,7 @@ static bool split_container(Gltf *gltf, Text *json, Error *error) {
     }
     // It should be padded with spaces, but some exporters use NULs.
     while (!text_is_empty(*json) && json->end[-1] == '\0') json->end--;
-    return json->at || error_set(error, "byte %d: there is no JSON chunk", GLB_HEADER);
+    return json->at || error_set(error, "offset %d: there is no JSON chunk", GLB_HEADER);
 }
 
 bool gltf_open(Gltf *gltf, const Source *source, Error *error) {
@@ -48,7 +48,7 @@ bool gltf_open(Gltf *gltf, const Source *source, Error *error) {
     if (!fault.text[0]) return error_out_of_memory(error);
     const char *at = text.at + (size_t)clamp(fault.position - 1, 0, (double)text_length(text));
     if (!is_binary) return text_error(source, at, error, "bad JSON: %s", fault.text);
-    return error_set(error, "byte %td: bad JSON: %s", at - (const char *)source->bytes, fault.text);
+    return error_set(error, "offset %td: bad JSON: %s", at - (const char *)source->bytes, fault.text);
 }
 
 void gltf_close(Gltf *gltf) {
