@@ -15,9 +15,11 @@ find_package(meshoptimizer REQUIRED)
 pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
 pkg_check_modules(SDL2_TTF REQUIRED IMPORTED_TARGET SDL2_ttf)
 pkg_check_modules(READERS REQUIRED IMPORTED_TARGET
-                  SDL2_image zlib libpng libtiff-4>=4.5 jansson libzip expat liblzf assimp draco)
+                  SDL2_image zlib libpng libtiff-4>=4.5 jansson libzip expat liblzf draco)
+# By itself, or the others' folders would be searched first, and a newer copy's headers meet the system's library.
+pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 find_file(SWOOP_FONT DejaVuSansMono.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH DOC "The font of the window's text"
           PATHS /usr/share/fonts /usr/local/share/fonts ~/Library/Fonts
           PATH_SUFFIXES truetype/dejavu dejavu-sans-mono-fonts dejavu truetype TTF)
 
-set(SWOOP_FORMAT_LIBRARIES PkgConfig::READERS meshoptimizer::meshoptimizer)
+set(SWOOP_FORMAT_LIBRARIES PkgConfig::READERS PkgConfig::ASSIMP meshoptimizer::meshoptimizer)
