@@ -170,6 +170,7 @@ typedef enum {
 
 static Word take_word(Text *text) {
     Text word = text_word(text);
+    text_skip_mark(&word);
     if (text_peek(&word) <= '9') return WORD_OTHER;
     if (text_is(word, "vertex")) return WORD_VERTEX;
     if (text_is(word, "facet")) return WORD_FACET;

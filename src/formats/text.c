@@ -46,7 +46,7 @@ bool text_make_utf8(Source *source, char **copy, Error *error) {
 
 static Text without_mark(const Source *source, size_t size) {
     Text text = {(const char *)source->bytes, (const char *)source->bytes + size};
-    while (text_length(text) >= 3 && memcmp(text.at, "\xef\xbb\xbf", 3) == 0) text.at += 3;
+    text_skip_mark(&text);
     return text;
 }
 

@@ -39,6 +39,11 @@ static inline void text_skip_space(Text *text) {
     while (text->at < text->end && is_space(*text->at)) text->at++;
 }
 
+// A byte order mark. Files that were joined, as by cat, have one at the start of each part.
+static inline void text_skip_mark(Text *text) {
+    while (text_length(*text) >= 3 && memcmp(text->at, "\xef\xbb\xbf", 3) == 0) text->at += 3;
+}
+
 // Skips blanks, and says whether the line has nothing more.
 static inline bool text_at_line_end(Text *text) {
     text_skip_blanks(text);

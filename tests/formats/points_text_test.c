@@ -38,6 +38,7 @@ static void every_way_of_writing_a_table_gives_the_same_points(void **state) {
         ",1.5,-2,0.25\n,1000,0.5,6\n,7,8,9.75\n",
         "3\nwater\nO 1.5 -2 0.25\nH 1000 0.5 6\nH 7 8 9.75\n",
         "x,y,z\n1.5,-2,0.25\nx,y,z\n1000,0.5,6\n7,8,9.75\n",
+        "\ufeffx,y,z\n1.5,-2,0.25\n\ufeffx,y,z\n1000,0.5,6\n\ufeff7,8,9.75\n",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) assert_three_points("points.XYZ", forms[i]);
     assert_three_points("no extension \xc3\xa9", forms[0]);

@@ -144,6 +144,7 @@ static void read_statement(Definition *definition, Text keyword, Text line) {
 static bool read_definitions(Loader *loader, Library *library, Text text) {
     Definition *current = NULL;
     while (!text_is_empty(text)) {
+        text_skip_mark(&text);
         Text line = text_line(&text), keyword = text_word(&line);
         if (!text_is(keyword, "newmtl")) {
             if (current) read_statement(current, keyword, line);

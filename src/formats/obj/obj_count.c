@@ -32,6 +32,7 @@ ObjStatement obj_other_statement(Text *text) {
                  {"d_interp", OBJ_IGNORED},
                  {"shadow_obj", OBJ_IGNORED},
                  {"trace_obj", OBJ_IGNORED}};
+    text_skip_mark(text);
     Text word = text_word(text);
     if (text_is_empty(word) || *word.at == '#') return OBJ_IGNORED;
     for (size_t i = 0; i < COUNT_OF(known); i++)
@@ -52,6 +53,7 @@ static void clean(char *bytes, size_t size) {
     Text text = {bytes, bytes + size};
     bool continued = false, has_numbers = false;
     while (!text_is_empty(text)) {
+        text_skip_mark(&text);
         Text line = text_trim(text_line(&text)), rest = line;
         if (!continued) has_numbers = obj_statement(&rest) <= OBJ_FACE;
         const char *blank = has_numbers || text_peek(&line) == '#' ? find_comment(line) : NULL;

@@ -34,6 +34,7 @@ void point_table_assign(Table *table, size_t column, PointField field) {
 static bool next_row(const Table *table, Text *text, Text *line, double *declared) {
     size_t header_length = text_length(table->header);
     while (!text_is_empty(*text)) {
+        text_skip_mark(text);
         *line = text_line(text);
         int64_t count;
         if (line_is_filler(*line, table->dialect)) continue;

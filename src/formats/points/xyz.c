@@ -50,6 +50,7 @@ static bool study_opening(Text text, Opening *opening) {
     Pattern patterns[STUDIED_LINES];
     opening->line_count = opening->row_count = 0;
     while (opening->line_count < STUDIED_LINES && !text_is_empty(text)) {
+        text_skip_mark(&text);
         Text line = text_line(&text);
         if (text_length(line) > LONGEST_LINE) break;
         if (text_is_empty(text_trim(line))) continue;
