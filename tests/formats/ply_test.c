@@ -258,6 +258,14 @@ static void off_loads_in_every_style(void **state) {
     must_refuse_text("a.off", "OFF\n4 x", "line 2: expected the count of faces, found 'x'");
 }
 
+static void faces_without_a_third_corner_give_a_warning(void **state) {
+    (void)state;
+    Scene *scene = must_load_text("a.off", "OFF\n4 3 0\n" ARROW "2 0 1\n4 0 1 2 3\n1 2\n");
+    assert_warning(scene, "fewer than three corners");
+    assert_int_equal(scene->meshes[0].primitive_count, 2);
+    scene_destroy(scene);
+}
+
 static void off_has_colours_and_normals(void **state) {
     (void)state;
     Scene *scene = must_load_text(
@@ -282,7 +290,7 @@ int main(void) {
         cmocka_unit_test(faults_name_the_line),
         cmocka_unit_test(binary_faults_name_the_offset),
         cmocka_unit_test(bytes_after_the_records_are_padding_a_remark_or_a_wrong_count),
-        cmocka_unit_test(off_loads_in_every_style),
+        cmocka_unit_test(off_loads_in_every_style), cmocka_unit_test(faces_without_a_third_corner_give_a_warning),
         cmocka_unit_test(off_has_colours_and_normals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -40,6 +40,7 @@ static bool walk_record(Cursor *cursor, Element *element, size_t *triangles) {
             return cursor_error(cursor, "a face has more than %d corners", POLYGON_MAX_CORNERS);
         *triangles += length > 2 ? length - 2 : 0;
         element->has_polygons |= length > 3;
+        element->has_short_faces |= length == 1 || length == 2;
         if (!is_text && !cursor_skip_values(cursor, property->type, length)) return false;
     }
     if (is_text) text_line(&cursor->rest);
@@ -161,6 +162,7 @@ bool table_locate(Table *table, Scene *scene, Error *error) {
         bool found = table->encoding == ENCODING_TEXT ? walk_element(table, element, &cursor)
                                                       : locate_binary(table, element, &cursor);
         if (!found) return false;
+        if (element->has_short_faces) scene_warn(scene, "faces with fewer than three corners are left out");
     }
     return check_end(&cursor, scene);
 }

@@ -69,7 +69,7 @@ typedef struct {
     Block *blocks;
     size_t block_count, block_capacity;
     size_t stride; // binary: bytes in each record, if they are all alike; otherwise 0
-    bool has_polygons;
+    bool has_polygons, has_short_faces; // faces of more than three corners, and of fewer
 } Element;
 
 typedef enum { ENCODING_TEXT, ENCODING_LITTLE_ENDIAN, ENCODING_BIG_ENDIAN } Encoding;
