@@ -15,12 +15,16 @@ static bool write_and_close(FILE *file, OutputWriter *writer, const void *contex
     return written;
 }
 
+// With its last slash.
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
 // In the folder of `path`, because renaming is atomic only within one file system.
 static FILE *create_temporary(const char *path, char name[PATH_MAX]) {
-    const char *slash = strrchr(path, '/');
-    int folder_length = slash ? (int)(slash + 1 - path) : 0;
     for (int attempt = 0;; attempt++) {
-        if (snprintf(name, PATH_MAX, "%.*s.swoop-%d-%d", folder_length, path, getpid(), attempt) >=
+        if (snprintf(name, PATH_MAX, "%.*s.swoop-%d-%d", folder_length(path), path, getpid(), attempt) >=
             PATH_MAX) {
             errno = ENAMETOOLONG;
             return NULL;
@@ -67,12 +71,21 @@ static bool write_file(const char *path, OutputWriter *writer, const void *conte
     return closed && write_in_place(target, writer, context);
 }
 
+static bool cannot_write(const char *path, Error *error) {
+    return error_set(error, "cannot write %s: %s", path, strerror(errno));
+}
+
 bool output_write(const char *path, OutputWriter *writer, const void *context, Error *error) {
     if (strcmp(path, "-") == 0)
         return (writer(stdout, context) && fflush(stdout) == 0) ||
                error_set(error, "cannot write to standard output: %s", strerror(errno));
-    return write_file(path, writer, context) ||
-           error_set(error, "cannot write %s: %s", path, strerror(errno));
+    return write_file(path, writer, context) || cannot_write(path, error);
+}
+
+bool output_check_folder(const char *path, Error *error) {
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", folder_length(path), path);
+    return !*folder || access(folder, F_OK) == 0 || cannot_write(path, error);
 }
 
 bool output_is_terminal(FILE *stream) { return isatty(fileno(stream)); }

@@ -12,4 +12,7 @@ typedef bool OutputWriter(FILE *file, const void *context);
 // output, are written directly. The message names the file.
 bool output_write(const char *path, OutputWriter *writer, const void *context, Error *error);
 
+// Fails as output_write() would if the folder of `path` is missing, which is worth knowing before long work.
+bool output_check_folder(const char *path, Error *error);
+
 bool output_is_terminal(FILE *stream);

@@ -1,6 +1,7 @@
 #include "cli/headless.h"
 
 #include "base/clock.h"
+#include "base/output.h"
 #include "cli/info.h"
 #include "cli/pattern.h"
 #include "cli/pictures.h"
@@ -59,15 +60,25 @@ static Scene *open_inputs(Reporter *reporter, size_t first, size_t count, Error 
     return scene;
 }
 
+static bool check_folder(const char *pattern, const char *name, Error *error) {
+    if (!pattern) return true;
+    FileName path = pattern_expand(pattern, name, 0);
+    return output_check_folder(path.text, error);
+}
+
 // Shows so many inputs in one space, under the name of the first.
 static Status run_together(Studio *studio, size_t first, size_t count) {
     Error error;
+    const char *name = input_name(studio, first);
+    if (!check_folder(studio->settings->output, name, &error) ||
+        !check_folder(studio->settings->depth_output, name, &error))
+        return studio_fail(studio, STATUS_FAILED, &error);
+
     Reporter reporter = {studio, 0};
     double start = clock_seconds();
     Scene *scene = open_inputs(&reporter, first, count, &error);
     if (!scene) return studio_fail(studio, STATUS_FAILED, &error);
 
-    const char *name = input_name(studio, first);
     Status status = STATUS_DONE;
     if (!shot_check_clip(studio->settings, scene, name, &error)) {
         error_prefix(&error, "--animation-indices");

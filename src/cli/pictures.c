@@ -23,16 +23,20 @@ static bool check_not_an_input(const Studio *studio, const char *path, Error *er
 static bool write_files(Studio *studio, const char *name, int frame, Error *error) {
     const Settings *settings = studio->settings;
     const Picture *picture = &studio->picture;
+    FileName colours = {""};
     if (settings->output) {
-        FileName path = pattern_expand(settings->output, name, frame);
+        colours = pattern_expand(settings->output, name, frame);
         PngDef png = {picture->pixels, picture->width, picture->height, .pool = studio->pool};
-        if (!check_not_an_input(studio, path.text, error) || !picture_file_write_png(path.text, &png, error))
+        if (!check_not_an_input(studio, colours.text, error) || !picture_file_write_png(colours.text, &png, error))
             return false;
     }
     if (!settings->depth_output) return true;
-    FileName path = pattern_expand(settings->depth_output, name, frame);
-    return check_not_an_input(studio, path.text, error) &&
-           picture_file_write_pfm(path.text, picture->depth, picture->width, picture->height, error);
+    FileName depths = pattern_expand(settings->depth_output, name, frame);
+    // Two spellings of one name show only once the file exists.
+    if (file_is_regular(depths.text) && file_is_same(depths.text, colours.text))
+        return error_set(error, "%s holds the picture, and is not overwritten with its depths", depths.text);
+    return check_not_an_input(studio, depths.text, error) &&
+           picture_file_write_pfm(depths.text, picture->depth, picture->width, picture->height, error);
 }
 
 // The comparison comes first, as the output may replace the reference.

@@ -68,9 +68,20 @@ static void a_failure_leaves_the_old_output(void **state) {
               "trap '' XFSZ; ulimit -f 1; swoop --resolution 400,200 --output old.png");
     assert_string_equal(must_run("cat old.png; ls -A | grep swoop- || true").out, "precious");
 
-    must_fail(1, "cannot write absent/a.png", FACE_ON "--output absent/a.png");
     must_fail(1, "standard output", FACE_ON "--output - >/dev/full");
     must_fail(1, "standard output", "swoop box.obj --info >/dev/full");
+}
+
+static void a_missing_folder_is_named_before_the_model_is_read(void **state) {
+    must_fail(1, "cannot write absent/a.png: No such", "swoop absent.obj --output absent/a.png");
+    must_fail(1, "cannot write box.obj/a.pfm: Not a dir", "swoop absent.obj --depth-output box.obj/a.pfm");
+}
+
+static void depths_never_replace_the_picture(void **state) {
+    must_fail(1, "./both holds the picture", FACE_ON "--output both --depth-output ./both");
+    Pixel *pixels = scratch_read_png("both", 40, 40);
+    assert_int_equal(pixels[40 * 20 + 20], 0xffff3300);
+    free(pixels);
 }
 
 static void an_input_is_never_overwritten(void **state) {
@@ -109,7 +120,7 @@ int main(void) {
                                        cmocka_unit_test(pipes_give_the_same_picture_as_files),
                                        cmocka_unit_test(threads_and_instruction_sets_change_no_byte),
                                        cmocka_unit_test(a_failure_leaves_the_old_output),
-                                       cmocka_unit_test(an_input_is_never_overwritten),
+                                       cmocka_unit_test(a_missing_folder_is_named_before_the_model_is_read), cmocka_unit_test(depths_never_replace_the_picture), cmocka_unit_test(an_input_is_never_overwritten),
                                        cmocka_unit_test(a_changed_picture_exits_3)};
     return cmocka_run_group_tests(tests, setup, NULL);
 }
