@@ -27,7 +27,8 @@ static bool write_files(Studio *studio, const char *name, int frame, Error *erro
     if (settings->output) {
         colours = pattern_expand(settings->output, name, frame);
         PngDef png = {picture->pixels, picture->width, picture->height, .pool = studio->pool};
-        if (!check_not_an_input(studio, colours.text, error) || !picture_file_write_png(colours.text, &png, error))
+        if (!check_not_an_input(studio, colours.text, error) ||
+            !picture_file_write_png(colours.text, &png, error))
             return false;
     }
     if (!settings->depth_output) return true;

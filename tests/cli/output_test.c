@@ -120,7 +120,9 @@ int main(void) {
                                        cmocka_unit_test(pipes_give_the_same_picture_as_files),
                                        cmocka_unit_test(threads_and_instruction_sets_change_no_byte),
                                        cmocka_unit_test(a_failure_leaves_the_old_output),
-                                       cmocka_unit_test(a_missing_folder_is_named_before_the_model_is_read), cmocka_unit_test(depths_never_replace_the_picture), cmocka_unit_test(an_input_is_never_overwritten),
+                                       cmocka_unit_test(a_missing_folder_is_named_before_the_model_is_read),
+                                       cmocka_unit_test(depths_never_replace_the_picture),
+                                       cmocka_unit_test(an_input_is_never_overwritten),
                                        cmocka_unit_test(a_changed_picture_exits_3)};
     return cmocka_run_group_tests(tests, setup, NULL);
 }

@@ -52,7 +52,8 @@ static void the_texture_is_found_however_it_is_named(void **state) {
 static void joined_files_may_each_have_a_byte_order_mark(void **state) {
     (void)state;
     scratch_text("model/joined.mtl", "\ufeffnewmtl ash\nKd 0 0 1\n\ufeffnewmtl old oak\nKd 1 0 0\n");
-    Scene *scene = must_load_text("model/a.obj", "\ufeffmtllib joined.mtl\n\ufeff# C:\\\n" MODEL "\ufeff" MODEL);
+    Scene *scene =
+        must_load_text("model/a.obj", "\ufeffmtllib joined.mtl\n\ufeff# C:\\\n" MODEL "\ufeff" MODEL);
     assert_int_equal(scene->warning_count, 0);
     assert_int_equal(pixel_from_colour(material_of(scene)->base), 0xffff0000);
     assert_surface(scene, 2, 2);
@@ -172,7 +173,8 @@ static void a_library_may_be_utf16(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_texture_is_found_however_it_is_named), cmocka_unit_test(joined_files_may_each_have_a_byte_order_mark),
+        cmocka_unit_test(the_texture_is_found_however_it_is_named),
+        cmocka_unit_test(joined_files_may_each_have_a_byte_order_mark),
         cmocka_unit_test(a_tga_loads_and_so_does_a_png_named_as_one),
         cmocka_unit_test(scale_and_offset_count_from_the_bottom_of_the_image),
         cmocka_unit_test(d_wins_over_tr_and_a_lone_tr_1_is_opaque),

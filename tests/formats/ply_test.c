@@ -290,7 +290,8 @@ int main(void) {
         cmocka_unit_test(faults_name_the_line),
         cmocka_unit_test(binary_faults_name_the_offset),
         cmocka_unit_test(bytes_after_the_records_are_padding_a_remark_or_a_wrong_count),
-        cmocka_unit_test(off_loads_in_every_style), cmocka_unit_test(faces_without_a_third_corner_give_a_warning),
+        cmocka_unit_test(off_loads_in_every_style),
+        cmocka_unit_test(faces_without_a_third_corner_give_a_warning),
         cmocka_unit_test(off_has_colours_and_normals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

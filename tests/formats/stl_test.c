@@ -86,7 +86,8 @@ static void text_loads_in_every_style(void **state) {
 
 static void joined_files_may_each_have_a_byte_order_mark(void **state) {
     (void)state;
-    assert_surface(must_load_text("a", "\ufeffsolid\n" FACET "endsolid\n\ufeffsolid b\n" FACET "endsolid\n"), 2, 2);
+    assert_surface(must_load_text("a", "\ufeffsolid\n" FACET "endsolid\n\ufeffsolid b\n" FACET "endsolid\n"),
+                   2, 2);
 }
 
 static void text_of_many_chunks_keeps_its_order_and_its_line_numbers(void **state) {
@@ -138,7 +139,8 @@ int main(void) {
         cmocka_unit_test(a_binary_header_may_be_utf16),
         cmocka_unit_test(a_count_of_zero_goes_by_the_size),
         cmocka_unit_test(a_count_that_does_not_fit_is_reported),
-        cmocka_unit_test(text_loads_in_every_style), cmocka_unit_test(joined_files_may_each_have_a_byte_order_mark),
+        cmocka_unit_test(text_loads_in_every_style),
+        cmocka_unit_test(joined_files_may_each_have_a_byte_order_mark),
         cmocka_unit_test(text_of_many_chunks_keeps_its_order_and_its_line_numbers),
         cmocka_unit_test(faulty_text_names_the_line),
         cmocka_unit_test(text_may_have_nuls_after_the_name),

@@ -46,7 +46,7 @@ static bool want_part(Parts *parts, size_t entry, Error *error) {
     return true;
 }
 
-static bool want_placed(Parts *parts, const Placements *list, Error *error) {
+static bool want_placed(Parts *parts, const ObjectPlacements *list, Error *error) {
     for (size_t i = 0; i < list->count; i++)
         if (!want_part(parts, list->items[i].entry, error)) return false;
     return true;

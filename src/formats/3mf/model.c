@@ -55,8 +55,8 @@ static bool check_required_extensions(const XmlTag *tag, Error *error) {
     return true;
 }
 
-static bool read_placement(const Parse *parse, const XmlTag *tag, Placements *list, Error *error) {
-    Placement placement = {.entry = parse->model->entry, .transform = affine_identity()};
+static bool read_placement(const Parse *parse, const XmlTag *tag, ObjectPlacements *list, Error *error) {
+    ObjectPlacement placement = {.entry = parse->model->entry, .transform = affine_identity()};
     if (!xml_index(tag, "objectid", &placement.object, error)) return false;
     const char *path = xml_text(tag, "path"), *transform = xml_text(tag, "transform");
     if (path && path[0]) placement.entry = package_find(parse->package, path);
@@ -97,8 +97,8 @@ static bool read_corners(const XmlTag *tag, const ModelObject *object, uint32_t 
 static bool read_triangle(const XmlTag *tag, Model *model, ModelObject *object, Error *error) {
     if (!ARRAY_RESERVE(object->facets, object->facet_capacity, object->facet_count + 1))
         return error_out_of_memory(error);
-    Facet *facet = &object->facets[object->facet_count++];
-    *facet = (Facet){.property = object->property};
+    ObjectFacet *facet = &object->facets[object->facet_count++];
+    *facet = (ObjectFacet){.property = object->property};
     if (!read_corners(tag, object, facet->corners, 3, error)) return false;
     if (!tag->attributes[6]) return true; // as is usual, there is nothing but the three corners
 
@@ -161,7 +161,7 @@ static Wrap read_wrap(const XmlTag *tag, const char *name) {
 
 static bool read_resource_tag(const XmlTag *tag, Resource *resource, Error *error) {
     PropertyGroup *group = &resource->group;
-    Property *property = &resource->object.property;
+    PropertyChoice *property = &resource->object.property;
     switch (resource->kind) {
     case RESOURCE_OBJECT:
         property->group = XML_NONE;

@@ -10,35 +10,35 @@ typedef struct {
     size_t entry; // of the part that defines the object
     uint32_t object;
     Affine transform;
-} Placement;
+} ObjectPlacement;
 
 typedef struct {
-    Placement *items;
+    ObjectPlacement *items;
     size_t count, capacity;
-} Placements;
+} ObjectPlacements;
 
 // Which of a group's properties a triangle's corners have.
 typedef struct {
     uint32_t group; // a resource's id, or XML_NONE
     uint32_t index[3];
-} Property;
+} PropertyChoice;
 
 typedef struct {
     uint32_t corners[3];
-    Property property;
+    PropertyChoice property;
     uint8_t filament; // painted on in a slicer, or 0
-} Facet;
+} ObjectFacet;
 
 typedef struct {
     char *name;
-    Property property; // for triangles that have none of their own
+    PropertyChoice property; // for triangles that have none of their own
     Vec3 *vertices;
     size_t vertex_count, vertex_capacity;
-    Facet *facets;
+    ObjectFacet *facets;
     size_t facet_count, facet_capacity;
     uint32_t (*beams)[2];
     size_t beam_count, beam_capacity;
-    Placements components;
+    ObjectPlacements components;
 } ModelObject;
 
 // A table with a row for each property.
@@ -83,7 +83,7 @@ typedef struct {
     double unit_millimetres;
     Resource *resources; // by id
     size_t resource_count, resource_capacity;
-    Placements build;
+    ObjectPlacements build;
     bool has_mixed_paint;
 } Model;
 

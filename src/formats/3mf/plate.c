@@ -46,7 +46,7 @@ typedef struct {
     uint8_t filament;
 } Inherited;
 
-static bool find_object(Plate *plate, const Placement *placement, Object *object) {
+static bool find_object(Plate *plate, const ObjectPlacement *placement, Object *object) {
     const Model *model = plate->models[placement->entry];
     const Resource *resource = model_find_object(model, placement->object);
     ObjectState **states = &plate->states[placement->entry];
@@ -71,7 +71,7 @@ static bool fail_in(const Plate *plate, Object object) {
 }
 
 // Checks everything that `list` places, before anything is made, and adds it to `holder`'s counts.
-static bool count_placements(Plate *plate, const Placements *list, int depth, ObjectState *holder) {
+static bool count_placements(Plate *plate, const ObjectPlacements *list, int depth, ObjectState *holder) {
     for (size_t i = 0; i < list->count; i++) {
         Object object;
         if (!find_object(plate, &list->items[i], &object)) return false;
@@ -171,9 +171,9 @@ static bool place_meshes(const Plate *plate, Object object, Inherited inherited)
     return true;
 }
 
-static bool place_all(Plate *plate, const Placements *list, Object holder, Inherited outer) {
+static bool place_all(Plate *plate, const ObjectPlacements *list, Object holder, Inherited outer) {
     for (size_t i = 0; i < list->count; i++) {
-        const Placement *placement = &list->items[i];
+        const ObjectPlacement *placement = &list->items[i];
         const SlicerItem *volume = slicer_component(plate->slicer, holder.notes, i, placement->object);
         Object object;
         if (!is_printed(plate, volume)) continue;
@@ -206,7 +206,7 @@ bool plate_build(Model *const *models, size_t root, const Slicer *slicer, Surfac
     size_t entry_count = package_entry_count(surfaces->package);
     Plate plate = {models, memory_zeroed(entry_count, sizeof(ObjectState *)), root, slicer, surfaces, error};
     if (!plate.states) return error_out_of_memory(error);
-    const Placements *build = &models[root]->build;
+    const ObjectPlacements *build = &models[root]->build;
     // A slicer prints in its first filament unless told otherwise.
     bool ok =
         count_placements(&plate, build, 0, &(ObjectState){0}) &&

@@ -8,7 +8,7 @@
 
 // A triangle with its looks worked out. Zero stands for no colour.
 typedef struct {
-    const Facet *facet;
+    const ObjectFacet *facet;
     const Resource *texture;
     Pixel colours[3];
 } Face;
@@ -28,7 +28,7 @@ static int compare_faces(const void *a, const void *b) {
 }
 
 static bool work_out_face(const Surfaces *surfaces, const SurfaceDef *def, Face *face, Error *error) {
-    const Facet *facet = face->facet;
+    const ObjectFacet *facet = face->facet;
     Pixel painted = surfaces->filaments->colours[facet->filament];
     for (int corner = 0; corner < 3; corner++) {
         Finish finish = {0};
@@ -116,7 +116,7 @@ static bool fill_separate(const SurfaceDef *def, const Face *faces, bool with_co
     if (!mesh->positions || (with_colours && !mesh->colours) || (faces->texture && !mesh->uvs[0]))
         return false;
     for (size_t i = 0; i < mesh->vertex_count; i++) {
-        const Facet *facet = faces[i / 3].facet;
+        const ObjectFacet *facet = faces[i / 3].facet;
         origin_narrow(def->object->vertices[facet->corners[i % 3]], def->origin, mesh->positions + 3 * i,
                       &mesh->bounds);
         if (with_colours) mesh->colours[i] = or_default(faces[i / 3].colours[i % 3]);

@@ -68,7 +68,7 @@ typedef struct {
 
     Block *blocks;
     size_t block_count, block_capacity;
-    size_t stride; // binary: bytes in each record, if they are all alike; otherwise 0
+    size_t stride;                      // binary: bytes in each record, if they are all alike; otherwise 0
     bool has_polygons, has_short_faces; // faces of more than three corners, and of fewer
 } Element;
 

@@ -8,7 +8,7 @@ static bool is_decoration(Text word) {
            text_is(word, "//");
 }
 
-bool columns_from_header(Table *table, Text line, ColumnSet numeric, size_t cell_count) {
+bool columns_from_header(PointTable *table, Text line, ColumnSet numeric, size_t cell_count) {
     size_t columns[POINT_FIELD_COUNT] = {0}, count = 0;
     FieldSet fields = 0;
     bool by_blanks = table->dialect.separator == ' ';
@@ -60,7 +60,7 @@ static void study_row(Traits *traits, size_t count, const double *values, size_t
     }
 }
 
-static size_t study(const Table *table, ColumnSet numeric, Traits *traits, size_t *row_count) {
+static size_t study(const PointTable *table, ColumnSet numeric, Traits *traits, size_t *row_count) {
     size_t count = 0;
     for (size_t column = 0; column < COLUMNS_MAX; column++)
         if (numeric >> column & 1)
@@ -107,7 +107,7 @@ static bool starts_normal(const Traits *t) {
     return t->starts_unit_vector && !zero && (!plain || constant);
 }
 
-static void take_triple(Table *table, Traits *traits, PointField first) {
+static void take_triple(PointTable *table, Traits *traits, PointField first) {
     for (int i = 0; i < 3; i++) {
         point_table_assign(table, traits[i].index, (PointField)(first + i));
         traits[i].taken = true;
@@ -116,7 +116,7 @@ static void take_triple(Table *table, Traits *traits, PointField first) {
 
 // With four to choose from, the habit of PTS is an intensity and then the colour; an opaque alpha tells
 // otherwise.
-static void take_colour(Table *table, Traits *t, size_t count) {
+static void take_colour(PointTable *table, Traits *t, size_t count) {
     for (size_t i = 0; i + 3 <= count; i++) {
         if (!starts_colour(t + i)) continue;
         bool has_fourth = i == 0 && count >= 4 && starts_colour(t + 1);
@@ -134,7 +134,7 @@ static bool numbers_the_rows(const Traits *t) {
            (t[0].counts_up || (t[0].rises && fourth_is_coordinate));
 }
 
-void columns_from_values(Table *table, ColumnSet numeric, Scene *scene) {
+void columns_from_values(PointTable *table, ColumnSet numeric, Scene *scene) {
     Traits traits[COLUMNS_MAX] = {0}, *t = traits;
     size_t row_count, count = study(table, numeric, traits, &row_count);
     if (count >= 4 && row_count >= 4 && numbers_the_rows(t) && !table->more_counts) {

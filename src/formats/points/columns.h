@@ -10,7 +10,7 @@ enum { COLUMNS_MAX = 64 };
 typedef uint64_t ColumnSet;
 
 // Assigns the columns by their names, if `line` names x, y and z.
-bool columns_from_header(Table *table, Text line, ColumnSet numeric, size_t cell_count);
+bool columns_from_header(PointTable *table, Text line, ColumnSet numeric, size_t cell_count);
 
 // Assigns them by their order and their values. The table's rows and dialect must be set.
-void columns_from_values(Table *table, ColumnSet numeric, Scene *scene);
+void columns_from_values(PointTable *table, ColumnSet numeric, Scene *scene);

@@ -145,10 +145,10 @@ static bool read_counts(const Source *source, Header *header, Error *error) {
 }
 
 static bool read_text(const Source *source, const Header *header, Scene *scene, Error *error) {
-    Table table = {.rows = {header->body.at, text_of(source).end},
-                   .dialect = {.separator = ' '},
-                   .declared = header->point_count,
-                   .real_colour = header->places[POINT_PACKED_COLOUR].type == SCALAR_FLOAT32};
+    PointTable table = {.rows = {header->body.at, text_of(source).end},
+                        .dialect = {.separator = ' '},
+                        .declared = header->point_count,
+                        .real_colour = header->places[POINT_PACKED_COLOUR].type == SCALAR_FLOAT32};
     if (table.rows.end < table.rows.at) table.rows.end = table.rows.at;
     for (PointField field = 0; field < POINT_FIELD_COUNT; field++)
         if (header->places[field].present)

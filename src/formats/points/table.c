@@ -17,13 +17,13 @@ typedef struct {
 } Chunk;
 
 typedef struct {
-    const Table *table;
+    const PointTable *table;
     const Source *source;
     Chunk *chunks;
     PointSink sink;
 } Job;
 
-void point_table_assign(Table *table, size_t column, PointField field) {
+void point_table_assign(PointTable *table, size_t column, PointField field) {
     size_t at = table->column_count++;
     for (; at > 0 && table->columns[at - 1].index > column; at--) table->columns[at] = table->columns[at - 1];
     table->columns[at] = (TableColumn){column, field};
@@ -31,7 +31,7 @@ void point_table_assign(Table *table, size_t column, PointField field) {
 }
 
 // Takes lines up to and including the next that should hold a point.
-static bool next_row(const Table *table, Text *text, Text *line, double *declared) {
+static bool next_row(const PointTable *table, Text *text, Text *line, double *declared) {
     size_t header_length = text_length(table->header);
     while (!text_is_empty(*text)) {
         text_skip_mark(text);
@@ -46,7 +46,7 @@ static bool next_row(const Table *table, Text *text, Text *line, double *declare
     return false;
 }
 
-size_t point_table_sample(const Table *table, Text rows[TABLE_SAMPLES]) {
+size_t point_table_sample(const PointTable *table, Text rows[TABLE_SAMPLES]) {
     enum { SHORTEST_STRIDE = 256 }; // bytes; a smaller file is sampled row by row
     size_t count = 0, stride = text_length(table->rows) / (TABLE_SAMPLES - TABLE_FIRST_SAMPLES);
     double ignored = 0;
@@ -59,7 +59,7 @@ size_t point_table_sample(const Table *table, Text rows[TABLE_SAMPLES]) {
     return count;
 }
 
-static double packed_colour(const Table *table, double value) {
+static double packed_colour(const PointTable *table, double value) {
     float real = (float)value;
     if (table->real_colour) return SCALAR_AT(uint32_t, &real);
     return fabs(value) <= UINT32_MAX ? (uint32_t)(int64_t)value : 0;
@@ -76,7 +76,7 @@ static bool take_unusual_number(Row *row, TableColumn column, double *value, Fau
     return false;
 }
 
-static inline bool parse_row(const Table *table, Text line, Point *point, Fault *fault) {
+static inline bool parse_row(const PointTable *table, Text line, Point *point, Fault *fault) {
     Row row = {line, table->dialect, false};
     size_t index = 0;
     for (const TableColumn *column = table->columns; column < table->columns + table->column_count;
@@ -91,7 +91,7 @@ static inline bool parse_row(const Table *table, Text line, Point *point, Fault 
     return true;
 }
 
-static bool report(const Table *table, const Source *source, const Fault *fault, Error *error) {
+static bool report(const PointTable *table, const Source *source, const Fault *fault, Error *error) {
     static const char *const names[POINT_FIELD_COUNT] = {"x",
                                                          "y",
                                                          "z",
@@ -148,7 +148,7 @@ static bool parse_chunk(void *context, size_t index, Error *error) {
 }
 
 // Fails early if the very first row is wrong, as it is in a file of some other kind.
-static bool survey_rows(const Table *table, const Source *source, PointSurvey *survey, Error *error) {
+static bool survey_rows(const PointTable *table, const Source *source, PointSurvey *survey, Error *error) {
     Text rows[TABLE_SAMPLES];
     for (size_t i = 0, count = point_table_sample(table, rows); i < count; i++) {
         Point point = {{0}};
@@ -162,7 +162,7 @@ static bool survey_rows(const Table *table, const Source *source, PointSurvey *s
 }
 
 static bool count_rows(Job *job, size_t *count, Scene *scene, Error *error) {
-    const Table *table = job->table;
+    const PointTable *table = job->table;
     size_t chunk_count = text_chunk_count(table->rows);
     if (!tasks_run(job->source, chunk_count, count_chunk, job, error)) return false;
     double declared = (double)table->declared;
@@ -179,7 +179,7 @@ static bool count_rows(Job *job, size_t *count, Scene *scene, Error *error) {
     return true;
 }
 
-bool point_table_read(const Table *table, const Source *source, Scene *scene, Error *error) {
+bool point_table_read(const PointTable *table, const Source *source, Scene *scene, Error *error) {
     size_t chunk_count = text_chunk_count(table->rows), count = 0;
     Job job = {.table = table, .source = source, .chunks = memory_zeroed(chunk_count, sizeof(Chunk))};
     if (!job.chunks) return error_out_of_memory(error);

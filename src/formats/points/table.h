@@ -19,14 +19,14 @@ typedef struct {
     int64_t declared; // how many points the file says that it has; -1 if it does not
     bool more_counts; // further count lines may add to that
     bool real_colour; // a packed colour is written as the float that has its bits
-} Table;
+} PointTable;
 
 // Each field may be assigned once.
-void point_table_assign(Table *table, size_t column, PointField field);
+void point_table_assign(PointTable *table, size_t column, PointField field);
 
 enum { TABLE_SAMPLES = 256, TABLE_FIRST_SAMPLES = 32 };
 
 // Picks the first rows and then some from all over the table, and returns how many.
-size_t point_table_sample(const Table *table, Text rows[TABLE_SAMPLES]);
+size_t point_table_sample(const PointTable *table, Text rows[TABLE_SAMPLES]);
 
-bool point_table_read(const Table *table, const Source *source, Scene *scene, Error *error);
+bool point_table_read(const PointTable *table, const Source *source, Scene *scene, Error *error);

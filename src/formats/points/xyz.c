@@ -96,7 +96,7 @@ static bool is_row(Text line, const Pattern *typical) {
 }
 
 // The commoner mark in the sampled rows sets the rule. A file that mixed both could mean either by "1,234".
-static char find_decimal_mark(const Table *table) {
+static char find_decimal_mark(const PointTable *table) {
     Text rows[TABLE_SAMPLES];
     int commas = 0, points = 0;
     for (size_t i = 0, count = point_table_sample(table, rows); i < count; i++) {
@@ -112,7 +112,7 @@ static char find_decimal_mark(const Table *table) {
 }
 
 // Decimal commas between commas make more numbers than the header has names.
-static bool check_width(const Table *table, const Source *source, const Pattern *typical, Error *error) {
+static bool check_width(const PointTable *table, const Source *source, const Pattern *typical, Error *error) {
     size_t names = pattern_with(table->header, ',').cell_count;
     if (table->dialect.separator != ',' || names >= COLUMNS_MAX || !(typical->numeric >> names)) return true;
     return text_error(
@@ -129,7 +129,7 @@ static ColumnSet ever_numeric(const Opening *opening, size_t first_row, char sep
     return numeric;
 }
 
-static bool find_header(Table *table, const Opening *opening, size_t first_row, char separator) {
+static bool find_header(PointTable *table, const Opening *opening, size_t first_row, char separator) {
     table->dialect.separator = separator;
     ColumnSet numeric = ever_numeric(opening, first_row, separator);
     size_t cell_count = pattern_with(opening->lines[first_row], separator).cell_count;
@@ -147,7 +147,7 @@ static bool read_xyz(const Source *source, Scene *scene, Error *error) {
     const Pattern *typical = &opening.pattern;
     size_t first = 0;
     while (!is_row(opening.lines[first], typical)) first++;
-    Table table = {.rows = {opening.lines[first].at, text.end}, .declared = -1};
+    PointTable table = {.rows = {opening.lines[first].at, text.end}, .declared = -1};
     for (size_t i = first > 2 ? first - 2 : 0; i < first; i++) {
         int64_t count;
         if (line_is_count(opening.lines[i], &count)) table.declared = count;

@@ -105,7 +105,7 @@ static bool create_world(RayScene *rays, const Scene *scene) {
             rtcDisableGeometry(geometry);
             rtcAttachGeometryByID(rays->world, geometry, (unsigned)rays->placement_count);
             rays->placements[rays->placement_count++] =
-                (Placement){&rays->pieces.pieces[p], i, .geometry = geometry};
+                (RayPlacement){&rays->pieces.pieces[p], i, .geometry = geometry};
         }
     return true;
 }
@@ -134,7 +134,7 @@ static bool suits_embree(const Affine *a) {
 }
 
 // Returns whether anything has changed.
-static bool place(Placement *placement, const Scene *scene, Vec3 origin, double unit, bool refitted) {
+static bool place(RayPlacement *placement, const Scene *scene, Vec3 origin, double unit, bool refitted) {
     const Instance *instance = &scene->instances[placement->instance];
     Affine a = thickened(instance->transform);
     const double start[3] = {origin.x, origin.y, origin.z};

@@ -19,7 +19,7 @@ typedef struct {
     RTCGeometry geometry;
     float transform[3][4]; // as Embree has it
     bool shown;
-} Placement;
+} RayPlacement;
 
 struct RayScene {
     RTCDevice device;
@@ -27,7 +27,7 @@ struct RayScene {
     size_t *first_piece; // for each mesh, and one more
 
     RTCScene world; // NULL until the first frame
-    Placement *placements;
+    RayPlacement *placements;
     size_t placement_count;
     // From view space to the world's coordinates, which start near the focal point so that floats are enough
     // for survey data. A length of 1 there is `unit` in the scene; `turn` leaves lengths alone.
