@@ -199,7 +199,9 @@ static void a_face_colours_all_its_triangles(void **state) {
         must_load_text("a", TEXT "element vertex 4\n" XYZ "element face 3\n" LIST RGB "end_header\n" ARROW
                                  "4 0 1 2 3 1 2 3\n2 0 1 9 9 9\n3 0 2 3 4 5 6\n");
     assert_memory_equal(scene->meshes[0].face_colours, ((Pixel[]){0xff010203, 0xff010203, 0xff040506}), 12);
-    assert_surface(scene, 3, 3);
+    assert_int_equal(scene->meshes[0].primitive_count, 3);
+    assert_warning(scene, "fewer than three corners");
+    scene_destroy(scene);
 }
 
 static void faults_name_the_line(void **state) {
