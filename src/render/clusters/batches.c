@@ -21,10 +21,11 @@ typedef struct {
     uint32_t *output;
     size_t count, limit, grain;
 
-    Float4 origin, scale;
+    Float4 origin, scale, last_cell;
     int bits;                            // of each coordinate
     uint32_t spread[1 << MAX_GRID_BITS]; // a coordinate's bits, three places apart
     size_t cell_count, tally_count;
+    uint32_t *vertex_cells;
     uint32_t *cells;   // for each primitive; later, its part
     uint32_t *tallies; // [tally][cell]
 
@@ -63,24 +64,57 @@ static void place_grid(Sort *sort) {
     while (sort->bits < MAX_GRID_BITS && sort->limit << 2 * sort->bits < 16 * sort->count) sort->bits++;
     sort->cell_count = (size_t)1 << 3 * sort->bits;
     sort->origin = box.min;
+    sort->last_cell = float4_all((float)((1 << sort->bits) - 1));
     sort->scale = float4_all((float)(1 << sort->bits) / float4_largest(box_size(box)));
     for (uint32_t i = 1; i < COUNT_OF(sort->spread); i++)
         sort->spread[i] = sort->spread[i >> 1] << 3 | (i & 1);
 }
 
+static inline uint32_t cell_of(const Sort *sort, Float4 position) {
+    Float4 place = float4_max((position - sort->origin) * sort->scale, float4_all(0));
+    Int4 cell = __builtin_convertvector(float4_min(place, sort->last_cell), Int4);
+    return sort->spread[cell[0]] | sort->spread[cell[1]] << 1 | sort->spread[cell[2]] << 2;
+}
+
 static void find_cells(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     const Sort *sort = context;
-    Float4 last = float4_all((float)((1 << sort->bits) - 1));
+    for (size_t i = begin; i < end; i++) sort->cells[i] = cell_of(sort, low_corner(sort, i));
+}
+
+static void find_vertex_cells(void *context, size_t begin, size_t end, int worker) {
+    (void)worker;
+    const Sort *sort = context;
+    for (size_t i = begin; i < end; i++)
+        sort->vertex_cells[i] = cell_of(sort, float4_from_xyz(sort->mesh->positions + 3 * i));
+}
+
+// The bits of one coordinate order the cells as that coordinate does, even while they are spread.
+static void combine_vertex_cells(void *context, size_t begin, size_t end, int worker) {
+    (void)worker;
+    enum { X = 0111111, Y = X << 1, Z = X << 2 }; // octal: every third bit
+    const Sort *sort = context;
+    const uint32_t *of_vertex = sort->vertex_cells, *corners = sort->mesh->indices + 3 * begin;
+    for (size_t i = begin; i < end; i++, corners += 3) {
+        for (int corner = 0; i + PREFETCH_DISTANCE < end && corner < 3; corner++)
+            __builtin_prefetch(of_vertex + corners[3 * PREFETCH_DISTANCE + corner]);
+        int a = (int)of_vertex[corners[0]], b = (int)of_vertex[corners[1]], c = (int)of_vertex[corners[2]];
+        sort->cells[i] =
+            (uint32_t)(int_min(int_min(a & X, b & X), c & X) | int_min(int_min(a & Y, b & Y), c & Y) |
+                       int_min(int_min(a & Z, b & Z), c & Z));
+    }
+}
+
+// Where triangles share vertices, fetching a cell for each corner misses the cache less than a position does.
+static void fill_cells(Sort *sort, Pool *pool) {
     const Mesh *mesh = sort->mesh;
-    bool prefetches = mesh->indices && !sort->input;
-    for (size_t i = begin; i < end; i++) {
-        for (size_t corner = 0; prefetches && i + PREFETCH_DISTANCE < end && corner < mesh->kind; corner++)
-            __builtin_prefetch(mesh->positions +
-                               3 * (size_t)mesh->indices[(i + PREFETCH_DISTANCE) * mesh->kind + corner]);
-        Float4 place = (low_corner(sort, i) - sort->origin) * sort->scale;
-        Int4 cell = __builtin_convertvector(float4_min(float4_max(place, float4_all(0)), last), Int4);
-        sort->cells[i] = sort->spread[cell[0]] | sort->spread[cell[1]] << 1 | sort->spread[cell[2]] << 2;
+    if (mesh->kind == PRIMITIVE_TRIANGLES && mesh->indices && !sort->input &&
+        mesh->vertex_count <= sort->count) {
+        sort->vertex_cells = sort->output; // which is not needed yet
+        pool_run_ranges(pool, mesh->vertex_count, sort->grain, find_vertex_cells, sort);
+        pool_run_ranges(pool, sort->count, sort->grain, combine_vertex_cells, sort);
+    } else {
+        pool_run_ranges(pool, sort->count, sort->grain, find_cells, sort);
     }
 }
 
@@ -140,7 +174,7 @@ static const uint32_t *sort_into_parts(Sort *sort, Pool *pool) {
     sort->tallies = memory_zeroed(sort->tally_count * sort->cell_count, sizeof(uint32_t));
     sort->part_of_cell = memory_zeroed(sort->cell_count + 1, sizeof(uint32_t));
     if (!sort->cells || !sort->tallies || !sort->part_of_cell) return NULL;
-    pool_run_ranges(pool, sort->count, sort->grain, find_cells, sort);
+    fill_cells(sort, pool);
     pool_run(pool, sort->tally_count, tally_cells, sort);
     uint32_t before = 0;
     for (size_t cell = 0; cell < sort->cell_count; cell++) {

@@ -43,10 +43,9 @@ static void find_exactly(Patch *patch, int triangle, Float4 *weights) {
 // A weight is area times angle: area keeps a large flat face flat beside its fillets, and angle makes it
 // irrelevant which way a quad was cut.
 void faces_find(Patch *patch, Float4 *weights) {
+    for (int i = patch->primitive_count; i % 4; i++) patch->primitives[i] = patch->primitives[i - 1];
     for (int first = 0; first < patch->primitive_count; first += 4) {
-        PatchPrimitive triangles[4];
-        for (int i = 0; i < 4; i++)
-            triangles[i] = patch->primitives[int_min(first + i, patch->primitive_count - 1)];
+        const PatchPrimitive *triangles = patch->primitives + first;
         Lanes p = load_corner(patch, triangles, 0), q = load_corner(patch, triangles, 1),
               r = load_corner(patch, triangles, 2);
         Lanes a = lanes_sub(q, p), b = lanes_sub(r, p), c = lanes_sub(r, q);
@@ -65,7 +64,7 @@ void faces_find(Patch *patch, Float4 *weights) {
             memcpy(weights + first, shares, sizeof shares);
         }
         Int4 sound = (area > 0.02F * float4_max(cosine, -cosine)) & (area > 1e-17F) & (area < 1e17F);
-        if (sound[0] & sound[1] & sound[2] & sound[3]) continue;
+        if (int4_all(sound)) continue;
         for (int i = 0; i < 4 && first + i < patch->primitive_count; i++)
             if (!sound[i]) find_exactly(patch, first + i, weights);
     }

@@ -37,6 +37,15 @@ static inline Float4 float4_max(Float4 a, Float4 b) {
 }
 #endif
 
+// Whether a comparison holds in every lane.
+static inline bool int4_all(Int4 holds) {
+#ifdef __SSE__
+    return __builtin_ia32_movmskps((Float4)holds) == 15;
+#else
+    return holds[0] & holds[1] & holds[2] & holds[3];
+#endif
+}
+
 static inline float float_min(float a, float b) { return a < b ? a : b; }
 static inline float float_max(float a, float b) { return a > b ? a : b; }
 

@@ -1,7 +1,10 @@
 #include "render/clusters/patch.h"
 
 // A site with more kinds of vertex than this may get repeats, which cost only space.
-enum { MAX_SITE_SEARCH = 24, BLOCK = 32, MAX_RECENT_BITS = 12 };
+enum { MAX_SITE_SEARCH = 24 };
+// In corners: how many are read before any is welded, and how far ahead they are prefetched.
+enum { BLOCK = 64, AHEAD = 128 };
+enum { MIN_RECENT_BITS = 9, MAX_RECENT_BITS = 12 };
 
 void patch_init(Patch *patch, PrimitiveKind kind, const ClusterLayout *layout, int capacity,
                 Scratch *scratch) {
@@ -9,8 +12,8 @@ void patch_init(Patch *patch, PrimitiveKind kind, const ClusterLayout *layout, i
     int table_bits = 1;
     while ((size_t)1 << table_bits <= corners + corners / 4) table_bits++;
     *patch = (Patch){.kind = kind, .layout = *layout, .table_shift = 64 - table_bits};
-    patch->primitives = scratch_take(scratch, (size_t)capacity, sizeof *patch->primitives);
-    // Rows are read four words at a time.
+    // Primitives and the words of rows are read four at a time.
+    patch->primitives = scratch_take(scratch, (size_t)capacity + 3, sizeof *patch->primitives);
     patch->vertices = scratch_take(scratch, corners * layout->count + 3, sizeof(Word));
     if (kind == PRIMITIVE_POINTS) return;
     patch->sites = scratch_take(scratch, corners, sizeof(uint16_t));
@@ -31,7 +34,9 @@ static inline uint16_t *find_site(const Patch *patch, const Word *position, size
 }
 
 static inline size_t first_slot(const Patch *patch, const Word *position) {
-    return position_hash(position) >> patch->table_shift;
+    uint64_t xy;
+    memcpy(&xy, position, sizeof xy);
+    return (xy * 0x9E3779B97F4A7C15U + position[2].bits * 0xD6E8FEB86659FD93U) >> patch->table_shift;
 }
 
 static inline uint16_t weld_at(Patch *patch, uint16_t *site, const Word *row) {
@@ -85,156 +90,153 @@ static inline void read_attributes(const Patch *patch, const Mesh *mesh, size_t 
     if (mesh->deforms) row[place[COLUMN_SOURCE]].bits = (uint32_t)vertex;
 }
 
-// The corners of up to BLOCK primitives.
-typedef struct {
-    uint32_t primitives[BLOCK], sources[3 * BLOCK], slots[3 * BLOCK];
-    Word positions[3 * BLOCK][4];
-    int count;
-    const uint32_t *upcoming; // the sources of a later block, to prefetch while this one is welded
-} Block;
-
-// Lists the mesh's vertex at each corner, and then three blocks of zeros.
+// Lists the mesh's vertex at each corner, and then zeros for as far as prefetching looks ahead.
 static const uint32_t *list_sources(const Mesh *mesh, const uint32_t *primitives, int count,
                                     Scratch *scratch) {
     size_t kind = mesh->kind;
-    uint32_t *sources = scratch_take(scratch, (count + 3 * BLOCK) * kind, sizeof *sources);
+    uint32_t *sources = scratch_take(scratch, count * kind + AHEAD, sizeof *sources);
     const uint32_t *indices = mesh->indices;
     for (int i = 0; i < count; i++) {
-        if (indices && i + 2 * BLOCK < count) __builtin_prefetch(indices + kind * primitives[i + 2 * BLOCK]);
+        if (indices && i + AHEAD < count) __builtin_prefetch(indices + kind * primitives[i + AHEAD]);
         size_t first = kind * primitives[i];
         const size_t corners[3] = {first, first + kind / 2, first + kind - 1};
         for (int corner = 0; corner < 3; corner++)
             sources[i * kind + corner] = indices ? indices[corners[corner]] : (uint32_t)corners[corner];
     }
-    memset(sources + count * kind, 0, 3 * BLOCK * kind * sizeof *sources);
+    memset(sources + count * kind, 0, AHEAD * sizeof *sources);
     return sources;
 }
 
-static void drop_unless_finite(Block *block, int kind) {
-    int kept = 0;
-    for (int i = 0; i < block->count; i++) {
-        bool finite = true;
-        for (int corner = 0; corner < kind; corner++)
-            finite &= float4_is_finite(float4_load(block->positions[i * kind + corner]));
-        block->primitives[kept] = block->primitives[i];
-        memmove(block->sources + kept * kind, block->sources + i * kind, kind * sizeof *block->sources);
-        memmove(block->positions + kept * kind, block->positions + i * kind, kind * sizeof *block->positions);
-        kept += finite;
-    }
-    block->count = kept;
-}
-
-static void read_block(Block *block, const Mesh *mesh, const uint32_t *primitives, const uint32_t *sources,
-                       int count) {
-    int kind = (int)mesh->kind;
-    const float *positions = mesh->positions;
-    block->count = int_min(count, BLOCK);
-    block->upcoming = sources + 2 * BLOCK * kind;
-    memcpy(block->primitives, primitives, block->count * sizeof *primitives);
-    memcpy(block->sources, sources, sizeof block->sources); // the list is padded, and a fixed size is quicker
-    Float4 zero_if_finite = {0};
-    for (int i = 0, corners = block->count * kind; i < corners; i++) {
-        Float4 position = read_position(positions, sources[i]);
-        zero_if_finite = (Float4)((Int4)zero_if_finite | (Int4)(position * 0));
-        memcpy(block->positions[i], &position, sizeof position);
-    }
-    if (!float4_is_finite(zero_if_finite)) drop_unless_finite(block, kind);
-}
-
-static void add_points(Patch *patch, const Mesh *mesh, const Block *block) {
-    for (int i = 0; i < block->count; i++) {
-        __builtin_prefetch(mesh->positions + 3 * (size_t)block->upcoming[i]);
+static void load_points(Patch *patch, const Mesh *mesh, const uint32_t *primitives, const uint32_t *sources,
+                        int count) {
+    for (int i = 0; i < count; i++) {
+        __builtin_prefetch(mesh->positions + 3 * (size_t)sources[i + AHEAD]);
+        Float4 position = read_position(mesh->positions, sources[i]);
+        if (!float4_is_finite(position)) continue;
         uint16_t vertex = (uint16_t)patch->vertex_count++;
-        memcpy(patch_vertex(patch, vertex), block->positions[i], sizeof block->positions[i]);
-        read_attributes(patch, mesh, block->primitives[i], block->sources[i], patch_vertex(patch, vertex));
+        memcpy(patch_vertex(patch, vertex), &position, sizeof position);
+        read_attributes(patch, mesh, primitives[i], sources[i], patch_vertex(patch, vertex));
         patch->primitives[patch->primitive_count++] = (PatchPrimitive){{vertex, vertex, vertex}, 0};
     }
 }
 
-static uint16_t weld_with_attributes(Patch *patch, const Mesh *mesh, size_t primitive, size_t source,
-                                     Float4 position) {
-    Word row[COLUMN_COUNT];
-    memcpy(row, &position, sizeof position);
-    read_attributes(patch, mesh, primitive, source, row);
-    return patch_weld(patch, row);
-}
-
-// Most corners of an indexed mesh repeat a recent index, and need neither reading nor welding.
-static void load_indexed(Patch *patch, const Mesh *mesh, const uint32_t *primitives, const uint32_t *sources,
-                         int count, Scratch scratch) {
-    int kind = (int)mesh->kind, bits = int_min(MAX_RECENT_BITS, 64 - patch->table_shift);
-    struct {
-        uint32_t source, vertex;
-    } *recent = scratch_filled(&scratch, (size_t)1 << bits, sizeof *recent, 0xFF);
-    const float *positions = mesh->positions;
-    for (int i = 0; i < count; i++, sources += kind) {
-        uint16_t vertices[3];
-        for (int corner = 0; corner < 3; corner++) {
-            uint32_t source = sources[int_min(corner, kind - 1)], slot = source * 0x9E3779B9U >> (32 - bits);
-            __builtin_prefetch(positions + 3 * (size_t)sources[BLOCK * kind + corner]);
-            if (recent[slot].source != source) {
-                Float4 position = read_position(positions, source);
-                recent[slot].source = source;
-                recent[slot].vertex = float4_is_finite(position)
-                                          ? weld_with_attributes(patch, mesh, primitives[i], source, position)
-                                          : PATCH_NONE;
-            }
-            vertices[corner] = (uint16_t)recent[slot].vertex;
-        }
-        if (vertices[0] == PATCH_NONE || vertices[1] == PATCH_NONE || vertices[2] == PATCH_NONE) continue;
-        patch->primitives[patch->primitive_count++] =
-            (PatchPrimitive){{vertices[0], vertices[1], vertices[2]},
-                             mesh->hidden_edges ? mesh->hidden_edges[primitives[i]] : 0};
+// Most corners of an indexed mesh repeat a recent index, and need neither reading nor welding. Gives each
+// corner a number, which is new unless it is such a repeat, and returns how many numbers there are.
+// No branch could foresee the repeats, so there is none.
+static int number_sources(const uint32_t *sources, int count, uint16_t *numbers, Scratch scratch) {
+    int bits = count >> MAX_RECENT_BITS ? MAX_RECENT_BITS : MIN_RECENT_BITS;
+    uint32_t *recent_sources = scratch_filled(&scratch, (size_t)1 << bits, sizeof(uint32_t), 0xFF);
+    uint16_t *recent_numbers = scratch_filled(&scratch, (size_t)1 << bits, sizeof(uint16_t), 0);
+    uint32_t next = 0;
+    for (int i = 0; i < count; i++) {
+        uint32_t source = sources[i], slot = source * 0x9E3779B9U >> (32 - bits);
+        uint32_t known = recent_numbers[slot], is_new = recent_sources[slot] != source;
+        numbers[i] = recent_numbers[slot] = (uint16_t)(known + ((next - known) & -is_new));
+        recent_sources[slot] = source;
+        next += is_new;
     }
+    return (int)next;
 }
 
-static void weld_block(Patch *patch, const Mesh *mesh, const Block *block, uint16_t *vertices) {
-    for (int primitive = 0, i = 0; primitive < block->count; primitive++)
-        for (int corner = 0; corner < (int)mesh->kind; corner++, i++)
-            vertices[i] = weld_with_attributes(patch, mesh, block->primitives[primitive], block->sources[i],
-                                               float4_load(block->positions[i]));
+// Whether its vertices have nothing but positions.
+static bool is_bare(const Mesh *mesh) {
+    return !mesh->normals && !mesh->colours && !mesh->face_colours && !mesh->uvs[0] && !mesh->uvs[1] &&
+           !mesh->deforms;
 }
 
-static void weld_positions(Patch *patch, const float *positions, const Block *block, uint16_t *vertices) {
+// Finds the patch's vertex for each source, or PATCH_NONE if it is not finite. A mesh with face colours must
+// list every corner of `primitives`.
+static void weld_sources(Patch *patch, const Mesh *mesh, const uint32_t *primitives, const uint32_t *sources,
+                         int count, uint16_t *vertices) {
     Patch local = *patch; // which no store can alias
-    for (int i = 0; i < block->count * (int)local.kind; i++) {
-        __builtin_prefetch(positions + 3 * (size_t)block->upcoming[i]);
-        uint16_t *site = find_site(&local, block->positions[i], block->slots[i]);
-        vertices[i] = *site != PATCH_NONE ? *site : weld_at(&local, site, block->positions[i]);
+    const float *positions = mesh->positions;
+    bool bare = is_bare(mesh);
+    for (int first = 0; first < count; first += BLOCK) {
+        int size = int_min(BLOCK, count - first);
+        Word rows[BLOCK][COLUMN_COUNT];
+        uint32_t slots[BLOCK];
+        for (int i = 0; i < size; i++) {
+            Float4 position = read_position(positions, sources[first + i]);
+            memcpy(rows[i], &position, sizeof position);
+            slots[i] = (uint32_t)first_slot(&local, rows[i]);
+            __builtin_prefetch(local.table + slots[i]);
+        }
+        for (int i = 0; !bare && i < size; i++)
+            read_attributes(&local, mesh, mesh->face_colours ? primitives[(first + i) / (int)mesh->kind] : 0,
+                            sources[first + i], rows[i]);
+        for (int i = 0; i < size; i++) {
+            __builtin_prefetch(positions + 3 * (size_t)sources[first + AHEAD + i]);
+            bool finite = float4_is_finite(float4_from_xyz(&rows[i]->real));
+            vertices[first + i] =
+                finite ? weld_at(&local, find_site(&local, rows[i], slots[i]), rows[i]) : PATCH_NONE;
+        }
     }
     patch->vertex_count = local.vertex_count;
 }
 
+// The same as weld_sources(), for sources that mostly repeat.
+static void weld_distinct(Patch *patch, const Mesh *mesh, const uint32_t *sources, int count,
+                          uint16_t *vertices, Scratch scratch) {
+    uint16_t *numbers = scratch_take(&scratch, (size_t)count, sizeof *numbers);
+    int distinct = number_sources(sources, count, numbers, scratch);
+    uint32_t *numbered = scratch_take(&scratch, (size_t)distinct + AHEAD, sizeof *numbered);
+    for (int i = 0; i < count; i++) numbered[numbers[i]] = sources[i];
+    memset(numbered + distinct, 0, AHEAD * sizeof *numbered);
+    uint16_t *welded = scratch_take(&scratch, (size_t)distinct, sizeof *welded);
+    weld_sources(patch, mesh, NULL, numbered, distinct, welded);
+    for (int i = 0; i < count; i++) vertices[i] = welded[numbers[i]];
+}
+
+static inline uint16_t weld_position(Patch *patch, Float4 position) {
+    Word row[4];
+    memcpy(row, &position, sizeof row);
+    uint16_t *site = find_site(patch, row, first_slot(patch, row));
+    if (*site != PATCH_NONE) return *site;
+    return float4_is_finite(position) ? weld_at(patch, site, row) : PATCH_NONE;
+}
+
+// Triangles that each have three positions of their own and nothing else, as in STL. These are the largest
+// files, and here they need no lists.
+static void load_soup(Patch *patch, const float *positions, const uint32_t *primitives, int count) {
+    enum { TRIANGLES_AHEAD = 24 };
+    Patch local = *patch;   // which no store can alias
+    local.layout.count = 4; // as it is already, but now the compiler knows
+    for (int i = 0; i < count; i++) {
+        const float *soon = positions + 9 * (size_t)primitives[int_min(i + TRIANGLES_AHEAD, count - 1)];
+        __builtin_prefetch(soon);
+        __builtin_prefetch(soon + 8);
+        const float *corners = positions + 9 * (size_t)primitives[i];
+        uint16_t a = weld_position(&local, read_position(corners, 0));
+        uint16_t b = weld_position(&local, read_position(corners, 1));
+        uint16_t c = weld_position(&local, read_position(corners, 2));
+        if (a != PATCH_NONE && b != PATCH_NONE && c != PATCH_NONE)
+            local.primitives[local.primitive_count++] = (PatchPrimitive){{a, b, c}, 0};
+    }
+    *patch = local;
+}
+
 void patch_load(Patch *patch, const Mesh *mesh, const uint32_t *primitives, int count, Scratch scratch) {
     int kind = (int)mesh->kind;
-    bool bare = !mesh->normals && !mesh->colours && !mesh->face_colours && !mesh->uvs[0] && !mesh->uvs[1] &&
-                !mesh->deforms;
-
-    const uint32_t *sources = list_sources(mesh, primitives, count, &scratch);
-    if (mesh->indices && !mesh->face_colours && kind != PRIMITIVE_POINTS) {
-        load_indexed(patch, mesh, primitives, sources, count, scratch);
+    if (kind == PRIMITIVE_TRIANGLES && !mesh->indices && !mesh->hidden_edges && is_bare(mesh)) {
+        load_soup(patch, mesh->positions, primitives, count);
         return;
     }
-    for (int first = 0; first < count; first += BLOCK) {
-        Block block;
-        read_block(&block, mesh, primitives + first, sources + first * kind, count - first);
-        if (kind == PRIMITIVE_POINTS) {
-            add_points(patch, mesh, &block);
-            continue;
-        }
-        for (int i = 0; i < block.count * kind; i++) {
-            block.slots[i] = (uint32_t)first_slot(patch, block.positions[i]);
-            __builtin_prefetch(patch->table + block.slots[i]);
-        }
-        uint16_t vertices[3 * BLOCK];
-        if (bare)
-            weld_positions(patch, mesh->positions, &block, vertices);
-        else
-            weld_block(patch, mesh, &block, vertices);
-        for (int i = 0; i < block.count; i++)
-            patch->primitives[patch->primitive_count + i] =
-                (PatchPrimitive){{vertices[i * kind], vertices[i * kind + 1], vertices[i * kind + kind - 1]},
-                                 mesh->hidden_edges ? mesh->hidden_edges[block.primitives[i]] : 0};
-        patch->primitive_count += block.count;
+    const uint32_t *sources = list_sources(mesh, primitives, count, &scratch);
+    if (kind == PRIMITIVE_POINTS) {
+        load_points(patch, mesh, primitives, sources, count);
+        return;
     }
+    uint16_t *vertices = scratch_take(&scratch, (size_t)count * kind, sizeof *vertices);
+    if (mesh->indices && !mesh->face_colours)
+        weld_distinct(patch, mesh, sources, count * kind, vertices, scratch);
+    else
+        weld_sources(patch, mesh, primitives, sources, count * kind, vertices);
+
+    PatchPrimitive *added = patch->primitives + patch->primitive_count;
+    for (int i = 0; i < count; i++, vertices += kind) {
+        uint16_t a = vertices[0], b = vertices[1], c = vertices[kind - 1];
+        if (a == PATCH_NONE || b == PATCH_NONE || c == PATCH_NONE) continue;
+        *added++ = (PatchPrimitive){{a, b, c}, mesh->hidden_edges ? mesh->hidden_edges[primitives[i]] : 0};
+    }
+    patch->primitive_count = (int)(added - patch->primitives);
 }

@@ -26,12 +26,13 @@ static void sort_along_curve(const Patch *patch, uint16_t *order, Scratch scratc
     int count = patch->primitive_count;
     const uint16_t *cells = find_cells(patch, &scratch);
     uint16_t *keys = scratch_take(&scratch, (size_t)count, sizeof *keys);
+    uint16_t *ranks = scratch_take(&scratch, (size_t)count, sizeof *ranks); // among those of the same key
     uint16_t *places = scratch_filled(&scratch, CELLS, sizeof *places, 0);
     for (int i = 0; i < count; i++) {
         const uint16_t *corners = patch->primitives[i].corners;
         keys[i] = (uint16_t)int_min(int_min(cells[corners[0]], cells[corners[1]]), cells[corners[2]]);
     }
-    for (int i = 0; i < count; i++) places[keys[i]]++;
+    for (int i = 0; i < count; i++) ranks[i] = places[keys[i]]++;
     // A surface leaves most cells empty, and those are passed over four at a time.
     for (int first = 0, place = 0; first < CELLS; first += 4) {
         uint64_t any;
@@ -42,8 +43,8 @@ static void sort_along_curve(const Patch *patch, uint16_t *order, Scratch scratc
         }
     }
     // In two loops, so that no load waits for a store whose address is not yet known.
-    for (int i = 0; i < count; i++) keys[i] = places[keys[i]]++;
-    for (int i = 0; i < count; i++) order[keys[i]] = (uint16_t)i;
+    for (int i = 0; i < count; i++) ranks[i] += places[keys[i]];
+    for (int i = 0; i < count; i++) order[ranks[i]] = (uint16_t)i;
 }
 
 Split split_patch_quickly(const Patch *patch, Scratch *scratch) {

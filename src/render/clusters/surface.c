@@ -22,26 +22,38 @@ typedef struct {
     Patch *patch;
     bool finds_pieces; // if not, every site stays alone
     int site_limit;
-    Site *sites;            // for each vertex, though only some are sites
-    uint32_t *pieces;       // sets of sites
-    Float4 *weights;        // for each triangle
-    uint16_t (*triples)[4]; // for each triangle its sites, then whether they differ. If not, it takes no part
+    Site *sites;                   // for each vertex, though only some are sites
+    uint32_t *pieces;              // sets of sites
+    Float4 *weights;               // for each triangle
+    const PatchPrimitive *triples; // the triangles, with sites for corners; outdated once stars are applied
     uint16_t *next_corner;
 } Smoothing;
 
+// A triangle with a repeated site has no face and no weight, and takes no part.
+static inline bool is_proper(const uint16_t sites[3]) {
+    return sites[0] != sites[1] && sites[1] != sites[2] && sites[2] != sites[0];
+}
+
+static const PatchPrimitive *list_triples(const Patch *patch, Scratch *scratch) {
+    int lone = 0; // on a scan, every vertex is a site
+    while (lone < patch->vertex_count && patch->sites[lone] == lone) lone++;
+    if (lone == patch->vertex_count) return patch->primitives;
+    PatchPrimitive *triples = scratch_take(scratch, (size_t)patch->primitive_count, sizeof *triples);
+    for (int i = 0; i < patch->primitive_count; i++)
+        for (int corner = 0; corner < 3; corner++)
+            triples[i].corners[corner] = patch->sites[patch->primitives[i].corners[corner]];
+    return triples;
+}
+
 static void sum_faces(const Smoothing *s) {
-    const Patch *patch = s->patch;
-    for (int i = 0; i < patch->primitive_count; i++) {
-        const uint16_t *corners = patch->primitives[i].corners;
-        uint16_t a = patch->sites[corners[0]], b = patch->sites[corners[1]], c = patch->sites[corners[2]];
-        memcpy(s->triples[i], (uint16_t[]){a, b, c, (a != b) & (b != c) & (c != a)}, sizeof s->triples[i]);
-    }
+    Smoothing local = *s; // which no store can alias
+    const Float4 *faces = s->patch->faces;
     Site *sites = s->sites;
     uint32_t *pieces = s->pieces;
-    for (int i = 0; i < patch->primitive_count; i++) {
-        if (!s->triples[i][3]) continue;
-        int a = s->triples[i][0], b = s->triples[i][1], c = s->triples[i][2];
-        Float4 face = patch->faces[i], weights = s->weights[i];
+    for (int i = 0, count = s->patch->primitive_count; i < count; i++) {
+        const uint16_t *triple = local.triples[i].corners;
+        int a = triple[0], b = triple[1], c = triple[2];
+        Float4 face = faces[i], weights = local.weights[i];
         uint32_t hash_a = sites[a].hash, hash_b = sites[b].hash, hash_c = sites[c].hash;
         sites[a].mean += face * weights[0];
         sites[b].mean += face * weights[1];
@@ -50,7 +62,7 @@ static void sum_faces(const Smoothing *s) {
         sites[b].balance += hash_c - hash_a;
         sites[c].balance += hash_a - hash_b;
         // A quick start on the pieces. It may undo earlier joins, which join_pieces() makes good.
-        if (s->finds_pieces)
+        if (local.finds_pieces && is_proper(triple))
             pieces[a] = pieces[b] = pieces[c] =
                 (uint32_t)int_min(int_min((int)pieces[a], (int)pieces[b]), (int)pieces[c]);
     }
@@ -63,26 +75,28 @@ static void sum_faces(const Smoothing *s) {
 }
 
 static void find_creases(const Smoothing *s) {
-    for (int i = 0; i < s->patch->primitive_count; i++) {
-        if (!s->triples[i][3]) continue;
-        uint32_t a = s->triples[i][0], b = s->triples[i][1], c = s->triples[i][2];
-        Float4 face = s->patch->faces[i];
-        Float4 products[4] = {face * s->sites[a].mean, face * s->sites[b].mean, face * s->sites[c].mean};
+    const Float4 *faces = s->patch->faces;
+    const PatchPrimitive *triples = s->triples;
+    Site *sites = s->sites;
+    for (int i = 0, count = s->patch->primitive_count; i < count; i++) {
+        const uint16_t *triple = triples[i].corners;
+        Float4 products[4] = {faces[i] * sites[triple[0]].mean, faces[i] * sites[triple[1]].mean,
+                              faces[i] * sites[triple[2]].mean};
+        products[3] = products[2];
         float4_transpose(products);
         Int4 gentle = products[0] + products[1] + products[2] >= GENTLE_COSINE;
-        if (!(gentle[0] & gentle[1] & gentle[2]))
-            for (int corner = 0; corner < 3; corner++)
-                if (!gentle[corner])
-                    s->sites[s->triples[i][corner]].listed = s->sites[s->triples[i][corner]].rough = true;
+        if (int4_all(gentle) || !is_proper(triple)) continue;
+        for (int corner = 0; corner < 3; corner++)
+            if (!gentle[corner]) sites[triple[corner]].listed = sites[triple[corner]].rough = true;
     }
 }
 
 static void join_pieces(const Smoothing *s) {
     for (int i = 0; i < s->site_limit; i++) s->pieces[i] = s->pieces[s->pieces[i]];
     for (int i = 0; i < s->patch->primitive_count; i++) {
-        uint32_t a = s->triples[i][0], b = s->triples[i][1], c = s->triples[i][2],
-                 piece = s->pieces[s->pieces[a]];
-        if (!s->triples[i][3] || (piece == s->pieces[s->pieces[b]] && piece == s->pieces[s->pieces[c]]))
+        const uint16_t *triple = s->triples[i].corners;
+        uint32_t a = triple[0], b = triple[1], c = triple[2], piece = s->pieces[s->pieces[a]];
+        if ((piece == s->pieces[s->pieces[b]] && piece == s->pieces[s->pieces[c]]) || !is_proper(triple))
             continue;
         sets_join(s->pieces, a, b);
         sets_join(s->pieces, a, c);
@@ -91,14 +105,16 @@ static void join_pieces(const Smoothing *s) {
 
 // Returns how many of the corners are on the seam.
 static int list_corners(const Smoothing *s) {
+    const PatchPrimitive *triples = s->triples;
+    Site *sites = s->sites;
     int on_seam = 0;
-    for (int i = 0; i < s->patch->primitive_count; i++) {
-        const uint16_t *triple = s->triples[i];
-        if (!(triple[3] &
-              (s->sites[triple[0]].listed | s->sites[triple[1]].listed | s->sites[triple[2]].listed)))
+    for (int i = 0, count = s->patch->primitive_count; i < count; i++) {
+        const uint16_t *triple = triples[i].corners;
+        if (!(sites[triple[0]].listed | sites[triple[1]].listed | sites[triple[2]].listed) ||
+            !is_proper(triple))
             continue;
         for (int corner = 0; corner < 3; corner++) {
-            Site *site = &s->sites[triple[corner]];
+            Site *site = &sites[triple[corner]];
             s->next_corner[4 * i + corner] = site->first_corner;
             site->first_corner = (uint16_t)(4 * i + corner);
             on_seam += site->balance != 0;
@@ -114,8 +130,9 @@ static uint32_t gather_star(const Smoothing *s, int site, StarCorner *star) {
         StarCorner *added = &star[count++];
         added->face = s->patch->faces[triangle];
         added->face[3] = s->weights[triangle][corner];
+        const uint16_t *vertices = s->patch->primitives[triangle].corners;
         for (int i = 0; i < 2; i++)
-            added->neighbours[i] = s->sites[s->triples[triangle][(corner + 1 + i) % 3]].hash;
+            added->neighbours[i] = s->sites[s->patch->sites[vertices[(corner + 1 + i) % 3]]].hash;
     }
     return count;
 }
@@ -215,7 +232,7 @@ bool surface_smooth_patch(Patch *patch, Seam *seam, bool tests_closure, Scratch 
     s.sites = scratch_take(&scratch, vertices, sizeof *s.sites);
     s.pieces = scratch_take(&scratch, vertices, sizeof *s.pieces);
     s.weights = scratch_take(&scratch, triangles + 3, sizeof *s.weights);
-    s.triples = scratch_take(&scratch, triangles, sizeof *s.triples);
+    s.triples = list_triples(patch, &scratch);
     s.next_corner = scratch_take(&scratch, 4 * triangles, sizeof *s.next_corner);
     for (int i = 0; i < s.site_limit; i++)
         s.sites[i] = (Site){.hash = (uint32_t)(position_hash(patch_vertex(patch, i)) >> 32),
