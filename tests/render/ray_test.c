@@ -167,6 +167,31 @@ static void a_large_mesh_is_built_in_pieces_and_only_when_rays_need_it(void **st
     set_destroy(&set);
 }
 
+// So both ways are tested on any processor. Hidden back faces bring in the filter.
+static void wide_packets_and_their_halves_find_the_same_surfaces(void **state) {
+    (void)state;
+    Random random = {5};
+    Set set = set_create(203, 151);
+    set.def.look.engine = ENGINE_RAY;
+    set_add(&set, shape_soup(PRIMITIVE_TRIANGLES, 400, 3, 1, &random), paint(white));
+    set_add(&set, shape_ball((Vec3){1, 0, 0}, 1.5, 20), paint((Colour){1, 0, 0, 1}));
+    for (int hides = 0; hides < 2; hides++) {
+        set.def.look.backface = hides ? BACKFACE_HIDDEN : BACKFACE_VISIBLE;
+        Photo one_way = set_shoot(&set);
+        set.stage->rays->has_wide_packets = !set.stage->rays->has_wide_packets;
+        Photo other_way = set_shoot(&set);
+        assert_true(photo_count_covered(&one_way) > 3000);
+        assert_true(photo_depth_agreement(&one_way, &other_way) > 0.999);
+        int recoloured = 0;
+        for (int i = 0; i < set.width * set.height; i++)
+            recoloured += one_way.pixels[i] != other_way.pixels[i];
+        assert_in_range(recoloured, 0, 20);
+        photo_release(&one_way);
+        photo_release(&other_way);
+    }
+    set_destroy(&set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_panorama_sees_all_round),
@@ -176,6 +201,7 @@ int main(void) {
         cmocka_unit_test(a_mesh_that_deforms_is_followed),
         cmocka_unit_test(a_close_up_far_from_the_origin_does_not_jitter),
         cmocka_unit_test(a_large_mesh_is_built_in_pieces_and_only_when_rays_need_it),
+        cmocka_unit_test(wide_packets_and_their_halves_find_the_same_surfaces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,8 +14,8 @@ typedef struct RTCIntersectContext EmbreeContext;
 #define EMBREE_SCENE_FILTERS RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION
 #endif
 
-// Rays in a packet. Embree has native code for this many wherever there is AVX.
-enum { PACKET_RAYS = 8 };
+// Rays in a packet. Embree has native code for the first wherever there is AVX, and for both with AVX-512.
+enum { PACKET_RAYS = 8, WIDE_PACKET_RAYS = 16 };
 
 // A filter gets a pointer to `context`, and so can find the struct that begins with its query.
 typedef struct {
@@ -23,26 +23,12 @@ typedef struct {
     RTCScene scene;
     RTCFilterFunctionN filter; // may be NULL
     bool coherent;             // the rays of a packet stay close together
+    bool wide;                 // the device has native code for wide packets
 } EmbreeQuery;
 
 // `valid` is -1 for each ray to trace and 0 for the rest, and is aligned as the packet is.
-static inline void embree_intersect(EmbreeQuery *query, const int *valid, struct RTCRayHit8 *packet) {
-#if SWOOP_EMBREE_VERSION >= 4
-    struct RTCIntersectArguments arguments;
-    rtcInitIntersectArguments(&arguments);
-    rtcInitRayQueryContext(&query->context);
-    arguments.context = &query->context;
-    arguments.filter = query->filter;
-    if (query->filter) arguments.flags |= RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
-    if (query->coherent) arguments.flags |= RTC_RAY_QUERY_FLAG_COHERENT;
-    rtcIntersect8(valid, query->scene, packet, &arguments);
-#else
-    rtcInitIntersectContext(&query->context);
-    query->context.filter = query->filter;
-    if (query->coherent) query->context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
-    rtcIntersect8(valid, query->scene, &query->context, packet);
-#endif
-}
+void embree_intersect(EmbreeQuery *query, const int *valid, struct RTCRayHit8 *packet);
+void embree_intersect_wide(EmbreeQuery *query, const int *valid, struct RTCRayHit16 *packet);
 
 // What a filter is offered: N rays and their hits, with each field of RTCRay and RTCHit repeated N times.
 typedef struct RTCFilterFunctionNArguments Offer;

@@ -52,6 +52,7 @@ static bool build(RayScene *rays, const Stage *stage, Pool *pool, Progress *prog
     // Embree starts no threads of its own, and works on whichever thread calls it.
     rays->device = rtcNewDevice("threads=1");
     if (!rays->device) return error_set(error, "Embree cannot start (error %d)", rtcGetDeviceError(NULL));
+    rays->has_wide_packets = rtcGetDeviceProperty(rays->device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED);
     if (!cut_meshes(rays, stage)) return error_out_of_memory(error);
     uint64_t triangles = 0;
     for (size_t i = 0; i < rays->pieces.count; i++)

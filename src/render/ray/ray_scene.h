@@ -23,6 +23,7 @@ typedef struct {
 
 struct RayScene {
     RTCDevice device;
+    bool has_wide_packets;
     PieceList pieces;
     size_t *first_piece; // for each mesh, and one more
 

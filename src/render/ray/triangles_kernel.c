@@ -1,4 +1,4 @@
-// Each block of pixels is traced as two packets. Most take Embree's nearest hit as it is. Once a tile meets a
+// Each block of pixels is traced as one packet. Most take Embree's nearest hit as it is. Once a tile meets a
 // face that must not be seen, and wherever layers are peeled, a filter judges every hit instead.
 #include "render/ray/ray.h"
 #include "render/ray/ray_scene.h"
@@ -26,17 +26,18 @@ typedef struct {
     Tile *tile;
     const RayScene *rays;
     float unit, start; // a ray's point t lies at the depth start + t * unit
-    int place;         // of the packet
-    Hit hits[PACKET_RAYS];
+    int place;         // of the block
+    Hit hits[BLOCK_PIXELS];
     KnownSlot last, known[SLOT_CACHE_SIZE];
 } Tracer;
 
 // The rays of one block.
 typedef struct {
-    float sight[3][BLOCK_PIXELS]; // the direction in view space
-    float origin[3][BLOCK_PIXELS], direction[3][BLOCK_PIXELS], from[BLOCK_PIXELS], to[BLOCK_PIXELS];
+    struct RTCRayHit16 packet;
     _Alignas(64) int32_t valid[BLOCK_PIXELS];
+    float sight[3][BLOCK_PIXELS]; // the direction in view space
 } Block;
+_Static_assert((int)BLOCK_PIXELS == (int)WIDE_PACKET_RAYS, "a block is one packet");
 
 INLINE float nearness_at(const Tracer *tracer, float t) {
     const Lens *lens = &tracer->tile->lens;
@@ -51,19 +52,20 @@ INLINE uint32_t rank_of(const Tracer *tracer, uint32_t placement) {
     return tracer->tile->frame->draws->ranks[tracer->rays->placements[placement].instance];
 }
 
-INLINE void store_vectors(float rows[3][BLOCK_PIXELS], int first, Vectors v) {
-    floats_store(rows[0] + first, v.x);
-    floats_store(rows[1] + first, v.y);
-    floats_store(rows[2] + first, v.z);
+INLINE void store_vectors(float *x, float *y, float *z, int first, Vectors v) {
+    floats_store(x + first, v.x);
+    floats_store(y + first, v.y);
+    floats_store(z + first, v.z);
 }
 
 // Returns whether any ray is worth tracing.
-static bool aim_block(const Tracer *tracer, int block_place, Block *block) {
+static bool aim_block(const Tracer *tracer, Block *block) {
     const Tile *tile = tracer->tile;
     const RayScene *rays = tracer->rays;
+    struct RTCRay16 *ray = &block->packet.ray;
     bool any = false;
     for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
-        int place = block_place + part;
+        int place = tracer->place + part;
         Vectors sight = pixels_rays(tile, place), origin = vectors_of(rays->eye);
         if (tile->lens.orthographic) {
             sight.z = floats_of(tracer->start);
@@ -80,35 +82,20 @@ static bool aim_block(const Tracer *tracer, int block_place, Block *block) {
                      floats_less(vectors_dot(origin, origin), floats_of(RAY_WORLD_REACH * RAY_WORLD_REACH)) &
                      ints_less(pixels_x(place), ints_of(tile->width)) &
                      ints_less(pixels_y(place), ints_of(tile->height));
-        store_vectors(block->sight, part, sight);
-        store_vectors(block->origin, part, origin);
-        store_vectors(block->direction, part, vectors_transform(rays->turn, sight));
-        floats_store(block->from + part, floats_select(valid, from, floats_of(0)));
-        floats_store(block->to + part, floats_select(valid, to, floats_of(0)));
+        store_vectors(block->sight[0], block->sight[1], block->sight[2], part, sight);
+        store_vectors(ray->org_x, ray->org_y, ray->org_z, part, origin);
+        store_vectors(ray->dir_x, ray->dir_y, ray->dir_z, part, vectors_transform(rays->turn, sight));
+        floats_store(ray->tnear + part, floats_select(valid, from, floats_of(0)));
+        floats_store(ray->tfar + part, floats_select(valid, to, floats_of(0)));
         ints_store(block->valid + part, ints_select(valid, ints_of(-1), ints_of(0)));
         any |= mask_any(valid);
     }
     return any;
 }
 
-static void trace(Tracer *tracer, const Block *block, int first, struct RTCRayHit8 *packet) {
-    struct RTCRay8 *ray = &packet->ray;
-    for (int i = 0; i < PACKET_RAYS; i++) {
-        ray->org_x[i] = block->origin[0][first + i];
-        ray->org_y[i] = block->origin[1][first + i];
-        ray->org_z[i] = block->origin[2][first + i];
-        ray->dir_x[i] = block->direction[0][first + i];
-        ray->dir_y[i] = block->direction[1][first + i];
-        ray->dir_z[i] = block->direction[2][first + i];
-        ray->tnear[i] = block->from[first + i];
-        ray->tfar[i] = block->to[first + i];
-        ray->time[i] = 0;
-        ray->mask[i] = UINT32_MAX;
-        ray->id[i] = (unsigned)i;
-        ray->flags[i] = 0;
-        packet->hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
-    }
-    embree_intersect(&tracer->query, block->valid + first, packet);
+static void trace(Tracer *tracer, Block *block) {
+    for (int i = 0; i < BLOCK_PIXELS; i++) block->packet.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
+    embree_intersect_wide(&tracer->query, block->valid, &block->packet);
 }
 
 // The shader works cluster by cluster, so pixels of one cluster should share a slot, though they need not.
@@ -159,12 +146,11 @@ static void filter_hits(const Offer *offer) {
     }
 }
 
-static void trace_filtered(Tracer *tracer, const Block *block, int first) {
+static void trace_filtered(Tracer *tracer, Block *block) {
     const float *ceiling = tracer->tile->nearness + tracer->place;
-    for (int i = 0; i < PACKET_RAYS; i++) tracer->hits[i] = (Hit){.nearness = ceiling[i]};
-    struct RTCRayHit8 packet;
-    trace(tracer, block, first, &packet);
-    for (int i = 0; i < PACKET_RAYS; i++) {
+    for (int i = 0; i < BLOCK_PIXELS; i++) tracer->hits[i] = (Hit){.nearness = ceiling[i]};
+    trace(tracer, block);
+    for (int i = 0; i < BLOCK_PIXELS; i++) {
         const Hit *hit = &tracer->hits[i];
         if (hit->nearness > ceiling[i])
             show(tracer, tracer->place + i, hit->nearness, hit->placement, hit->triangle);
@@ -172,8 +158,8 @@ static void trace_filtered(Tracer *tracer, const Block *block, int first) {
 }
 
 // Embree gives the face's normal in the mesh's coordinates.
-static bool may_be_seen(const Tracer *tracer, const Block *block, int first, const struct RTCHit8 *hit,
-                        int i) {
+static bool may_be_seen(const Tracer *tracer, const Block *block, int i) {
+    const struct RTCHit16 *hit = &block->packet.hit;
     uint32_t rank = rank_of(tracer, hit->instID[0][i]);
     if (rank == NOT_DRAWN) return false;
     const Draw *draw = draw_list_at(tracer->tile->frame->draws, rank);
@@ -181,25 +167,24 @@ static bool may_be_seen(const Tracer *tracer, const Block *block, int first, con
     float facing = 0;
     for (int row = 0; row < 3; row++) {
         const float *m = draw->normal_to_view[row];
-        facing +=
-            block->sight[row][first + i] * (m[0] * hit->Ng_x[i] + m[1] * hit->Ng_y[i] + m[2] * hit->Ng_z[i]);
+        facing += block->sight[row][i] * (m[0] * hit->Ng_x[i] + m[1] * hit->Ng_y[i] + m[2] * hit->Ng_z[i]);
     }
     return facing * (float)draw->hidden_side <= 0;
 }
 
-// Returns false, having changed nothing, if the packet needs the filter.
-static bool trace_plainly(Tracer *tracer, const Block *block, int first) {
-    struct RTCRayHit8 packet;
-    trace(tracer, block, first, &packet);
+// Returns false, having changed nothing in the tile, if the block needs the filter.
+static bool trace_plainly(Tracer *tracer, Block *block) {
+    trace(tracer, block);
+    const struct RTCRayHit16 *packet = &block->packet;
     uint32_t found = 0;
-    for (int i = 0; i < PACKET_RAYS; i++)
-        found |= (uint32_t)(packet.hit.geomID[i] != RTC_INVALID_GEOMETRY_ID) << i;
+    for (int i = 0; i < BLOCK_PIXELS; i++)
+        found |= (uint32_t)(packet->hit.geomID[i] != RTC_INVALID_GEOMETRY_ID) << i;
     for (uint32_t rest = found; rest; rest &= rest - 1)
-        if (!may_be_seen(tracer, block, first, &packet.hit, lowest_bit(rest))) return false;
+        if (!may_be_seen(tracer, block, lowest_bit(rest))) return false;
     for (; found; found &= found - 1) {
         int i = lowest_bit(found);
-        show(tracer, tracer->place + i, nearness_at(tracer, packet.ray.tfar[i]), packet.hit.instID[0][i],
-             packet.hit.primID[i]);
+        show(tracer, tracer->place + i, nearness_at(tracer, packet->ray.tfar[i]), packet->hit.instID[0][i],
+             packet->hit.primID[i]);
     }
     return true;
 }
@@ -207,21 +192,27 @@ static bool trace_plainly(Tracer *tracer, const Block *block, int first) {
 void KERNEL(ray_triangles)(Tile *tile) {
     const Frame *frame = tile->frame;
     bool filters = tile->has_floor || frame->draws->any_translucent;
-    Tracer tracer = {
-        .query = {.scene = frame->rays->world, .filter = filters ? filter_hits : NULL, .coherent = true},
-        .tile = tile,
-        .rays = frame->rays,
-        .unit = (float)frame->rays->unit,
-        .start = tile->lens.orthographic ? tile->lens.near : 0};
-    for (int place = 0; place < TILE_PIXELS && !progress_cancelled(frame->def->progress);
-         place += BLOCK_PIXELS) {
-        Block block;
-        if (!aim_block(&tracer, place, &block)) continue;
-        for (int first = 0; first < BLOCK_PIXELS; first += PACKET_RAYS) {
-            tracer.place = place + first;
-            if (!tracer.query.filter && trace_plainly(&tracer, &block, first)) continue;
+    Tracer tracer = {.query = {.scene = frame->rays->world,
+                               .filter = filters ? filter_hits : NULL,
+                               .coherent = true,
+                               .wide = frame->rays->has_wide_packets},
+                     .tile = tile,
+                     .rays = frame->rays,
+                     .unit = (float)frame->rays->unit,
+                     .start = tile->lens.orthographic ? tile->lens.near : 0};
+    Block block = {0};
+    for (unsigned i = 0; i < BLOCK_PIXELS; i++) {
+        block.packet.ray.mask[i] = UINT32_MAX;
+        block.packet.ray.id[i] = i;
+    }
+    for (; tracer.place < TILE_PIXELS && !progress_cancelled(frame->def->progress);
+         tracer.place += BLOCK_PIXELS) {
+        if (!aim_block(&tracer, &block)) continue;
+        if (!tracer.query.filter) {
+            if (trace_plainly(&tracer, &block)) continue;
             tracer.query.filter = filter_hits;
-            trace_filtered(&tracer, &block, first);
+            aim_block(&tracer, &block); // the hits have shortened the rays
         }
+        trace_filtered(&tracer, &block);
     }
 }
