@@ -188,8 +188,8 @@ static void weld_distinct(Patch *patch, const Mesh *mesh, const uint32_t *source
 }
 
 static inline uint16_t weld_position(Patch *patch, Float4 position) {
-    Word row[4];
-    memcpy(row, &position, sizeof row);
+    Word row[COLUMN_COUNT];
+    memcpy(row, &position, sizeof position);
     uint16_t *site = find_site(patch, row, first_slot(patch, row));
     if (*site != PATCH_NONE) return *site;
     return float4_is_finite(position) ? weld_at(patch, site, row) : PATCH_NONE;
