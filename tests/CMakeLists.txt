@@ -24,6 +24,12 @@ if(NOT SWOOP_RENDERER_ONLY)
   target_link_libraries(test_support PUBLIC swoop_api swoop_cli swoop_viewer)
 endif()
 
+# Only against hangs. Under an emulator the longest test takes eight minutes.
+set(test_seconds 900)
+if(CMAKE_CROSSCOMPILING)
+  set(test_seconds 2400)
+endif()
+
 # FOLDER/NAME_test.c becomes the program NAME_test and the test FOLDER/NAME, labelled FOLDER.
 foreach(source ${test_sources})
   get_filename_component(program ${source} NAME_WE)
@@ -35,7 +41,7 @@ foreach(source ${test_sources})
     add_dependencies(${program} swoop)
   endif()
   add_test(NAME ${name} COMMAND ${program})
-  set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT ${test_seconds})
   if(SWOOP_SANITIZE MATCHES thread)
     set_tests_properties(${name} PROPERTIES
                          ENVIRONMENT "TSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/thread_sanitizer.supp'")
