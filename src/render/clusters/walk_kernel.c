@@ -197,9 +197,10 @@ static uint32_t select_detail(const Walk *walk, uint32_t index, uint32_t lanes, 
 INLINE void prefetch_child(const Walk *walk, uint32_t child) {
     if (child & NODE_CHILD_IS_CLUSTER) {
         const Cluster *cluster = &walk->set->clusters[child & ~NODE_CHILD_IS_CLUSTER];
-        prefetch_range(cluster->words, cluster_column(cluster, COLUMN_Z + 1));
+        lookahead_begin(&walk->tile->lookahead, cluster->words, cluster_column(cluster, COLUMN_Z + 1));
     } else {
-        prefetch_range(&walk->set->nodes[child], &walk->set->nodes[child + 1]);
+        lookahead_begin(&walk->tile->lookahead, &walk->set->nodes[child], &walk->set->nodes[child + 1]);
+        lookahead_finish(&walk->tile->lookahead);
     }
 }
 
@@ -235,6 +236,7 @@ static void walk_node(const Walk *walk, uint32_t index) {
             tile->stats.primitives +=
                 cluster->primitive_count ? cluster->primitive_count : cluster->vertex_count;
             walk->visit(tile, walk->rank, cluster, walk->context);
+            lookahead_finish(&tile->lookahead);
         } else {
             walk_node(walk, child);
         }

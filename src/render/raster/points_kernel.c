@@ -35,6 +35,7 @@ static bool draw_single_pixels(Tile *tile, const Draw *draw, const Cluster *clus
     Projected projected[CLUSTER_MAX_POINTS / LANES];
     Floats nearest = floats_of(0);
     for (int first = 0; first < count; first += LANES) {
+        lookahead_step(&tile->lookahead);
         Vectors point = vertices_in_view(draw, cluster, first);
         Projected p = project(&lens, point);
         // Nearness 0 wins no depth test.
@@ -48,6 +49,7 @@ static bool draw_single_pixels(Tile *tile, const Draw *draw, const Cluster *clus
     int32_t places[CLUSTER_MAX_POINTS], offers[CLUSTER_MAX_POINTS];
     float last_x = (float)(tile->width - 1), last_y = (float)(tile->height - 1);
     for (int first = 0; first < count; first += LANES) {
+        lookahead_step(&tile->lookahead);
         Projected p = projected[first / LANES];
         Floats x = squares_start(p.x, tile->sample_x, floats_of(1)),
                y = squares_start(p.y, tile->sample_y, floats_of(1));
@@ -86,6 +88,7 @@ void KERNEL(raster_points)(Tile *tile, uint32_t rank, const Cluster *cluster) {
     Fragments fragments;
     fragments.count = 0;
     for (int first = 0; first < cluster->vertex_count; first += LANES) {
+        lookahead_step(&tile->lookahead);
         Squares squares = squares_project(tile, draw, cluster, first);
         Boxes box = squares.box;
         Ints index = first + lane_numbers(), side = ints_max(box.right - box.left, box.bottom - box.top);

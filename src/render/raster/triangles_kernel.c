@@ -155,11 +155,14 @@ void KERNEL(raster_triangles)(Tile *tile, uint32_t rank, const Cluster *cluster)
     selection.count = 0;
 
     ScreenVertices screen;
-    if (project_cluster(tile, draw, cluster, &screen))
+    bool needs_clipping = project_cluster(tile, draw, cluster, &screen);
+    lookahead_step(&tile->lookahead);
+    if (needs_clipping)
         clip_and_select(&target, draw, cluster, &screen, &selection);
     else
         for (int first = 0; first < cluster->primitive_count; first += LANES)
             selection_add(&selection, cluster, first,
                           may_cover_samples(&screen, ints_load(cluster->words + first)));
+    lookahead_step(&tile->lookahead);
     draw_selection(&target, &screen, &selection);
 }

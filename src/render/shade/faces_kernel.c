@@ -256,7 +256,9 @@ void KERNEL(faces_prepare)(Faces *faces, const Surfaces *surfaces, const Cluster
     work.surfaces = surfaces;
     work.cluster = cluster;
     find_seen(&work, lists);
+    lookahead_step(&surfaces->tile->lookahead);
     prepare_shape(&work);
+    lookahead_step(&surfaces->tile->lookahead);
     for (int set = 0; set < MESH_UV_SETS; set++)
         if (surfaces->needs & needs_uv_set(set)) prepare_uvs(&work, set);
     if (surfaces->needs & NEEDS_COLOURS) prepare_colours(&work);

@@ -59,13 +59,14 @@ static int next_seen_slot(const Tile *tile, int slot) {
 }
 
 // A dense mesh shows a few pixels of each cluster, and fetching it takes longer than shading them.
-INLINE void prefetch_slot(const Tile *tile, const Slot *slot) {
+INLINE void prefetch_slot(Tile *tile, const Slot *slot) {
     const Draw *draw = draw_list_at(tile->frame->draws, slot->rank);
     const Cluster *cluster = slot->cluster;
     // Points need only what follows their positions.
-    prefetch_range(draw->drawn_as == PRIMITIVE_POINTS ? cluster_column(cluster, COLUMN_Z + 1)
-                                                      : cluster->words,
-                   cluster_column(cluster, draw->mesh->layout.count));
+    lookahead_begin(&tile->lookahead,
+                    draw->drawn_as == PRIMITIVE_POINTS ? cluster_column(cluster, COLUMN_Z + 1)
+                                                       : cluster->words,
+                    cluster_column(cluster, draw->mesh->layout.count));
 }
 
 static void begin_draw(Surfaces *surfaces, uint32_t rank) {
@@ -104,6 +105,7 @@ void KERNEL(shade_tile)(Tile *tile, Pixel background) {
             KERNEL(surfaces_add_lines)(&surfaces, seen->cluster, tile->patch_lists[slot]);
         else
             KERNEL(surfaces_add_triangles)(&surfaces, seen->cluster, tile->patch_lists[slot]);
+        lookahead_finish(&tile->lookahead);
     }
     KERNEL(surfaces_flush)(&surfaces);
 }

@@ -126,6 +126,7 @@ INLINE void add_lists(Surfaces *surfaces, const Faces *faces, PatchLists lists, 
 void KERNEL(surfaces_add_triangles)(Surfaces *surfaces, const Cluster *cluster, PatchLists lists) {
     Faces faces;
     if (surfaces->needs) KERNEL(faces_prepare)(&faces, surfaces, cluster, lists);
+    lookahead_step(&surfaces->tile->lookahead);
     bool flat = surfaces->tile->frame->view.projection != PROJECTION_ANGULAR;
     if (flat && surfaces->needs == NEEDS_NORMALS)
         add_lists(surfaces, &faces, lists, NEEDS_NORMALS, true);

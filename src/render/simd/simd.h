@@ -64,14 +64,6 @@ INLINE float floats_lane(const Floats *v, int lane) {
     return value;
 }
 
-// The empty assembly keeps the compiler from deleting a loop that it sees no effect of.
-INLINE void prefetch_range(const void *start, const void *end) {
-    for (const char *line = start; line < (const char *)end; line += 64) {
-        __builtin_prefetch(line);
-        __asm__ volatile("");
-    }
-}
-
 // 0, 1, 2...
 INLINE Ints lane_numbers(void) {
     static const int32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

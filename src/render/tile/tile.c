@@ -5,7 +5,9 @@
 Tile *tile_create(void) {
     // The buffers are left untouched, so those that a frame does not need take no memory.
     Tile *tile = memory_aligned(1, sizeof *tile);
-    if (tile) tile->is_clear = false;
+    if (!tile) return NULL;
+    tile->is_clear = false;
+    tile->lookahead = (Lookahead){0};
     return tile;
 }
 

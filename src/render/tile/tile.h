@@ -5,6 +5,7 @@
 #include "render/frame.h"
 #include "render/span/scanline.h"
 #include "render/tile/lens.h"
+#include "render/tile/lookahead.h"
 
 #include <string.h>
 
@@ -84,6 +85,7 @@ typedef struct {
     int width, height;        // less than the full size at the picture's edges
     float sample_x, sample_y; // from each pixel's centre to where it is sampled now
     Lens lens;
+    Lookahead lookahead;
     int slot_count; // with the unused slot 0
     bool has_floor;
     bool at_section;     // the floor is the section plane, so a back face here means the inside of a solid
