@@ -199,8 +199,10 @@ static void a_face_colours_all_its_triangles(void **state) {
         must_load_text("a", TEXT "element vertex 4\n" XYZ "element face 3\n" LIST RGB "end_header\n" ARROW
                                  "4 0 1 2 3 1 2 3\n2 0 1 9 9 9\n3 0 2 3 4 5 6\n");
     assert_memory_equal(scene->meshes[0].face_colours, ((Pixel[]){0xff010203, 0xff010203, 0xff040506}), 12);
-    assert_int_equal(scene->meshes[0].primitive_count, 3);
     assert_warning(scene, "fewer than three corners");
+    Measures measures = measure_scene(scene, NULL);
+    assert_int_equal(measures.triangles, 3);
+    assert_near(measures.area, 3, 3e-6);
     scene_destroy(scene);
 }
 
