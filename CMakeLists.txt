@@ -17,14 +17,16 @@ include(cmake/embed.cmake)
 include(cmake/kernels.cmake)
 
 # One static library for each folder of src/. Each may use only those before it.
-swoop_add_layer(base Threads::Threads m)
+swoop_add_layer(base Threads::Threads m ${CMAKE_DL_LIBS})
 swoop_add_layer(scene swoop_base)
-swoop_add_layer(render swoop_scene ${SWOOP_RENDER_LIBRARIES})
-swoop_add_kernels(swoop_render swoop_scene ${SWOOP_RENDER_LIBRARIES})
+swoop_add_layer(geometry swoop_scene)
+swoop_add_layer(render swoop_geometry ${SWOOP_RENDER_LIBRARIES})
+swoop_add_kernels(swoop_render swoop_geometry ${SWOOP_RENDER_LIBRARIES})
 
 if(NOT SWOOP_RENDERER_ONLY)
   enable_language(CXX) # for Draco
-  swoop_add_layer(formats swoop_scene ${SWOOP_FORMAT_LIBRARIES})
+  swoop_add_layer(images swoop_scene PkgConfig::READERS)
+  swoop_add_layer(formats swoop_images ${SWOOP_FORMAT_LIBRARIES})
   foreach(scene robot room shards)
     swoop_embed(swoop_formats asset_${scene} assets/${scene}.json)
   endforeach()

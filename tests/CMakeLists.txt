@@ -55,7 +55,7 @@ if(SWOOP_SANITIZE MATCHES "fuzzer")
   add_executable(fuzz_readers support/trial.c support/files.c)
   target_include_directories(fuzz_readers PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_definitions(fuzz_readers PRIVATE SWOOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SWOOP_SANITIZED=1)
-  target_link_libraries(fuzz_readers PRIVATE fuzz_entry swoop_formats PkgConfig::CMOCKA -fsanitize=fuzzer)
+  target_link_libraries(fuzz_readers PRIVATE fuzz_entry swoop_formats swoop_geometry PkgConfig::CMOCKA -fsanitize=fuzzer)
 endif()
 
 if(NOT SWOOP_RENDERER_ONLY AND NOT SWOOP_SANITIZE)

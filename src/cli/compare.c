@@ -1,6 +1,6 @@
 #include "cli/compare.h"
 
-#include "formats/picture_file.h"
+#include "images/picture_file.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "cli/info.h"
 
-#include "scene/measure.h"
+#include "geometry/measure.h"
 
 #include <float.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #include "cli/compare.h"
 #include "cli/pattern.h"
 #include "cli/usage.h"
-#include "formats/picture_file.h"
+#include "images/picture_file.h"
 #include "settings/options.h"
 
 enum { TURNTABLE_FRAMES = 120 };

@@ -1,7 +1,7 @@
 #include "formats/load.h"
 
 #include "base/file.h"
-#include "formats/text.h"
+#include "formats/common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // An instance as one frame sees it: where it lies in view space, and how it is to be drawn.
 #pragma once
 
-#include "render/clusters/detail.h"
+#include "geometry/clusters/detail.h"
 #include "render/renderer.h"
 #include "render/view.h"
 

@@ -1,8 +1,8 @@
 #include "render/stage.h"
 
 #include "base/memory.h"
-#include "render/clusters/build.h"
-#include "render/clusters/detail.h"
+#include "geometry/clusters/build.h"
+#include "geometry/clusters/detail.h"
 #include "render/ray/ray_scene.h"
 
 // A mesh of at least this many primitives gets the whole pool to itself. Smaller ones get one worker each.

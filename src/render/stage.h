@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "render/clusters/cluster.h"
+#include "geometry/clusters/cluster.h"
 #include "scene/scene.h"
 
 typedef struct RayScene RayScene;

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/stamp.h"
-#include "formats/picture_file.h"
+#include "images/picture_file.h"
 #include "viewer/section.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "viewer/survey.h"
 
 #include "base/memory.h"
-#include "render/clusters/build.h"
+#include "geometry/clusters/build.h"
 
 static bool copy_shape(Mesh *copy, const Mesh *mesh) {
     *copy = (Mesh){.kind = mesh->kind,

@@ -1,8 +1,8 @@
 // The size, the volume and the faulty edges of what is shown, worked out in the background.
 #pragma once
 
+#include "geometry/measure.h"
 #include "render/stage.h"
-#include "scene/measure.h"
 #include "viewer/job.h"
 
 // As many as can be drawn without slowing the frames much.

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "formats/picture_file.h"
+#include "images/picture_file.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "formats/number.h"
+#include "formats/common/number.h"
 #include "support/files.h"
 #include "support/test.h"
 

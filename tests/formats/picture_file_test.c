@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "formats/picture_file.h"
+#include "images/picture_file.h"
 #include "support/program.h"
 
 // Flat runs, gradients and noise, in rows that are padded with transparent pixels.

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/thread.h"
-#include "formats/picture_file.h"
+#include "images/picture_file.h"
 
 #include <arpa/inet.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 // Checks on a whole loaded scene.
 #pragma once
 
-#include "scene/measure.h"
+#include "geometry/measure.h"
 #include "support/files.h"
 #include "support/geometry.h"
 

@@ -1,7 +1,7 @@
 #include "support/program.h"
 
 #include "base/file.h"
-#include "formats/picture_file.h"
+#include "images/picture_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Meshes of known shape, and ways to read clusters back, for the tests of clusters.
 #pragma once
 
-#include "render/clusters/build.h"
+#include "geometry/clusters/build.h"
 
 // Closed and facing outward, around the z axis with radii 1 and 0.4. It has 2 * around * across triangles.
 Mesh surface_torus(int around, int across);

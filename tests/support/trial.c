@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "formats/reader.h"
-#include "scene/measure.h"
+#include "geometry/measure.h"
 #include "support/files.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "support/driver.h"
 
-#include "formats/picture_file.h"
+#include "images/picture_file.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "support/desktop.h"
 
-#include "formats/picture_file.h"
+#include "images/picture_file.h"
 #include "viewer/app.h"
 
 #include <stdio.h>

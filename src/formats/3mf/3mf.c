@@ -1,7 +1,7 @@
 // 3MF: a ZIP archive of XML parts. The root part lists the build, and its objects may lie in other parts.
 #include "base/memory.h"
 #include "formats/3mf/plate.h"
-#include "formats/tasks.h"
+#include "formats/common/tasks.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "formats/3mf/filaments.h"
 
 #include "formats/3mf/model.h"
-#include "formats/number.h"
+#include "formats/common/number.h"
 
 #include <jansson.h>
 #include <string.h>

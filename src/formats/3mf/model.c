@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "formats/3mf/paint.h"
-#include "formats/text.h"
+#include "formats/common/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "formats/3mf/package.h"
 
 #include "base/memory.h"
-#include "formats/uri.h"
+#include "formats/common/uri.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "formats/3mf/plate.h"
 
 #include "base/memory.h"
-#include "formats/origin.h"
+#include "formats/common/origin.h"
 
 // The meshes of one volume of an object.
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "formats/3mf/finish.h"
-#include "formats/origin.h"
+#include "formats/common/origin.h"
 
 #include <string.h>
 

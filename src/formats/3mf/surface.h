@@ -3,7 +3,7 @@
 
 #include "formats/3mf/filaments.h"
 #include "formats/3mf/model.h"
-#include "formats/image_list.h"
+#include "formats/common/image_list.h"
 
 // What all the surfaces of a file share. All but the first three start zeroed.
 typedef struct {

@@ -1,6 +1,6 @@
 #include "formats/3mf/xml.h"
 
-#include "formats/number.h"
+#include "formats/common/number.h"
 
 #include <expat.h>
 #include <string.h>

@@ -5,8 +5,8 @@
 #include "formats/assimp/convert.h"
 #include "formats/assimp/import.h"
 #include "formats/assimp/tree.h"
-#include "formats/scalar.h"
-#include "formats/text.h"
+#include "formats/common/scalar.h"
+#include "formats/common/text.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "formats/assimp/import.h"
 
 #include "formats/assimp/keep.h"
-#include "formats/reference.h"
-#include "formats/text.h"
+#include "formats/common/reference.h"
+#include "formats/common/text.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "formats/image_list.h"
+#include "formats/common/image_list.h"
 
 #include <assimp/material.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "formats/gltf/document.h"
 
 #include "base/memory.h"
-#include "formats/scalar.h"
-#include "formats/text.h"
+#include "formats/common/scalar.h"
+#include "formats/common/text.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 #include "formats/gltf/geometry.h"
 
 #include "base/memory.h"
+#include "formats/common/tasks.h"
 #include "formats/gltf/copies.h"
 #include "formats/gltf/primitive.h"
-#include "formats/tasks.h"
 #include "scene/mesh_bounds.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 // glTF 2, as JSON (.gltf) or in a binary container (.glb).
 #include "base/memory.h"
+#include "formats/common/text.h"
 #include "formats/gltf/animations.h"
 #include "formats/gltf/geometry.h"
 #include "formats/gltf/views.h"
-#include "formats/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "formats/gltf/maps.h"
 
 #include "base/memory.h"
-#include "formats/uri.h"
+#include "formats/common/uri.h"
 
 #include <stdio.h>
 

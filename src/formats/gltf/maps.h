@@ -1,8 +1,8 @@
 // How a material refers to an image: through a texture, with its sampler, UV set and transform.
 #pragma once
 
+#include "formats/common/image_list.h"
 #include "formats/gltf/document.h"
-#include "formats/image_list.h"
 
 // Starts zeroed.
 typedef struct {

@@ -1,7 +1,7 @@
 #include "formats/gltf/views.h"
 
 #include "base/memory.h"
-#include "formats/uri.h"
+#include "formats/common/uri.h"
 
 #include <meshoptimizer.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "formats/obj/mtl.h"
 
 #include "base/memory.h"
-#include "formats/image.h"
-#include "formats/number.h"
-#include "formats/reference.h"
+#include "formats/common/image.h"
+#include "formats/common/number.h"
+#include "formats/common/reference.h"
 
 #include <stdio.h>
 #include <string.h>

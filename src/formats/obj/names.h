@@ -1,7 +1,7 @@
 // A set of names, numbered in the order of their first appearance.
 #pragma once
 
-#include "formats/text.h"
+#include "formats/common/text.h"
 
 #define NO_NAME UINT32_MAX
 

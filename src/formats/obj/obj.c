@@ -1,10 +1,10 @@
 #include "formats/obj/obj.h"
 
 #include "base/memory.h"
-#include "formats/number.h"
+#include "formats/common/number.h"
+#include "formats/common/origin.h"
+#include "formats/common/tasks.h"
 #include "formats/obj/mtl.h"
-#include "formats/origin.h"
-#include "formats/tasks.h"
 
 static Match probe(const Source *source) {
     Match match = MATCH_NO;

@@ -2,7 +2,7 @@
 // which tells where it goes in the final arrays and what its negative indices mean. The second parses.
 #pragma once
 
-#include "formats/draft.h"
+#include "formats/common/draft.h"
 #include "formats/obj/names.h"
 
 enum {

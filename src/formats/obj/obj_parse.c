@@ -2,8 +2,8 @@
 #include "formats/obj/obj.h"
 
 #include "base/memory.h"
-#include "formats/number.h"
-#include "formats/origin.h"
+#include "formats/common/number.h"
+#include "formats/common/origin.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 // Taking a table's values one by one, from text or from bytes.
 #pragma once
 
-#include "formats/number.h"
+#include "formats/common/number.h"
 #include "formats/ply/table.h"
 
 typedef struct {

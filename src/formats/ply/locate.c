@@ -1,8 +1,8 @@
 // Where a record starts depends on all those before it. This finds the starts of blocks of records, so that
 // they can be read in parallel: by arithmetic where records are all alike, and otherwise by a quick walk.
 #include "base/memory.h"
+#include "formats/common/tasks.h"
 #include "formats/ply/cursor.h"
-#include "formats/tasks.h"
 #include "scene/polygon.h"
 
 enum { BLOCK_BYTES = 1 << 20 };

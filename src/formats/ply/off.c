@@ -1,5 +1,5 @@
 // The header of an OFF file: [ST][C][N]OFF, then the counts of vertices, faces and edges.
-#include "formats/number.h"
+#include "formats/common/number.h"
 #include "formats/ply/table.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 // The header of a PLY file.
 #include "base/memory.h"
-#include "formats/image.h"
-#include "formats/number.h"
+#include "formats/common/image.h"
+#include "formats/common/number.h"
 #include "formats/ply/table.h"
 
 #include <string.h>

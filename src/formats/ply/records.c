@@ -1,6 +1,6 @@
 #include "formats/ply/records.h"
 
-#include "formats/origin.h"
+#include "formats/common/origin.h"
 #include "formats/ply/cursor.h"
 
 // The state of one task.

@@ -1,8 +1,8 @@
 #include "formats/ply/table.h"
 
 #include "base/memory.h"
+#include "formats/common/tasks.h"
 #include "formats/ply/records.h"
-#include "formats/tasks.h"
 
 Element *table_find(const Table *table, ElementKind kind) {
     for (size_t i = 0; i < table->element_count; i++)

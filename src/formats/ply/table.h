@@ -2,9 +2,9 @@
 // ply.c and off.c read the headers, and the rest of this folder reads the records of either.
 #pragma once
 
-#include "formats/draft.h"
-#include "formats/scalar.h"
-#include "formats/text.h"
+#include "formats/common/draft.h"
+#include "formats/common/scalar.h"
+#include "formats/common/text.h"
 
 enum { TABLE_MAX_ELEMENTS = 256, TABLE_MAX_PROPERTIES = 4096 };
 

@@ -1,6 +1,6 @@
 // The Point Cloud Library's format: a header of keywords, then text, records, or LZF-compressed columns.
 #include "base/memory.h"
-#include "formats/number.h"
+#include "formats/common/number.h"
 #include "formats/points/records.h"
 #include "formats/points/table.h"
 

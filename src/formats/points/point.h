@@ -1,9 +1,9 @@
 // One point as a file gives it, and its way into a cloud's arrays.
 #pragma once
 
-#include "formats/cloud.h"
-#include "formats/origin.h"
-#include "formats/text.h"
+#include "formats/common/cloud.h"
+#include "formats/common/origin.h"
+#include "formats/common/text.h"
 
 typedef enum {
     POINT_X,

@@ -1,6 +1,6 @@
 #include "formats/points/records.h"
 
-#include "formats/tasks.h"
+#include "formats/common/tasks.h"
 
 enum { SURVEYED_POINTS = 1024, POINTS_PER_TASK = 1 << 16 };
 

@@ -1,8 +1,8 @@
 // Points in binary, where each field of each point lies at a place that can be worked out.
 #pragma once
 
+#include "formats/common/scalar.h"
 #include "formats/points/point.h"
-#include "formats/scalar.h"
 
 typedef struct {
     const uint8_t *first; // NULL if the file lacks the field

@@ -1,7 +1,7 @@
 // The cells of one line of a table, as programs and spreadsheets write them.
 #pragma once
 
-#include "formats/number.h"
+#include "formats/common/number.h"
 
 typedef struct {
     char separator;    // ' ' stands for any run of spaces and tabs

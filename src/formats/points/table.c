@@ -2,8 +2,8 @@
 #include "formats/points/table.h"
 
 #include "base/memory.h"
-#include "formats/scalar.h"
-#include "formats/tasks.h"
+#include "formats/common/scalar.h"
+#include "formats/common/tasks.h"
 
 typedef struct {
     Text cell;

@@ -1,7 +1,7 @@
 #include "formats/scene_file/batch.h"
 
 #include "base/memory.h"
-#include "formats/origin.h"
+#include "formats/common/origin.h"
 #include "scene/polygon.h"
 
 static bool reserve(Batch *batch, PrimitiveKind kind, size_t more_vertices, size_t more_primitives) {

@@ -3,7 +3,7 @@
 #include "formats/scene_file/script.h"
 
 #include "base/memory.h"
-#include "formats/reference.h"
+#include "formats/common/reference.h"
 #include "formats/scene_file/batch.h"
 
 #include <stdio.h>

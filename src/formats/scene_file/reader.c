@@ -1,6 +1,6 @@
 #include "formats/scene_file/script.h"
 
-#include "formats/text.h"
+#include "formats/common/text.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // ESRI's ASCII grid: keywords with values, then the heights from north to south, broken into lines anyhow.
 #include "base/memory.h"
-#include "formats/number.h"
-#include "formats/reference.h"
-#include "formats/tasks.h"
+#include "formats/common/number.h"
+#include "formats/common/reference.h"
+#include "formats/common/tasks.h"
 #include "formats/terrain/grid.h"
 
 #include <stdio.h>

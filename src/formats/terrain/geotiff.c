@@ -1,6 +1,6 @@
 // The first band of a TIFF file as heights. Strips and tiles are both blocks, which are decoded in parallel.
 #include "base/memory.h"
-#include "formats/scalar.h"
+#include "formats/common/scalar.h"
 #include "formats/terrain/geotiff_tags.h"
 
 #include <inttypes.h>

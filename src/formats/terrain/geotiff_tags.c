@@ -1,6 +1,6 @@
 #include "formats/terrain/geotiff_tags.h"
 
-#include "formats/number.h"
+#include "formats/common/number.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "formats/image.h"
+#include "formats/common/image.h"
 
 #include <inttypes.h>
 

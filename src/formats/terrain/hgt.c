@@ -1,7 +1,7 @@
 // SRTM: a square of big-endian 16-bit heights that spans one degree, north row first. Only the file's name,
 // such as N46W123.hgt, says where its south-west corner is.
 #include "base/file.h"
-#include "formats/number.h"
+#include "formats/common/number.h"
 #include "formats/terrain/grid.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "render/clusters/vertices.h"
+#include "geometry/clusters/vertices.h"
 #include "render/light/light.h"
 #include "render/light/light_map.h"
 #include "render/shade/shade.h"

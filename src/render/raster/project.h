@@ -1,7 +1,7 @@
 // A cluster's vertices in a tile's coordinates.
 #pragma once
 
-#include "render/clusters/vertices.h"
+#include "geometry/clusters/vertices.h"
 #include "render/tile/pixels.h"
 
 typedef struct {

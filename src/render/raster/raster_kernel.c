@@ -1,6 +1,6 @@
 #include "render/raster/raster.h"
 
-#include "render/clusters/walk.h"
+#include "render/walk/walk.h"
 
 static void draw_cluster(Tile *tile, uint32_t rank, const Cluster *cluster, void *context) {
     (void)context;

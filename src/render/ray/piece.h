@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "render/clusters/cluster.h"
+#include "geometry/clusters/cluster.h"
 #include "render/ray/embree.h"
 
 enum { PIECE_MAX_CLUSTERS = 4096, PIECE_ROW = 32 };

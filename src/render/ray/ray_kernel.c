@@ -1,7 +1,7 @@
 #include "render/ray/ray.h"
 
-#include "render/clusters/walk.h"
 #include "render/raster/raster.h"
+#include "render/walk/walk.h"
 
 static void draw_strokes(Tile *tile, uint32_t rank, const Cluster *cluster, void *context) {
     (void)context;

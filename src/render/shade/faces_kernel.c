@@ -1,6 +1,6 @@
 #include "render/shade/faces.h"
 
-#include "render/clusters/vertices.h"
+#include "geometry/clusters/vertices.h"
 
 // In pixels. The triangles on both sides of an edge each paint this much.
 #define EDGE_HALF_WIDTH 0.55F

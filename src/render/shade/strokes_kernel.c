@@ -1,5 +1,5 @@
 // Lines and points, whose few values come straight from the cluster's columns.
-#include "render/clusters/vertices.h"
+#include "geometry/clusters/vertices.h"
 #include "render/shade/surfaces.h"
 
 INLINE Ints column_gather(const Draw *draw, const Cluster *cluster, Column column, Ints vertex) {

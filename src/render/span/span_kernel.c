@@ -1,8 +1,8 @@
 #include "render/span/span.h"
 
-#include "render/clusters/walk.h"
 #include "render/raster/lines.h"
 #include "render/raster/points.h"
+#include "render/walk/walk.h"
 
 _Static_assert((int)TILE_WIDTH <= (int)SCANLINE_PIXELS, "a scanline must hold a tile's row");
 

@@ -1,0 +1,164 @@
+// The mesh is sorted into batches. Each batch is then welded, smoothed, split and packed by one task while it
+// is in cache, and last the seams between batches are smoothed and the tree is built.
+#include "geometry/clusters/build.h"
+
+#include "geometry/clusters/batches.h"
+#include "geometry/clusters/detail.h"
+#include "geometry/clusters/pack.h"
+#include "geometry/clusters/spacing.h"
+#include "geometry/clusters/surface.h"
+
+enum { CLUSTERS_AHEAD = 4 };
+
+typedef struct {
+    const Mesh *mesh;
+    ClusterLayout layout;
+    Progress *progress;
+    Batches batches;
+    ScratchPool scratch;
+    Packer packer;
+    Seam *seams; // for each batch of triangles
+    atomic_bool failed;
+} Build;
+
+static bool has_usable_normal(const Mesh *mesh) {
+    for (size_t i = 0; mesh->normals && i < mesh->vertex_count; i++)
+        if (normal_pack(float4_from_xyz(mesh->normals + 3 * i))) return true;
+    return false;
+}
+
+static ClusterLayout choose_layout(const Mesh *mesh) {
+    const bool present[COLUMN_COUNT] = {
+        [COLUMN_X] = true,
+        [COLUMN_Y] = true,
+        [COLUMN_Z] = true,
+        [COLUMN_NORMAL] = mesh->kind == PRIMITIVE_TRIANGLES || has_usable_normal(mesh),
+        [COLUMN_COLOUR] = mesh->colours || mesh->face_colours,
+        [COLUMN_U0] = mesh->uvs[0],
+        [COLUMN_V0] = mesh->uvs[0],
+        [COLUMN_U1] = mesh->uvs[1],
+        [COLUMN_V1] = mesh->uvs[1],
+        [COLUMN_SOURCE] = mesh->deforms,
+    };
+    ClusterLayout layout = {0};
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        layout.place[column] = (int8_t)(present[column] ? layout.count++ : COLUMN_ABSENT);
+    return layout;
+}
+
+static bool build_batch(Build *build, size_t index, int worker) {
+    Scratch scratch;
+    if (!scratch_pool_get(&build->scratch, worker, &scratch)) return false;
+    size_t begin = batches_begin(&build->batches, index);
+    int count = (int)(build->batches.ends[index] - begin);
+    Patch patch;
+    patch_init(&patch, build->mesh->kind, &build->layout, count, &scratch);
+    patch_load(&patch, build->mesh, build->batches.primitives + begin, count, scratch);
+    if (patch.kind == PRIMITIVE_TRIANGLES &&
+        !surface_smooth_patch(&patch, &build->seams[index], !build->packer.quick, scratch))
+        return false;
+    if (build->mesh->deforms || build->packer.quick) patch.faces = NULL; // for no cones
+    return packer_add(&build->packer, index, &patch, scratch) &&
+           progress_advance(build->progress, (uint64_t)count);
+}
+
+static void run_batch(void *context, size_t index, int worker) {
+    Build *build = context;
+    if (!build->failed && !build_batch(build, index, worker)) build->failed = true;
+}
+
+static void take_seam_normals(void *context, size_t index, int worker) {
+    (void)worker;
+    Build *build = context;
+    const Packed *packed = &build->packer.patches[index];
+    const StarCorner *corners = build->seams[index].corners;
+    for (const Cluster *cluster = packed->clusters; cluster < packed->clusters + packed->count; cluster++) {
+        uint32_t *normals = cluster_column(cluster, build->layout.place[COLUMN_NORMAL]);
+        if (packed->clusters + packed->count - cluster > CLUSTERS_AHEAD) {
+            const char *soon = cluster_column(cluster + CLUSTERS_AHEAD, build->layout.place[COLUMN_NORMAL]);
+            for (size_t i = 0; i < cluster[CLUSTERS_AHEAD].vertex_count * sizeof *normals; i += CACHE_LINE)
+                __builtin_prefetch(soon + i);
+        }
+        int padded = cluster_padded(cluster->vertex_count);
+        uint32_t any = 0;
+        for (int i = 0; i < padded; i++) any |= normals[i];
+        for (int i = 0; any & NORMAL_PENDING && i < padded; i++)
+            if (normals[i] & NORMAL_PENDING) normals[i] = corners[normals[i] & ~NORMAL_PENDING].normal;
+    }
+    seam_release(&build->seams[index]);
+}
+
+static bool build_batches(Build *build, bool quick, Pool *pool) {
+    const Mesh *mesh = build->mesh;
+    if (!batches_build(&build->batches, mesh, PATCH_MAX_PRIMITIVES, pool)) return false;
+    size_t count = build->batches.count;
+    size_t largest =
+        mesh->primitive_count < PATCH_MAX_PRIMITIVES ? mesh->primitive_count : PATCH_MAX_PRIMITIVES;
+    build->seams = memory_zeroed(count, sizeof(Seam));
+    if (!build->seams || !scratch_pool_init(&build->scratch, pool_size(pool), patch_scratch_bytes(largest)) ||
+        !packer_init(&build->packer, count, mesh->primitive_count, mesh->kind, &build->layout))
+        return false;
+    build->packer.quick = quick;
+    pool_run(pool, count, run_batch, build);
+    return !build->failed;
+}
+
+bool cluster_mesh_build(ClusterMesh *clusters, Mesh *mesh, const ClusterBuildDef *def, Error *error) {
+    Build build = {.mesh = mesh, .layout = choose_layout(mesh), .progress = def->progress};
+    *clusters = (ClusterMesh){.kind = mesh->kind, .layout = build.layout, .revision = mesh->revision};
+    bool ok = build_batches(&build, def->quick, def->pool);
+    size_t count = build.batches.count;
+    batches_release(&build.batches);
+    scratch_pool_release(&build.scratch);
+    if (ok && def->release_source && !mesh->deforms) mesh_release(mesh);
+    if (ok && mesh->kind == PRIMITIVE_TRIANGLES) {
+        ok = surface_join_seams(build.seams, count, def->pool, &clusters->closed_winding);
+        if (ok) pool_run(def->pool, count, take_seam_normals, &build);
+        if (mesh->deforms) clusters->closed_winding = 0;
+    }
+    for (size_t i = 0; build.seams && i < count; i++) seam_release(&build.seams[i]);
+    free(build.seams);
+    ok = ok && packer_finish(&build.packer, &clusters->full, NULL, def->pool);
+    packer_release(&build.packer);
+    spacing_limit_strays(&clusters->full);
+    clusters->max_spacing = cluster_set_max_spacing(&clusters->full);
+    if (ok) return true;
+    cluster_mesh_release(clusters);
+    return progress_cancelled(def->progress) ? error_set(error, "cancelled") : error_out_of_memory(error);
+}
+
+void cluster_mesh_release(ClusterMesh *clusters) {
+    cluster_detail_destroy(clusters->detail);
+    clusters->detail = NULL;
+    cluster_set_release(&clusters->full);
+}
+
+bool cluster_mesh_extract(const ClusterMesh *clusters, Mesh *mesh, Error *error) {
+    const ClusterSet *set = &clusters->full;
+    bool points = clusters->kind == PRIMITIVE_POINTS;
+    *mesh = (Mesh){.kind = clusters->kind, .bounds = bounds_empty()};
+    for (size_t i = 0; i < set->cluster_count; i++) {
+        mesh->vertex_count += set->clusters[i].vertex_count;
+        mesh->primitive_count += points ? set->clusters[i].vertex_count : set->clusters[i].primitive_count;
+    }
+    mesh->positions = memory_array(mesh->vertex_count, 3 * sizeof(float));
+    if (!points) mesh->indices = memory_array(mesh->primitive_count, mesh->kind * sizeof(uint32_t));
+    if (!mesh->positions || (!points && !mesh->indices)) {
+        mesh_release(mesh);
+        return error_out_of_memory(error);
+    }
+    size_t first = 0, corners = 0;
+    for (const Cluster *cluster = set->clusters; cluster < set->clusters + set->cluster_count; cluster++) {
+        for (int i = 0; !points && i < cluster->primitive_count; i++)
+            for (int corner = 0; corner < (int)mesh->kind; corner++)
+                mesh->indices[corners++] =
+                    (uint32_t)first + (uint32_t)primitive_corner(cluster->words[i], corner);
+        for (int i = 0; i < cluster->vertex_count; i++, first++) {
+            float *position = mesh->positions + 3 * first;
+            for (int axis = 0; axis < 3; axis++)
+                position[axis] = ((const float *)cluster_column(cluster, axis))[i];
+            mesh->bounds = bounds_include(mesh->bounds, vec3_from_floats(position));
+        }
+    }
+    return true;
+}

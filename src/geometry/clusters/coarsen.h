@@ -1,0 +1,25 @@
+// One step of detail: from a group of clusters to the patch that replaces them.
+#pragma once
+
+#include "geometry/clusters/detail.h"
+#include "geometry/clusters/patch.h"
+#include "geometry/clusters/tree.h"
+
+typedef struct {
+    const ClusterMesh *mesh;
+    const ClusterSet *set;
+    const DetailRange *ranges; // for each of the set's clusters; only `own` is read
+    const TreeItem *members;
+    int member_count;
+} Group;
+
+static inline int group_max_members(PrimitiveKind kind) { return kind == PRIMITIVE_POINTS ? 64 : 96; }
+
+typedef struct {
+    Patch patch;
+    float error;       // from the full mesh
+    float max_spacing; // that the patch's points may be given
+} Coarser;
+
+// False if the group would not shrink enough to be worth replacing. The patch lies in `scratch`.
+bool group_coarsen(const Group *group, Coarser *coarser, Scratch *scratch);

@@ -1,0 +1,71 @@
+// Four triangles at a time, a lane each.
+#include "geometry/clusters/faces.h"
+
+typedef struct {
+    Float4 x, y, z;
+} Lanes;
+
+static inline Lanes lanes_sub(Lanes a, Lanes b) { return (Lanes){a.x - b.x, a.y - b.y, a.z - b.z}; }
+static inline Float4 lanes_dot(Lanes a, Lanes b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+static inline Lanes load_corner(const Patch *patch, const PatchPrimitive triangles[4], int corner) {
+    Float4 rows[4];
+    for (int i = 0; i < 4; i++) rows[i] = float4_load(patch_vertex(patch, triangles[i].corners[corner]));
+    float4_transpose(rows);
+    return (Lanes){rows[0], rows[1], rows[2]};
+}
+
+// A measure of an angle that is exact for a right one and within 5 degrees otherwise.
+static inline Float4 rough_angle(Float4 cosine, Float4 sine) {
+    return 1 - cosine / (float4_max(cosine, -cosine) + sine);
+}
+
+// In doubles, for slivers and for sizes whose squares floats cannot hold.
+static void find_exactly(Patch *patch, int triangle, Float4 *weights) {
+    Vec3 p[3];
+    for (int i = 0; i < 3; i++) {
+        const Word *row = patch_vertex(patch, patch->primitives[triangle].corners[i]);
+        p[i] = (Vec3){row[0].real, row[1].real, row[2].real};
+    }
+    Vec3 normal = vec3_cross(vec3_sub(p[1], p[0]), vec3_sub(p[2], p[0]));
+    double area = vec3_length(normal);
+    normal = vec3_normalize(normal);
+    patch->faces[triangle] =
+        (Float4){(float)normal.x, (float)normal.y, (float)normal.z, (float)vec3_dot(normal, p[0])};
+    if (!weights) return;
+    Float4 cosines = {0};
+    for (int i = 0; area > 0 && i < 3; i++)
+        cosines[i] = (float)(vec3_dot(vec3_sub(p[(i + 1) % 3], p[i]), vec3_sub(p[(i + 2) % 3], p[i])) / area);
+    Float4 angles = rough_angle(cosines, float4_all(1));
+    weights[triangle] = angles * ((float)area / (angles[0] + angles[1] + angles[2]));
+}
+
+// A weight is area times angle: area keeps a large flat face flat beside its fillets, and angle makes it
+// irrelevant which way a quad was cut.
+void faces_find(Patch *patch, Float4 *weights) {
+    for (int i = patch->primitive_count; i % 4; i++) patch->primitives[i] = patch->primitives[i - 1];
+    for (int first = 0; first < patch->primitive_count; first += 4) {
+        const PatchPrimitive *triangles = patch->primitives + first;
+        Lanes p = load_corner(patch, triangles, 0), q = load_corner(patch, triangles, 1),
+              r = load_corner(patch, triangles, 2);
+        Lanes a = lanes_sub(q, p), b = lanes_sub(r, p), c = lanes_sub(r, q);
+        Lanes normal = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+        Float4 area = float4_sqrt(lanes_dot(normal, normal)), scale = 1 / area, cosine = lanes_dot(a, b);
+        Float4 faces[4] = {normal.x * scale, normal.y * scale, normal.z * scale,
+                           lanes_dot(normal, p) * scale};
+        float4_transpose(faces);
+        memcpy(patch->faces + first, faces, sizeof faces);
+        if (weights) {
+            Float4 shares[4] = {rough_angle(cosine, area), rough_angle(-lanes_dot(a, c), area),
+                                rough_angle(lanes_dot(b, c), area)};
+            Float4 factor = area / (shares[0] + shares[1] + shares[2]);
+            for (int i = 0; i < 3; i++) shares[i] *= factor;
+            float4_transpose(shares);
+            memcpy(weights + first, shares, sizeof shares);
+        }
+        Int4 sound = (area > 0.02F * float4_max(cosine, -cosine)) & (area > 1e-17F) & (area < 1e17F);
+        if (int4_all(sound)) continue;
+        for (int i = 0; i < 4 && first + i < patch->primitive_count; i++)
+            if (!sound[i]) find_exactly(patch, first + i, weights);
+    }
+}

@@ -1,0 +1,61 @@
+// The spacing is the distance from a typical point to its eighth nearest neighbour. On a square grid that is
+// a cell's diagonal, and it still spans the gaps between scan lines that are four times as dense along as
+// across. Medians keep stray points from mattering.
+#include "geometry/clusters/spacing.h"
+
+#include "geometry/clusters/float4.h"
+
+#include <stdlib.h>
+
+enum { NEIGHBOURS = 8, SAMPLES = 5, SAMPLED_CLUSTERS = 255, MOST_OVER_TYPICAL = 8 };
+
+static int compare_floats(const void *a, const void *b) {
+    float x = *(const float *)a, y = *(const float *)b;
+    return (x > y) - (x < y);
+}
+
+static float median(float *values, int count) {
+    qsort(values, (size_t)count, sizeof *values, compare_floats);
+    return values[count / 2];
+}
+
+static float neighbour_distance(const Cluster *cluster, int point) {
+    const float *x = cluster_column(cluster, COLUMN_X), *y = cluster_column(cluster, COLUMN_Y),
+                *z = cluster_column(cluster, COLUMN_Z);
+    float squares[CLUSTER_MAX_POINTS], nearest[NEIGHBOURS];
+    int count = cluster->vertex_count;
+    for (int i = 0; i < count; i++) {
+        float dx = x[i] - x[point], dy = y[i] - y[point], dz = z[i] - z[point];
+        squares[i] = dx * dx + dy * dy + dz * dz;
+    }
+    for (int i = 0; i < NEIGHBOURS; i++) nearest[i] = INFINITY;
+    // Points are sorted along an axis, so working outwards meets the nearest first.
+    for (int step = 1; step < count; step++) {
+        int other = point + (step % 2 ? (step + 1) / 2 : -step / 2);
+        float square = squares[other < 0 ? other + count : other >= count ? other - count : other];
+        if (square >= nearest[NEIGHBOURS - 1] || square == 0) continue;
+        for (int i = 0; i < NEIGHBOURS; i++) {
+            float farther = float_max(square, nearest[i]);
+            nearest[i] = float_min(square, nearest[i]);
+            square = farther;
+        }
+    }
+    return nearest[NEIGHBOURS - 1] < INFINITY ? sqrtf(nearest[NEIGHBOURS - 1]) : 0;
+}
+
+float spacing_estimate(const Cluster *cluster) {
+    float samples[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++)
+        samples[i] = neighbour_distance(cluster, (i + 1) * cluster->vertex_count / (SAMPLES + 1));
+    return median(samples, SAMPLES);
+}
+
+void spacing_limit_strays(ClusterSet *set) {
+    float samples[SAMPLED_CLUSTERS];
+    int count = 0;
+    for (size_t i = 0; i < set->cluster_count; i += set->cluster_count / SAMPLED_CLUSTERS + 1)
+        if (set->clusters[i].spacing > 0) samples[count++] = set->clusters[i].spacing;
+    float most = count ? MOST_OVER_TYPICAL * median(samples, count) : 0;
+    for (size_t i = 0; i < set->cluster_count; i++)
+        set->clusters[i].spacing = float_min(set->clusters[i].spacing, most);
+}

@@ -1,0 +1,135 @@
+// Each corner has two edges and two sides, and both are numbered 2 * corner + (0 or 1). Fans are sets of
+// sides: a smooth edge joins front to front and back to back, or crosswise where the winding changes.
+#include "geometry/clusters/star.h"
+
+#include "geometry/clusters/patch.h"
+#include "geometry/clusters/sets.h"
+
+#define NONE UINT32_MAX
+
+// Faces that meet at more than 38 degrees form a crease: a prism of ten sides looks round, one of nine not.
+#define CREASE_COSINE 0.788F
+#define FOLD_COSINE (-0.17F) // 100 degrees
+#define LEVEL_COSINE 0.9997F // 1.4 degrees
+#define PLANAR_COSINE 0.999999F
+
+// Of the faces that share an edge, each is compared with this many before it.
+enum { MAX_EDGE_SEARCH = 4 };
+
+// Links each edge to the latest earlier one that leads to the same neighbour.
+static void match_edges(const StarCorner *corners, uint32_t count, uint32_t *earlier, Scratch scratch) {
+    size_t size = 32;
+    while (size < 4 * (size_t)count) size *= 2;
+    uint32_t *table = scratch_filled(&scratch, size, sizeof *table, 0xFF);
+    for (uint32_t edge = 0; edge < 2 * count; edge++) {
+        uint32_t neighbour = corners[edge / 2].neighbours[edge % 2];
+        size_t slot = neighbour & (size - 1);
+        while (table[slot] != NONE && corners[table[slot] / 2].neighbours[table[slot] % 2] != neighbour)
+            slot = (slot + 1) & (size - 1);
+        earlier[edge] = table[slot];
+        table[slot] = edge;
+    }
+}
+
+static bool is_one_ring(const uint32_t *earlier, uint32_t count, Scratch scratch) {
+    uint32_t *following = scratch_take(&scratch, count, sizeof *following), pairs = 0;
+    for (uint32_t edge = 0; edge < 2 * count; edge++) {
+        uint32_t twin = earlier[edge];
+        if (twin == NONE) continue;
+        if (twin % 2 == edge % 2 || earlier[twin] != NONE) return false;
+        following[(edge % 2 ? edge : twin) / 2] = (edge % 2 ? twin : edge) / 2;
+        pairs++;
+    }
+    if (pairs != count) return false;
+    uint32_t length = 1;
+    for (uint32_t at = following[0]; at != 0; at = following[at]) length++;
+    return length == count;
+}
+
+// Of the angle by which the surface bends at an edge, whichever way its faces are wound.
+static float bend_cosine(const StarCorner *corners, uint32_t edge, uint32_t twin) {
+    float cosine = float4_dot(corners[edge / 2].face, corners[twin / 2].face);
+    return twin % 2 == edge % 2 ? -cosine : cosine;
+}
+
+void star_count_bends(const StarCorner *corners, uint32_t count, StarBends *bends, Scratch scratch) {
+    uint32_t *earlier = scratch_take(&scratch, 2 * (size_t)count, sizeof *earlier);
+    match_edges(corners, count, earlier, scratch);
+    for (uint32_t edge = 0; edge < 2 * count; edge++) {
+        if (earlier[edge] == NONE) continue;
+        float cosine = bend_cosine(corners, edge, earlier[edge]);
+        ++*(cosine > LEVEL_COSINE ? &bends->level : cosine > CREASE_COSINE ? &bends->bent : &bends->creased);
+    }
+}
+
+static void join_smooth_edges(const StarCorner *corners, uint32_t count, const uint32_t *earlier,
+                              bool organic, uint32_t *sides) {
+    for (uint32_t edge = 0; organic && edge < 2 * count; edge++)
+        organic = earlier[edge] == NONE || bend_cosine(corners, edge, earlier[edge]) < PLANAR_COSINE;
+    sets_init(sides, 2 * (size_t)count);
+    for (uint32_t edge = 0; edge < 2 * count; edge++) {
+        uint32_t twin = earlier[edge];
+        for (int tries = 0; twin != NONE && tries < MAX_EDGE_SEARCH; tries++, twin = earlier[twin]) {
+            if (bend_cosine(corners, edge, twin) < (organic ? FOLD_COSINE : CREASE_COSINE)) continue;
+            uint32_t flipped = twin % 2 == edge % 2;
+            sets_join(sides, edge & ~1U, (twin & ~1U) + flipped);
+            sets_join(sides, edge | 1, (twin | 1) - flipped);
+        }
+    }
+}
+
+// Makes one fan of faces that nearly agree, if they do.
+static bool solve_gentle(StarCorner *corners, uint32_t count, bool *is_closed) {
+    Float4 sum = {0};
+    uint32_t balance = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        sum += corners[i].face * corners[i].face[3];
+        balance += corners[i].neighbours[0] - corners[i].neighbours[1];
+    }
+    Float4 mean = float4_normalize(sum);
+    uint32_t normal = cluster_pack_normal(mean[0], mean[1], mean[2]);
+    bool gentle = true;
+    for (uint32_t i = 0; i < count; i++) {
+        gentle &= float4_dot(corners[i].face, mean) >= GENTLE_COSINE;
+        corners[i].fan = 0;
+        corners[i].normal = normal;
+    }
+    *is_closed = balance == 0;
+    return gentle;
+}
+
+bool star_solve(StarCorner *corners, uint32_t count, bool organic, Scratch scratch) {
+    bool is_closed;
+    if (solve_gentle(corners, count, &is_closed)) return is_closed;
+    uint32_t *earlier = scratch_take(&scratch, 2 * (size_t)count, sizeof *earlier);
+    uint32_t *sides = scratch_take(&scratch, 2 * (size_t)count, sizeof *sides);
+    match_edges(corners, count, earlier, scratch);
+    join_smooth_edges(corners, count, earlier, organic, sides);
+
+    Float4 *sums = scratch_filled(&scratch, 2 * (size_t)count, sizeof *sums, 0);
+    uint32_t *first_corner = scratch_filled(&scratch, 2 * (size_t)count, sizeof *first_corner, 0xFF);
+    for (uint32_t i = 0; i < count; i++) {
+        Float4 weighted = corners[i].face * corners[i].face[3];
+        sums[sets_find(sides, 2 * i)] += weighted;
+        sums[sets_find(sides, 2 * i + 1)] -= weighted;
+    }
+    StarCorner any = {.normal = NORMAL_FALLBACK};
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *first = &first_corner[sides[2 * i]];
+        if (*first == NONE) {
+            *first = i;
+            corners[i].normal = normal_pack(sums[sides[2 * i]]);
+            if (!corners[i].normal) corners[i].normal = normal_pack(corners[i].face);
+        }
+        corners[i].fan = *first;
+        corners[i].normal = corners[*first].normal;
+        if (corners[i].normal) any = corners[i];
+    }
+    // Faces without area show nothing, and need no vertex of their own.
+    for (uint32_t i = 0; i < count; i++) {
+        if (corners[i].normal) continue;
+        corners[i].fan = any.fan;
+        corners[i].normal = any.normal;
+    }
+    return is_one_ring(earlier, count, scratch);
+}
