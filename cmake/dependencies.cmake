@@ -3,6 +3,29 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 
+# For a library that is loaded on first use (see base/shared_library.h):
+#
+#   swoop_load_on_demand(ZIP zip PkgConfig::ZIP)
+#
+# makes the target OnDemand::ZIP. It links nothing, but has the headers of the last argument, and defines
+# SWOOP_ZIP_SONAME as the name to load libzip by. The Debian package depends on the package that holds it.
+function(swoop_load_on_demand name library headers)
+  get_target_property(folders ${headers} INTERFACE_INCLUDE_DIRECTORIES)
+  list(TRANSFORM folders REPLACE "/include(/.*)?$" "/lib" OUTPUT_VARIABLE hints)
+  find_library(SWOOP_${name}_LIBRARY ${library} HINTS ${hints} REQUIRED)
+  file(REAL_PATH ${SWOOP_${name}_LIBRARY} path)
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${path} OUTPUT_VARIABLE description)
+  if(NOT description MATCHES "SONAME +([^\n]+)")
+    message(FATAL_ERROR "${path} is not a shared library")
+  endif()
+  add_library(OnDemand::${name} INTERFACE IMPORTED)
+  target_compile_definitions(OnDemand::${name} INTERFACE SWOOP_${name}_SONAME="${CMAKE_MATCH_1}")
+  if(folders)
+    target_include_directories(OnDemand::${name} INTERFACE ${folders})
+  endif()
+  set_property(GLOBAL APPEND PROPERTY SWOOP_LOADED_ON_DEMAND ${path})
+endfunction()
+
 find_package(embree REQUIRED)
 string(REGEX MATCH "^[0-9]+" embree_major ${embree_VERSION})
 target_compile_definitions(embree INTERFACE SWOOP_EMBREE_VERSION=${embree_major})

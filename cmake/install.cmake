@@ -29,6 +29,14 @@ file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_
 configure_file(cmake/swoop.pc.in swoop.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/swoop.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+# dpkg-shlibdeps sees only the libraries that are linked. The patterns allow for /lib being /usr/lib.
+get_property(loaded GLOBAL PROPERTY SWOOP_LOADED_ON_DEMAND)
+list(TRANSFORM loaded REPLACE "^(/usr)?/lib/" "*/lib/")
+execute_process(COMMAND dpkg-query --search ${loaded} OUTPUT_VARIABLE owners ERROR_QUIET)
+string(REGEX REPLACE ":[^\n]*\n" ";" owners "${owners}")
+list(FILTER owners INCLUDE REGEX .)
+list(JOIN owners ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The swoop project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "3D viewer that needs no GPU")
