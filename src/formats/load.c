@@ -8,13 +8,13 @@
 
 enum { MAX_INCLUDE_DEPTH = 16, MAX_INCLUDED_FILES = 4096 };
 
-bool source_consume(const Source *source, const void *bytes, size_t size) {
-    if (source->mapped) file_evict(bytes, size);
-    return progress_advance(source->def->progress, size);
+bool input_consume(const InputFile *input, const void *bytes, size_t size) {
+    if (input->mapped) file_evict(bytes, size);
+    return progress_advance(input->def->progress, size);
 }
 
-bool source_check_cancelled(const Source *source, Error *error) {
-    return !progress_cancelled(source->def->progress) || error_set(error, "cancelled");
+bool input_check_cancelled(const InputFile *input, Error *error) {
+    return !progress_cancelled(input->def->progress) || error_set(error, "cancelled");
 }
 
 static bool has_primitives(const Scene *scene) {
@@ -25,13 +25,13 @@ static bool has_primitives(const Scene *scene) {
     return false;
 }
 
-static bool read_into(const Source *source, Scene *scene, Error *error) {
-    if (source->size == 0) return error_set(error, "the file is empty");
-    const Reader *reader = reader_choose(source, error);
+static bool read_into(const InputFile *input, Scene *scene, Error *error) {
+    if (input->size == 0) return error_set(error, "the file is empty");
+    const Reader *reader = reader_choose(input, error);
     if (!reader) return false;
     scene->format = reader->info.name;
-    progress_begin(source->def->progress, "reading", source->size);
-    if (!reader->read(source, scene, error) || !source_check_cancelled(source, error)) return false;
+    progress_begin(input->def->progress, "reading", input->size);
+    if (!reader->read(input, scene, error) || !input_check_cancelled(input, error)) return false;
     return has_primitives(scene) || error_set(error, "the file holds nothing to draw");
 }
 
@@ -40,27 +40,27 @@ static Scene *fail(const char *path, Error *error) {
     return NULL;
 }
 
-static Scene *read_source(Source source, Error *error) {
+static Scene *read_input(InputFile input, Error *error) {
     size_t included_count = 0;
-    source.included_count = source.parent ? source.parent->included_count : &included_count;
+    input.included_count = input.parent ? input.parent->included_count : &included_count;
     Scene *scene = scene_create();
     char *copy = NULL;
-    bool ok = scene ? text_make_utf8(&source, &copy, error) && read_into(&source, scene, error)
+    bool ok = scene ? text_make_utf8(&input, &copy, error) && read_into(&input, scene, error)
                     : error_out_of_memory(error);
     free(copy);
     if (!ok) {
         scene_destroy(scene);
-        return fail(source.path, error);
+        return fail(input.path, error);
     }
-    scene_pose(scene, 0, 0, source.def->pool);
+    scene_pose(scene, 0, 0, input.def->pool);
     return scene;
 }
 
-static Scene *read_and_close(File *file, Source source, Error *error) {
-    source.bytes = file->bytes;
-    source.size = file->size;
-    source.mapped = file->mapped;
-    Scene *scene = read_source(source, error);
+static Scene *read_and_close(File *file, InputFile input, Error *error) {
+    input.bytes = file->bytes;
+    input.size = file->size;
+    input.mapped = file->mapped;
+    Scene *scene = read_input(input, error);
     file_close(file);
     return scene;
 }
@@ -68,15 +68,15 @@ static Scene *read_and_close(File *file, Source source, Error *error) {
 Scene *load_file(const char *path, const LoadDef *def, Error *error) {
     File file;
     if (!file_open(&file, path, load_file_def(def), error)) return fail(path, error);
-    return read_and_close(&file, (Source){.path = path, .def = def}, error);
+    return read_and_close(&file, (InputFile){.path = path, .def = def}, error);
 }
 
 Scene *load_bytes(const void *bytes, size_t size, const char *name, const LoadDef *def, Error *error) {
     if (!file_check_size(size, def->max_bytes, error)) return fail(name, error);
-    return read_source((Source){.path = name, .bytes = bytes, .size = size, .def = def}, error);
+    return read_input((InputFile){.path = name, .bytes = bytes, .size = size, .def = def}, error);
 }
 
-static bool may_include(const Source *parent, const char *path, Error *error) {
+static bool may_include(const InputFile *parent, const char *path, Error *error) {
     // Files that each include the next twice would otherwise take exponential time.
     if (parent->included_count && ++*parent->included_count > MAX_INCLUDED_FILES)
         return error_set(error, "more than %d included files", MAX_INCLUDED_FILES);
@@ -88,12 +88,12 @@ static bool may_include(const Source *parent, const char *path, Error *error) {
     return true;
 }
 
-Scene *load_included(const Source *parent, const char *path, Error *error) {
+Scene *load_included(const InputFile *parent, const char *path, Error *error) {
     File file;
     if (!may_include(parent, path, error) ||
         !file_open_regular(&file, path, load_file_def(parent->def), error))
         return fail(path, error);
-    return read_and_close(&file, (Source){.path = path, .def = parent->def, .parent = parent}, error);
+    return read_and_close(&file, (InputFile){.path = path, .def = parent->def, .parent = parent}, error);
 }
 
 static Scene *load_and_inspect(const char *path, const LoadDef *def, Error *error) {

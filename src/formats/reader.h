@@ -2,27 +2,34 @@
 #pragma once
 
 #include "base/file.h"
+#include "base/pool_try.h"
 #include "formats/load.h"
 
 // A file being read.
-typedef struct Source {
+typedef struct InputFile {
     const char *path;     // as the user gave it
     const uint8_t *bytes; // not terminated, and nothing may be read past `size`
     size_t size;
     const LoadDef *def;
-    const struct Source *parent; // the scene file that includes this one, or NULL
-    size_t *included_count;      // of files, under the topmost parent
+    const struct InputFile *parent; // the scene file that includes this one, or NULL
+    size_t *included_count;         // of files, under the topmost parent
     bool mapped;
-} Source;
+} InputFile;
 
 static inline FileDef load_file_def(const LoadDef *def) { return (FileDef){def->max_bytes, def->may_change}; }
 
 // Says that these bytes have been dealt with, from any thread: they count as progress, and leave resident
 // memory until they are read again. Returns false once the load is cancelled. A reader that passes over the
 // file twice calls progress_begin() with twice its size.
-bool source_consume(const Source *source, const void *bytes, size_t size);
+bool input_consume(const InputFile *input, const void *bytes, size_t size);
 // Fails if the load has been cancelled.
-bool source_check_cancelled(const Source *source, Error *error);
+bool input_check_cancelled(const InputFile *input, Error *error);
+
+// pool_try() on the load's pool, until the load is cancelled.
+static inline bool input_run_tasks(const InputFile *input, size_t count, FallibleTask *task, void *context,
+                                   Error *error) {
+    return pool_try(input->def->pool, count, task, context, input->def->progress, error);
+}
 
 typedef enum {
     MATCH_NO,
@@ -33,21 +40,21 @@ typedef enum {
 typedef struct {
     FormatInfo info;
     // Looks at no more than the first few kilobytes and the size.
-    Match (*probe)(const Source *source);
+    Match (*probe)(const InputFile *input);
     // Fills an empty scene, whose `format` is the reader's name and which the caller destroys on failure.
     // The message gives the place and the cause, as in "line 7: expected a number, found 'x'"; the caller
     // adds the file's name. Never called with an empty file, but may be called after MATCH_NO when only the
     // extension fits, to say what is wrong.
-    bool (*read)(const Source *source, Scene *scene, Error *error);
+    bool (*read)(const InputFile *input, Scene *scene, Error *error);
 } Reader;
 
 // Whether the path ends in one of `extensions`, which are as in FormatInfo.
 bool reader_has_extension(const char *path, const char *extensions);
 
 // The reader that suits the content, or failing that the extension; otherwise NULL and a message.
-const Reader *reader_choose(const Source *source, Error *error);
+const Reader *reader_choose(const InputFile *input, Error *error);
 
 // Reads a file that `parent` includes, such as a model in a scene file, with `parent` in its chain of
 // parents. Refuses a file that is already in that chain, anything but a local regular file, and
 // inclusions past a limit on their depth and number.
-Scene *load_included(const Source *parent, const char *path, Error *error);
+Scene *load_included(const InputFile *parent, const char *path, Error *error);

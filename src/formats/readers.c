@@ -64,22 +64,21 @@ bool reader_has_extension(const char *path, const char *extensions) {
     return false;
 }
 
-static bool starts_with(const Source *source, const char *signature) {
-    return signature && source->size >= strlen(signature) &&
-           memcmp(source->bytes, signature, strlen(signature)) == 0;
+static bool starts_with(const InputFile *input, const char *signature) {
+    return signature && input->size >= strlen(signature) &&
+           memcmp(input->bytes, signature, strlen(signature)) == 0;
 }
 
 // LAZ is LAS with the top bit of the point format set. STEP shares its signature with IFC.
-static const Lacking *lacking_by_content(const Source *source) {
+static const Lacking *lacking_by_content(const InputFile *input) {
     enum { LAZ = 0, STEP = 2, LAS_POINT_FORMAT = 104 };
-    if (starts_with(source, "LASF") && source->size > LAS_POINT_FORMAT &&
-        source->bytes[LAS_POINT_FORMAT] & 0x80)
+    if (starts_with(input, "LASF") && input->size > LAS_POINT_FORMAT && input->bytes[LAS_POINT_FORMAT] & 0x80)
         return &lacking[LAZ];
-    if (starts_with(source, "ISO-10303-21") &&
-        !memmem(source->bytes, source->size < 4096 ? source->size : 4096, "'IFC", 4))
+    if (starts_with(input, "ISO-10303-21") &&
+        !memmem(input->bytes, input->size < 4096 ? input->size : 4096, "'IFC", 4))
         return &lacking[STEP];
     for (size_t i = 0; i < COUNT_OF(lacking); i++)
-        if (starts_with(source, lacking[i].signature)) return &lacking[i];
+        if (starts_with(input, lacking[i].signature)) return &lacking[i];
     return NULL;
 }
 
@@ -89,18 +88,18 @@ static const Lacking *lacking_by_extension(const char *path) {
     return NULL;
 }
 
-const Reader *reader_choose(const Source *source, Error *error) {
+const Reader *reader_choose(const InputFile *input, Error *error) {
     const Reader *best = NULL;
     int best_score = 0;
     for (const Reader *const *reader = readers; *reader; reader++) {
-        int score = 2 * (int)(*reader)->probe(source) +
-                    reader_has_extension(source->path, (*reader)->info.extensions);
+        int score =
+            2 * (int)(*reader)->probe(input) + reader_has_extension(input->path, (*reader)->info.extensions);
         if (score <= best_score) continue;
         best = *reader;
         best_score = score;
     }
-    const Lacking *known = lacking_by_content(source);
-    if (!known && best_score < 2 * MATCH_CERTAIN) known = lacking_by_extension(source->path);
+    const Lacking *known = lacking_by_content(input);
+    if (!known && best_score < 2 * MATCH_CERTAIN) known = lacking_by_extension(input->path);
     if (known) {
         error_set(error, "swoop does not read %s files; %s", known->name, known->advice);
         return NULL;
@@ -120,9 +119,9 @@ bool load_suits_browsing(const char *path) {
     File file;
     Error ignored;
     if (!file_open_regular(&file, path, (FileDef){0}, &ignored)) return false;
-    Source source = {.path = path, .bytes = file.bytes, .size = file.size};
-    bool suits = file.size > 0 && (scene_file_reader.probe(&source) == MATCH_CERTAIN ||
-                                   height_png_reader.probe(&source) == MATCH_CERTAIN);
+    InputFile input = {.path = path, .bytes = file.bytes, .size = file.size};
+    bool suits = file.size > 0 && (scene_file_reader.probe(&input) == MATCH_CERTAIN ||
+                                   height_png_reader.probe(&input) == MATCH_CERTAIN);
     file_close(&file);
     return suits;
 }

@@ -1,6 +1,32 @@
 #include "scene/mesh.h"
 
+#include <assert.h>
 #include <stdlib.h>
+#include <string.h>
+
+bool mesh_add_field(Mesh *mesh, Field *field) {
+    assert(field->type != SCALAR_NONE && field->components > 0);
+    Field *fields = realloc(mesh->fields, (mesh->field_count + 1) * sizeof *fields);
+    if (!fields) {
+        field_release(field);
+        return false;
+    }
+    mesh->fields = fields;
+    fields[mesh->field_count++] = *field;
+    field->values = NULL;
+    return true;
+}
+
+const Field *mesh_find_field(const Mesh *mesh, const char *name, FieldDomain preferred) {
+    const Field *found = NULL;
+    for (size_t i = 0; i < mesh->field_count; i++) {
+        const Field *field = &mesh->fields[i];
+        if (strcmp(field->name, name) != 0) continue;
+        if (field->domain == preferred) return field;
+        if (!found) found = field;
+    }
+    return found;
+}
 
 void mesh_release(Mesh *mesh) {
     free(mesh->positions);
@@ -12,6 +38,10 @@ void mesh_release(Mesh *mesh) {
     mesh->positions = mesh->normals = NULL;
     mesh->colours = mesh->face_colours = mesh->indices = NULL;
     mesh->hidden_edges = NULL;
+    for (size_t i = 0; i < mesh->field_count; i++) field_release(&mesh->fields[i]);
+    free(mesh->fields);
+    mesh->fields = NULL;
+    mesh->field_count = 0;
     for (int set = 0; set < MESH_UV_SETS; set++) {
         free(mesh->uvs[set]);
         mesh->uvs[set] = NULL;

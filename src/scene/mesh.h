@@ -3,6 +3,8 @@
 
 #include "base/vec.h"
 #include "scene/colour.h"
+#include "scene/colouring.h"
+#include "scene/field.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -35,6 +37,10 @@ typedef struct {
     Pixel *face_colours;   // instead of `colours`
     uint8_t *hidden_edges; // bit i: the edge from corner i to the next is a diagonal of a larger polygon
 
+    Field *fields; // each has a value for each vertex, or for each primitive
+    size_t field_count;
+    Colouring colouring; // what to show unless the user chooses; it stands in for `colours`
+
     // Of the finite vertices that primitives use, in the mesh's own coordinates. A reader that narrows
     // doubles sets it from them; if left zeroed, scene_add_mesh() works it out.
     Bounds bounds;
@@ -48,5 +54,15 @@ static inline uint32_t mesh_corner(const Mesh *mesh, size_t primitive, int corne
     return mesh->indices ? mesh->indices[at] : (uint32_t)at;
 }
 
-// Frees the arrays and sets them to NULL. The counts and the bounds stay.
+// How many values, of `components` numbers each, a field of this mesh has.
+static inline size_t mesh_field_length(const Mesh *mesh, FieldDomain domain) {
+    return domain == FIELD_ON_POINTS ? mesh->vertex_count : mesh->primitive_count;
+}
+
+// Appends a field and takes over its values, even when out of memory, which returns false.
+bool mesh_add_field(Mesh *mesh, Field *field);
+// NULL if there is none. A name may stand both on points and on cells, and then `preferred` decides.
+const Field *mesh_find_field(const Mesh *mesh, const char *name, FieldDomain preferred);
+
+// Frees the arrays, the fields among them, and sets them to NULL. The counts and the bounds stay.
 void mesh_release(Mesh *mesh);

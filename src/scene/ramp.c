@@ -18,7 +18,7 @@ static Pixel mix(Pixel from, Pixel to, float t) {
 
 void ramp_init(Ramp *ramp, RampKind kind, double low, double high) {
     ramp->low = low;
-    ramp->steps_per_unit = high > low ? RAMP_STEPS / (high - low) : 0;
+    ramp->steps_per_unit = high != low ? RAMP_STEPS / (high - low) : 0;
     for (int step = 0; step < RAMP_STEPS; step++) {
         float place = ((float)step + 0.5F) * (STOP_COUNT - 1) / RAMP_STEPS;
         int stop = (int)place;

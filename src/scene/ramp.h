@@ -18,7 +18,8 @@ typedef struct {
     double low, steps_per_unit;
 } Ramp;
 
-// Spreads the colours from `low` to `high`. If those are equal, every value gets the first colour.
+// Spreads the colours from `low` to `high`, which may be the lesser. If those are equal, every value gets
+// the first colour.
 void ramp_init(Ramp *ramp, RampKind kind, double low, double high);
 
 // Values beyond the ends get the ends' colours, and NaN the first.

@@ -1,7 +1,6 @@
 // 3MF: a ZIP archive of XML parts. The root part lists the build, and its objects may lie in other parts.
 #include "base/memory.h"
 #include "formats/3mf/plate.h"
-#include "formats/common/tasks.h"
 
 #include <string.h>
 
@@ -53,11 +52,12 @@ static bool want_placed(Parts *parts, const ObjectPlacements *list, Error *error
 }
 
 // Opening the archive again costs a pass over its directory, so a task reads a run of parts.
-static bool read_run(void *context, size_t task, Error *error) {
+static bool read_run(void *context, size_t task, int worker, Error *error) {
+    (void)worker;
     const Parts *parts = context;
     size_t unread = parts->count - parts->first_unread;
     Package package;
-    bool ok = package_open(&package, parts->package.source, parts->package.unpacked, error);
+    bool ok = package_open(&package, parts->package.input, parts->package.unpacked, error);
     for (size_t i = task * unread / parts->task_count; ok && i < (task + 1) * unread / parts->task_count;
          i++) {
         size_t entry = parts->entries[parts->first_unread + i];
@@ -75,7 +75,7 @@ static bool read_parts(Parts *parts, size_t root, Error *error) {
             return error_set(error, "parts refer to each other more than %d deep", PLATE_MAX_DEPTH);
         size_t end = parts->count, unread = end - parts->first_unread;
         parts->task_count = unread < MOST_TASKS ? unread : MOST_TASKS;
-        ok = tasks_run(parts->package.source, parts->task_count, read_run, parts, error) &&
+        ok = input_run_tasks(parts->package.input, parts->task_count, read_run, parts, error) &&
              want_placed(parts, &parts->models[root]->build, error);
         for (; ok && parts->first_unread < end; parts->first_unread++) {
             const Model *model = parts->models[parts->entries[parts->first_unread]];
@@ -105,16 +105,16 @@ static bool build_scene(const Parts *parts, size_t root, Scene *scene, Error *er
     }
     Surfaces surfaces = {.package = package, .filaments = &filaments, .scene = scene};
     bool ok = plate_build(parts->models, root, &slicer, &surfaces, error) &&
-              image_list_load(&surfaces.images, package->source, scene, error);
+              image_list_load(&surfaces.images, package->input, scene, error);
     surfaces_release(&surfaces);
     slicer_release(&slicer);
     return ok;
 }
 
-static bool read_3mf(const Source *source, Scene *scene, Error *error) {
+static bool read_3mf(const InputFile *input, Scene *scene, Error *error) {
     _Atomic uint64_t unpacked = 0;
     Package package;
-    if (!package_open(&package, source, &unpacked, error)) return false;
+    if (!package_open(&package, input, &unpacked, error)) return false;
     size_t entry_count = package_entry_count(&package), root;
     Parts parts = {.package = package,
                    .models = memory_zeroed(entry_count, sizeof(Model *)),
@@ -134,10 +134,10 @@ static bool read_3mf(const Source *source, Scene *scene, Error *error) {
 }
 
 // Other formats are ZIP archives too. The names of the entries are in the directory, at the end.
-static Match probe_3mf(const Source *source) {
-    if (source->size < 4 || memcmp(source->bytes, "PK\3\4", 4) != 0) return MATCH_NO;
-    size_t size = source->size < PROBED_BYTES ? source->size : PROBED_BYTES;
-    return memmem(source->bytes + source->size - size, size, ".model", 6) ? MATCH_CERTAIN : MATCH_POSSIBLE;
+static Match probe_3mf(const InputFile *input) {
+    if (input->size < 4 || memcmp(input->bytes, "PK\3\4", 4) != 0) return MATCH_NO;
+    size_t size = input->size < PROBED_BYTES ? input->size : PROBED_BYTES;
+    return memmem(input->bytes + input->size - size, size, ".model", 6) ? MATCH_CERTAIN : MATCH_POSSIBLE;
 }
 
 const Reader three_mf_reader = {

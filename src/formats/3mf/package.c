@@ -9,16 +9,16 @@
 
 enum { PIECE_BYTES = 1 << 16 };
 
-bool package_open(Package *package, const Source *source, _Atomic uint64_t *unpacked, Error *error) {
+bool package_open(Package *package, const InputFile *input, _Atomic uint64_t *unpacked, Error *error) {
     zip_error_t fault;
     zip_error_init(&fault);
-    zip_source_t *memory = zip_source_buffer_create(source->bytes, source->size, 0, &fault);
-    *package = (Package){source, memory ? zip_open_from_source(memory, ZIP_RDONLY, &fault) : NULL, unpacked};
+    zip_source_t *memory = zip_source_buffer_create(input->bytes, input->size, 0, &fault);
+    *package = (Package){input, memory ? zip_open_from_source(memory, ZIP_RDONLY, &fault) : NULL, unpacked};
     if (!package->zip) {
         zip_source_free(memory);
         if (zip_error_code_zip(&fault) == ZIP_ER_NOZIP)
             error_set(error, "offset %zu: no ZIP directory at the end; the file is cut short, or is not 3MF",
-                      source->size);
+                      input->size);
         else
             error_set(error, "cannot read the ZIP directory: %s", zip_error_strerror(&fault));
     }
@@ -50,7 +50,7 @@ size_t package_find(const Package *package, const char *name) {
 }
 
 static bool claim_size(const Package *package, uint64_t size, Error *error) {
-    uint64_t limit = PACKAGE_FREE_BYTES + PACKAGE_MAX_EXPANSION * (uint64_t)package->source->size;
+    uint64_t limit = PACKAGE_FREE_BYTES + PACKAGE_MAX_EXPANSION * (uint64_t)package->input->size;
     return (size <= limit && atomic_fetch_add(package->unpacked, size) + size <= limit) ||
            error_set(error, "unpacks to more than %" PRIu64 " MiB, the limit for a file of its size",
                      limit >> 20);
@@ -71,8 +71,8 @@ static bool stream_file(const Package *package, zip_file_t *file, const zip_stat
         if (!take(context, piece, (size_t)size, error)) return false;
         if (size == 0) return true;
         double packed_share = (double)size / (double)status->size * (double)status->comp_size;
-        progress_advance(package->source->def->progress, (uint64_t)fmin(packed_share, PIECE_BYTES));
-        if (!source_check_cancelled(package->source, error)) return false;
+        progress_advance(package->input->def->progress, (uint64_t)fmin(packed_share, PIECE_BYTES));
+        if (!input_check_cancelled(package->input, error)) return false;
     }
 }
 

@@ -14,12 +14,12 @@ enum { PACKAGE_FREE_BYTES = 64 << 20, PACKAGE_MAX_EXPANSION = 100 };
 
 // For one thread at a time. Each thread opens its own, and all count into the same `unpacked`.
 typedef struct {
-    const Source *source;
+    const InputFile *input;
     zip_t *zip;
     _Atomic uint64_t *unpacked;
 } Package;
 
-bool package_open(Package *package, const Source *source, _Atomic uint64_t *unpacked, Error *error);
+bool package_open(Package *package, const InputFile *input, _Atomic uint64_t *unpacked, Error *error);
 void package_close(Package *package);
 
 size_t package_entry_count(const Package *package);

@@ -2,10 +2,10 @@
 // their own here; the rest go by their extension.
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/scalar.h"
 #include "formats/assimp/convert.h"
 #include "formats/assimp/import.h"
 #include "formats/assimp/tree.h"
-#include "formats/common/scalar.h"
 #include "formats/common/text.h"
 
 #include <string.h>
@@ -57,89 +57,87 @@ static Affine read_axes(const struct aiScene *imported, Axes axes, Scene *scene)
     return affine_identity();
 }
 
-static bool read_as(const Source *source, const char *extension, Axes axes, Scene *scene, Error *error) {
+static bool read_as(const InputFile *input, const char *extension, Axes axes, Scene *scene, Error *error) {
     const struct aiScene *imported;
-    Sandbox *sandbox = import_scene(source, extension, &imported, error);
+    Sandbox *sandbox = import_scene(input, extension, &imported, error);
     if (!sandbox) return false;
     bool ok = true;
     if (imported->mRootNode) {
         Affine root = read_axes(imported, axes, scene);
-        ok = convert_scene(source, imported, &root, scene, error);
+        ok = convert_scene(input, imported, &root, scene, error);
     }
     sandbox_destroy(sandbox);
     return ok;
 }
 
-static Match probe_words(const Source *source, const char *words) {
-    Text sample = text_sample(source);
+static Match probe_words(const InputFile *input, const char *words) {
+    Text sample = text_sample(input);
     return !text_is_empty(sample) && memmem(sample.at, text_length(sample), words, strlen(words))
                ? MATCH_CERTAIN
                : MATCH_NO;
 }
 
 // Assimp would take what there is of some formats for the whole model.
-static bool require_ending(const Source *source, const char *ending, Error *error) {
-    Text text = text_trim(text_of(source));
+static bool require_ending(const InputFile *input, const char *ending, Error *error) {
+    Text text = text_trim(text_of(input));
     return text_ends_with(text, ending) ||
-           text_error(source, text.end, error, "the file is cut short: it should end with '%s'", ending);
+           text_error(input, text.end, error, "the file is cut short: it should end with '%s'", ending);
 }
 
-static bool is_binary_fbx(const Source *source) {
-    return source->size >= 18 && memcmp(source->bytes, "Kaydara FBX Binary", 18) == 0;
+static bool is_binary_fbx(const InputFile *input) {
+    return input->size >= 18 && memcmp(input->bytes, "Kaydara FBX Binary", 18) == 0;
 }
 
-static Match probe_fbx(const Source *source) {
-    return is_binary_fbx(source) ? MATCH_CERTAIN : probe_words(source, "FBXHeaderExtension:");
+static Match probe_fbx(const InputFile *input) {
+    return is_binary_fbx(input) ? MATCH_CERTAIN : probe_words(input, "FBXHeaderExtension:");
 }
 
-static bool read_fbx(const Source *source, Scene *scene, Error *error) {
-    return read_as(source, "fbx", AXES_IN_METADATA, scene, error);
+static bool read_fbx(const InputFile *input, Scene *scene, Error *error) {
+    return read_as(input, "fbx", AXES_IN_METADATA, scene, error);
 }
 
-static bool is_zipped_collada(const Source *source) {
-    return source->size >= 2 && memcmp(source->bytes, "PK", 2) == 0 &&
-           reader_has_extension(source->path, "zae");
+static bool is_zipped_collada(const InputFile *input) {
+    return input->size >= 2 && memcmp(input->bytes, "PK", 2) == 0 && reader_has_extension(input->path, "zae");
 }
 
-static Match probe_collada(const Source *source) {
-    return is_zipped_collada(source) ? MATCH_CERTAIN : probe_words(source, "<COLLADA");
+static Match probe_collada(const InputFile *input) {
+    return is_zipped_collada(input) ? MATCH_CERTAIN : probe_words(input, "<COLLADA");
 }
 
-static bool read_collada(const Source *source, Scene *scene, Error *error) {
-    return read_as(source, is_zipped_collada(source) ? "zae" : "dae", AXES_AND_UNIT_IN_ROOT, scene, error);
+static bool read_collada(const InputFile *input, Scene *scene, Error *error) {
+    return read_as(input, is_zipped_collada(input) ? "zae" : "dae", AXES_AND_UNIT_IN_ROOT, scene, error);
 }
 
 // The file is one chunk, whose first child gives the version or holds the scene.
-static Match probe_3ds(const Source *source) {
-    if (source->size < 8 || memcmp(source->bytes, "MM", 2) != 0) return MATCH_NO;
-    return memcmp(source->bytes + 6, "\2\0", 2) == 0 || memcmp(source->bytes + 6, "==", 2) == 0
-               ? MATCH_CERTAIN
-               : MATCH_NO;
+static Match probe_3ds(const InputFile *input) {
+    if (input->size < 8 || memcmp(input->bytes, "MM", 2) != 0) return MATCH_NO;
+    return memcmp(input->bytes + 6, "\2\0", 2) == 0 || memcmp(input->bytes + 6, "==", 2) == 0 ? MATCH_CERTAIN
+                                                                                              : MATCH_NO;
 }
 
-static bool read_3ds(const Source *source, Scene *scene, Error *error) {
-    if (source->size < 6 || memcmp(source->bytes, "MM", 2) != 0)
+static bool read_3ds(const InputFile *input, Scene *scene, Error *error) {
+    if (input->size < 6 || memcmp(input->bytes, "MM", 2) != 0)
         return error_set(error, "offset 0: not the start of a 3DS file");
-    size_t promised = SCALAR_AT(uint32_t, source->bytes + 2);
-    if (promised > source->size)
-        return error_set(error, "offset %zu: cut short; the header promises %zu bytes", source->size,
+    size_t promised = SCALAR_AT(uint32_t, input->bytes + 2);
+    if (promised > input->size)
+        return error_set(error, "offset %zu: cut short; the header promises %zu bytes", input->size,
                          promised);
-    return read_as(source, "3ds", AXES_IN_ROOT, scene, error);
+    return read_as(input, "3ds", AXES_IN_ROOT, scene, error);
 }
 
 // Lines in pairs: a code, then a value. Code 999 is a comment.
-static Match probe_dxf(const Source *source) {
-    Text text = text_sample(source), code = text_trim(text_line(&text));
+static Match probe_dxf(const InputFile *input) {
+    Text text = text_sample(input), code = text_trim(text_line(&text));
     for (; text_is(code, "999"); code = text_trim(text_line(&text))) text_line(&text);
     return text_is(code, "0") && text_is(text_trim(text_line(&text)), "section") ? MATCH_CERTAIN : MATCH_NO;
 }
 
 // Assimp passes over these without a word.
-static void warn_of_skipped_entities(const Source *source, Scene *scene) {
+static void warn_of_skipped_entities(const InputFile *input, Scene *scene) {
     static const char *const skipped[] = {"3dsolid", "arc",        "body",   "circle", "ellipse",
                                           "hatch",   "lwpolyline", "mesh",   "point",  "region",
                                           "solid",   "spline",     "surface"};
-    for (Text text = text_of(source); !text_is_empty(text);) {
+    for (Text text = text_of(input); !text_is_empty(text);) {
         bool is_entity = text_is(text_trim(text_line(&text)), "0");
         Text name = text_trim(text_line(&text));
         for (size_t i = 0; is_entity && i < COUNT_OF(skipped); i++)
@@ -148,38 +146,38 @@ static void warn_of_skipped_entities(const Source *source, Scene *scene) {
     }
 }
 
-static bool read_dxf(const Source *source, Scene *scene, Error *error) {
-    if (probe_dxf(source) == MATCH_NO)
+static bool read_dxf(const InputFile *input, Scene *scene, Error *error) {
+    if (probe_dxf(input) == MATCH_NO)
         return error_set(error, "line 1: not the start of a DXF file in text form");
-    warn_of_skipped_entities(source, scene);
-    return require_ending(source, "eof", error) && read_as(source, "dxf", AXES_IN_ROOT, scene, error);
+    warn_of_skipped_entities(input, scene);
+    return require_ending(input, "eof", error) && read_as(input, "dxf", AXES_IN_ROOT, scene, error);
 }
 
-static Match probe_ifc(const Source *source) {
-    return probe_words(source, "ISO-10303-21") ? probe_words(source, "'IFC") : MATCH_NO;
+static Match probe_ifc(const InputFile *input) {
+    return probe_words(input, "ISO-10303-21") ? probe_words(input, "'IFC") : MATCH_NO;
 }
 
-static bool read_ifc(const Source *source, Scene *scene, Error *error) {
-    return require_ending(source, "end-iso-10303-21;", error) &&
-           read_as(source, "ifc", AXES_AND_UNIT_IN_ROOT, scene, error);
+static bool read_ifc(const InputFile *input, Scene *scene, Error *error) {
+    return require_ending(input, "end-iso-10303-21;", error) &&
+           read_as(input, "ifc", AXES_AND_UNIT_IN_ROOT, scene, error);
 }
 
 static const char other_extensions[] = "ac amf ase b3d iqm lwo lxo md2 md3 md5mesh ms3d pmx sib smd x xgl";
 
-static Match probe_other(const Source *source) {
-    return reader_has_extension(source->path, other_extensions) ? MATCH_POSSIBLE : MATCH_NO;
+static Match probe_other(const InputFile *input) {
+    return reader_has_extension(input->path, other_extensions) ? MATCH_POSSIBLE : MATCH_NO;
 }
 
-static bool read_other(const Source *source, Scene *scene, Error *error) {
+static bool read_other(const InputFile *input, Scene *scene, Error *error) {
     static const struct {
         const char *extension, *ending;
     } endings[] = {{"ac", "kids 0"}, {"ase", "}"}, {"md5mesh", "}"}, {"smd", "end"}};
     for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (reader_has_extension(source->path, endings[i].extension) &&
-            !require_ending(source, endings[i].ending, error))
+        if (reader_has_extension(input->path, endings[i].extension) &&
+            !require_ending(input, endings[i].ending, error))
             return false;
-    if (reader_has_extension(source->path, "amf")) scene->up = (Vec3){0, 0, 1};
-    return read_as(source, path_extension(source->path), AXES_NOWHERE, scene, error);
+    if (reader_has_extension(input->path, "amf")) scene->up = (Vec3){0, 0, 1};
+    return read_as(input, path_extension(input->path), AXES_NOWHERE, scene, error);
 }
 
 const Reader fbx_reader = {

@@ -11,7 +11,7 @@ typedef struct {
 } MeshRun;
 
 typedef struct {
-    const Source *source;
+    const InputFile *input;
     const struct aiScene *imported;
     Scene *scene;
     Rig *rig;
@@ -53,7 +53,7 @@ static bool add_shape(Conversion *conversion, const struct aiMesh *from, Primiti
     Deformation *deformation = &deformer.deformation;
     bool ok = shape_read(from, kind, &scene->materials[mesh.material], &mesh, deformation, error);
     if (ok && mesh.primitive_count > 0) {
-        ok = scene_add_mesh(scene, &mesh, conversion->source->def->pool, error) &&
+        ok = scene_add_mesh(scene, &mesh, conversion->input->def->pool, error) &&
              (!deformation->influences || add_skin(conversion, from, node, &deformer.skin));
         if (ok && (deformation->influences || deformation->targets))
             ok = rig_attach_deformed(conversion->rig, scene, node, (uint32_t)scene->part_count - 1, &deformer,
@@ -86,7 +86,7 @@ static bool show_meshes(Conversion *conversion) {
     for (uint32_t i = 0; i < conversion->tree.count; i++) {
         const struct aiNode *node = conversion->tree.nodes[i].node;
         if (node->mNumMeshes == 0) continue;
-        if (!source_check_cancelled(conversion->source, conversion->error) ||
+        if (!input_check_cancelled(conversion->input, conversion->error) ||
             !scene_add_part(conversion->scene, node->mName.data, conversion->error))
             return false;
         for (unsigned k = 0; k < node->mNumMeshes; k++)
@@ -95,17 +95,17 @@ static bool show_meshes(Conversion *conversion) {
     return true;
 }
 
-bool convert_scene(const Source *source, const struct aiScene *imported, const Affine *root, Scene *scene,
+bool convert_scene(const InputFile *input, const struct aiScene *imported, const Affine *root, Scene *scene,
                    Error *error) {
     Conversion conversion = {
-        .source = source, .imported = imported, .scene = scene, .rig = rig_create(), .error = error};
+        .input = input, .imported = imported, .scene = scene, .rig = rig_create(), .error = error};
     if (!conversion.rig) return error_out_of_memory(error);
     bool ok = tree_read(imported, root, conversion.rig, &conversion.tree, error) &&
               tree_animate(&conversion.tree, imported, conversion.rig, error) &&
-              looks_read(source, imported, scene, error) && show_meshes(&conversion);
+              looks_read(input, imported, scene, error) && show_meshes(&conversion);
     free(conversion.rigid);
     tree_release(&conversion.tree);
-    if (ok) return rig_install(conversion.rig, scene, source->def->pool, error);
+    if (ok) return rig_install(conversion.rig, scene, input->def->pool, error);
     rig_destroy(conversion.rig);
     return false;
 }

@@ -6,5 +6,5 @@
 #include <assimp/scene.h>
 
 // `root` stands in for the transform of the root node.
-bool convert_scene(const Source *source, const struct aiScene *imported, const Affine *root, Scene *scene,
+bool convert_scene(const InputFile *input, const struct aiScene *imported, const Affine *root, Scene *scene,
                    Error *error);

@@ -21,7 +21,7 @@ enum {
 };
 
 typedef struct {
-    const Source *source;
+    const InputFile *input;
     char name[REFERENCE_MAX_PATH]; // by which Assimp knows the source
     bool has_refused;              // a file that exists, which Assimp might pass over in silence
     Error *error;
@@ -63,12 +63,12 @@ static enum aiReturn stream_seek(struct aiFile *file, size_t offset, enum aiOrig
 
 static struct aiFile *stream_open(struct aiFileIO *io, const char *name, const char *mode) {
     Access *access = (Access *)(void *)io->UserData;
-    const Source *source = access->source;
+    const InputFile *input = access->input;
     char path[REFERENCE_MAX_PATH];
     bool is_source = strcmp(name, access->name) == 0;
-    if (mode[0] != 'r' || (!is_source && !reference_find(source->path, name, path))) return NULL;
+    if (mode[0] != 'r' || (!is_source && !reference_find(input->path, name, path))) return NULL;
     File file = {0};
-    if (!is_source && !reference_open(source, name, &file, access->error)) {
+    if (!is_source && !reference_open(input, name, &file, access->error)) {
         access->has_refused = true;
         return NULL;
     }
@@ -80,8 +80,8 @@ static struct aiFile *stream_open(struct aiFileIO *io, const char *name, const c
     *stream = (Stream){
         .calls = {stream_read, stream_write, stream_tell, stream_size, stream_seek, stream_flush, NULL},
         .file = file,
-        .bytes = is_source ? source->bytes : file.bytes,
-        .size = is_source ? source->size : file.size};
+        .bytes = is_source ? input->bytes : file.bytes,
+        .size = is_source ? input->size : file.size};
     return &stream->calls;
 }
 
@@ -119,20 +119,20 @@ static void *import_in_sandbox(Sandbox *sandbox, void *context, Error *error) {
     return imported ? keep_scene(sandbox, imported) : NULL;
 }
 
-Sandbox *import_scene(const Source *source, const char *extension, const struct aiScene **imported,
+Sandbox *import_scene(const InputFile *input, const char *extension, const struct aiScene **imported,
                       Error *error) {
     // Some formats look for companions with the same name, so the name changes only where it must.
-    Access access = {.source = source};
-    bool is_named_right = reader_has_extension(source->path, extension);
-    snprintf(access.name, sizeof access.name, "%s%s%s", path_name(source->path), is_named_right ? "" : ".",
+    Access access = {.input = input};
+    bool is_named_right = reader_has_extension(input->path, extension);
+    snprintf(access.name, sizeof access.name, "%s%s%s", path_name(input->path), is_named_right ? "" : ".",
              is_named_right ? "" : extension);
     SandboxDef def = {.task = import_in_sandbox,
                       .context = &access,
                       .name = "Assimp",
-                      .result_bytes = ((size_t)BASE_RESULT_MIB << 20) + MAX_EXPANSION * source->size,
-                      .working_bytes = ((size_t)BASE_WORKING_MIB << 20) + 4 * MAX_EXPANSION * source->size,
-                      .cpu_seconds = BASE_SECONDS + SECONDS_PER_MIB * (double)source->size / (1 << 20),
-                      .progress = source->def->progress};
+                      .result_bytes = ((size_t)BASE_RESULT_MIB << 20) + MAX_EXPANSION * input->size,
+                      .working_bytes = ((size_t)BASE_WORKING_MIB << 20) + 4 * MAX_EXPANSION * input->size,
+                      .cpu_seconds = BASE_SECONDS + SECONDS_PER_MIB * (double)input->size / (1 << 20),
+                      .progress = input->def->progress};
     void *result = NULL;
     Sandbox *sandbox = sandbox_run(&def, &result, error);
     *imported = result;

@@ -8,5 +8,5 @@
 #include <assimp/scene.h>
 
 // `extension` tells Assimp the format. Returns the sandbox that holds `*imported`, or NULL on failure.
-Sandbox *import_scene(const Source *source, const char *extension, const struct aiScene **imported,
+Sandbox *import_scene(const InputFile *input, const char *extension, const struct aiScene **imported,
                       Error *error);

@@ -165,7 +165,7 @@ static bool read_maps(const Conversion *conversion, Material *material) {
     return true;
 }
 
-bool looks_read(const Source *source, const struct aiScene *imported, Scene *scene, Error *error) {
+bool looks_read(const InputFile *input, const struct aiScene *imported, Scene *scene, Error *error) {
     ImageList images = {0};
     bool ok = true;
     for (unsigned i = 0; ok && i <= imported->mNumMaterials; i++) {
@@ -175,7 +175,7 @@ bool looks_read(const Source *source, const struct aiScene *imported, Scene *sce
         ok = (!from || read_maps(&(Conversion){imported, from, &images, scene, error}, &material)) &&
              scene_add_material(scene, &material, error);
     }
-    ok = ok && image_list_load(&images, source, scene, error);
+    ok = ok && image_list_load(&images, input, scene, error);
     image_list_release(&images);
     for (size_t i = 0; ok && i < scene->material_count; i++) {
         Material *material = &scene->materials[i];

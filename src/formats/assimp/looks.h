@@ -6,4 +6,4 @@
 #include <assimp/scene.h>
 
 // Adds them to the scene under the same numbers, and after them a default one.
-bool looks_read(const Source *source, const struct aiScene *imported, Scene *scene, Error *error);
+bool looks_read(const InputFile *input, const struct aiScene *imported, Scene *scene, Error *error);

@@ -1,8 +1,8 @@
 #include "formats/common/image.h"
 
 #include "base/memory.h"
+#include "base/scalar.h"
 #include "formats/common/reference.h"
-#include "formats/common/scalar.h"
 
 #include <SDL_image.h>
 #include <limits.h>
@@ -59,10 +59,10 @@ static SDL_Surface *decode(const uint8_t *bytes, size_t size, const char *name, 
 }
 
 // The message starts with the name.
-static SDL_Surface *decode_named(const Source *source, const uint8_t *bytes, size_t size, const char *name,
+static SDL_Surface *decode_named(const InputFile *input, const uint8_t *bytes, size_t size, const char *name,
                                  Error *error) {
     File file = {0};
-    if (!bytes && !reference_open(source, name, &file, error)) return NULL;
+    if (!bytes && !reference_open(input, name, &file, error)) return NULL;
     SDL_Surface *surface =
         bytes ? decode(bytes, size, name, error) : decode(file.bytes, file.size, name, error);
     file_close(&file);
@@ -114,16 +114,16 @@ typedef struct {
 } Outcome;
 
 typedef struct {
-    const Source *source;
+    const InputFile *input;
     const ImageRequest *requests;
     Outcome *outcomes;
 } Batch;
 
 // Without its mask the texture is still made, though this fails.
-static bool load_one(const Source *source, const ImageRequest *request, Texture *texture, Error *error) {
-    SDL_Surface *surface = decode_named(source, request->bytes, request->size, request->name, error);
+static bool load_one(const InputFile *input, const ImageRequest *request, Texture *texture, Error *error) {
+    SDL_Surface *surface = decode_named(input, request->bytes, request->size, request->name, error);
     if (!surface) return false;
-    SDL_Surface *mask = request->mask_name ? decode_named(source, NULL, 0, request->mask_name, error) : NULL;
+    SDL_Surface *mask = request->mask_name ? decode_named(input, NULL, 0, request->mask_name, error) : NULL;
     bool complete = mask || !request->mask_name;
     if (mask) apply_mask(surface, mask);
     SDL_FreeSurface(mask);
@@ -137,20 +137,21 @@ static void load_task(void *context, size_t index, int worker) {
     const Batch *batch = context;
     Outcome *outcome = &batch->outcomes[index];
     Error error;
-    if (progress_cancelled(batch->source->def->progress)) return;
-    if (!load_one(batch->source, &batch->requests[index], &outcome->texture, &error))
+    if (progress_cancelled(batch->input->def->progress)) return;
+    if (!load_one(batch->input, &batch->requests[index], &outcome->texture, &error))
         outcome->complaint = strdup(error.message);
-    progress_advance(batch->source->def->progress, 1);
+    progress_advance(batch->input->def->progress, 1);
 }
 
-bool image_load_all(const Source *source, ImageRequest *requests, size_t count, Scene *scene, Error *error) {
+bool image_load_all(const InputFile *input, ImageRequest *requests, size_t count, Scene *scene,
+                    Error *error) {
     if (count == 0) return true;
-    Batch batch = {source, requests, memory_zeroed(count, sizeof(Outcome))};
+    Batch batch = {input, requests, memory_zeroed(count, sizeof(Outcome))};
     if (!batch.outcomes) return error_out_of_memory(error);
     IMG_Init(IMG_INIT_JPG | IMG_INIT_PNG | IMG_INIT_TIF | IMG_INIT_WEBP); // not safe from several threads
-    progress_begin(source->def->progress, "decoding images", count);
-    pool_run(source->def->pool, count, load_task, &batch);
-    bool ok = source_check_cancelled(source, error);
+    progress_begin(input->def->progress, "decoding images", count);
+    pool_run(input->def->pool, count, load_task, &batch);
+    bool ok = input_check_cancelled(input, error);
     for (size_t i = 0; i < count; i++) {
         Outcome *outcome = &batch.outcomes[i];
         requests[i].texture = NO_TEXTURE;

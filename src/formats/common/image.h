@@ -16,7 +16,7 @@ typedef struct {
 
 // Decodes the images in parallel, adds them to the scene and counts them in its images_decoded. One that is
 // missing or undecodable gives a warning; only cancelling or a lack of memory is a failure.
-bool image_load_all(const Source *source, ImageRequest *requests, size_t count, Scene *scene, Error *error);
+bool image_load_all(const InputFile *input, ImageRequest *requests, size_t count, Scene *scene, Error *error);
 
 // Decodes one image whose bytes are given.
 bool image_decode(const ImageRequest *request, Texture *texture, Error *error);

@@ -28,8 +28,8 @@ bool image_list_add(ImageList *list, const ImageRequest *request, MaterialMap *m
     return true;
 }
 
-bool image_list_load(ImageList *list, const Source *source, Scene *scene, Error *error) {
-    if (!image_load_all(source, list->requests, list->count, scene, error)) return false;
+bool image_list_load(ImageList *list, const InputFile *input, Scene *scene, Error *error) {
+    if (!image_load_all(input, list->requests, list->count, scene, error)) return false;
     for (size_t i = 0; i < scene->material_count; i++)
         for (MapKind kind = 0; kind < MAP_COUNT; kind++) {
             MaterialMap *map = &scene->materials[i].maps[kind];

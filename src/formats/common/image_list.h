@@ -15,7 +15,7 @@ typedef struct {
 bool image_list_add(ImageList *list, const ImageRequest *request, MaterialMap *map, Error *error);
 
 // Decodes the images, and points the maps of all the scene's materials at the textures.
-bool image_list_load(ImageList *list, const Source *source, Scene *scene, Error *error);
+bool image_list_load(ImageList *list, const InputFile *input, Scene *scene, Error *error);
 
 void image_list_release(ImageList *list);
 

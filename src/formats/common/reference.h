@@ -13,4 +13,4 @@ bool reference_find(const char *from, const char *name, char path[REFERENCE_MAX_
 
 // Finds it near the source or one of its parents, and opens it within the size limit. The message starts with
 // `name`.
-bool reference_open(const Source *source, const char *name, File *file, Error *error);
+bool reference_open(const InputFile *input, const char *name, File *file, Error *error);

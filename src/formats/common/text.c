@@ -12,40 +12,40 @@ enum { SAMPLE_BYTES = 8192, LONGEST_QUOTE = 40, CTRL_Z = 0x1a };
 
 // Notepad and PowerShell save text as UTF-16 behind a byte order mark. So may the header of a binary STL be,
 // but NULs soon follow it.
-static bool is_utf16(const Source *source) {
-    const uint8_t *bytes = source->bytes;
-    if (source->size < 4 || (memcmp(bytes, "\xff\xfe", 2) != 0 && memcmp(bytes, "\xfe\xff", 2) != 0))
+static bool is_utf16(const InputFile *input) {
+    const uint8_t *bytes = input->bytes;
+    if (input->size < 4 || (memcmp(bytes, "\xff\xfe", 2) != 0 && memcmp(bytes, "\xfe\xff", 2) != 0))
         return false;
     size_t high = bytes[0] == 0xff;
     bool has_ascii = false; // every format has some, though a title may come first
-    for (size_t i = 2; i + 1 < source->size && i < SAMPLE_BYTES / 2; i += 2) {
+    for (size_t i = 2; i + 1 < input->size && i < SAMPLE_BYTES / 2; i += 2) {
         if (!bytes[i] && !bytes[i + 1]) return false;
         has_ascii |= !bytes[i + high] && (i == 2 || is_line_end((char)bytes[i + 1 - high]));
     }
     return has_ascii;
 }
 
-bool text_make_utf8(Source *source, char **copy, Error *error) {
+bool text_make_utf8(InputFile *input, char **copy, Error *error) {
     *copy = NULL;
-    if (!is_utf16(source)) return true;
-    const char *in = (const char *)source->bytes + 2;
-    size_t in_left = source->size - 2, out_left = in_left / 2 * 3;
+    if (!is_utf16(input)) return true;
+    const char *in = (const char *)input->bytes + 2;
+    size_t in_left = input->size - 2, out_left = in_left / 2 * 3;
     char *out = *copy = memory_array(out_left, 1);
     if (!out) return error_out_of_memory(error);
-    SDL_iconv_t converter = SDL_iconv_open("UTF-8", source->bytes[0] == 0xff ? "UTF-16LE" : "UTF-16BE");
+    SDL_iconv_t converter = SDL_iconv_open("UTF-8", input->bytes[0] == 0xff ? "UTF-16LE" : "UTF-16BE");
     if ((intptr_t)converter != -1) {
         SDL_iconv(converter, &in, &in_left, &out, &out_left);
         SDL_iconv_close(converter);
     }
-    if (in_left > 0) return error_set(error, "offset %zu: not valid UTF-16", source->size - in_left);
-    source->bytes = (const uint8_t *)*copy;
-    source->size = (size_t)(out - *copy);
-    source->mapped = false;
+    if (in_left > 0) return error_set(error, "offset %zu: not valid UTF-16", input->size - in_left);
+    input->bytes = (const uint8_t *)*copy;
+    input->size = (size_t)(out - *copy);
+    input->mapped = false;
     return true;
 }
 
-static Text without_mark(const Source *source, size_t size) {
-    Text text = {(const char *)source->bytes, (const char *)source->bytes + size};
+static Text without_mark(const InputFile *input, size_t size) {
+    Text text = {(const char *)input->bytes, (const char *)input->bytes + size};
     text_skip_mark(&text);
     return text;
 }
@@ -55,15 +55,15 @@ static Text without_padding(Text text) {
     return text;
 }
 
-Text text_of(const Source *source) {
+Text text_of(const InputFile *input) {
     enum { MOST_PADDING = 4096 }; // more is what remains of a download that stopped
-    Text text = without_mark(source, source->size);
+    Text text = without_mark(input, input->size);
     Text tail = {text_length(text) > MOST_PADDING ? text.end - MOST_PADDING : text.at, text.end};
     return (Text){text.at, without_padding(tail).end};
 }
 
-Text text_sample(const Source *source) {
-    Text text = source->size > SAMPLE_BYTES ? without_mark(source, SAMPLE_BYTES) : text_of(source);
+Text text_sample(const InputFile *input) {
+    Text text = input->size > SAMPLE_BYTES ? without_mark(input, SAMPLE_BYTES) : text_of(input);
     for (const char *at = text.at; at < text.end; at++)
         if ((unsigned char)*at < '\t') return (Text){text.at, text.at};
     return text;
@@ -121,8 +121,8 @@ bool text_ends_with(Text text, const char *lower_case) {
 
 char *text_copy(Text text) { return strndup(text.at ? text.at : "", text_length(text)); }
 
-static size_t line_number(const Source *source, const char *at) {
-    const char *text = (const char *)source->bytes;
+static size_t line_number(const InputFile *input, const char *at) {
+    const char *text = (const char *)input->bytes;
     size_t line = 1, offset = (size_t)(at - text);
     for (size_t start = 0; start < offset; start += TEXT_CHUNK_BYTES) {
         size_t stop = offset - start < TEXT_CHUNK_BYTES ? offset : start + TEXT_CHUNK_BYTES;
@@ -130,31 +130,31 @@ static size_t line_number(const Source *source, const char *at) {
         for (size_t i = start + (start == 0); i < stop; i++)
             ends += (text[i] == '\r') | ((text[i] == '\n') & (text[i - 1] != '\r'));
         line += ends;
-        source_consume(source, text + start, stop - start);
+        input_consume(input, text + start, stop - start);
     }
     return line;
 }
 
-bool text_error(const Source *source, const char *at, Error *error, const char *format, ...) {
+bool text_error(const InputFile *input, const char *at, Error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    return error_prefix(error, "line %zu", line_number(source, at));
+    return error_prefix(error, "line %zu", line_number(input, at));
 }
 
-bool text_expected(const Source *source, const char *at, const char *what, Error *error) {
-    Text rest = {at, (const char *)source->bytes + source->size};
+bool text_expected(const InputFile *input, const char *at, const char *what, Error *error) {
+    Text rest = {at, (const char *)input->bytes + input->size};
     text_skip_blanks(&rest);
     if (text_length(rest) > LONGEST_QUOTE) rest.end = rest.at + LONGEST_QUOTE;
     Text word = text_word(&rest);
     if (text_is_empty(word))
-        return text_error(source, at, error, "expected %s, found the end of the %s", what,
+        return text_error(input, at, error, "expected %s, found the end of the %s", what,
                           text_is_empty(rest) ? "file" : "line");
     for (const char *c = word.at; c < word.end; c++)
         if ((unsigned char)*c < ' ')
-            return text_error(source, at, error, "expected %s, found binary data", what);
-    return text_error(source, at, error, "expected %s, found '%.*s'", what, (int)text_length(word), word.at);
+            return text_error(input, at, error, "expected %s, found binary data", what);
+    return text_error(input, at, error, "expected %s, found '%.*s'", what, (int)text_length(word), word.at);
 }
 
 static bool follows_backslash(Text text, const char *line_end) {

@@ -11,12 +11,12 @@ typedef struct {
 } Text;
 
 // If the source is UTF-16, points it at a copy in UTF-8. `*copy` is NULL or to free(), even on failure.
-bool text_make_utf8(Source *source, char **copy, Error *error);
+bool text_make_utf8(InputFile *input, char **copy, Error *error);
 
 // The whole file, without a byte order mark before it or the NULs and Ctrl-Z that may pad it.
-Text text_of(const Source *source);
+Text text_of(const InputFile *input);
 // Its first few kilobytes, for a probe; empty if they hold bytes that text does not.
-Text text_sample(const Source *source);
+Text text_sample(const InputFile *input);
 
 static inline Text text_from_string(const char *string) { return (Text){string, string + strlen(string)}; }
 static inline size_t text_length(Text text) { return (size_t)(text.end - text.at); }
@@ -82,9 +82,9 @@ static inline void text_skip_comments(Text *text) {
 
 // These set "line N: ..." for the line that holds `at`, and return false. Counting the lines takes a pass
 // over the file.
-bool text_error(const Source *source, const char *at, Error *error, const char *format, ...) PRINTF_LIKE(4);
+bool text_error(const InputFile *input, const char *at, Error *error, const char *format, ...) PRINTF_LIKE(4);
 // "line 7: expected WHAT, found 'x'", or the end of the line or file.
-bool text_expected(const Source *source, const char *at, const char *what, Error *error);
+bool text_expected(const InputFile *input, const char *at, const char *what, Error *error);
 
 // Text is parsed in parallel in chunks of whole lines. The cuts depend only on the text.
 enum { TEXT_CHUNK_BYTES = 1 << 20 };

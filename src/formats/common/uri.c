@@ -59,11 +59,11 @@ bool uri_decode_data(const char *uri, File *file, Error *error) {
     return true;
 }
 
-void uri_file_name(const Source *source, const char *uri, char name[REFERENCE_MAX_PATH]) {
+void uri_file_name(const InputFile *input, const char *uri, char name[REFERENCE_MAX_PATH]) {
     char path[REFERENCE_MAX_PATH];
     snprintf(name, REFERENCE_MAX_PATH, "%s", uri);
     if (!strchr(name, '%')) return;
     uri_unescape(name, name);
-    if (!reference_find(source->path, name, path) && reference_find(source->path, uri, path))
+    if (!reference_find(input->path, name, path) && reference_find(input->path, uri, path))
         snprintf(name, REFERENCE_MAX_PATH, "%s", uri);
 }

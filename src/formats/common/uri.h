@@ -13,4 +13,4 @@ bool uri_decode_data(const char *uri, File *file, Error *error);
 
 // The name to look for near the model: the URI without its %20 and such, unless only the name as written
 // exists.
-void uri_file_name(const Source *source, const char *uri, char name[REFERENCE_MAX_PATH]);
+void uri_file_name(const InputFile *input, const char *uri, char name[REFERENCE_MAX_PATH]);

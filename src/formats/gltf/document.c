@@ -1,7 +1,7 @@
 #include "formats/gltf/document.h"
 
 #include "base/memory.h"
-#include "formats/common/scalar.h"
+#include "base/scalar.h"
 #include "formats/common/text.h"
 
 #include <string.h>
@@ -11,8 +11,8 @@ enum { GLB_HEADER = 12, GLB_CHUNK_HEADER = 8 };
 static size_t read_u32(const uint8_t *bytes) { return SCALAR_AT(uint32_t, bytes); }
 
 static bool split_container(Gltf *gltf, Text *json, Error *error) {
-    const uint8_t *bytes = gltf->source->bytes;
-    size_t size = gltf->source->size;
+    const uint8_t *bytes = gltf->input->bytes;
+    size_t size = gltf->input->size;
     if (size < GLB_HEADER + GLB_CHUNK_HEADER)
         return error_set(error, "offset %zu: cut short in the header", size);
     size_t version = read_u32(bytes + 4), length = read_u32(bytes + 8);
@@ -37,18 +37,18 @@ static bool split_container(Gltf *gltf, Text *json, Error *error) {
     return json->at || error_set(error, "offset %d: there is no JSON chunk", GLB_HEADER);
 }
 
-bool gltf_open(Gltf *gltf, const Source *source, Error *error) {
-    *gltf = (Gltf){.source = source, .byte_limit = GLTF_FREE_BYTES + GLTF_MAX_EXPANSION * source->size};
-    bool is_binary = source->size >= 4 && memcmp(source->bytes, "glTF", 4) == 0;
-    Text text = text_of(source);
+bool gltf_open(Gltf *gltf, const InputFile *input, Error *error) {
+    *gltf = (Gltf){.input = input, .byte_limit = GLTF_FREE_BYTES + GLTF_MAX_EXPANSION * input->size};
+    bool is_binary = input->size >= 4 && memcmp(input->bytes, "glTF", 4) == 0;
+    Text text = text_of(input);
     if (is_binary && !split_container(gltf, &text, error)) return false;
     json_error_t fault;
     gltf->root = json_loadb(text.at, text_length(text), JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
     if (gltf->root) return true;
     if (!fault.text[0]) return error_out_of_memory(error);
     const char *at = text.at + (size_t)clamp(fault.position - 1, 0, (double)text_length(text));
-    if (!is_binary) return text_error(source, at, error, "bad JSON: %s", fault.text);
-    return error_set(error, "offset %td: bad JSON: %s", at - (const char *)source->bytes, fault.text);
+    if (!is_binary) return text_error(input, at, error, "bad JSON: %s", fault.text);
+    return error_set(error, "offset %td: bad JSON: %s", at - (const char *)input->bytes, fault.text);
 }
 
 void gltf_close(Gltf *gltf) {

@@ -17,7 +17,7 @@ typedef struct {
 } View;
 
 typedef struct {
-    const Source *source;
+    const InputFile *input;
     json_t *root;
     View binary_chunk; // of a GLB file
     File *buffers;     // those that came from a URI
@@ -29,7 +29,7 @@ typedef struct {
 } Gltf;
 
 // Reads the JSON, whether plain or in a GLB container. Close the document even after a failure.
-bool gltf_open(Gltf *gltf, const Source *source, Error *error);
+bool gltf_open(Gltf *gltf, const InputFile *input, Error *error);
 void gltf_close(Gltf *gltf);
 
 static inline json_t *gltf_list(const Gltf *gltf, const char *name) {

@@ -53,14 +53,14 @@ static bool supply_nodes(Gltf *gltf, Error *error) {
     return ok || error_out_of_memory(error);
 }
 
-static bool read_gltf(const Source *source, Scene *scene, Error *error) {
+static bool read_gltf(const InputFile *input, Scene *scene, Error *error) {
     Rig *rig = rig_create();
     if (!rig) return error_out_of_memory(error);
     scene->unit = "m";
     Gltf gltf;
     Nodes nodes = {0};
     Materials materials = {0};
-    bool ok = gltf_open(&gltf, source, error) && check_requirements(&gltf, error) &&
+    bool ok = gltf_open(&gltf, input, error) && check_requirements(&gltf, error) &&
               supply_nodes(&gltf, error) && views_load(&gltf, error) &&
               nodes_read(&gltf, rig, &nodes, error) && animations_read(&gltf, &nodes, rig, error) &&
               geometry_read(&gltf, &nodes, &materials, rig, scene, error) &&
@@ -68,17 +68,17 @@ static bool read_gltf(const Source *source, Scene *scene, Error *error) {
     materials_release(&materials);
     free(nodes.items);
     gltf_close(&gltf);
-    if (ok) return rig_install(rig, scene, source->def->pool, error);
+    if (ok) return rig_install(rig, scene, input->def->pool, error);
     rig_destroy(rig);
     return false;
 }
 
 // A JSON file may hold its lists in any order, with megabytes of data in the first.
-static Match probe_gltf(const Source *source) {
+static Match probe_gltf(const InputFile *input) {
     static const char *const keys[] = {"\"asset\"",      "\"accessors\"",      "\"bufferViews\"",
                                        "\"byteLength\"", "\"extensionsUsed\"", "\"primitives\""};
-    if (source->size >= 4 && memcmp(source->bytes, "glTF", 4) == 0) return MATCH_CERTAIN;
-    Text text = text_sample(source);
+    if (input->size >= 4 && memcmp(input->bytes, "glTF", 4) == 0) return MATCH_CERTAIN;
+    Text text = text_sample(input);
     text_skip_space(&text);
     if (text_peek(&text) != '{') return MATCH_NO;
     for (size_t i = 0; i < COUNT_OF(keys); i++)

@@ -58,7 +58,7 @@ static bool request_image(Gltf *gltf, MapImages *images, Element image, const js
         request.bytes = file->bytes;
         request.size = file->size;
     } else if (uri[0]) {
-        uri_file_name(gltf->source, uri, name);
+        uri_file_name(gltf->input, uri, name);
     } else {
         Element view;
         if (!element_require(gltf->root, "bufferViews", json_object_get(image.json, "bufferView"), &view,
@@ -72,10 +72,10 @@ static bool request_image(Gltf *gltf, MapImages *images, Element image, const js
 
 static bool request_texture(Gltf *gltf, MapImages *images, Element texture, MaterialMap *map, Scene *scene,
                             Error *error) {
-    const json_t *source = json_object_get(property_extension(texture.json, "EXT_texture_webp"), "source");
-    if (!source) source = json_object_get(texture.json, "source");
+    const json_t *input = json_object_get(property_extension(texture.json, "EXT_texture_webp"), "source");
+    if (!input) input = json_object_get(texture.json, "source");
     Element image, sampler;
-    if (!element_find(gltf->root, "images", source, &image, error) ||
+    if (!element_find(gltf->root, "images", input, &image, error) ||
         !element_find(gltf->root, "samplers", json_object_get(texture.json, "sampler"), &sampler, error))
         return false;
     if (image.json) return request_image(gltf, images, image, sampler.json, map, scene, error);

@@ -145,7 +145,7 @@ static bool drop_unused_textures(Scene *scene, Error *error) {
 }
 
 bool materials_load_textures(Gltf *gltf, Materials *materials, Scene *scene, Error *error) {
-    if (!image_list_load(&materials->images.list, gltf->source, scene, error)) return false;
+    if (!image_list_load(&materials->images.list, gltf->input, scene, error)) return false;
     for (size_t i = 0; i < materials->use_count; i++) {
         const MaterialUse *use = &materials->uses[i];
         if (!use->is_specular) continue;

@@ -91,7 +91,7 @@ bool specular_bake(Gltf *gltf, const SpecularGloss *factors, Material *material,
     bake.base = gltf_allocate(gltf, 2 * area, sizeof(Pixel), error);
     if (!bake.base) return false;
     bake.metal_roughness = bake.base + area;
-    pool_run(gltf->source->def->pool, (size_t)bake.height, bake_row, &bake);
+    pool_run(gltf->input->def->pool, (size_t)bake.height, bake_row, &bake);
 
     material->base = (Colour){1, 1, 1, 1};
     material->metallic = material->roughness = 1;

@@ -15,8 +15,8 @@ static bool open_buffer(Gltf *gltf, Element buffer, View *whole, Error *error) {
         if (!uri_decode_data(uri, file, error)) return false;
     } else if (uri[0] && !file->bytes) {
         char name[REFERENCE_MAX_PATH];
-        uri_file_name(gltf->source, uri, name);
-        if (!reference_open(gltf->source, name, file, error)) return false;
+        uri_file_name(gltf->input, uri, name);
+        if (!reference_open(gltf->input, name, file, error)) return false;
         gltf->byte_limit += GLTF_MAX_EXPANSION * file->size;
     }
     if (!uri[0] && !gltf->binary_chunk.bytes)

@@ -19,7 +19,7 @@ typedef struct {
 } Definition;
 
 typedef struct {
-    const Source *model;
+    const InputFile *model;
     const Names *used;
     uint32_t *numbers; // 0 until defined
     Scene *scene;
@@ -216,13 +216,13 @@ static Material settle(const Definition *definition, const ImageRequest *request
     return material;
 }
 
-static bool add_materials(Loader *loader, const Source *source, Error *error) {
+static bool add_materials(Loader *loader, const InputFile *input, Error *error) {
     Library library = {0};
-    bool ok = read_definitions(loader, &library, text_of(source));
+    bool ok = read_definitions(loader, &library, text_of(input));
     for (size_t i = 0; i < library.count; i++)
         for (int kind = 0; ok && kind < MAP_COUNT; kind++)
             ok = request_image(&library, &library.definitions[i], kind);
-    ok = ok ? image_load_all(source, library.requests, library.image_keys.count, loader->scene, error)
+    ok = ok ? image_load_all(input, library.requests, library.image_keys.count, loader->scene, error)
             : error_out_of_memory(error);
     for (size_t i = 0; ok && i < library.count; i++) {
         Material material = settle(&library.definitions[i], library.requests, loader->scene);
@@ -250,12 +250,12 @@ static bool load_path(Loader *loader, const char *path, Error *error) {
         warn_unopened(loader, path, cause.message);
         return true;
     }
-    Source source = {path, file.bytes, file.size, loader->model->def, .parent = loader->model};
+    InputFile input = {path, file.bytes, file.size, loader->model->def, .parent = loader->model};
     char *copy;
-    bool decoded = text_make_utf8(&source, &copy, &cause);
-    bool is_text = decoded && source.size > 0 && !text_is_empty(text_sample(&source));
+    bool decoded = text_make_utf8(&input, &copy, &cause);
+    bool is_text = decoded && input.size > 0 && !text_is_empty(text_sample(&input));
     if (!is_text) warn_unopened(loader, path, decoded ? "empty, or not text" : cause.message);
-    bool ok = !is_text || add_materials(loader, &source, error);
+    bool ok = !is_text || add_materials(loader, &input, error);
     free(copy);
     file_close(&file);
     return ok;
@@ -285,8 +285,8 @@ static bool load_statement(Loader *loader, const char *statement, Error *error) 
     return true;
 }
 
-bool mtl_load(const Source *model, const Names *libraries, const Names *used, uint32_t *numbers, Scene *scene,
-              Error *error) {
+bool mtl_load(const InputFile *model, const Names *libraries, const Names *used, uint32_t *numbers,
+              Scene *scene, Error *error) {
     Loader loader = {model, used, numbers, scene, .all_opened = true};
     memset(numbers, 0, used->count * sizeof *numbers);
     Material plain = material_default();

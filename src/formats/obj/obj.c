@@ -3,13 +3,12 @@
 #include "base/memory.h"
 #include "formats/common/number.h"
 #include "formats/common/origin.h"
-#include "formats/common/tasks.h"
 #include "formats/obj/mtl.h"
 
-static Match probe(const Source *source) {
+static Match probe(const InputFile *input) {
     Match match = MATCH_NO;
     int unknown = 0;
-    for (Text text = text_sample(source); !text_is_empty(text) && unknown < 3;) {
+    for (Text text = text_sample(input); !text_is_empty(text) && unknown < 3;) {
         Text line = text_line(&text);
         bool is_comment = text_peek(&line) == '#';
         ObjStatement statement = obj_statement(&line);
@@ -43,10 +42,10 @@ static bool chain_chunks(Obj *obj, Error *error) {
     for (ObjChunk *chunk = obj->chunks; chunk < obj->chunks + obj->chunk_count; chunk++) {
         ObjChunk *next = chunk + 1;
         for (int i = 0; i < CORNER_ATTRIBUTES; i++)
-            obj->draft.counts[i] = next->before.attributes[i] =
+            obj->polygons.counts[i] = next->before.attributes[i] =
                 chunk->before.attributes[i] + chunk->counts.attributes[i];
         for (int i = PRIMITIVE_POINTS; i <= PRIMITIVE_TRIANGLES; i++)
-            obj->draft.primitives[i].count = next->before.primitives[i] =
+            obj->polygons.primitives[i].count = next->before.primitives[i] =
                 chunk->before.primitives[i] + chunk->counts.primitives[i];
         next->part = chunk->part;
         next->material = chunk->material;
@@ -60,49 +59,51 @@ static bool chain_chunks(Obj *obj, Error *error) {
         return error_set(error, "more than %d materials", OBJ_MAX_MATERIALS);
     if (obj->libraries.count > OBJ_MAX_LIBRARIES)
         return error_set(error, "more than %d material libraries", OBJ_MAX_LIBRARIES);
-    if (obj->draft.counts[CORNER_POSITION] > 0) return draft_check_counts(&obj->draft, error);
+    if (obj->polygons.counts[CORNER_POSITION] > 0) return polygon_mesh_check_counts(&obj->polygons, error);
     const char *unknown = obj->chunks[0].first_unknown;
-    return unknown ? text_expected(obj->source, unknown, "an OBJ statement", error)
+    return unknown ? text_expected(obj->input, unknown, "an OBJ statement", error)
                    : error_set(error, "the file has no vertices");
 }
 
 static bool load_materials(Obj *obj, Scene *scene, Error *error) {
     obj->scene_materials = memory_array(obj->materials.count, sizeof *obj->scene_materials);
     if (!obj->scene_materials) return error_out_of_memory(error);
-    if (!mtl_load(obj->source, &obj->libraries, &obj->materials, obj->scene_materials, scene, error))
+    if (!mtl_load(obj->input, &obj->libraries, &obj->materials, obj->scene_materials, scene, error))
         return false;
     obj->scene_material_count = scene->material_count;
     bool keeps_parts =
         obj->parts.count <= OBJ_MAX_PARTS && obj->parts.count * scene->material_count <= OBJ_MAX_MATERIALS;
-    obj->draft.part_count = keeps_parts ? obj->parts.count : 1;
-    obj->draft.part_names = (const char *const *)obj->parts.names;
+    obj->polygons.part_count = keeps_parts ? obj->parts.count : 1;
+    obj->polygons.part_names = (const char *const *)obj->parts.names;
     return true;
 }
 
 static bool allocate(Obj *obj, bool textured) {
-    Draft *draft = &obj->draft;
+    PolygonMesh *polygons = &obj->polygons;
     bool has_colours = false, has_polygons = false;
     for (size_t i = 0; i < obj->chunk_count; i++) {
         has_colours |= obj->chunks[i].has_colours;
         has_polygons |= obj->chunks[i].has_polygons;
     }
-    const size_t *counts = draft->counts;
+    const size_t *counts = polygons->counts;
     bool has[CORNER_ATTRIBUTES] = {true, textured && counts[CORNER_UV] > 0, counts[CORNER_NORMAL] > 0};
-    bool ok = draft_allocate(&draft->positions, true, counts[CORNER_POSITION], 3 * sizeof(float)) &&
-              draft_allocate(&draft->colours, has_colours, counts[CORNER_POSITION], sizeof(Pixel)) &&
-              draft_allocate(&draft->uvs, has[CORNER_UV], counts[CORNER_UV], 2 * sizeof(float)) &&
-              draft_allocate(&draft->normals, has[CORNER_NORMAL], counts[CORNER_NORMAL], 3 * sizeof(float));
+    bool ok =
+        polygon_mesh_allocate(&polygons->positions, true, counts[CORNER_POSITION], 3 * sizeof(float)) &&
+        polygon_mesh_allocate(&polygons->colours, has_colours, counts[CORNER_POSITION], sizeof(Pixel)) &&
+        polygon_mesh_allocate(&polygons->uvs, has[CORNER_UV], counts[CORNER_UV], 2 * sizeof(float)) &&
+        polygon_mesh_allocate(&polygons->normals, has[CORNER_NORMAL], counts[CORNER_NORMAL],
+                              3 * sizeof(float));
     for (size_t kind = PRIMITIVE_POINTS; kind <= PRIMITIVE_TRIANGLES; kind++) {
-        DraftPrimitives *primitives = &draft->primitives[kind];
+        PrimitiveList *primitives = &polygons->primitives[kind];
         if (primitives->count == 0) continue;
         for (int i = 0; i < CORNER_ATTRIBUTES; i++)
-            ok = ok &&
-                 draft_allocate(&primitives->corners[i], has[i], primitives->count, kind * sizeof(uint32_t));
+            ok = ok && polygon_mesh_allocate(&primitives->corners[i], has[i], primitives->count,
+                                             kind * sizeof(uint32_t));
         ok = ok &&
-             draft_allocate(&primitives->groups, draft->part_count * obj->scene_material_count > 1,
-                            primitives->count, sizeof(uint32_t)) &&
-             draft_allocate(&primitives->hidden_edges, kind == PRIMITIVE_TRIANGLES && has_polygons,
-                            primitives->count, 1);
+             polygon_mesh_allocate(&primitives->groups, polygons->part_count * obj->scene_material_count > 1,
+                                   primitives->count, sizeof(uint32_t)) &&
+             polygon_mesh_allocate(&primitives->hidden_edges, kind == PRIMITIVE_TRIANGLES && has_polygons,
+                                   primitives->count, 1);
     }
     return ok;
 }
@@ -120,24 +121,24 @@ static bool choose_origin(Obj *obj, Error *error) {
             wants_more = origin_sample(&samples, point);
     }
     free(view.copy);
-    obj->draft.origin = origin_choose(&samples);
+    obj->polygons.origin = origin_choose(&samples);
     return true;
 }
 
 static bool parse_chunks(Obj *obj, float colour_scale, Error *error) {
     obj->colour_scale = colour_scale;
-    progress_begin(obj->source->def->progress, "reading", text_length(obj->text));
-    return tasks_run(obj->source, obj->chunk_count, obj_parse_chunk, obj, error);
+    progress_begin(obj->input->def->progress, "reading", text_length(obj->text));
+    return input_run_tasks(obj->input, obj->chunk_count, obj_parse_chunk, obj, error);
 }
 
 // Colours run from 0 to 1, unless one of them shows that they run to 255.
 static bool parse(Obj *obj, Error *error) {
     if (!parse_chunks(obj, 1, error)) return false;
     bool has_byte_colours = false;
-    obj->draft.exact = bounds_empty();
+    obj->polygons.exact = bounds_empty();
     for (size_t i = 0; i < obj->chunk_count; i++) {
         has_byte_colours |= obj->chunks[i].has_byte_colours;
-        obj->draft.exact = bounds_union(obj->draft.exact, obj->chunks[i].exact);
+        obj->polygons.exact = bounds_union(obj->polygons.exact, obj->chunks[i].exact);
     }
     return !has_byte_colours || parse_chunks(obj, 1.0F / 255, error);
 }
@@ -152,26 +153,26 @@ static void warn(const Obj *obj, Scene *scene) {
     }
     Error warning;
     if (unknown) {
-        text_expected(obj->source, unknown, "a statement about polygons, lines or points", &warning);
+        text_expected(obj->input, unknown, "a statement about polygons, lines or points", &warning);
         scene_warn(scene, "%s; such lines are left out", warning.message);
     }
     if (too_short) {
-        text_error(obj->source, too_short, &warning, "faces and lines with too few corners are left out");
+        text_error(obj->input, too_short, &warning, "faces and lines with too few corners are left out");
         scene_warn(scene, "%s", warning.message);
     }
 }
 
-static bool read_obj(const Source *source, Scene *scene, Error *error) {
-    Obj obj = {.source = source, .text = text_of(source)};
+static bool read_obj(const InputFile *input, Scene *scene, Error *error) {
+    Obj obj = {.input = input, .text = text_of(input)};
     obj.chunk_count = text_chunk_count(obj.text);
     obj.chunks = memory_zeroed(obj.chunk_count + 1, sizeof *obj.chunks);
     if (!obj.chunks) return error_out_of_memory(error);
-    progress_begin(source->def->progress, "counting", text_length(obj.text));
-    bool ok = tasks_run(source, obj.chunk_count, obj_count_chunk, &obj, error) && chain_chunks(&obj, error) &&
-              load_materials(&obj, scene, error) &&
+    progress_begin(input->def->progress, "counting", text_length(obj.text));
+    bool ok = input_run_tasks(input, obj.chunk_count, obj_count_chunk, &obj, error) &&
+              chain_chunks(&obj, error) && load_materials(&obj, scene, error) &&
               (allocate(&obj, scene->texture_count > 0) || error_out_of_memory(error)) &&
               choose_origin(&obj, error) && parse(&obj, error) &&
-              draft_finish(&obj.draft, source, scene, error);
+              polygon_mesh_finish(&obj.polygons, input, scene, error);
     if (ok) warn(&obj, scene);
     for (size_t i = 0; i < obj.chunk_count; i++) {
         names_release(&obj.chunks[i].parts);
@@ -183,7 +184,7 @@ static bool read_obj(const Source *source, Scene *scene, Error *error) {
     names_release(&obj.libraries);
     free(obj.chunks);
     free(obj.scene_materials);
-    draft_release(&obj.draft);
+    polygon_mesh_release(&obj.polygons);
     return ok;
 }
 

@@ -2,7 +2,7 @@
 // which tells where it goes in the final arrays and what its negative indices mean. The second parses.
 #pragma once
 
-#include "formats/common/draft.h"
+#include "formats/common/polygon_mesh.h"
 #include "formats/obj/names.h"
 
 enum {
@@ -57,7 +57,7 @@ typedef struct {
 } ObjChunk;
 
 typedef struct {
-    const Source *source;
+    const InputFile *input;
     Text text;
     ObjChunk *chunks;
     size_t chunk_count;
@@ -65,7 +65,7 @@ typedef struct {
     uint32_t *scene_materials; // for each name
     size_t scene_material_count;
     float colour_scale;
-    Draft draft;
+    PolygonMesh polygons;
 } Obj;
 
 // A chunk as the passes see it, with blanks for comments and for the breaks of continued lines.
@@ -107,5 +107,5 @@ static inline ObjStatement obj_statement(Text *text) {
 }
 
 // The two passes, as tasks on an Obj.
-bool obj_count_chunk(void *context, size_t index, Error *error);
-bool obj_parse_chunk(void *context, size_t index, Error *error);
+bool obj_count_chunk(void *context, size_t index, int worker, Error *error);
+bool obj_parse_chunk(void *context, size_t index, int worker, Error *error);

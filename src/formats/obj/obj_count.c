@@ -110,7 +110,7 @@ static bool note_name(Names *names, size_t limit, Text name, uint32_t *last) {
     return *last != NO_NAME;
 }
 
-static bool note_other(const Source *source, ObjChunk *chunk, ObjStatement statement, Text rest,
+static bool note_other(const InputFile *input, ObjChunk *chunk, ObjStatement statement, Text rest,
                        const char *place, Error *error) {
     bool ok = true;
     if (statement == OBJ_PART) ok = note_name(&chunk->parts, OBJ_MAX_PARTS, rest, &chunk->last_part);
@@ -121,7 +121,7 @@ static bool note_other(const Source *source, ObjChunk *chunk, ObjStatement state
         Text line = {place, chunk->text.end};
         line = text_line(&line);
         for (const char *at = line.at; at < line.end; at++)
-            if ((uint8_t)*at < '\t') return text_expected(source, at, "a statement", error);
+            if ((uint8_t)*at < '\t') return text_expected(input, at, "a statement", error);
         if (!chunk->first_unknown) chunk->first_unknown = place;
     }
     return ok || error_out_of_memory(error);
@@ -143,26 +143,27 @@ static bool count_lines(const Obj *obj, ObjChunk *chunk, const ObjView *view, Er
             if (words >= kind)
                 chunk->counts.primitives[kind] += words - kind + 1;
             else if (obj_view_place(view, text.at) == obj->text.end)
-                return text_expected(obj->source, obj->text.end, "another corner", error);
+                return text_expected(obj->input, obj->text.end, "another corner", error);
             else if (!chunk->first_short)
                 chunk->first_short = place;
             if (statement != OBJ_FACE || words <= 3) continue;
             chunk->has_polygons = true;
             if (words > POLYGON_MAX_CORNERS)
-                return text_error(obj->source, place, error, "a face has more than %d corners",
+                return text_error(obj->input, place, error, "a face has more than %d corners",
                                   POLYGON_MAX_CORNERS);
         } else {
             Text rest = {arguments, text.at};
             if (statement == OBJ_MATERIAL && !text_is_empty(rest) && text_equals(rest, last_material))
                 continue;
             if (statement == OBJ_MATERIAL) last_material = rest;
-            if (!note_other(obj->source, chunk, statement, rest, place, error)) return false;
+            if (!note_other(obj->input, chunk, statement, rest, place, error)) return false;
         }
     }
     return true;
 }
 
-bool obj_count_chunk(void *context, size_t index, Error *error) {
+bool obj_count_chunk(void *context, size_t index, int worker, Error *error) {
+    (void)worker;
     const Obj *obj = context;
     Text text = text_chunk(obj->text, index);
     size_t size = text_length(text);
@@ -174,6 +175,6 @@ bool obj_count_chunk(void *context, size_t index, Error *error) {
     bool ok = obj_view_open(&view, &chunk, error) && count_lines(obj, &chunk, &view, error);
     obj->chunks[index] = chunk;
     free(view.copy);
-    source_consume(obj->source, text.at, size);
+    input_consume(obj->input, text.at, size);
     return ok;
 }

@@ -1,4 +1,4 @@
-// The second pass: each chunk's numbers go straight to their places in the draft.
+// The second pass: each chunk's numbers go straight to their places in the polygon mesh.
 #include "formats/obj/obj.h"
 
 #include "base/memory.h"
@@ -9,7 +9,7 @@
 
 typedef struct {
     const Obj *obj;
-    const Draft *draft;
+    const PolygonMesh *polygons;
     ObjChunk *chunk;
     ObjView view;
     ObjCounts next, end;
@@ -20,7 +20,7 @@ typedef struct {
 } Parser;
 
 static bool expected(const Parser *parser, const char *at, const char *what) {
-    return text_expected(parser->obj->source, obj_view_place(&parser->view, at), what, parser->error);
+    return text_expected(parser->obj->input, obj_view_place(&parser->view, at), what, parser->error);
 }
 
 // The passes disagree only if another program is writing the file.
@@ -30,18 +30,18 @@ static bool changed(const Parser *parser) {
 
 // After x y z come nothing, a weight that only curves use, or a colour.
 static bool parse_position(Parser *parser, Text *text, size_t index) {
-    const Draft *draft = parser->draft;
+    const PolygonMesh *polygons = parser->polygons;
     Vec3 point;
     if (!text_vec3(text, &point)) return expected(parser, text->at, "a number");
-    origin_narrow(point, draft->origin, draft->positions + 3 * index, &parser->exact);
-    if (!draft->colours) return true;
+    origin_narrow(point, polygons->origin, polygons->positions + 3 * index, &parser->exact);
+    if (!polygons->colours) return true;
     Colour colour = material_default().base;
     if (text_vec3(text, &point)) {
         float scale = parser->obj->colour_scale;
         colour = (Colour){(float)point.x * scale, (float)point.y * scale, (float)point.z * scale, 1};
         if (colour.r >= 2 || colour.g >= 2 || colour.b >= 2) parser->chunk->has_byte_colours = true;
     }
-    draft->colours[index] = pixel_from_colour(colour);
+    polygons->colours[index] = pixel_from_colour(colour);
     return true;
 }
 
@@ -52,33 +52,34 @@ static bool parse_attribute(Parser *parser, Text *text, CornerAttribute attribut
     Vec3 value = {0, 0, 0};
     if (attribute == CORNER_NORMAL) {
         if (!text_vec3(text, &value)) return expected(parser, text->at, "a number");
-        vec3_to_floats(value, parser->draft->normals + 3 * index);
+        vec3_to_floats(value, parser->polygons->normals + 3 * index);
         return true;
     }
     if (!text_number(text, &value.x) || (!text_at_line_end(text) && !text_number(text, &value.y)))
         return expected(parser, text->at, "a number");
-    if (!parser->draft->uvs) return true;
-    parser->draft->uvs[2 * index] = (float)value.x;
-    parser->draft->uvs[2 * index + 1] = (float)(1 - value.y);
+    if (!parser->polygons->uvs) return true;
+    parser->polygons->uvs[2 * index] = (float)value.x;
+    parser->polygons->uvs[2 * index + 1] = (float)(1 - value.y);
     return true;
 }
 
 // Programs that strip all normals or texture coordinates often leave the faces as they were.
 static bool excuse_index(Parser *parser, const char *at, CornerAttribute attribute, int64_t number) {
     static const char *const names[] = {"vertex", "texture coordinate", "normal"};
-    size_t count = parser->draft->counts[attribute];
+    size_t count = parser->polygons->counts[attribute];
     if (attribute != CORNER_POSITION && count == 0) return parser->chunk->has_dangling = true;
-    return text_error(parser->obj->source, obj_view_place(&parser->view, at), parser->error,
+    return text_error(parser->obj->input, obj_view_place(&parser->view, at), parser->error,
                       "%s %" PRId64 " does not exist: %s %zu", names[attribute], number,
                       number < 0 ? "so far the file has" : "they count from 1, and the file has",
                       number < 0 ? parser->next.attributes[attribute] : count);
 }
 
-static inline bool parse_index(Parser *parser, Text *text, CornerAttribute attribute, DraftCorner *corner) {
+static inline bool parse_index(Parser *parser, Text *text, CornerAttribute attribute, PolygonCorner *corner) {
     int64_t number;
     if (!number_scan_integer(text, &number)) return expected(parser, text->at, "an index");
     size_t index = number < 0 ? parser->next.attributes[attribute] + (size_t)number : (size_t)number - 1;
-    if (index >= parser->draft->counts[attribute]) return excuse_index(parser, text->at, attribute, number);
+    if (index >= parser->polygons->counts[attribute])
+        return excuse_index(parser, text->at, attribute, number);
     corner->index[attribute] = (uint32_t)index;
     return true;
 }
@@ -88,9 +89,9 @@ static inline bool ends_index(const Text *text) {
 }
 
 // v, v/vt, v//vn or v/vt/vn
-static inline bool parse_corner(Parser *parser, Text *text, DraftCorner *corner) {
+static inline bool parse_corner(Parser *parser, Text *text, PolygonCorner *corner) {
     const char *start = text->at;
-    *corner = (DraftCorner){{NO_INDEX, NO_INDEX, NO_INDEX}};
+    *corner = (PolygonCorner){{NO_INDEX, NO_INDEX, NO_INDEX}};
     if (!parse_index(parser, text, CORNER_POSITION, corner)) return false;
     if (text_peek(text) == '/') {
         text->at++;
@@ -103,15 +104,15 @@ static inline bool parse_corner(Parser *parser, Text *text, DraftCorner *corner)
     return text_is_empty(*text) || is_space(*text->at) || expected(parser, start, "an index");
 }
 
-static inline void set_group(const Parser *parser, const DraftPrimitives *primitives, size_t index) {
+static inline void set_group(const Parser *parser, const PrimitiveList *primitives, size_t index) {
     if (primitives->groups)
         primitives->groups[index] =
             parser->part * (uint32_t)parser->obj->scene_material_count + parser->material;
 }
 
 static bool parse_primitives(Parser *parser, Text *text, PrimitiveKind kind) {
-    const DraftPrimitives *primitives = &parser->draft->primitives[kind];
-    DraftCorner first = {{0}}, previous = first, corner;
+    const PrimitiveList *primitives = &parser->polygons->primitives[kind];
+    PolygonCorner first = {{0}}, previous = first, corner;
     for (size_t place = 0; !text_at_line_end(text); place++, previous = corner) {
         if (!parse_corner(parser, text, &corner)) return false;
         if (place == 0) first = corner;
@@ -120,7 +121,7 @@ static bool parse_primitives(Parser *parser, Text *text, PrimitiveKind kind) {
         if (index >= parser->end.primitives[kind]) return changed(parser);
         set_group(parser, primitives, index);
         if (kind == PRIMITIVE_TRIANGLES) {
-            draft_write_fan(primitives, index, place, first, previous, corner);
+            polygon_mesh_write_fan(primitives, index, place, first, previous, corner);
             continue;
         }
         for (int attribute = 0; attribute < CORNER_ATTRIBUTES; attribute++) {
@@ -136,8 +137,9 @@ static bool parse_primitives(Parser *parser, Text *text, PrimitiveKind kind) {
 static inline bool parse_plain_triangle(Parser *parser, Text *text) {
     size_t index = parser->next.primitives[PRIMITIVE_TRIANGLES];
     if (index >= parser->end.primitives[PRIMITIVE_TRIANGLES]) return false;
-    size_t vertex_count = parser->draft->counts[CORNER_POSITION];
-    uint32_t *corners = parser->draft->primitives[PRIMITIVE_TRIANGLES].corners[CORNER_POSITION] + 3 * index;
+    size_t vertex_count = parser->polygons->counts[CORNER_POSITION];
+    uint32_t *corners =
+        parser->polygons->primitives[PRIMITIVE_TRIANGLES].corners[CORNER_POSITION] + 3 * index;
     const char *at = text->at;
     for (int i = 0; i < 3; i++) {
         enum { LONGEST_INDEX = 10 };
@@ -149,7 +151,7 @@ static inline bool parse_plain_triangle(Parser *parser, Text *text) {
     }
     if (!is_line_end(*at)) return false;
     parser->next.primitives[PRIMITIVE_TRIANGLES]++;
-    set_group(parser, &parser->draft->primitives[PRIMITIVE_TRIANGLES], index);
+    set_group(parser, &parser->polygons->primitives[PRIMITIVE_TRIANGLES], index);
     text->at = at + 1;
     return true;
 }
@@ -164,7 +166,7 @@ static const char *parse_rest(Parser *parser, ObjStatement statement, Text text)
         return text.at + length;
     Text line = text_line(&text), name = text_trim(line);
     if (statement == OBJ_MATERIAL) parser->last_material = line;
-    if (statement == OBJ_PART && obj->draft.part_count > 1) {
+    if (statement == OBJ_PART && obj->polygons.part_count > 1) {
         uint32_t number = names_find(&obj->parts, name);
         parser->part = number == NO_NAME ? 0 : number;
     } else if (statement == OBJ_MATERIAL && obj->scene_material_count > 1) {
@@ -175,7 +177,7 @@ static const char *parse_rest(Parser *parser, ObjStatement statement, Text text)
 }
 
 static bool parse_lines(Parser *parser) {
-    const DraftPrimitives *triangles = &parser->draft->primitives[PRIMITIVE_TRIANGLES];
+    const PrimitiveList *triangles = &parser->polygons->primitives[PRIMITIVE_TRIANGLES];
     bool is_plain =
         !triangles->corners[CORNER_UV] && !triangles->corners[CORNER_NORMAL] && !triangles->hidden_edges;
     for (Text text = parser->view.text; !text_is_empty(text);) {
@@ -196,21 +198,22 @@ static bool parse_lines(Parser *parser) {
     return true;
 }
 
-bool obj_parse_chunk(void *context, size_t index, Error *error) {
+bool obj_parse_chunk(void *context, size_t index, int worker, Error *error) {
+    (void)worker;
     const Obj *obj = context;
     ObjChunk *chunk = &obj->chunks[index];
     Parser parser = {.obj = obj,
-                     .draft = &obj->draft,
+                     .polygons = &obj->polygons,
                      .chunk = chunk,
                      .next = chunk->before,
                      .end = chunk[1].before,
-                     .part = obj->draft.part_count > 1 ? chunk->part : 0,
+                     .part = obj->polygons.part_count > 1 ? chunk->part : 0,
                      .material = chunk->material == NO_NAME ? 0 : obj->scene_materials[chunk->material],
                      .exact = bounds_empty(),
                      .error = error};
     bool ok = obj_view_open(&parser.view, chunk, error) && parse_lines(&parser);
     chunk->exact = parser.exact;
     free(parser.view.copy);
-    source_consume(obj->source, chunk->text.at, text_length(chunk->text));
+    input_consume(obj->input, chunk->text.at, text_length(chunk->text));
     return ok;
 }

@@ -4,15 +4,15 @@
 #include <stdio.h>
 
 bool cursor_error(const Cursor *cursor, const char *format, ...) {
-    const Source *source = cursor->table->source;
+    const InputFile *input = cursor->table->input;
     Error cause;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cause.message, sizeof cause.message, format, arguments);
     va_end(arguments);
     if (cursor->table->encoding == ENCODING_TEXT)
-        return text_error(source, cursor->rest.at, cursor->error, "%s", cause.message);
-    return error_set(cursor->error, "offset %td: %s", cursor->rest.at - (const char *)source->bytes,
+        return text_error(input, cursor->rest.at, cursor->error, "%s", cause.message);
+    return error_set(cursor->error, "offset %td: %s", cursor->rest.at - (const char *)input->bytes,
                      cause.message);
 }
 
@@ -42,7 +42,7 @@ bool cursor_skip_values(Cursor *cursor, ScalarType type, size_t count) {
     }
     for (size_t i = 0; i < count; i++)
         if (text_is_empty(text_word(&cursor->rest)))
-            return text_expected(cursor->table->source, cursor->rest.at, "a number", cursor->error);
+            return text_expected(cursor->table->input, cursor->rest.at, "a number", cursor->error);
     return true;
 }
 

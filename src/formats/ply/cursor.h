@@ -21,7 +21,7 @@ static inline bool cursor_value(Cursor *cursor, ScalarType type, double *value) 
     *value = 0;
     if (encoding == ENCODING_TEXT)
         return text_number(&cursor->rest, value) ||
-               text_expected(cursor->table->source, cursor->rest.at, "a number", cursor->error);
+               text_expected(cursor->table->input, cursor->rest.at, "a number", cursor->error);
     if (text_length(cursor->rest) < scalar_size(type)) return cursor_cut_short(cursor);
     const uint8_t *bytes = (const uint8_t *)cursor->rest.at;
     *value = encoding == ENCODING_BIG_ENDIAN ? scalar_read_big_endian(type, bytes) : scalar_read(type, bytes);

@@ -1,7 +1,6 @@
 // Where a record starts depends on all those before it. This finds the starts of blocks of records, so that
 // they can be read in parallel: by arithmetic where records are all alike, and otherwise by a quick walk.
 #include "base/memory.h"
-#include "formats/common/tasks.h"
 #include "formats/ply/cursor.h"
 #include "scene/polygon.h"
 
@@ -64,9 +63,9 @@ static bool walk_element(Table *table, Element *element, Cursor *cursor) {
             if (!walk_record(cursor, element, &block.triangle_count)) return false;
         block.bytes.end = cursor->rest.at;
         block.count = cursor->record - block.first;
-        source_consume(table->source, block.bytes.at, text_length(block.bytes));
+        input_consume(table->input, block.bytes.at, text_length(block.bytes));
         if (!add_block(table, element, block, cursor->error) ||
-            !source_check_cancelled(table->source, cursor->error))
+            !input_check_cancelled(table->input, cursor->error))
             return false;
     }
     return true;
@@ -80,7 +79,8 @@ typedef struct {
 } Alike;
 
 // If each record's lists are as long as the first's, then each record starts where arithmetic says.
-static bool check_alike(void *context, size_t index, Error *error) {
+static bool check_alike(void *context, size_t index, int worker, Error *error) {
+    (void)worker;
     const Alike *alike = context;
     size_t first = index * alike->per_block, count = alike->element->count - first;
     if (count > alike->per_block) count = alike->per_block;
@@ -96,7 +96,7 @@ static bool check_alike(void *context, size_t index, Error *error) {
         }
         cursor_skip_property(&model, property);
     }
-    source_consume(alike->table->source, records, count * alike->stride);
+    input_consume(alike->table->input, records, count * alike->stride);
     return !differences || error_set(error, "the records differ in length");
 }
 
@@ -117,7 +117,7 @@ static bool locate_binary(Table *table, Element *element, Cursor *cursor) {
     }
     size_t block_count = (element->count - 1) / alike.per_block + 1;
     if (held < element->count || element->kind == ELEMENT_STRIPS ||
-        (has_lists && !tasks_run(table->source, block_count, check_alike, &alike, cursor->error)))
+        (has_lists && !input_run_tasks(table->input, block_count, check_alike, &alike, cursor->error)))
         return walk_element(table, element, cursor);
 
     element->stride = alike.stride;
@@ -153,7 +153,7 @@ static bool check_end(Cursor *cursor, Scene *scene) {
 }
 
 bool table_locate(Table *table, Scene *scene, Error *error) {
-    progress_begin(table->source->def->progress, "counting", text_length(table->body));
+    progress_begin(table->input->def->progress, "counting", text_length(table->body));
     Cursor cursor = {.table = table, .rest = table->body, .error = error};
     for (Element *element = table->elements; element < table->elements + table->element_count; element++) {
         if (element->count == 0 || element->property_count == 0) continue;

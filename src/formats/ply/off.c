@@ -23,11 +23,10 @@ static bool take_keyword(Text *text, Variant *variant) {
 
 // The keyword is optional, and then three whole numbers come first. Only the extension can tell that from
 // a list of points.
-static Match probe(const Source *source) {
-    Text text = text_sample(source);
+static Match probe(const InputFile *input) {
+    Text text = text_sample(input);
     if (take_keyword(&text, &(Variant){0})) return MATCH_CERTAIN;
-    return reader_has_extension(source->path, "off") && is_digit(text_peek(&text)) ? MATCH_POSSIBLE
-                                                                                   : MATCH_NO;
+    return reader_has_extension(input->path, "off") && is_digit(text_peek(&text)) ? MATCH_POSSIBLE : MATCH_NO;
 }
 
 static bool add_values(Table *table, Role first, Role last, bool optional, Error *error) {
@@ -38,23 +37,23 @@ static bool add_values(Table *table, Role first, Role last, bool optional, Error
     return true;
 }
 
-static bool read_count(const Source *source, Text *text, const char *what, size_t *count, Error *error) {
+static bool read_count(const InputFile *input, Text *text, const char *what, size_t *count, Error *error) {
     text_skip_comments(text);
     const char *start = text->at;
     int64_t value = 0;
     bool ok = text_integer(text, &value) && value >= 0;
     *count = (size_t)value;
-    return ok || text_expected(source, start, what, error);
+    return ok || text_expected(input, start, what, error);
 }
 
 // A vertex is a position, a normal, a colour and texture coordinates. A face may end with a colour.
 static bool read_header(Table *table, Error *error) {
-    Text text = text_of(table->source);
+    Text text = text_of(table->input);
     Variant variant;
     bool has_keyword = take_keyword(&text, &variant);
     size_t vertices, faces;
-    if (!read_count(table->source, &text, has_keyword ? "the count of vertices" : "OFF", &vertices, error) ||
-        !read_count(table->source, &text, "the count of faces", &faces, error))
+    if (!read_count(table->input, &text, has_keyword ? "the count of vertices" : "OFF", &vertices, error) ||
+        !read_count(table->input, &text, "the count of faces", &faces, error))
         return false;
     text_line(&text);
     table->body = text;
@@ -67,8 +66,8 @@ static bool read_header(Table *table, Error *error) {
            add_values(table, ROLE_RED, ROLE_BLUE, true, error);
 }
 
-static bool read_off(const Source *source, Scene *scene, Error *error) {
-    Table table = {.source = source, .encoding = ENCODING_TEXT};
+static bool read_off(const InputFile *input, Scene *scene, Error *error) {
+    Table table = {.input = input, .encoding = ENCODING_TEXT};
     bool ok = read_header(&table, error) && table_read(&table, scene, error);
     table_release(&table);
     return ok;

@@ -82,8 +82,8 @@ static const Spelling list_roles[] = {{"vertex_indices", ROLE_CORNERS},
                                       {"texcoord", ROLE_CORNER_UVS},
                                       {NULL, ROLE_NONE}};
 
-static Match probe(const Source *source) {
-    Text text = text_of(source);
+static Match probe(const InputFile *input) {
+    Text text = text_of(input);
     if (text_length(text) > 64) text.end = text.at + 64;
     text_skip_space(&text);
     return text_is(text_word(&text), "ply") ? MATCH_CERTAIN : MATCH_NO;
@@ -99,7 +99,7 @@ static bool read_format(Ply *ply, Text line, Error *error) {
     else if (text_is(word, "binary_big_endian"))
         ply->table.encoding = ENCODING_BIG_ENDIAN;
     else
-        return text_expected(ply->table.source, word.at, "ascii, binary_little_endian or binary_big_endian",
+        return text_expected(ply->table.input, word.at, "ascii, binary_little_endian or binary_big_endian",
                              error);
     return true;
 }
@@ -108,7 +108,7 @@ static bool read_element(Table *table, Text line, Error *error) {
     Text name = text_word(&line), number = line;
     int64_t count;
     if (!text_integer(&line, &count) || count < 0)
-        return text_expected(table->source, number.at, "a count", error);
+        return text_expected(table->input, number.at, "a count", error);
     return table_add_element(table, (ElementKind)look_up(name, kinds), name, (size_t)count, error);
 }
 
@@ -116,7 +116,7 @@ static bool read_type(const Table *table, Text *line, ScalarType *type, Error *e
     Text word = text_word(line);
     *type = (ScalarType)look_up(word, types);
     return *type != SCALAR_NONE ||
-           text_expected(table->source, word.at, "a type such as float or uchar", error);
+           text_expected(table->input, word.at, "a type such as float or uchar", error);
 }
 
 static void set_colour_range(Element *element, Text name, ScalarType type) {
@@ -131,7 +131,7 @@ static void set_colour_range(Element *element, Text name, ScalarType type) {
 
 static bool read_property(Table *table, Text line, Error *error) {
     if (table->element_count == 0)
-        return text_error(table->source, line.at, error, "a property comes before any element");
+        return text_error(table->input, line.at, error, "a property comes before any element");
     Element *element = &table->elements[table->element_count - 1];
     Property property = {0};
     Text rest = line;
@@ -164,26 +164,26 @@ static bool read_comment(Ply *ply, Text line, Error *error) {
 // Binary data may start with the byte of an LF, which is no part of the CR before it unless the line above
 // ended with both.
 static void find_body(Table *table, Text last_line, Text rest) {
-    const Source *source = table->source;
+    const InputFile *input = table->input;
     bool ends_with_lone_cr = last_line.at[-1] == '\r' && rest.at - last_line.end == 2;
     if (table->encoding != ENCODING_TEXT)
-        rest = (Text){rest.at - ends_with_lone_cr, (const char *)source->bytes + source->size};
+        rest = (Text){rest.at - ends_with_lone_cr, (const char *)input->bytes + input->size};
     table->body = rest;
 }
 
 static bool read_header(Ply *ply, Error *error) {
     Table *table = &ply->table;
-    Text text = text_of(table->source);
+    Text text = text_of(table->input);
     text_skip_space(&text);
-    if (probe(table->source) == MATCH_NO) return text_expected(table->source, text.at, "ply", error);
+    if (probe(table->input) == MATCH_NO) return text_expected(table->input, text.at, "ply", error);
     text_line(&text);
     for (bool ok = true; ok;) {
-        if (text_is_empty(text)) return text_expected(table->source, text.at, "end_header", error);
+        if (text_is_empty(text)) return text_expected(table->input, text.at, "end_header", error);
         Text whole = text_line(&text), line = whole, word = text_word(&line);
         if (text_is(word, "end_header")) {
             find_body(table, whole, text);
             return ply->has_format ||
-                   text_error(table->source, word.at, error, "the header has no format line");
+                   text_error(table->input, word.at, error, "the header has no format line");
         }
         if (text_is(word, "format"))
             ok = read_format(ply, line, error);
@@ -196,13 +196,13 @@ static bool read_header(Ply *ply, Error *error) {
         // Old exporters sign their names on a line of their own, above the elements.
         else if (table->element_count > 0 && !text_is_empty(word) && !text_is(word, "obj_info") &&
                  *word.at != '#')
-            ok = text_expected(table->source, word.at, "element, property or end_header", error);
+            ok = text_expected(table->input, word.at, "element, property or end_header", error);
     }
     return false;
 }
 
 static bool add_materials(Ply *ply, Scene *scene, Error *error) {
-    if (!image_load_all(ply->table.source, ply->textures, ply->texture_count, scene, error)) return false;
+    if (!image_load_all(ply->table.input, ply->textures, ply->texture_count, scene, error)) return false;
     for (size_t i = 0; i < ply->texture_count; i++) {
         Material material = material_default();
         material.maps[MAP_BASE].texture = ply->textures[i].texture;
@@ -213,8 +213,8 @@ static bool add_materials(Ply *ply, Scene *scene, Error *error) {
     return true;
 }
 
-static bool read_ply(const Source *source, Scene *scene, Error *error) {
-    Ply ply = {.table = {.source = source}};
+static bool read_ply(const InputFile *input, Scene *scene, Error *error) {
+    Ply ply = {.table = {.input = input}};
     bool ok =
         read_header(&ply, error) && add_materials(&ply, scene, error) && table_read(&ply.table, scene, error);
     for (size_t i = 0; i < ply.texture_count; i++) free((char *)ply.textures[i].name);

@@ -6,7 +6,7 @@
 // The state of one task.
 typedef struct {
     Cursor cursor;
-    const Draft *draft;
+    const PolygonMesh *polygons;
     double values[ROLE_COUNT]; // of the record's properties that are not lists; NaN if absent
     size_t triangle, triangle_end;
     size_t corner_count; // of the record's polygon, which ends before `triangle`
@@ -16,24 +16,25 @@ typedef struct {
     bool has_colours, has_byte_colours;
 } Reading;
 
-static bool to_corner(const Reading *reading, double index, DraftCorner *corner) {
-    size_t count = reading->draft->counts[CORNER_POSITION];
+static bool to_corner(const Reading *reading, double index, PolygonCorner *corner) {
+    size_t count = reading->polygons->counts[CORNER_POSITION];
     bool exists = index >= 0 && index < (double)count && index == (uint32_t)index;
-    *corner = (DraftCorner){{exists ? (uint32_t)index : 0, NO_INDEX, NO_INDEX}};
+    *corner = (PolygonCorner){{exists ? (uint32_t)index : 0, NO_INDEX, NO_INDEX}};
     return exists ||
            cursor_error(&reading->cursor,
                         "vertex %.10g does not exist: they count from 0, and the file has %zu", index, count);
 }
 
-static bool add_triangle(Reading *reading, size_t place, DraftCorner a, DraftCorner b, DraftCorner c) {
+static bool add_triangle(Reading *reading, size_t place, PolygonCorner a, PolygonCorner b, PolygonCorner c) {
     if (reading->triangle == reading->triangle_end)
         return cursor_error(&reading->cursor, "the file changed while it was being read");
-    draft_write_fan(&reading->draft->primitives[PRIMITIVE_TRIANGLES], reading->triangle++, place, a, b, c);
+    polygon_mesh_write_fan(&reading->polygons->primitives[PRIMITIVE_TRIANGLES], reading->triangle++, place, a,
+                           b, c);
     return true;
 }
 
 static bool read_polygon(Reading *reading, ScalarType type, size_t length) {
-    DraftCorner first = {{0}}, previous = first, corner;
+    PolygonCorner first = {{0}}, previous = first, corner;
     for (size_t place = 0; place < length; place++, previous = corner) {
         double index;
         if (!cursor_value(&reading->cursor, type, &index) || !to_corner(reading, index, &corner))
@@ -49,7 +50,7 @@ static bool read_strips(Reading *reading, ScalarType type, size_t length) {
     Strip strip = {0};
     for (size_t i = 0; i < length; i++) {
         double index, triangle[3];
-        DraftCorner a, b, c;
+        PolygonCorner a, b, c;
         if (!cursor_value(&reading->cursor, type, &index)) return false;
         if (strip_advance(&strip, index, triangle) &&
             !(to_corner(reading, triangle[0], &a) && to_corner(reading, triangle[1], &b) &&
@@ -111,13 +112,14 @@ static void store_uv(float *uv, double u, double v) {
 }
 
 static void store_vertex(Reading *reading, size_t index) {
-    const Draft *draft = reading->draft;
-    origin_narrow(vector_at(reading, ROLE_X), draft->origin, draft->positions + 3 * index, &reading->exact);
-    if (draft->normals) vec3_to_floats(vector_at(reading, ROLE_NORMAL_X), draft->normals + 3 * index);
-    if (draft->colours) draft->colours[index] = record_colour(reading);
-    if (draft->intensities) draft->intensities[index] = (float)reading->values[ROLE_INTENSITY];
-    if (draft->uvs && !draft->primitives[PRIMITIVE_TRIANGLES].corners[CORNER_UV])
-        store_uv(draft->uvs + 2 * index, reading->values[ROLE_U], reading->values[ROLE_V]);
+    const PolygonMesh *polygons = reading->polygons;
+    origin_narrow(vector_at(reading, ROLE_X), polygons->origin, polygons->positions + 3 * index,
+                  &reading->exact);
+    if (polygons->normals) vec3_to_floats(vector_at(reading, ROLE_NORMAL_X), polygons->normals + 3 * index);
+    if (polygons->colours) polygons->colours[index] = record_colour(reading);
+    if (polygons->intensities) polygons->intensities[index] = (float)reading->values[ROLE_INTENSITY];
+    if (polygons->uvs && !polygons->primitives[PRIMITIVE_TRIANGLES].corners[CORNER_UV])
+        store_uv(polygons->uvs + 2 * index, reading->values[ROLE_U], reading->values[ROLE_V]);
 }
 
 // A polygon has room for three texture coordinates for each of its triangles, which is always enough.
@@ -126,13 +128,13 @@ static bool store_corner_uvs(Reading *reading, size_t first) {
     if (reading->corner_count < 3 || reading->corner_uv_count != 2 * reading->corner_count) return true;
     const Property *list = element->properties;
     while (list->role != ROLE_CORNER_UVS) list++;
-    uint32_t *corners = reading->draft->primitives[PRIMITIVE_TRIANGLES].corners[CORNER_UV] + 3 * first;
+    uint32_t *corners = reading->polygons->primitives[PRIMITIVE_TRIANGLES].corners[CORNER_UV] + 3 * first;
     for (size_t place = 0, index = 3 * first; place < reading->corner_count; place++, index++) {
         double u, v;
         if (!cursor_value(&reading->corner_uvs, list->type, &u) ||
             !cursor_value(&reading->corner_uvs, list->type, &v))
             return false;
-        store_uv(reading->draft->uvs + 2 * index, u, v);
+        store_uv(reading->polygons->uvs + 2 * index, u, v);
         if (place < 2) continue;
         *corners++ = (uint32_t)(3 * first);
         *corners++ = (uint32_t)index - 1;
@@ -142,7 +144,7 @@ static bool store_corner_uvs(Reading *reading, size_t first) {
 }
 
 static bool store_face(Reading *reading, size_t first, size_t material_count) {
-    const DraftPrimitives *triangles = &reading->draft->primitives[PRIMITIVE_TRIANGLES];
+    const PrimitiveList *triangles = &reading->polygons->primitives[PRIMITIVE_TRIANGLES];
     Pixel colour = triangles->colours ? record_colour(reading) : 0;
     double texture = reading->values[ROLE_TEXTURE];
     for (size_t i = first; i < reading->triangle; i++) {
@@ -154,9 +156,9 @@ static bool store_face(Reading *reading, size_t first, size_t material_count) {
 }
 
 static bool store_edge(Reading *reading, size_t index) {
-    const DraftPrimitives *lines = &reading->draft->primitives[PRIMITIVE_LINES];
+    const PrimitiveList *lines = &reading->polygons->primitives[PRIMITIVE_LINES];
     for (int end = 0; end < 2; end++) {
-        DraftCorner corner;
+        PolygonCorner corner;
         if (!to_corner(reading, reading->values[ROLE_EDGE_FROM + end], &corner)) return false;
         lines->corners[CORNER_POSITION][2 * index + (size_t)end] = corner.index[CORNER_POSITION];
     }
@@ -166,7 +168,7 @@ static bool store_edge(Reading *reading, size_t index) {
 
 static Reading start_reading(const Table *table, const Element *element, const Block *block, Error *error) {
     Reading reading = {.cursor = {table, element, {block->bytes.at, table->body.end}, block->first, error},
-                       .draft = &table->draft,
+                       .polygons = &table->polygons,
                        .triangle = block->first_triangle,
                        .triangle_end = block->first_triangle + block->triangle_count,
                        .exact = bounds_empty()};
@@ -210,24 +212,24 @@ static ptrdiff_t find_run(const Element *element, Role first, size_t count, Scal
 // They return false for a block that needs read_any_block().
 static bool copy_vertices(RecordsJob *job, Block *block) {
     const Element *element = job->element;
-    const Draft *draft = &job->table->draft;
+    const PolygonMesh *polygons = &job->table->polygons;
     ptrdiff_t position = find_run(element, ROLE_X, 3, SCALAR_FLOAT32);
     ptrdiff_t normal = find_run(element, ROLE_NORMAL_X, 3, SCALAR_FLOAT32);
     ptrdiff_t colour = find_run(element, ROLE_RED, 3, SCALAR_UINT8);
-    if (position < 0 || (draft->normals && normal < 0) || (draft->colours && colour < 0) ||
-        draft->intensities || (draft->uvs && element_has(element, ROLE_U, ROLE_V)))
+    if (position < 0 || (polygons->normals && normal < 0) || (polygons->colours && colour < 0) ||
+        polygons->intensities || (polygons->uvs && element_has(element, ROLE_U, ROLE_V)))
         return false;
     const uint8_t *records = (const uint8_t *)block->bytes.at;
     size_t stride = element->stride, first = block->first, count = block->count;
-    float *positions = draft->positions + 3 * first;
+    float *positions = polygons->positions + 3 * first;
     for (size_t i = 0; i < count; i++)
         memcpy(positions + 3 * i, records + i * stride + position, 3 * sizeof(float));
-    block->exact = origin_shift(positions, count, draft->origin);
-    for (size_t i = 0; draft->normals && i < count; i++)
-        memcpy(draft->normals + 3 * (first + i), records + i * stride + normal, 3 * sizeof(float));
-    for (size_t i = 0; draft->colours && i < count; i++) {
+    block->exact = origin_shift(positions, count, polygons->origin);
+    for (size_t i = 0; polygons->normals && i < count; i++)
+        memcpy(polygons->normals + 3 * (first + i), records + i * stride + normal, 3 * sizeof(float));
+    for (size_t i = 0; polygons->colours && i < count; i++) {
         const uint8_t *rgb = records + i * stride + colour;
-        draft->colours[first + i] = pixel_from_bytes(rgb[0], rgb[1], rgb[2], 255);
+        polygons->colours[first + i] = pixel_from_bytes(rgb[0], rgb[1], rgb[2], 255);
     }
     job->has_colours = true;
     return true;
@@ -235,8 +237,8 @@ static bool copy_vertices(RecordsJob *job, Block *block) {
 
 static bool copy_triangles(const RecordsJob *job, const Block *block) {
     const Property *list = job->element->properties;
-    const Draft *draft = &job->table->draft;
-    const DraftPrimitives *triangles = &draft->primitives[PRIMITIVE_TRIANGLES];
+    const PolygonMesh *polygons = &job->table->polygons;
+    const PrimitiveList *triangles = &polygons->primitives[PRIMITIVE_TRIANGLES];
     if (list->role != ROLE_CORNERS || (list->type != SCALAR_INT32 && list->type != SCALAR_UINT32) ||
         block->triangle_count != block->count || triangles->colours || triangles->groups ||
         triangles->corners[CORNER_UV])
@@ -246,10 +248,11 @@ static bool copy_triangles(const RecordsJob *job, const Block *block) {
     uint32_t *indices = triangles->corners[CORNER_POSITION] + 3 * block->first_triangle, highest = 0;
     for (size_t i = 0; i < count; i++) memcpy(indices + 3 * i, lists + i * stride, 3 * sizeof *indices);
     for (size_t i = 0; i < 3 * count; i++) highest = indices[i] > highest ? indices[i] : highest;
-    return highest < draft->counts[CORNER_POSITION];
+    return highest < polygons->counts[CORNER_POSITION];
 }
 
-bool records_read_block(void *context, size_t index, Error *error) {
+bool records_read_block(void *context, size_t index, int worker, Error *error) {
+    (void)worker;
     RecordsJob *job = context;
     const Element *element = job->element;
     Block *block = &element->blocks[index];
@@ -257,7 +260,7 @@ bool records_read_block(void *context, size_t index, Error *error) {
         job->table->encoding == ENCODING_LITTLE_ENDIAN && element->stride > 0 &&
         (element->kind == ELEMENT_VERTICES ? copy_vertices(job, block) : copy_triangles(job, block));
     bool ok = copied || read_any_block(job, block, error);
-    source_consume(job->table->source, block->bytes.at, text_length(block->bytes));
+    input_consume(job->table->input, block->bytes.at, text_length(block->bytes));
     return ok;
 }
 

@@ -1,4 +1,4 @@
-// Reading the blocks of one element into the table's draft, whose arrays say what is wanted.
+// Reading the blocks of one element into the table's polygon mesh, whose arrays say what is wanted.
 #pragma once
 
 #include "formats/ply/table.h"
@@ -11,7 +11,7 @@ typedef struct {
 } RecordsJob;
 
 // A task on a RecordsJob.
-bool records_read_block(void *context, size_t index, Error *error);
+bool records_read_block(void *context, size_t index, int worker, Error *error);
 
 // Looks at the first vertices.
 Vec3 records_choose_origin(const Table *table, const Element *vertices);

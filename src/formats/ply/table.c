@@ -1,7 +1,6 @@
 #include "formats/ply/table.h"
 
 #include "base/memory.h"
-#include "formats/common/tasks.h"
 #include "formats/ply/records.h"
 
 Element *table_find(const Table *table, ElementKind kind) {
@@ -40,7 +39,7 @@ void table_release(Table *table) {
         free(table->elements[i].blocks);
     }
     free(table->elements);
-    draft_release(&table->draft);
+    polygon_mesh_release(&table->polygons);
 }
 
 static bool has(const Element *element, Role first, Role last) {
@@ -48,9 +47,9 @@ static bool has(const Element *element, Role first, Role last) {
 }
 
 static bool allocate(Table *table, const Scene *scene) {
-    Draft *draft = &table->draft;
-    DraftPrimitives *triangles = &draft->primitives[PRIMITIVE_TRIANGLES],
-                    *lines = &draft->primitives[PRIMITIVE_LINES];
+    PolygonMesh *polygons = &table->polygons;
+    PrimitiveList *triangles = &polygons->primitives[PRIMITIVE_TRIANGLES],
+                  *lines = &polygons->primitives[PRIMITIVE_LINES];
     const Element *vertices = table_find(table, ELEMENT_VERTICES), *faces = table_find(table, ELEMENT_FACES);
     bool textured = scene->texture_count > 0 && triangles->count > 0;
     bool corner_uvs = textured && has(faces, ROLE_CORNER_UVS, ROLE_CORNER_UVS);
@@ -61,28 +60,33 @@ static bool allocate(Table *table, const Scene *scene) {
         has(faces, ROLE_RED, ROLE_BLUE) || has(table_find(table, ELEMENT_STRIPS), ROLE_RED, ROLE_BLUE);
     bool is_cloud = triangles->count + lines->count == 0;
     size_t count = vertices->count;
-    draft->counts[CORNER_NORMAL] = count;
-    draft->counts[CORNER_UV] = corner_uvs ? 3 * triangles->count : count;
-    return draft_allocate(&draft->positions, true, count, 3 * sizeof(float)) &&
-           draft_allocate(&draft->normals, has(vertices, ROLE_NORMAL_X, ROLE_NORMAL_Z), count,
-                          3 * sizeof(float)) &&
-           draft_allocate(&draft->colours, coloured && !(corner_uvs || vertex_uvs), count, sizeof(Pixel)) &&
-           draft_allocate(&draft->intensities, is_cloud && has(vertices, ROLE_INTENSITY, ROLE_INTENSITY),
-                          count, sizeof(float)) &&
-           draft_allocate(&draft->uvs, corner_uvs || vertex_uvs, draft->counts[CORNER_UV],
-                          2 * sizeof(float)) &&
-           draft_allocate(&triangles->corners[CORNER_POSITION], true, triangles->count,
-                          3 * sizeof(uint32_t)) &&
-           draft_allocate(&triangles->corners[CORNER_UV], corner_uvs, triangles->count,
-                          3 * sizeof(uint32_t)) &&
-           draft_allocate(&triangles->hidden_edges, faces && faces->has_polygons, triangles->count, 1) &&
-           draft_allocate(&triangles->colours, face_colours && !textured, triangles->count, sizeof(Pixel)) &&
-           draft_allocate(&triangles->groups, scene->material_count > 1, triangles->count,
-                          sizeof(uint32_t)) &&
-           draft_allocate(&lines->corners[CORNER_POSITION], true, lines->count, 2 * sizeof(uint32_t)) &&
-           draft_allocate(&lines->colours,
-                          has(table_find(table, ELEMENT_EDGES), ROLE_RED, ROLE_BLUE) && !coloured,
-                          lines->count, sizeof(Pixel));
+    polygons->counts[CORNER_NORMAL] = count;
+    polygons->counts[CORNER_UV] = corner_uvs ? 3 * triangles->count : count;
+    return polygon_mesh_allocate(&polygons->positions, true, count, 3 * sizeof(float)) &&
+           polygon_mesh_allocate(&polygons->normals, has(vertices, ROLE_NORMAL_X, ROLE_NORMAL_Z), count,
+                                 3 * sizeof(float)) &&
+           polygon_mesh_allocate(&polygons->colours, coloured && !(corner_uvs || vertex_uvs), count,
+                                 sizeof(Pixel)) &&
+           polygon_mesh_allocate(&polygons->intensities,
+                                 is_cloud && has(vertices, ROLE_INTENSITY, ROLE_INTENSITY), count,
+                                 sizeof(float)) &&
+           polygon_mesh_allocate(&polygons->uvs, corner_uvs || vertex_uvs, polygons->counts[CORNER_UV],
+                                 2 * sizeof(float)) &&
+           polygon_mesh_allocate(&triangles->corners[CORNER_POSITION], true, triangles->count,
+                                 3 * sizeof(uint32_t)) &&
+           polygon_mesh_allocate(&triangles->corners[CORNER_UV], corner_uvs, triangles->count,
+                                 3 * sizeof(uint32_t)) &&
+           polygon_mesh_allocate(&triangles->hidden_edges, faces && faces->has_polygons, triangles->count,
+                                 1) &&
+           polygon_mesh_allocate(&triangles->colours, face_colours && !textured, triangles->count,
+                                 sizeof(Pixel)) &&
+           polygon_mesh_allocate(&triangles->groups, scene->material_count > 1, triangles->count,
+                                 sizeof(uint32_t)) &&
+           polygon_mesh_allocate(&lines->corners[CORNER_POSITION], true, lines->count,
+                                 2 * sizeof(uint32_t)) &&
+           polygon_mesh_allocate(&lines->colours,
+                                 has(table_find(table, ELEMENT_EDGES), ROLE_RED, ROLE_BLUE) && !coloured,
+                                 lines->count, sizeof(Pixel));
 }
 
 // Sets `has_colours` if any record has a colour.
@@ -91,11 +95,11 @@ static bool read_element(const Table *table, ElementKind kind, const Scene *scen
     Element *element = table_find(table, kind);
     if (!element) return true;
     RecordsJob job = {.table = table, .element = element, .material_count = scene->material_count};
-    if (!tasks_run(table->source, element->block_count, records_read_block, &job, error)) return false;
+    if (!input_run_tasks(table->input, element->block_count, records_read_block, &job, error)) return false;
     *has_colours |= job.has_colours;
     if (!job.has_byte_colours || !element->colour_scale_is_guess) return true;
     element->colour_scale = 1.0 / 255;
-    return tasks_run(table->source, element->block_count, records_read_block, &job, error);
+    return input_run_tasks(table->input, element->block_count, records_read_block, &job, error);
 }
 
 static bool check_roles(const Table *table, Error *error) {
@@ -111,19 +115,19 @@ static bool check_roles(const Table *table, Error *error) {
 
 bool table_read(Table *table, Scene *scene, Error *error) {
     if (!check_roles(table, error) || !table_locate(table, scene, error)) return false;
-    Draft *draft = &table->draft;
-    DraftPrimitives *triangles = &draft->primitives[PRIMITIVE_TRIANGLES];
+    PolygonMesh *polygons = &table->polygons;
+    PrimitiveList *triangles = &polygons->primitives[PRIMITIVE_TRIANGLES];
     const Element *vertices = table_find(table, ELEMENT_VERTICES), *edges = table_find(table, ELEMENT_EDGES);
     // Beside faces, edges only carry data about the faces' sides.
     bool draws_edges = table->triangle_count == 0 && has(edges, ROLE_EDGE_FROM, ROLE_EDGE_TO);
-    draft->counts[CORNER_POSITION] = vertices->count;
-    draft->primitives[PRIMITIVE_LINES].count = draws_edges ? edges->count : 0;
+    polygons->counts[CORNER_POSITION] = vertices->count;
+    polygons->primitives[PRIMITIVE_LINES].count = draws_edges ? edges->count : 0;
     triangles->count = table->triangle_count;
-    if (!draft_check_counts(draft, error)) return false;
+    if (!polygon_mesh_check_counts(polygons, error)) return false;
     if (!allocate(table, scene)) return error_out_of_memory(error);
-    draft->origin = records_choose_origin(table, vertices);
+    polygons->origin = records_choose_origin(table, vertices);
 
-    progress_begin(table->source->def->progress, "reading", text_length(table->body));
+    progress_begin(table->input->def->progress, "reading", text_length(table->body));
     bool face_colours = false, other_colours = false;
     if (!read_element(table, ELEMENT_VERTICES, scene, &other_colours, error) ||
         !read_element(table, ELEMENT_FACES, scene, &face_colours, error) ||
@@ -134,8 +138,8 @@ bool table_read(Table *table, Scene *scene, Error *error) {
         free(triangles->colours);
         triangles->colours = NULL;
     }
-    draft->exact = bounds_empty();
+    polygons->exact = bounds_empty();
     for (size_t i = 0; i < vertices->block_count; i++)
-        draft->exact = bounds_union(draft->exact, vertices->blocks[i].exact);
-    return draft_finish(draft, table->source, scene, error);
+        polygons->exact = bounds_union(polygons->exact, vertices->blocks[i].exact);
+    return polygon_mesh_finish(polygons, table->input, scene, error);
 }

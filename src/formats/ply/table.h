@@ -2,8 +2,8 @@
 // ply.c and off.c read the headers, and the rest of this folder reads the records of either.
 #pragma once
 
-#include "formats/common/draft.h"
-#include "formats/common/scalar.h"
+#include "base/scalar.h"
+#include "formats/common/polygon_mesh.h"
 #include "formats/common/text.h"
 
 enum { TABLE_MAX_ELEMENTS = 256, TABLE_MAX_PROPERTIES = 4096 };
@@ -75,13 +75,13 @@ typedef struct {
 typedef enum { ENCODING_TEXT, ENCODING_LITTLE_ENDIAN, ENCODING_BIG_ENDIAN } Encoding;
 
 typedef struct {
-    const Source *source;
+    const InputFile *input;
     Encoding encoding;
     Text body;
     Element *elements;
     size_t element_count, element_capacity;
     size_t triangle_count;
-    Draft draft;
+    PolygonMesh polygons;
 } Table;
 
 static inline bool element_has(const Element *element, Role first, Role last) {

@@ -35,15 +35,15 @@ typedef struct {
     uint64_t count;
 } Header;
 
-static Match probe(const Source *source) {
-    return source->size >= 4 && memcmp(source->bytes, "LASF", 4) == 0 ? MATCH_CERTAIN : MATCH_NO;
+static Match probe(const InputFile *input) {
+    return input->size >= 4 && memcmp(input->bytes, "LASF", 4) == 0 ? MATCH_CERTAIN : MATCH_NO;
 }
 
-static bool read_header(const Source *source, Header *header, Error *error) {
-    const uint8_t *bytes = source->bytes;
-    if (!probe(source)) return error_set(error, "offset 0: expected \"LASF\", as a LAS point cloud starts");
-    if (source->size < SHORTEST_HEADER)
-        return error_set(error, "offset %zu: cut short in the header", source->size);
+static bool read_header(const InputFile *input, Header *header, Error *error) {
+    const uint8_t *bytes = input->bytes;
+    if (!probe(input)) return error_set(error, "offset 0: expected \"LASF\", as a LAS point cloud starts");
+    if (input->size < SHORTEST_HEADER)
+        return error_set(error, "offset %zu: cut short in the header", input->size);
     if (bytes[VERSION_MAJOR] != 1)
         return error_set(error, "offset %d: expected LAS version 1, found %d.%d", VERSION_MAJOR,
                          bytes[VERSION_MAJOR], bytes[VERSION_MINOR]);
@@ -52,8 +52,8 @@ static bool read_header(const Source *source, Header *header, Error *error) {
                        .format = bytes[POINT_FORMAT],
                        .count = SCALAR_AT(uint32_t, bytes + SHORT_COUNT)};
     size_t size = header->size = SCALAR_AT(uint16_t, bytes + HEADER_SIZE);
-    if (header->start > source->size)
-        return error_set(error, "offset %zu: cut short before the points, which start at %zu", source->size,
+    if (header->start > input->size)
+        return error_set(error, "offset %zu: cut short before the points, which start at %zu", input->size,
                          header->start);
     if (header->start < size || size < SHORTEST_HEADER)
         return error_set(error, "offset %d: a header of %zu bytes does not fit points that start at %zu",
@@ -71,21 +71,21 @@ static bool read_header(const Source *source, Header *header, Error *error) {
 }
 
 // Later versions may keep other data after the points.
-static size_t points_end(const Source *source, const Header *header) {
-    size_t end = source->size;
+static size_t points_end(const InputFile *input, const Header *header) {
+    size_t end = input->size;
     for (size_t at = WAVEFORMS_START; at <= EXTENDED_RECORDS_START && at + 8 <= header->size; at += 8) {
-        uint64_t start = SCALAR_AT(uint64_t, source->bytes + at);
+        uint64_t start = SCALAR_AT(uint64_t, input->bytes + at);
         if (start >= header->start && start < end) end = start;
     }
     return end;
 }
 
-static bool check_count(const Source *source, Header *header, Scene *scene, Error *error) {
-    size_t fit = (source->size - header->start) / header->record_size;
+static bool check_count(const InputFile *input, Header *header, Scene *scene, Error *error) {
+    size_t fit = (input->size - header->start) / header->record_size;
     if (header->count > fit)
-        return error_set(error, "offset %zu: cut short after %zu of %" PRIu64 " points", source->size, fit,
+        return error_set(error, "offset %zu: cut short after %zu of %" PRIu64 " points", input->size, fit,
                          header->count);
-    size_t room = points_end(source, header) - header->start;
+    size_t room = points_end(input, header) - header->start;
     fit = room / header->record_size;
     // A program that streams its output cannot go back to fill in the count.
     if (header->count == 0 && fit > 0 && room % header->record_size == 0) {
@@ -93,15 +93,14 @@ static bool check_count(const Source *source, Header *header, Scene *scene, Erro
         scene_warn(scene, "the header counts no points; the file's size gives %zu", fit);
     }
     if (header->count == 0) return error_set(error, "the header counts no points");
-    point_records_warn_of_rest(source->bytes + header->start, room, header->count, header->record_size,
-                               scene);
+    point_records_warn_of_rest(input->bytes + header->start, room, header->count, header->record_size, scene);
     return true;
 }
 
-static bool read_las(const Source *source, Scene *scene, Error *error) {
+static bool read_las(const InputFile *input, Scene *scene, Error *error) {
     Header header = {.record_size = formats[0].size};
-    if (!read_header(source, &header, error) || !check_count(source, &header, scene, error)) return false;
-    const uint8_t *first = source->bytes + header.start;
+    if (!read_header(input, &header, error) || !check_count(input, &header, scene, error)) return false;
+    const uint8_t *first = input->bytes + header.start;
     size_t stride = header.record_size, colour = formats[header.format].colour;
     Records records = {.count = header.count, .in_file = first};
     records.columns[POINT_INTENSITY] = (RecordColumn){first + INTENSITY, stride, SCALAR_UINT16};
@@ -110,14 +109,14 @@ static bool read_las(const Source *source, Scene *scene, Error *error) {
         if (colour)
             records.columns[POINT_RED + axis] =
                 (RecordColumn){first + colour + 2 * axis, stride, SCALAR_UINT16};
-        records.scale[axis] = SCALAR_AT(double, source->bytes + SCALES + 8 * axis);
-        records.offset[axis] = SCALAR_AT(double, source->bytes + OFFSETS + 8 * axis);
+        records.scale[axis] = SCALAR_AT(double, input->bytes + SCALES + 8 * axis);
+        records.offset[axis] = SCALAR_AT(double, input->bytes + OFFSETS + 8 * axis);
         if (!isnormal(records.scale[axis]) || !isfinite(records.offset[axis]))
             return error_set(error, "offset %zu: the scale or offset of %c is unusable", SCALES + 8 * axis,
                              "xyz"[axis]);
     }
     scene->up = (Vec3){0, 0, 1};
-    return point_records_read(&records, source, scene, error);
+    return point_records_read(&records, input, scene, error);
 }
 
 const Reader las_reader = {{"las", "LAS point cloud", "las", "application/vnd.las"}, probe, read_las};

@@ -81,13 +81,13 @@ bool point_sink_open(PointSink *sink, size_t count, size_t task_count, FieldSet 
     return true;
 }
 
-bool point_sink_close(PointSink *sink, bool ok, const Source *source, Scene *scene, Error *error) {
+bool point_sink_close(PointSink *sink, bool ok, const InputFile *input, Scene *scene, Error *error) {
     Bounds bounds = bounds_empty();
     for (size_t i = 0; ok && i < sink->task_count; i++) bounds = bounds_union(bounds, sink->bounds[i]);
     sink->cloud.mesh.bounds = bounds;
     ok = ok &&
          (!bounds_is_empty(bounds) || error_set(error, "the file holds no point with finite coordinates")) &&
-         cloud_add(scene, &sink->cloud, source->def->pool, error);
+         cloud_add(scene, &sink->cloud, input->def->pool, error);
     cloud_release(&sink->cloud);
     free(sink->bounds);
     return ok;

@@ -53,7 +53,7 @@ typedef struct {
 bool point_sink_open(PointSink *sink, size_t count, size_t task_count, FieldSet fields,
                      const PointSurvey *survey, Error *error);
 // Adds the cloud to the scene if `ok`, and releases the sink either way.
-bool point_sink_close(PointSink *sink, bool ok, const Source *source, Scene *scene, Error *error);
+bool point_sink_close(PointSink *sink, bool ok, const InputFile *input, Scene *scene, Error *error);
 
 static inline uint32_t point_channel(double value) {
     return value >= 255 ? 255 : value > 0 ? (uint32_t)lrint(value) : 0;

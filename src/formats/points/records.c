@@ -1,12 +1,10 @@
 #include "formats/points/records.h"
 
-#include "formats/common/tasks.h"
-
 enum { SURVEYED_POINTS = 1024, POINTS_PER_TASK = 1 << 16 };
 
 typedef struct {
     const Records *records;
-    const Source *source;
+    const InputFile *input;
     PointField present[POINT_FIELD_COUNT];
     size_t present_count;
     PointSink sink;
@@ -22,7 +20,8 @@ static inline void decode(const Job *job, size_t index, Point *point) {
         point->values[axis] = point->values[axis] * records->scale[axis] + records->offset[axis];
 }
 
-static bool read_run(void *context, size_t index, Error *error) {
+static bool read_run(void *context, size_t index, int worker, Error *error) {
+    (void)worker;
     (void)error;
     const Job *job = context;
     size_t begin = index * POINTS_PER_TASK, left = job->records->count - begin;
@@ -36,12 +35,12 @@ static bool read_run(void *context, size_t index, Error *error) {
     job->sink.bounds[index] = bounds;
     size_t stride = job->records->columns[POINT_X].stride;
     if (job->records->in_file)
-        source_consume(job->source, job->records->in_file + begin * stride, (end - begin) * stride);
+        input_consume(job->input, job->records->in_file + begin * stride, (end - begin) * stride);
     return true;
 }
 
-bool point_records_read(const Records *records, const Source *source, Scene *scene, Error *error) {
-    Job job = {.records = records, .source = source};
+bool point_records_read(const Records *records, const InputFile *input, Scene *scene, Error *error) {
+    Job job = {.records = records, .input = input};
     FieldSet fields = 0;
     for (PointField field = 0; field < POINT_FIELD_COUNT; field++) {
         if (!records->columns[field].first) continue;
@@ -56,8 +55,8 @@ bool point_records_read(const Records *records, const Source *source, Scene *sce
     }
     size_t task_count = (records->count + POINTS_PER_TASK - 1) / POINTS_PER_TASK;
     bool ok = point_sink_open(&job.sink, records->count, task_count, fields, &survey, error) &&
-              tasks_run(source, task_count, read_run, &job, error);
-    return point_sink_close(&job.sink, ok, source, scene, error);
+              input_run_tasks(input, task_count, read_run, &job, error);
+    return point_sink_close(&job.sink, ok, input, scene, error);
 }
 
 void point_records_warn_of_rest(const uint8_t *first, size_t size, size_t count, size_t stride,

@@ -1,7 +1,7 @@
 // Points in binary, where each field of each point lies at a place that can be worked out.
 #pragma once
 
-#include "formats/common/scalar.h"
+#include "base/scalar.h"
 #include "formats/points/point.h"
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     const uint8_t *in_file;     // the first record, if they follow each other in the source's own bytes
 } Records;
 
-bool point_records_read(const Records *records, const Source *source, Scene *scene, Error *error);
+bool point_records_read(const Records *records, const InputFile *input, Scene *scene, Error *error);
 
 // Warns if the `size` bytes at `first` hold a record or more after the `count` that the header declares.
 // Zeros are only padding.

@@ -2,8 +2,7 @@
 #include "formats/points/table.h"
 
 #include "base/memory.h"
-#include "formats/common/scalar.h"
-#include "formats/common/tasks.h"
+#include "base/scalar.h"
 
 typedef struct {
     Text cell;
@@ -18,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const PointTable *table;
-    const Source *source;
+    const InputFile *input;
     Chunk *chunks;
     PointSink sink;
 } Job;
@@ -91,7 +90,7 @@ static inline bool parse_row(const PointTable *table, Text line, Point *point, F
     return true;
 }
 
-static bool report(const PointTable *table, const Source *source, const Fault *fault, Error *error) {
+static bool report(const PointTable *table, const InputFile *input, const Fault *fault, Error *error) {
     static const char *const names[POINT_FIELD_COUNT] = {"x",
                                                          "y",
                                                          "z",
@@ -107,29 +106,31 @@ static bool report(const PointTable *table, const Source *source, const Fault *f
     const char *name = names[fault->column.field];
     size_t column = fault->column.index + 1, length = text_length(fault->cell);
     if (length == 0)
-        return text_error(source, fault->cell.at, error, "expected %s in column %zu, found %s", name, column,
+        return text_error(input, fault->cell.at, error, "expected %s in column %zu, found %s", name, column,
                           fault->missing ? "the end of the line" : "an empty cell");
     double ignored;
     const char *form = !cell_number(fault->cell, 0, &ignored) ? ""
                        : table->dialect.decimal_mark == ','   ? " with a decimal comma like the others"
                                                               : " with a decimal point like the others";
-    return text_error(source, fault->cell.at, error, "expected a number%s for %s in column %zu, found '%.*s'",
+    return text_error(input, fault->cell.at, error, "expected a number%s for %s in column %zu, found '%.*s'",
                       form, name, column, length < LONGEST_QUOTE ? (int)length : LONGEST_QUOTE,
                       fault->cell.at);
 }
 
-static bool count_chunk(void *context, size_t index, Error *error) {
+static bool count_chunk(void *context, size_t index, int worker, Error *error) {
+    (void)worker;
     (void)error;
     const Job *job = context;
     Text whole = text_chunk(job->table->rows, index), rest = whole;
     Chunk chunk = {0};
     for (Text line; next_row(job->table, &rest, &line, &chunk.declared);) chunk.count++;
     job->chunks[index] = chunk;
-    source_consume(job->source, whole.at, text_length(whole));
+    input_consume(job->input, whole.at, text_length(whole));
     return true;
 }
 
-static bool parse_chunk(void *context, size_t index, Error *error) {
+static bool parse_chunk(void *context, size_t index, int worker, Error *error) {
+    (void)worker;
     const Job *job = context;
     const Chunk *chunk = &job->chunks[index];
     Text whole = text_chunk(job->table->rows, index), rest = whole, line;
@@ -139,16 +140,16 @@ static bool parse_chunk(void *context, size_t index, Error *error) {
     for (size_t i = 0; i < chunk->count && next_row(job->table, &rest, &line, &ignored); i++) {
         Fault fault;
         if (!parse_row(job->table, line, &point, &fault))
-            return report(job->table, job->source, &fault, error);
+            return report(job->table, job->input, &fault, error);
         point_store(&job->sink, chunk->first + i, &point, &bounds);
     }
     job->sink.bounds[index] = bounds;
-    source_consume(job->source, whole.at, text_length(whole));
+    input_consume(job->input, whole.at, text_length(whole));
     return true;
 }
 
 // Fails early if the very first row is wrong, as it is in a file of some other kind.
-static bool survey_rows(const PointTable *table, const Source *source, PointSurvey *survey, Error *error) {
+static bool survey_rows(const PointTable *table, const InputFile *input, PointSurvey *survey, Error *error) {
     Text rows[TABLE_SAMPLES];
     for (size_t i = 0, count = point_table_sample(table, rows); i < count; i++) {
         Point point = {{0}};
@@ -156,7 +157,7 @@ static bool survey_rows(const PointTable *table, const Source *source, PointSurv
         if (parse_row(table, rows[i], &point, &fault))
             point_survey_add(survey, &point);
         else if (i == 0)
-            return report(table, source, &fault, error);
+            return report(table, input, &fault, error);
     }
     return true;
 }
@@ -164,7 +165,7 @@ static bool survey_rows(const PointTable *table, const Source *source, PointSurv
 static bool count_rows(Job *job, size_t *count, Scene *scene, Error *error) {
     const PointTable *table = job->table;
     size_t chunk_count = text_chunk_count(table->rows);
-    if (!tasks_run(job->source, chunk_count, count_chunk, job, error)) return false;
+    if (!input_run_tasks(job->input, chunk_count, count_chunk, job, error)) return false;
     double declared = (double)table->declared;
     for (Chunk *chunk = job->chunks; chunk < job->chunks + chunk_count; chunk++) {
         chunk->first = *count;
@@ -172,22 +173,22 @@ static bool count_rows(Job *job, size_t *count, Scene *scene, Error *error) {
         declared += chunk->declared;
     }
     if (declared > (double)*count)
-        return text_error(job->source, table->rows.end, error, "cut short after %zu of %.0f points", *count,
+        return text_error(job->input, table->rows.end, error, "cut short after %zu of %.0f points", *count,
                           declared);
     if (declared >= 0 && declared < (double)*count)
         scene_warn(scene, "the file counts %.0f points but holds %zu", declared, *count);
     return true;
 }
 
-bool point_table_read(const PointTable *table, const Source *source, Scene *scene, Error *error) {
+bool point_table_read(const PointTable *table, const InputFile *input, Scene *scene, Error *error) {
     size_t chunk_count = text_chunk_count(table->rows), count = 0;
-    Job job = {.table = table, .source = source, .chunks = memory_zeroed(chunk_count, sizeof(Chunk))};
+    Job job = {.table = table, .input = input, .chunks = memory_zeroed(chunk_count, sizeof(Chunk))};
     if (!job.chunks) return error_out_of_memory(error);
-    progress_begin(source->def->progress, "reading", 2 * text_length(table->rows));
+    progress_begin(input->def->progress, "reading", 2 * text_length(table->rows));
     PointSurvey survey = {0};
-    bool ok = survey_rows(table, source, &survey, error) && count_rows(&job, &count, scene, error) &&
+    bool ok = survey_rows(table, input, &survey, error) && count_rows(&job, &count, scene, error) &&
               point_sink_open(&job.sink, count, chunk_count, table->fields, &survey, error) &&
-              tasks_run(source, chunk_count, parse_chunk, &job, error);
+              input_run_tasks(input, chunk_count, parse_chunk, &job, error);
     free(job.chunks);
-    return point_sink_close(&job.sink, ok, source, scene, error);
+    return point_sink_close(&job.sink, ok, input, scene, error);
 }

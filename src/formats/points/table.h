@@ -29,4 +29,4 @@ enum { TABLE_SAMPLES = 256, TABLE_FIRST_SAMPLES = 32 };
 // Picks the first rows and then some from all over the table, and returns how many.
 size_t point_table_sample(const PointTable *table, Text rows[TABLE_SAMPLES]);
 
-bool point_table_read(const PointTable *table, const Source *source, Scene *scene, Error *error);
+bool point_table_read(const PointTable *table, const InputFile *input, Scene *scene, Error *error);

@@ -75,10 +75,10 @@ static bool study_opening(Text text, Opening *opening) {
 }
 
 // Many formats are mostly numbers, and a damaged file of theirs must not pass for points.
-static Match probe(const Source *source) {
-    bool is_own = reader_has_extension(source->path, EXTENSIONS);
+static Match probe(const InputFile *input) {
+    bool is_own = reader_has_extension(input->path, EXTENSIONS);
     Opening opening;
-    if ((!is_own && load_knows_extension(source->path)) || !study_opening(text_sample(source), &opening))
+    if ((!is_own && load_knows_extension(input->path)) || !study_opening(text_sample(input), &opening))
         return MATCH_NO;
     bool has_keyword = opening.pattern.dialect.separator == ' ' && !(opening.pattern.numeric & 1);
     return is_own || (!has_keyword && 2 * opening.row_count >= opening.line_count) ? MATCH_POSSIBLE
@@ -112,11 +112,12 @@ static char find_decimal_mark(const PointTable *table) {
 }
 
 // Decimal commas between commas make more numbers than the header has names.
-static bool check_width(const PointTable *table, const Source *source, const Pattern *typical, Error *error) {
+static bool check_width(const PointTable *table, const InputFile *input, const Pattern *typical,
+                        Error *error) {
     size_t names = pattern_with(table->header, ',').cell_count;
     if (table->dialect.separator != ',' || names >= COLUMNS_MAX || !(typical->numeric >> names)) return true;
     return text_error(
-        source, table->header.at, error,
+        input, table->header.at, error,
         "the header names %zu columns but rows have %zu; with decimal commas, separate columns by semicolons",
         names, typical->cell_count);
 }
@@ -138,8 +139,8 @@ static bool find_header(PointTable *table, const Opening *opening, size_t first_
     return false;
 }
 
-static bool read_xyz(const Source *source, Scene *scene, Error *error) {
-    Text text = text_of(source);
+static bool read_xyz(const InputFile *input, Scene *scene, Error *error) {
+    Text text = text_of(input);
     Opening opening;
     if (!study_opening(text, &opening))
         return error_set(error, "lines 1 to %d: expected rows of at least three numbers, for x, y and z",
@@ -159,15 +160,15 @@ static bool read_xyz(const Source *source, Scene *scene, Error *error) {
     bool has_header = find_header(&table, &opening, first, separator) ||
                       (separator == '\t' && find_header(&table, &opening, first, ' '));
     table.dialect.decimal_mark = find_decimal_mark(&table);
-    if (has_header && !check_width(&table, source, typical, error)) return false;
+    if (has_header && !check_width(&table, input, typical, error)) return false;
     if (!has_header) {
         Pattern plain = pattern_with(typical->line, table.dialect.separator);
         if (plain.number_count < 3)
-            return text_expected(source, typical->line.at, "x, y and z in the first 64 columns", error);
+            return text_expected(input, typical->line.at, "x, y and z in the first 64 columns", error);
         columns_from_values(&table, plain.numeric, scene);
     }
     scene->up = (Vec3){0, 0, 1};
-    return point_table_read(&table, source, scene, error);
+    return point_table_read(&table, input, scene, error);
 }
 
 const Reader xyz_reader = {

@@ -1,6 +1,6 @@
 // Turns each group that an object shows into a few meshes and a list of models. A first pass loads the models
 // and adds up what the groups will hold, so that too much is refused before any of it is made.
-#include "formats/scene_file/script.h"
+#include "formats/scene_file/description.h"
 
 #include "base/memory.h"
 #include "formats/common/reference.h"
@@ -12,14 +12,14 @@
 
 // Doubles, since nested repeats multiply.
 typedef struct {
-    double corners, pieces;
+    double corners, members;
     int nesting; // 0 until the group is measured
     bool being_measured;
 } Size;
 
 typedef struct {
-    Script *script;
-    const Source *source;
+    SceneDescription *description;
+    const InputFile *input;
     Scene *scene;
     Error *error;
     Size *sizes;    // of each group
@@ -40,10 +40,10 @@ static void paint_materials(Scene *model, Pixel colour) {
     }
 }
 
-// Its instances become originals; see cast_stage().
+// Its instances become originals; see object_set_place().
 static bool load_model(Builder *builder, Shape *shape) {
     char path[REFERENCE_MAX_PATH], key[REFERENCE_MAX_PATH + 16];
-    if (!reference_find(builder->source->path, shape->model, path))
+    if (!reference_find(builder->input->path, shape->model, path))
         return error_set(builder->error, "expected the path of a file, but \"%.300s\" was not found",
                          shape->model);
     snprintf(key, sizeof key, "%08x %s", shape->colour_count ? shape->colours[0] : 0, path);
@@ -53,7 +53,7 @@ static bool load_model(Builder *builder, Shape *shape) {
         shape->original_count = (size_t)json_integer_value(json_array_get(known, 1));
         return true;
     }
-    Scene *model = load_included(builder->source, path, builder->error);
+    Scene *model = load_included(builder->input, path, builder->error);
     if (!model) return false;
     if (shape->colour_count) paint_materials(model, shape->colours[0]);
     shape->first_original = builder->scene->instance_count;
@@ -69,24 +69,24 @@ static bool blame_shape(Builder *builder, const ShapeList *group, size_t index) 
 }
 
 static bool check_size(const Size *size, Error *error) {
-    if (size->nesting > SCRIPT_MAX_NESTING)
-        return error_set(error, "groups are nested more than %d deep", SCRIPT_MAX_NESTING);
-    if (size->corners > SCRIPT_MAX_CORNERS)
+    if (size->nesting > SCENE_FILE_MAX_NESTING)
+        return error_set(error, "groups are nested more than %d deep", SCENE_FILE_MAX_NESTING);
+    if (size->corners > SCENE_FILE_MAX_CORNERS)
         return error_set(error, "shapes have more than %d corners in all; repeat objects, which share them",
-                         SCRIPT_MAX_CORNERS);
-    return size->pieces <= SCENE_MAX_INSTANCES ||
+                         SCENE_FILE_MAX_CORNERS);
+    return size->members <= SCENE_MAX_INSTANCES ||
            error_set(error, "more than %d placed meshes", SCENE_MAX_INSTANCES);
 }
 
 static bool may_enter(const Builder *builder, uint32_t group, int depth) {
     if (builder->sizes[group].being_measured)
         return error_set(builder->error, "the group \"%.80s\" includes itself",
-                         builder->script->groups[group].name);
+                         builder->description->groups[group].name);
     return check_size(&(Size){.nesting = depth}, builder->error);
 }
 
 static bool measure_group(Builder *builder, uint32_t index, int depth) {
-    const ShapeList *group = &builder->script->groups[index];
+    const ShapeList *group = &builder->description->groups[index];
     Size *size = &builder->sizes[index];
     if (size->nesting > 0) return true;
     *size = (Size){.nesting = 1, .being_measured = true};
@@ -95,14 +95,14 @@ static bool measure_group(Builder *builder, uint32_t index, int depth) {
         Size each = {.corners = (double)shape->corner_count};
         if (shape->kind == SHAPE_MODEL) {
             if (!load_model(builder, shape)) return blame_shape(builder, group, i);
-            each.pieces = (double)shape->original_count;
+            each.members = (double)shape->original_count;
         } else if (shape->kind == SHAPE_GROUP) {
             if (!may_enter(builder, shape->group, depth + 1)) return blame_shape(builder, group, i);
             if (!measure_group(builder, shape->group, depth + 1)) return false;
             each = builder->sizes[shape->group];
         }
         size->corners += each.corners * (double)repeat_count(&shape->repeat);
-        size->pieces += each.pieces * (double)repeat_count(&shape->repeat);
+        size->members += each.members * (double)repeat_count(&shape->repeat);
         size->nesting = int_max(size->nesting, each.nesting + 1);
         if (!check_size(size, builder->error)) return blame_shape(builder, group, i);
     }
@@ -110,10 +110,10 @@ static bool measure_group(Builder *builder, uint32_t index, int depth) {
     return true;
 }
 
-static bool add_piece(Builder *builder, size_t original, const Affine *transform) {
+static bool add_member(Builder *builder, size_t original, const Affine *transform) {
     Group *group = builder->group;
-    if (!ARRAY_RESERVE(group->pieces, group->capacity, group->count + 1)) return false;
-    group->pieces[group->count++] = (Piece){*transform, (uint32_t)original};
+    if (!ARRAY_RESERVE(group->members, group->capacity, group->count + 1)) return false;
+    group->members[group->count++] = (GroupMember){*transform, (uint32_t)original};
     return true;
 }
 
@@ -142,7 +142,7 @@ static bool add_copy(Builder *builder, const Shape *shape, const Affine *transfo
         return add_shapes(builder, shape->group, transform,
                           shape->colour_count ? shape->colours[0] : inherited);
     for (size_t i = 0; i < shape->original_count; i++)
-        if (!add_piece(builder, shape->first_original + i, transform)) return false;
+        if (!add_member(builder, shape->first_original + i, transform)) return false;
     for (size_t i = 0; i < shape->facet_count; i++) {
         Pixel colour = shape->colour_count ? shape->colours[i % shape->colour_count] : inherited;
         if (!add_facet(builder, shape, i, transform, colour)) return false;
@@ -151,7 +151,7 @@ static bool add_copy(Builder *builder, const Shape *shape, const Affine *transfo
 }
 
 static bool add_shapes(Builder *builder, uint32_t group, const Affine *outer, Pixel inherited) {
-    const ShapeList *list = &builder->script->groups[group];
+    const ShapeList *list = &builder->description->groups[group];
     for (const Shape *shape = list->shapes; shape < list->shapes + list->count; shape++) {
         for (size_t copy = 0, copies = repeat_count(&shape->repeat); copy < copies; copy++) {
             Affine inner = repeat_transform(&shape->repeat, copy, &shape->transform);
@@ -164,55 +164,56 @@ static bool add_shapes(Builder *builder, uint32_t group, const Affine *outer, Pi
 
 static bool build_group(Builder *builder, uint32_t index) {
     Affine identity = affine_identity();
-    builder->group = &builder->script->cast->groups[index];
+    builder->group = &builder->description->set->groups[index];
     bool built = add_shapes(builder, index, &identity, DEFAULT_COLOUR) || error_out_of_memory(builder->error);
     for (BatchKind kind = 0; kind < BATCH_COUNT; kind++) {
         Batch *batch = &builder->batches[kind];
         if (built && batch->mesh.primitive_count > 0)
-            built = (add_piece(builder, builder->scene->instance_count, &identity) ||
+            built = (add_member(builder, builder->scene->instance_count, &identity) ||
                      error_out_of_memory(builder->error)) &&
                     batch_finish(batch, kind, builder->scene, builder->error);
         mesh_release(&batch->mesh);
         *batch = (Batch){0};
     }
-    return built && source_check_cancelled(builder->source, builder->error);
+    return built && input_check_cancelled(builder->input, builder->error);
 }
 
 // Marks in `shown` the groups that objects name.
 static bool measure_shown_groups(Builder *builder, bool *shown) {
-    const Cast *cast = builder->script->cast;
+    const ObjectSet *set = builder->description->set;
     Size total = {0};
-    for (size_t i = 0; i < cast->object_count; i++) {
-        for (size_t pose = 0; pose < cast->objects[i].pose_count; pose++) {
-            uint32_t group = cast->objects[i].poses[pose];
+    for (size_t i = 0; i < set->object_count; i++) {
+        for (size_t pose = 0; pose < set->objects[i].pose_count; pose++) {
+            uint32_t group = set->objects[i].poses[pose];
             if (shown[group]) continue;
             shown[group] = true;
             if (!measure_group(builder, group, 1)) return false;
             total.corners += builder->sizes[group].corners;
-            total.pieces += builder->sizes[group].pieces;
+            total.members += builder->sizes[group].members;
             if (!check_size(&total, builder->error)) return error_prefix(builder->error, "objects[%zu]", i);
         }
     }
     return true;
 }
 
-bool script_build(Script *script, const Source *source, Scene *scene, Error *error) {
-    Builder builder = {.script = script,
-                       .source = source,
+bool description_build(SceneDescription *description, const InputFile *input, Scene *scene, Error *error) {
+    Builder builder = {.description = description,
+                       .input = input,
                        .scene = scene,
                        .error = error,
-                       .sizes = memory_zeroed(script->group_count, sizeof(Size)),
+                       .sizes = memory_zeroed(description->group_count, sizeof(Size)),
                        .models = json_object()};
-    bool *shown = memory_zeroed(script->group_count, sizeof *shown);
+    bool *shown = memory_zeroed(description->group_count, sizeof *shown);
     bool built = builder.sizes && builder.models && shown;
     if (!built) error_out_of_memory(error);
     built = built && measure_shown_groups(&builder, shown);
-    for (uint32_t i = 0; built && i < script->group_count; i++) built = !shown[i] || build_group(&builder, i);
+    for (uint32_t i = 0; built && i < description->group_count; i++)
+        built = !shown[i] || build_group(&builder, i);
     free(shown);
     free(builder.sizes);
     json_decref(builder.models);
     if (!built) return false;
-    Cast *cast = script->cast;
-    script->cast = NULL;
-    return cast_stage(cast, scene, error);
+    ObjectSet *set = description->set;
+    description->set = NULL;
+    return object_set_place(set, scene, error);
 }

@@ -1,18 +1,18 @@
 // What a scene file suggests for showing it: the camera and the look.
-#include "formats/scene_file/script.h"
+#include "formats/scene_file/description.h"
 
 #define DEFAULT_VIEW_ANGLE 45.0
 #define DEFAULT_FOCAL_DISTANCE 10.0
 
 // Gives the pitch, heading and distance that lead to the focal point.
-static bool aim_at(const Field *focal_point, Placement *placement, double *distance) {
+static bool aim_at(const JsonValue *focal_point, Placement *placement, double *distance) {
     Vec3 point;
-    if (!field_to_vector(focal_point, &point)) return false;
+    if (!value_to_vector(focal_point, &point)) return false;
     Vec3 sight = vec3_sub(point, placement->position);
     *distance = vec3_length(sight);
     placement->angles.y = degrees(atan2(-sight.z, hypot(sight.x, sight.y)));
     placement->angles.z = degrees(atan2(sight.y, sight.x));
-    return *distance > 0 || field_fail(focal_point, "expected a point other than the camera's position");
+    return *distance > 0 || value_fail(focal_point, "expected a point other than the camera's position");
 }
 
 // Orbiting turns about the view-up vector, so it is +z, rolled, rather than square to the line of sight.
@@ -22,47 +22,47 @@ static Vec3 view_up(const Placement *placement, const Affine *axes) {
                    : affine_column(axes, 2);
 }
 
-bool script_parse_camera(Script *script, const Field *object) {
+bool description_parse_camera(SceneDescription *description, const JsonValue *object) {
     Placement placement = placement_default();
     double distance = DEFAULT_FOCAL_DISTANCE, view_angle = DEFAULT_VIEW_ANGLE;
-    Field focal_point = field_member(object, "focal-point");
+    JsonValue focal_point = value_member(object, "focal-point");
     bool parsed =
-        field_is_object(object, "position roll pitch heading focal-distance focal-point view-angle speed") &&
-        field_require(object, "position") && field_vector(object, "position", &placement.position) &&
-        script_parse_angles(object, &placement.angles) &&
-        field_positive(object, "focal-distance", &distance) &&
-        field_exclude(object, "focal-point", "pitch") && field_exclude(object, "focal-point", "heading") &&
-        field_exclude(object, "focal-point", "focal-distance") &&
-        (!focal_point.value || aim_at(&focal_point, &placement, &distance)) &&
-        field_number(object, "view-angle", 0.01, script->look.projection == PROJECTION_ANGULAR ? 180 : 179,
-                     &view_angle) &&
-        field_positive(object, "speed", &script->fly_speed);
+        value_is_object(object, "position roll pitch heading focal-distance focal-point view-angle speed") &&
+        value_require(object, "position") && value_vector(object, "position", &placement.position) &&
+        description_parse_angles(object, &placement.angles) &&
+        value_positive(object, "focal-distance", &distance) &&
+        value_exclude(object, "focal-point", "pitch") && value_exclude(object, "focal-point", "heading") &&
+        value_exclude(object, "focal-point", "focal-distance") &&
+        (!focal_point.json || aim_at(&focal_point, &placement, &distance)) &&
+        value_number(object, "view-angle", 0.01,
+                     description->look.projection == PROJECTION_ANGULAR ? 180 : 179, &view_angle) &&
+        value_positive(object, "speed", &description->fly_speed);
     if (!parsed) return false;
     Affine axes = placement_transform(&placement);
-    script->camera = (Camera){.position = placement.position,
-                              .focal_point = affine_point(&axes, (Vec3){distance, 0, 0}),
-                              .view_up = view_up(&placement, &axes),
-                              .view_angle = view_angle};
+    description->camera = (Camera){.position = placement.position,
+                                   .focal_point = affine_point(&axes, (Vec3){distance, 0, 0}),
+                                   .view_up = view_up(&placement, &axes),
+                                   .view_angle = view_angle};
     return true;
 }
 
-bool script_parse_look(Script *script, const Field *object) {
-    Look *look = &script->look;
+bool description_parse_look(SceneDescription *description, const JsonValue *object) {
+    Look *look = &description->look;
     int engine = (int)look->engine, projection = (int)look->projection, style = (int)look->style;
     int shading = (int)look->shading, backface = (int)look->backface;
     double intensity = look->light_intensity;
     Pixel background = pixel_from_colour(look->background);
-    Field colour = field_member(object, "background-color");
+    JsonValue colour = value_member(object, "background-color");
     bool parsed =
-        field_is_object(object,
+        value_is_object(object,
                         "engine projection style shading backface-type background-color light-intensity") &&
-        field_choice(object, "engine", engine_names, ENGINE_COUNT, &engine) &&
-        field_choice(object, "projection", projection_names, PROJECTION_COUNT, &projection) &&
-        field_choice(object, "style", style_names, STYLE_COUNT, &style) &&
-        field_choice(object, "shading", shading_names, SHADING_COUNT, &shading) &&
-        field_choice(object, "backface-type", backface_names, BACKFACE_COUNT, &backface) &&
-        field_number(object, "light-intensity", 0, 1000, &intensity) &&
-        (!colour.value || script_parse_colour(script, &colour, &background));
+        value_choice(object, "engine", engine_names, ENGINE_COUNT, &engine) &&
+        value_choice(object, "projection", projection_names, PROJECTION_COUNT, &projection) &&
+        value_choice(object, "style", style_names, STYLE_COUNT, &style) &&
+        value_choice(object, "shading", shading_names, SHADING_COUNT, &shading) &&
+        value_choice(object, "backface-type", backface_names, BACKFACE_COUNT, &backface) &&
+        value_number(object, "light-intensity", 0, 1000, &intensity) &&
+        (!colour.json || description_parse_colour(description, &colour, &background));
     look->engine = projection == PROJECTION_ANGULAR ? ENGINE_RAY : (Engine)engine;
     look->projection = (Projection)projection;
     look->style = (Style)style;

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "formats/common/number.h"
 #include "formats/common/origin.h"
-#include "formats/common/tasks.h"
 
 #include <string.h>
 
@@ -23,20 +22,20 @@ typedef struct {
     size_t first, count, capacity; // in vertices
     bool is_open;                  // it has a facet after its last endsolid
     bool has_statements;
-} Piece;
+} Batch;
 
 typedef struct {
-    const Source *source;
+    const InputFile *input;
     Text text;
     Vec3 origin;
     Mesh mesh;
-    Piece *pieces;
-    size_t piece_count;
+    Batch *batches;
+    size_t batch_count;
 } Stl;
 
-static size_t declared_count(const Source *source) {
+static size_t declared_count(const InputFile *input) {
     uint32_t count;
-    memcpy(&count, source->bytes + COUNT_OFFSET, sizeof count);
+    memcpy(&count, input->bytes + COUNT_OFFSET, sizeof count);
     return count;
 }
 
@@ -46,18 +45,18 @@ static Vec3 read_vector(const uint8_t *bytes) {
     return vec3_from_floats(vector);
 }
 
-static const uint8_t *record_at(const Source *source, size_t index) {
-    return source->bytes + HEADER_BYTES + index * RECORD_BYTES;
+static const uint8_t *record_at(const InputFile *input, size_t index) {
+    return input->bytes + HEADER_BYTES + index * RECORD_BYTES;
 }
 
 // A binary header may start with "solid" too, but the count after it holds bytes that text does not.
-static bool is_text(const Source *source) {
-    if (!text_is_empty(text_sample(source))) return true;
+static bool is_text(const InputFile *input) {
+    if (!text_is_empty(text_sample(input))) return true;
     // Some exporters of text write the solid's name with the NULs that pad it.
     enum { LOOKED_AT = 1024 };
-    if (source->size < HEADER_BYTES || declared_count(source) <= (source->size - HEADER_BYTES) / RECORD_BYTES)
+    if (input->size < HEADER_BYTES || declared_count(input) <= (input->size - HEADER_BYTES) / RECORD_BYTES)
         return false;
-    Text text = text_of(source);
+    Text text = text_of(input);
     if (text_length(text) > LOOKED_AT) text.end = text.at + LOOKED_AT;
     if (!text_take(&text, "solid")) return false;
     text_line(&text);
@@ -65,21 +64,21 @@ static bool is_text(const Source *source) {
     return text_is(text_word(&text), "facet");
 }
 
-static Match probe(const Source *source) {
-    Text text = text_sample(source);
+static Match probe(const InputFile *input) {
+    Text text = text_sample(input);
     if (!text_is_empty(text)) {
         text_skip_space(&text);
         return text_take(&text, "solid") || text_is(text_word(&text), "facet") ? MATCH_CERTAIN : MATCH_NO;
     }
-    if (is_text(source)) return MATCH_CERTAIN;
-    if (source->size < HEADER_BYTES + RECORD_BYTES) return MATCH_NO;
-    size_t held = (source->size - HEADER_BYTES) / RECORD_BYTES;
-    if (declared_count(source) == held && record_at(source, held) == source->bytes + source->size)
+    if (is_text(input)) return MATCH_CERTAIN;
+    if (input->size < HEADER_BYTES + RECORD_BYTES) return MATCH_NO;
+    size_t held = (input->size - HEADER_BYTES) / RECORD_BYTES;
+    if (declared_count(input) == held && record_at(input, held) == input->bytes + input->size)
         return MATCH_CERTAIN;
     for (size_t i = 0; i < held && i < 16; i++) {
-        double length = vec3_length(read_vector(record_at(source, i)));
+        double length = vec3_length(read_vector(record_at(input, i)));
         if (length != 0 && !(fabs(length - 1) < 0.01))
-            return declared_count(source) == held ? MATCH_POSSIBLE : MATCH_NO;
+            return declared_count(input) == held ? MATCH_POSSIBLE : MATCH_NO;
     }
     return MATCH_POSSIBLE;
 }
@@ -93,63 +92,64 @@ static bool allocate_positions(Stl *stl, size_t triangles, Error *error) {
     return stl->mesh.positions || error_out_of_memory(error);
 }
 
-static bool allocate_pieces(Stl *stl, size_t count, Error *error) {
-    stl->pieces = memory_zeroed(count, sizeof *stl->pieces);
-    stl->piece_count = stl->pieces ? count : 0;
-    return stl->pieces || error_out_of_memory(error);
+static bool allocate_batches(Stl *stl, size_t count, Error *error) {
+    stl->batches = memory_zeroed(count, sizeof *stl->batches);
+    stl->batch_count = stl->batches ? count : 0;
+    return stl->batches || error_out_of_memory(error);
 }
 
-static bool read_records(void *context, size_t index, Error *error) {
+static bool read_records(void *context, size_t index, int worker, Error *error) {
+    (void)worker;
     (void)error;
     const Stl *stl = context;
     size_t first = index * RECORDS_PER_TASK, count = stl->mesh.primitive_count - first;
     if (count > RECORDS_PER_TASK) count = RECORDS_PER_TASK;
     float *positions = stl->mesh.positions + 9 * first;
-    const uint8_t *records = record_at(stl->source, first);
+    const uint8_t *records = record_at(stl->input, first);
     for (size_t i = 0; i < count; i++) {
         // The processor's own prefetcher stops at each of the file's pages.
         if (i + PREFETCH_RECORDS < count) __builtin_prefetch(records + (i + PREFETCH_RECORDS) * RECORD_BYTES);
         memcpy(positions + 9 * i, records + i * RECORD_BYTES + NORMAL_BYTES, 9 * sizeof(float));
     }
-    stl->pieces[index].exact = origin_shift(positions, 3 * count, stl->origin);
-    source_consume(stl->source, records, count * RECORD_BYTES);
+    stl->batches[index].exact = origin_shift(positions, 3 * count, stl->origin);
+    input_consume(stl->input, records, count * RECORD_BYTES);
     return true;
 }
 
 static bool read_binary(Stl *stl, Scene *scene, Error *error) {
-    const Source *source = stl->source;
-    if (source->size < HEADER_BYTES)
-        return error_set(error, "offset %zu: the file ends inside the %d-byte header", source->size,
+    const InputFile *input = stl->input;
+    if (input->size < HEADER_BYTES)
+        return error_set(error, "offset %zu: the file ends inside the %d-byte header", input->size,
                          HEADER_BYTES);
-    size_t held = (source->size - HEADER_BYTES) / RECORD_BYTES, count = declared_count(source);
+    size_t held = (input->size - HEADER_BYTES) / RECORD_BYTES, count = declared_count(input);
     if (count > held)
         return error_set(error, "offset %zu: the file ends after %zu of the %zu triangles that it declares",
-                         source->size, held, count);
+                         input->size, held, count);
     if (count == 0) {
         // As a download that reserved its space and never began.
         size_t at = HEADER_BYTES;
-        while (at < source->size && source->bytes[at] == 0) at++;
-        if (held > 0 && at == source->size)
+        while (at < input->size && input->bytes[at] == 0) at++;
+        if (held > 0 && at == input->size)
             return error_set(error, "offset %d: the rest of the file is nothing but zeros", COUNT_OFFSET);
         count = held;
         scene_warn(scene, "the header counts no triangles; going by the file's size, there are %zu", held);
     } else if (count < held) {
         scene_warn(scene, "%zu bytes follow the %zu triangles that the header counts, and are left out",
-                   source->size - HEADER_BYTES - count * RECORD_BYTES, count);
+                   input->size - HEADER_BYTES - count * RECORD_BYTES, count);
     }
     if (!allocate_positions(stl, count, error)) return false;
     OriginSamples samples = {0};
     for (size_t i = 0; i < count && i < RECORDS_PER_TASK; i++)
-        if (!origin_sample(&samples, read_vector(record_at(source, i) + NORMAL_BYTES))) break;
+        if (!origin_sample(&samples, read_vector(record_at(input, i) + NORMAL_BYTES))) break;
     stl->origin = origin_choose(&samples);
-    return allocate_pieces(stl, (count + RECORDS_PER_TASK - 1) / RECORDS_PER_TASK, error) &&
-           tasks_run(source, stl->piece_count, read_records, stl, error);
+    return allocate_batches(stl, (count + RECORDS_PER_TASK - 1) / RECORDS_PER_TASK, error) &&
+           input_run_tasks(input, stl->batch_count, read_records, stl, error);
 }
 
 // The start of the chunk's first line that begins a facet; NULL if it has none.
 static const char *find_facet(const Stl *stl, size_t chunk) {
     if (chunk == 0) return stl->text.at;
-    if (chunk == stl->piece_count) return stl->text.end;
+    if (chunk == stl->batch_count) return stl->text.end;
     for (Text text = text_chunk(stl->text, chunk); !text_is_empty(text);) {
         const char *start = text.at;
         Text line = text_line(&text);
@@ -195,63 +195,64 @@ static void skip_name(Text *text) {
     }
 }
 
-static bool add_vertex(const Stl *stl, Piece *piece, Text *text, Error *error) {
+static bool add_vertex(const Stl *stl, Batch *batch, Text *text, Error *error) {
     Vec3 point;
-    if (!text_vec3(text, &point)) return text_expected(stl->source, text->at, "a number", error);
-    if (piece->count == piece->capacity &&
-        !memory_reserve(&piece->positions, &piece->capacity, piece->count + 1, 3 * sizeof(float)))
+    if (!text_vec3(text, &point)) return text_expected(stl->input, text->at, "a number", error);
+    if (batch->count == batch->capacity &&
+        !memory_reserve(&batch->positions, &batch->capacity, batch->count + 1, 3 * sizeof(float)))
         return error_out_of_memory(error);
-    origin_narrow(point, stl->origin, piece->positions + 3 * piece->count++, &piece->exact);
+    origin_narrow(point, stl->origin, batch->positions + 3 * batch->count++, &batch->exact);
     return true;
 }
 
 // Other words, such as a normal's numbers, are passed over if they follow a keyword on its line.
-static bool read_facets(const Stl *stl, Piece *piece, Text text, Error *error) {
+static bool read_facets(const Stl *stl, Batch *batch, Text text, Error *error) {
     int corners = -1; // read in this facet; -1 outside one
     for (;;) {
-        bool starts_line = text_at_line_end(&text) || !piece->has_statements;
+        bool starts_line = text_at_line_end(&text) || !batch->has_statements;
         text_skip_space(&text);
         if (text_is_empty(text)) break;
         const char *start = text.at;
         Word word = take_word(&text);
-        piece->has_statements = true;
+        batch->has_statements = true;
         if (word == WORD_FILLER || (word == WORD_OTHER && !starts_line)) continue;
         bool wants_vertex = corners >= 0 && corners < 3;
         if (word == WORD_OTHER || wants_vertex != (word == WORD_VERTEX))
-            return text_expected(stl->source, start,
+            return text_expected(stl->input, start,
                                  wants_vertex   ? "vertex"
                                  : corners == 3 ? "endloop"
                                                 : "facet",
                                  error);
-        if (word == WORD_VERTEX && !add_vertex(stl, piece, &text, error)) return false;
+        if (word == WORD_VERTEX && !add_vertex(stl, batch, &text, error)) return false;
         if (word == WORD_SOLID || word == WORD_END_SOLID) skip_name(&text);
         corners = word == WORD_VERTEX ? corners + 1 : word == WORD_FACET ? 0 : -1;
-        piece->is_open = word != WORD_END_SOLID;
+        batch->is_open = word != WORD_END_SOLID;
     }
-    return corners < 0 || corners == 3 || text_expected(stl->source, text.end, "vertex", error);
+    return corners < 0 || corners == 3 || text_expected(stl->input, text.end, "vertex", error);
 }
 
-static bool read_chunk(void *context, size_t index, Error *error) {
+static bool read_chunk(void *context, size_t index, int worker, Error *error) {
+    (void)worker;
     const Stl *stl = context;
-    Piece piece = {.exact = bounds_empty()};
+    Batch batch = {.exact = bounds_empty()};
     Text text = {find_facet(stl, index), NULL};
     for (size_t next = index + 1; text.at && !text.end; next++) text.end = find_facet(stl, next);
-    bool ok = !text.at || read_facets(stl, &piece, text, error);
-    if (text.at) source_consume(stl->source, text.at, text_length(text));
-    stl->pieces[index] = piece;
+    bool ok = !text.at || read_facets(stl, &batch, text, error);
+    if (text.at) input_consume(stl->input, text.at, text_length(text));
+    stl->batches[index] = batch;
     return ok;
 }
 
-static void join_piece(void *context, size_t index, int worker) {
+static void join_batch(void *context, size_t index, int worker) {
     (void)worker;
     const Stl *stl = context;
-    Piece *piece = &stl->pieces[index];
-    if (piece->count)
-        memcpy(stl->mesh.positions + 3 * piece->first, piece->positions, piece->count * 3 * sizeof(float));
+    Batch *batch = &stl->batches[index];
+    if (batch->count)
+        memcpy(stl->mesh.positions + 3 * batch->first, batch->positions, batch->count * 3 * sizeof(float));
 }
 
 static bool read_text(Stl *stl, Error *error) {
-    stl->text = text_of(stl->source);
+    stl->text = text_of(stl->input);
     OriginSamples samples = {0};
     for (Text text = text_chunk(stl->text, 0); text_skip_space(&text), !text_is_empty(text);) {
         Vec3 point;
@@ -259,33 +260,33 @@ static bool read_text(Stl *stl, Error *error) {
             break;
     }
     stl->origin = origin_choose(&samples);
-    if (!allocate_pieces(stl, text_chunk_count(stl->text), error) ||
-        !tasks_run(stl->source, stl->piece_count, read_chunk, stl, error))
+    if (!allocate_batches(stl, text_chunk_count(stl->text), error) ||
+        !input_run_tasks(stl->input, stl->batch_count, read_chunk, stl, error))
         return false;
     size_t vertices = 0;
     bool is_open = false;
-    for (Piece *piece = stl->pieces; piece < stl->pieces + stl->piece_count; piece++) {
-        piece->first = vertices;
-        vertices += piece->count;
-        if (piece->has_statements) is_open = piece->is_open;
+    for (Batch *batch = stl->batches; batch < stl->batches + stl->batch_count; batch++) {
+        batch->first = vertices;
+        vertices += batch->count;
+        if (batch->has_statements) is_open = batch->is_open;
     }
-    if (is_open) return text_expected(stl->source, stl->text.end, "endsolid", error);
+    if (is_open) return text_expected(stl->input, stl->text.end, "endsolid", error);
     if (!allocate_positions(stl, vertices / 3, error)) return false;
-    pool_run(stl->source->def->pool, stl->piece_count, join_piece, stl);
+    pool_run(stl->input->def->pool, stl->batch_count, join_batch, stl);
     return true;
 }
 
-static bool read_stl(const Source *source, Scene *scene, Error *error) {
-    Stl stl = {.source = source, .mesh = {.kind = PRIMITIVE_TRIANGLES, .bounds = bounds_empty()}};
-    bool ok = is_text(source) ? read_text(&stl, error) : read_binary(&stl, scene, error);
-    for (size_t i = 0; i < stl.piece_count; i++) {
-        stl.mesh.bounds = bounds_union(stl.mesh.bounds, stl.pieces[i].exact);
-        free(stl.pieces[i].positions);
+static bool read_stl(const InputFile *input, Scene *scene, Error *error) {
+    Stl stl = {.input = input, .mesh = {.kind = PRIMITIVE_TRIANGLES, .bounds = bounds_empty()}};
+    bool ok = is_text(input) ? read_text(&stl, error) : read_binary(&stl, scene, error);
+    for (size_t i = 0; i < stl.batch_count; i++) {
+        stl.mesh.bounds = bounds_union(stl.mesh.bounds, stl.batches[i].exact);
+        free(stl.batches[i].positions);
     }
-    free(stl.pieces);
+    free(stl.batches);
     scene->up = (Vec3){0, 0, 1};
     Material material = material_default();
-    ok = ok && scene_add_model(scene, &stl.mesh, &material, stl.origin, source->def->pool, error);
+    ok = ok && scene_add_model(scene, &stl.mesh, &material, stl.origin, input->def->pool, error);
     mesh_release(&stl.mesh);
     return ok;
 }

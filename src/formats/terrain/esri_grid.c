@@ -2,7 +2,6 @@
 #include "base/memory.h"
 #include "formats/common/number.h"
 #include "formats/common/reference.h"
-#include "formats/common/tasks.h"
 #include "formats/terrain/grid.h"
 
 #include <stdio.h>
@@ -36,7 +35,7 @@ typedef struct {
 } Chunk;
 
 typedef struct {
-    const Source *source;
+    const InputFile *input;
     Text body;
     Chunk *chunks;
     Grid *grid;
@@ -62,54 +61,56 @@ static bool find_header(Text *text) {
     return false;
 }
 
-static Match probe(const Source *source) {
-    Text text = text_sample(source);
+static Match probe(const InputFile *input) {
+    Text text = text_sample(input);
     return find_header(&text) ? MATCH_CERTAIN : MATCH_NO;
 }
 
-static bool check_header(const Source *source, const Header *header, Error *error) {
+static bool check_header(const InputFile *input, const Header *header, Error *error) {
     bool oblong = header->places[CELL_X] && header->places[CELL_Y];
     const Key needed[] = {COLUMNS, ROWS, oblong ? CELL_X : CELL, oblong ? CELL_Y : CELL};
     for (size_t i = 0; i < COUNT_OF(needed); i++) {
         Key key = needed[i];
         double value = header->values[key];
-        if (!header->places[key]) return text_expected(source, header->body.at, keys[key], error);
+        if (!header->places[key]) return text_expected(input, header->body.at, keys[key], error);
         if (key <= ROWS && !(value >= 1 && value <= UINT32_MAX && value == floor(value)))
-            return text_expected(source, header->places[key], "a count of cells", error);
+            return text_expected(input, header->places[key], "a count of cells", error);
         if (!(value > 0 && isfinite(value)))
-            return text_expected(source, header->places[key], "a cell size above 0", error);
+            return text_expected(input, header->places[key], "a cell size above 0", error);
     }
     return true;
 }
 
-static bool read_header(const Source *source, Header *header, Error *error) {
-    *header = (Header){.values[NO_DATA] = -9999, .body = text_of(source)};
+static bool read_header(const InputFile *input, Header *header, Error *error) {
+    *header = (Header){.values[NO_DATA] = -9999, .body = text_of(input)};
     if (!find_header(&header->body))
-        return text_expected(source, text_of(source).at, "a grid's ncols, or rows of x, y and z", error);
+        return text_expected(input, text_of(input).at, "a grid's ncols, or rows of x, y and z", error);
     for (;;) {
         text_skip_space(&header->body);
         Text rest = header->body;
         Key key = key_named(text_word(&rest));
-        if (key == KEYS) return check_header(source, header, error);
+        if (key == KEYS) return check_header(input, header, error);
         header->places[key] = rest.at;
         if (!text_number(&rest, &header->values[key]))
-            return text_expected(source, rest.at, "a number", error);
+            return text_expected(input, rest.at, "a number", error);
         header->body = rest;
     }
 }
 
-static bool count_chunk(void *context, size_t index, Error *error) {
+static bool count_chunk(void *context, size_t index, int worker, Error *error) {
+    (void)worker;
     (void)error;
     const Job *job = context;
     Text text = text_chunk(job->body, index);
     size_t count = !text_is_empty(text) && !is_space(*text.at);
     for (size_t i = 1; i < text_length(text); i++) count += is_space(text.at[i - 1]) > is_space(text.at[i]);
     job->chunks[index].count = count;
-    source_consume(job->source, text.at, text_length(text));
+    input_consume(job->input, text.at, text_length(text));
     return true;
 }
 
-static bool parse_chunk(void *context, size_t index, Error *error) {
+static bool parse_chunk(void *context, size_t index, int worker, Error *error) {
+    (void)worker;
     const Job *job = context;
     const Chunk *chunk = &job->chunks[index];
     Text whole = text_chunk(job->body, index), text = whole;
@@ -119,37 +120,37 @@ static bool parse_chunk(void *context, size_t index, Error *error) {
         const char *start = text.at;
         double height;
         if (at >= cells)
-            return text_expected(job->source, start, "the end, after ncols times nrows heights", error);
+            return text_expected(job->input, start, "the end, after ncols times nrows heights", error);
         if (!number_scan(&text, ',', &height) || !(text_is_empty(text) || is_space(*text.at)))
-            return text_expected(job->source, start, "a height", error);
+            return text_expected(job->input, start, "a height", error);
         job->grid->heights[at] = (float)height == job->no_data ? NAN : (float)height;
     }
-    source_consume(job->source, whole.at, text_length(whole));
+    input_consume(job->input, whole.at, text_length(whole));
     return true;
 }
 
 static bool parse_heights(Job *job, Error *error) {
-    const Source *source = job->source;
+    const InputFile *input = job->input;
     size_t chunk_count = text_chunk_count(job->body), cells = job->grid->width * job->grid->height, count = 0;
-    progress_begin(source->def->progress, "reading", 2 * text_length(job->body));
-    if (!tasks_run(source, chunk_count, count_chunk, job, error)) return false;
+    progress_begin(input->def->progress, "reading", 2 * text_length(job->body));
+    if (!input_run_tasks(input, chunk_count, count_chunk, job, error)) return false;
     for (size_t i = 0; i < chunk_count; i++) {
         job->chunks[i].first = count;
         count += job->chunks[i].count;
     }
     if (count < cells)
-        return text_error(source, job->body.end, error, "cut short after %zu of %zu heights", count, cells);
-    return grid_allocate(job->grid, error) && tasks_run(source, chunk_count, parse_chunk, job, error);
+        return text_error(input, job->body.end, error, "cut short after %zu of %zu heights", count, cells);
+    return grid_allocate(job->grid, error) && input_run_tasks(input, chunk_count, parse_chunk, job, error);
 }
 
 // What the .prj file beside the grid says; GRID_UNPLACED if there is none.
-static GridUnits units_from_projection(const Source *source) {
-    const char *name = path_name(source->path), *extension = path_extension(name);
+static GridUnits units_from_projection(const InputFile *input) {
+    const char *name = path_name(input->path), *extension = path_extension(name);
     char sibling[REFERENCE_MAX_PATH];
     snprintf(sibling, sizeof sibling, "%.*sprj", (int)(strlen(name) - strlen(extension)), name);
     File file;
     Error ignored;
-    if (!*extension || !reference_open(source, sibling, &file, &ignored)) return GRID_UNPLACED;
+    if (!*extension || !reference_open(input, sibling, &file, &ignored)) return GRID_UNPLACED;
     bool projected = file.size > 0 && memmem(file.bytes, file.size, "PROJC", 5);
     bool geographic = file.size > 0 && memmem(file.bytes, file.size, "GEOG", 4);
     file_close(&file);
@@ -169,7 +170,7 @@ static bool looks_like_degrees(const Grid *grid, Vec3 corner) {
            (cell < 0.001 && fabs(corner.x) + fabs(corner.y) > 1);
 }
 
-static void place(Grid *grid, const Header *header, const Source *source, Scene *scene) {
+static void place(Grid *grid, const Header *header, const InputFile *input, Scene *scene) {
     const double *values = header->values;
     bool oblong = header->places[CELL_X] && header->places[CELL_Y];
     double dx = values[oblong ? CELL_X : CELL], dy = values[oblong ? CELL_Y : CELL];
@@ -178,28 +179,28 @@ static void place(Grid *grid, const Header *header, const Source *source, Scene 
     grid->first = (Vec3){corner.x, corner.y + dy * (double)(grid->height - 1), 0};
     grid->across = (Vec3){dx, 0, 0};
     grid->down = (Vec3){0, -dy, 0};
-    grid->units = units_from_projection(source);
+    grid->units = units_from_projection(input);
     if (grid->units != GRID_UNPLACED) return;
     grid->units = looks_like_degrees(grid, corner) ? GRID_DEGREES : GRID_LENGTHS;
-    if (grid->units == GRID_DEGREES && source->def->cell_size == 0)
+    if (grid->units == GRID_DEGREES && input->def->cell_size == 0)
         scene_warn(scene,
                    "the cell size of %g is taken as degrees; a .prj file or --cell-size says otherwise", dx);
 }
 
-static bool read_grid(const Source *source, Scene *scene, Error *error) {
+static bool read_grid(const InputFile *input, Scene *scene, Error *error) {
     Header header;
     Grid grid = {0};
     Error cause;
-    if (!read_header(source, &header, error)) return false;
+    if (!read_header(input, &header, error)) return false;
     if (!grid_set_size(&grid, (uint64_t)header.values[COLUMNS], (uint64_t)header.values[ROWS], &cause))
-        return text_error(source, header.places[COLUMNS], error, "%s", cause.message);
-    Job job = {source, header.body, memory_zeroed(text_chunk_count(header.body), sizeof(Chunk)), &grid,
+        return text_error(input, header.places[COLUMNS], error, "%s", cause.message);
+    Job job = {input, header.body, memory_zeroed(text_chunk_count(header.body), sizeof(Chunk)), &grid,
                (float)header.values[NO_DATA]};
     if (!job.chunks) return error_out_of_memory(error);
     bool ok = parse_heights(&job, error);
     free(job.chunks);
-    if (ok) place(&grid, &header, source, scene);
-    return grid_finish(&grid, ok, source, scene, error);
+    if (ok) place(&grid, &header, input, scene);
+    return grid_finish(&grid, ok, input, scene, error);
 }
 
 const Reader esri_grid_reader = {{"asc", "ESRI ASCII grid terrain", "asc", ""}, probe, read_grid};

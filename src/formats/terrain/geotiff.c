@@ -1,6 +1,6 @@
 // The first band of a TIFF file as heights. Strips and tiles are both blocks, which are decoded in parallel.
 #include "base/memory.h"
-#include "formats/common/scalar.h"
+#include "base/scalar.h"
 #include "formats/terrain/geotiff_tags.h"
 
 #include <inttypes.h>
@@ -23,22 +23,20 @@ typedef struct {
 typedef struct {
     TiffStream stream;
     uint8_t *block;
-    size_t failed_block; // counted from 1
 } Worker;
 
 typedef struct {
-    const Source *source;
+    const InputFile *input;
     Layout layout;
     SampleMeaning meaning;
     Grid grid;
     Worker *workers;
-    atomic_bool failed;
 } Job;
 
-static Match probe(const Source *source) {
+static Match probe(const InputFile *input) {
     static const char *const signatures[] = {"II*\0", "MM\0*", "II+\0", "MM\0+"};
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
-        if (source->size >= 8 && memcmp(source->bytes, signatures[i], 4) == 0) return MATCH_CERTAIN;
+        if (input->size >= 8 && memcmp(input->bytes, signatures[i], 4) == 0) return MATCH_CERTAIN;
     return MATCH_NO;
 }
 
@@ -146,10 +144,10 @@ static bool decode_block(const Job *job, Worker *worker, uint32_t index, size_t 
     return size >= (tmsize_t)needed;
 }
 
-static void read_block(void *context, size_t index, int worker_index) {
+static bool read_block(void *context, size_t index, int worker_index, Error *error) {
     Job *job = context;
     Worker *worker = &job->workers[worker_index];
-    if (job->failed || !progress_advance(job->source->def->progress, 1)) return;
+    progress_advance(job->input->def->progress, 1);
     const Layout *layout = &job->layout;
     const Grid *grid = &job->grid;
     size_t left = index % layout->blocks_across * layout->block_width;
@@ -157,52 +155,47 @@ static void read_block(void *context, size_t index, int worker_index) {
     size_t columns = grid->width - left < layout->block_width ? grid->width - left : layout->block_width;
     size_t rows = grid->height - top < layout->block_height ? grid->height - top : layout->block_height;
     // GDAL may leave out a block that has no data at all.
-    bool opened = worker->stream.tiff || tiff_open(&worker->stream, job->source);
+    bool opened = worker->stream.tiff || tiff_open(&worker->stream, job->input);
     bool left_out = opened && TIFFGetStrileByteCount(worker->stream.tiff, (uint32_t)index) == 0;
     if (!opened || (!left_out && !decode_block(job, worker, (uint32_t)index, rows * layout->row_size))) {
-        worker->failed_block = index + 1;
-        job->failed = true;
-        return;
+        const char *cause = worker->stream.complaint.message;
+        return error_set(error, "%s %zu: %s", layout->tiled ? "tile" : "strip", index + 1,
+                         *cause ? cause : "damaged");
     }
     for (size_t y = 0; y < rows; y++) {
         float *heights = grid->heights + (top + y) * grid->width + left;
         if (!left_out) convert_row(job, worker->block + y * layout->row_size, columns, heights);
         for (size_t x = 0; left_out && x < columns; x++) heights[x] = NAN;
     }
+    return true;
 }
 
 static bool read_heights(Job *job, Error *error) {
-    const LoadDef *def = job->source->def;
-    size_t worker_count = (size_t)pool_size(def->pool), first_failure = SIZE_MAX;
+    const LoadDef *def = job->input->def;
+    size_t worker_count = (size_t)pool_size(def->pool);
     job->workers = memory_zeroed(worker_count, sizeof *job->workers);
     if (!job->workers) return error_out_of_memory(error);
     progress_begin(def->progress, "reading", job->layout.block_count);
-    pool_run(def->pool, job->layout.block_count, read_block, job);
+    bool ok = input_run_tasks(job->input, job->layout.block_count, read_block, job, error);
     for (Worker *worker = job->workers; worker < job->workers + worker_count; worker++) {
-        if (worker->failed_block && worker->failed_block < first_failure) {
-            first_failure = worker->failed_block;
-            const char *cause = worker->stream.complaint.message;
-            error_set(error, "%s %zu: %s", job->layout.tiled ? "tile" : "strip", first_failure,
-                      *cause ? cause : "damaged");
-        }
         tiff_close(&worker->stream);
         free(worker->block);
     }
     free(job->workers);
-    return !job->failed;
+    return ok;
 }
 
-static bool read_geotiff(const Source *source, Scene *scene, Error *error) {
+static bool read_geotiff(const InputFile *input, Scene *scene, Error *error) {
     TiffStream stream;
-    if (!tiff_open(&stream, source)) return error_set(error, "header: %s", stream.complaint.message);
-    Job job = {.source = source};
+    if (!tiff_open(&stream, input)) return error_set(error, "header: %s", stream.complaint.message);
+    Job job = {.input = input};
     job.meaning = geotiff_read_tags(stream.tiff, &job.grid, scene);
     bool ok = read_sample_type(stream.tiff, &job.layout, error) &&
               read_blocks(stream.tiff, &job.grid, &job.layout, error) &&
-              check_against_file(stream.tiff, &job.layout, source->size, error);
+              check_against_file(stream.tiff, &job.layout, input->size, error);
     tiff_close(&stream);
     ok = ok && grid_allocate(&job.grid, error) && read_heights(&job, error);
-    return grid_finish(&job.grid, ok, source, scene, error);
+    return grid_finish(&job.grid, ok, input, scene, error);
 }
 
 const Reader geotiff_reader = {{"geotiff", "GeoTIFF terrain", "tif tiff", ""}, probe, read_geotiff};

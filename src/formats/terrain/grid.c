@@ -128,8 +128,8 @@ static bool add_surface(Grid *grid, const LoadDef *def, Scene *scene, Error *err
     return added;
 }
 
-bool grid_finish(Grid *grid, bool ok, const Source *source, Scene *scene, Error *error) {
-    ok = ok && source_check_cancelled(source, error) && add_surface(grid, source->def, scene, error);
+bool grid_finish(Grid *grid, bool ok, const InputFile *input, Scene *scene, Error *error) {
+    ok = ok && input_check_cancelled(input, error) && add_surface(grid, input->def, scene, error);
     free(grid->heights);
     grid->heights = NULL;
     return ok;

@@ -32,7 +32,7 @@ HeightRange grid_range(const Grid *grid);
 
 // Adds the surface to the scene if `ok`, with the load's cell size, vertical scale and drape. Frees the
 // heights either way.
-bool grid_finish(Grid *grid, bool ok, const Source *source, Scene *scene, Error *error);
+bool grid_finish(Grid *grid, bool ok, const InputFile *input, Scene *scene, Error *error);
 
 // The surface of a grid in lengths, relative to `centre`. It has texture coordinates if `draped`, and
 // otherwise colours from `range`. Release the mesh even after a failure.

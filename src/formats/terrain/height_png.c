@@ -8,7 +8,7 @@
 enum { SIGNATURE_SIZE = 8, COLOUR_TYPE_OFFSET = 25, DEFLATE_BEST_RATIO = 1032 };
 
 typedef struct {
-    const Source *source;
+    const InputFile *input;
     size_t offset;
     Error *error;
     Grid grid;
@@ -16,10 +16,10 @@ typedef struct {
 } Decoder;
 
 // A picture in colour is more likely a texture, though editors also save grey that way.
-static Match probe(const Source *source) {
-    if (source->size <= COLOUR_TYPE_OFFSET || png_sig_cmp(source->bytes, 0, SIGNATURE_SIZE) != 0)
+static Match probe(const InputFile *input) {
+    if (input->size <= COLOUR_TYPE_OFFSET || png_sig_cmp(input->bytes, 0, SIGNATURE_SIZE) != 0)
         return MATCH_NO;
-    return source->bytes[COLOUR_TYPE_OFFSET] & PNG_COLOR_MASK_COLOR ? MATCH_POSSIBLE : MATCH_CERTAIN;
+    return input->bytes[COLOUR_TYPE_OFFSET] & PNG_COLOR_MASK_COLOR ? MATCH_POSSIBLE : MATCH_CERTAIN;
 }
 
 static void on_error(png_structp png, png_const_charp message) {
@@ -32,10 +32,10 @@ static void on_warning(png_structp png, png_const_charp message) { (void)png, (v
 
 static void on_read(png_structp png, png_bytep bytes, size_t size) {
     Decoder *decoder = png_get_io_ptr(png);
-    if (size > decoder->source->size - decoder->offset) png_error(png, "cut short");
-    memcpy(bytes, decoder->source->bytes + decoder->offset, size);
+    if (size > decoder->input->size - decoder->offset) png_error(png, "cut short");
+    memcpy(bytes, decoder->input->bytes + decoder->offset, size);
     decoder->offset += size;
-    if (!progress_advance(decoder->source->def->progress, size)) png_error(png, "cancelled");
+    if (!progress_advance(decoder->input->def->progress, size)) png_error(png, "cancelled");
 }
 
 static bool convert_row(Decoder *decoder, const uint8_t *bytes, size_t y, size_t channels, size_t depth) {
@@ -62,9 +62,9 @@ static bool decode(Decoder *decoder, png_structp png, png_infop info) {
     png_read_info(png, info);
     if (!grid_set_size(grid, png_get_image_width(png, info), png_get_image_height(png, info), decoder->error))
         return false;
-    if (png_get_rowbytes(png, info) * grid->height / DEFLATE_BEST_RATIO > decoder->source->size)
+    if (png_get_rowbytes(png, info) * grid->height / DEFLATE_BEST_RATIO > decoder->input->size)
         return error_set(decoder->error, "offset %zu: cut short, with too few bytes for %zu by %zu pixels",
-                         decoder->source->size, grid->width, grid->height);
+                         decoder->input->size, grid->width, grid->height);
     png_set_expand(png); // palettes, depths below 8 and a transparent value; gamma is left alone
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
@@ -89,15 +89,15 @@ static bool decode_guarded(Decoder *decoder, png_structp png, png_infop info) {
     return decode(decoder, png, info);
 }
 
-static bool read_png(const Source *source, Scene *scene, Error *error) {
-    Decoder decoder = {.source = source, .error = error};
+static bool read_png(const InputFile *input, Scene *scene, Error *error) {
+    Decoder decoder = {.input = input, .error = error};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &decoder, on_error, on_warning);
     png_infop info = png ? png_create_info_struct(png) : NULL;
     if (info) png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); // text can be of any size
     bool ok = info ? decode_guarded(&decoder, png, info) : error_out_of_memory(error);
     png_destroy_read_struct(&png, &info, NULL);
     free(decoder.rows);
-    return grid_finish(&decoder.grid, ok, source, scene, error);
+    return grid_finish(&decoder.grid, ok, input, scene, error);
 }
 
 const Reader height_png_reader = {{"png", "grey PNG as terrain", "png", ""}, probe, read_png};

@@ -9,15 +9,15 @@
 enum { VOID_HEIGHT = -32768, THREE_SECOND_SIDE = 1201, ONE_SECOND_SIDE = 3601 };
 
 // 0 unless the file is a square.
-static size_t side_of(const Source *source) {
-    size_t side = (size_t)llround(sqrt((double)source->size / 2));
-    return 2 * side * side == source->size ? side : 0;
+static size_t side_of(const InputFile *input) {
+    size_t side = (size_t)llround(sqrt((double)input->size / 2));
+    return 2 * side * side == input->size ? side : 0;
 }
 
-static Match probe(const Source *source) {
-    size_t side = side_of(source);
+static Match probe(const InputFile *input) {
+    size_t side = side_of(input);
     bool usual = side == THREE_SECOND_SIDE || side == ONE_SECOND_SIDE;
-    return usual || (side > 1 && reader_has_extension(source->path, "hgt")) ? MATCH_POSSIBLE : MATCH_NO;
+    return usual || (side > 1 && reader_has_extension(input->path, "hgt")) ? MATCH_POSSIBLE : MATCH_NO;
 }
 
 // `letters` are for the positive side and for the negative one.
@@ -42,26 +42,26 @@ static bool find_corner(const char *path, Vec3 *corner) {
     return false;
 }
 
-static bool read_hgt(const Source *source, Scene *scene, Error *error) {
-    size_t side = side_of(source);
+static bool read_hgt(const InputFile *input, Scene *scene, Error *error) {
+    size_t side = side_of(input);
     if (side == 0)
         return error_set(
             error, "offset %zu: cut short or not SRTM, which is a square of 16-bit heights, %d or %d a side",
-            source->size, THREE_SECOND_SIDE, ONE_SECOND_SIDE);
+            input->size, THREE_SECOND_SIDE, ONE_SECOND_SIDE);
     Grid grid = {.units = GRID_DEGREES};
     if (!grid_set_size(&grid, side, side, error) || !grid_allocate(&grid, error)) return false;
-    if (!find_corner(source->path, &grid.first))
+    if (!find_corner(input->path, &grid.first))
         scene_warn(scene,
                    "the name gives no place, as N46W123.hgt does, so the tile is drawn as if at the equator");
     grid.first.y += 1;
     grid.across.x = 1 / (double)(side - 1);
     grid.down.y = -grid.across.x;
     for (size_t i = 0; i < side * side; i++) {
-        int16_t height = (int16_t)(source->bytes[2 * i] << 8 | source->bytes[2 * i + 1]);
+        int16_t height = (int16_t)(input->bytes[2 * i] << 8 | input->bytes[2 * i + 1]);
         grid.heights[i] = height == VOID_HEIGHT ? NAN : (float)height;
     }
-    source_consume(source, source->bytes, source->size);
-    return grid_finish(&grid, true, source, scene, error);
+    input_consume(input, input->bytes, input->size);
+    return grid_finish(&grid, true, input, scene, error);
 }
 
 const Reader hgt_reader = {{"hgt", "SRTM terrain", "hgt", "application/x-srtm-hgt"}, probe, read_hgt};

@@ -8,9 +8,9 @@
 
 static tmsize_t on_read(thandle_t handle, void *bytes, tmsize_t wanted) {
     TiffStream *stream = handle;
-    if (wanted <= 0 || stream->offset >= stream->source->size) return 0;
-    size_t left = stream->source->size - stream->offset, size = (size_t)wanted < left ? (size_t)wanted : left;
-    memcpy(bytes, stream->source->bytes + stream->offset, size);
+    if (wanted <= 0 || stream->offset >= stream->input->size) return 0;
+    size_t left = stream->input->size - stream->offset, size = (size_t)wanted < left ? (size_t)wanted : left;
+    memcpy(bytes, stream->input->bytes + stream->offset, size);
     stream->offset += size;
     return (tmsize_t)size;
 }
@@ -20,7 +20,7 @@ static tmsize_t on_write(thandle_t handle, void *bytes, tmsize_t size) {
     return -1;
 }
 
-static toff_t on_size(thandle_t handle) { return ((TiffStream *)handle)->source->size; }
+static toff_t on_size(thandle_t handle) { return ((TiffStream *)handle)->input->size; }
 
 static toff_t on_seek(thandle_t handle, toff_t offset, int whence) {
     TiffStream *stream = handle;
@@ -37,7 +37,7 @@ static int on_close(thandle_t handle) {
 
 // libtiff only reads what is mapped.
 static int on_map(thandle_t handle, void **base, toff_t *size) {
-    *base = (void *)((TiffStream *)handle)->source->bytes;
+    *base = (void *)((TiffStream *)handle)->input->bytes;
     *size = on_size(handle);
     return 1;
 }
@@ -53,8 +53,8 @@ __attribute__((format(printf, 4, 0))) static int on_complaint(TIFF *tiff, void *
     return 1;
 }
 
-bool tiff_open(TiffStream *stream, const Source *source) {
-    *stream = (TiffStream){.source = source};
+bool tiff_open(TiffStream *stream, const InputFile *input) {
+    *stream = (TiffStream){.input = input};
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (!options) return error_out_of_memory(&stream->complaint);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options, LARGEST_ALLOCATION);

@@ -8,13 +8,13 @@
 // One thread at a time may use a stream, and it may not move while it is open.
 typedef struct {
     TIFF *tiff;
-    const Source *source;
+    const InputFile *input;
     uint64_t offset;
     Error complaint; // the first; empty if there was none
 } TiffStream;
 
 // On failure `tiff` is NULL and there is a complaint.
-bool tiff_open(TiffStream *stream, const Source *source);
+bool tiff_open(TiffStream *stream, const InputFile *input);
 // Accepts a zeroed stream.
 void tiff_close(TiffStream *stream);
 

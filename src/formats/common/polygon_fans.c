@@ -1,19 +1,18 @@
 // A fan covers a convex polygon, but spills out of most concave ones.
-#include "formats/common/draft.h"
+#include "formats/common/polygon_mesh.h"
 
 #include "base/memory.h"
-#include "formats/common/tasks.h"
 #include "scene/polygon.h"
 
 enum { TRIANGLES_PER_TASK = 1 << 15 };
 
 typedef struct {
     const float *positions;
-    const DraftPrimitives *triangles;
+    const PrimitiveList *triangles;
     size_t *cuts; // the first triangle of each task, and then the end
 } MendJob;
 
-static size_t next_polygon(const DraftPrimitives *triangles, size_t triangle, size_t end) {
+static size_t next_polygon(const PrimitiveList *triangles, size_t triangle, size_t end) {
     while (triangle < end && triangles->hidden_edges[triangle] & 1) triangle++;
     return triangle;
 }
@@ -53,7 +52,8 @@ static bool mend_fan(const MendJob *job, size_t first, size_t count, uint32_t *s
     return true;
 }
 
-static bool mend_task(void *context, size_t index, Error *error) {
+static bool mend_task(void *context, size_t index, int worker, Error *error) {
+    (void)worker;
     const MendJob *job = context;
     const uint32_t *vertices = job->triangles->corners[CORNER_POSITION];
     uint32_t *scratch = NULL;
@@ -69,16 +69,16 @@ static bool mend_task(void *context, size_t index, Error *error) {
     return ok || error_out_of_memory(error);
 }
 
-bool draft_mend_fans(Draft *draft, const Source *source, Error *error) {
-    const DraftPrimitives *triangles = &draft->primitives[PRIMITIVE_TRIANGLES];
+bool polygon_mesh_mend_fans(PolygonMesh *polygons, const InputFile *input, Error *error) {
+    const PrimitiveList *triangles = &polygons->primitives[PRIMITIVE_TRIANGLES];
     if (!triangles->hidden_edges) return true;
     size_t count = triangles->count / TRIANGLES_PER_TASK + 1;
-    MendJob job = {draft->positions, triangles, memory_array(count + 1, sizeof(size_t))};
+    MendJob job = {polygons->positions, triangles, memory_array(count + 1, sizeof(size_t))};
     if (!job.cuts) return error_out_of_memory(error);
     for (size_t i = 0; i < count; i++)
         job.cuts[i] = next_polygon(triangles, i * TRIANGLES_PER_TASK, triangles->count);
     job.cuts[count] = triangles->count;
-    bool ok = tasks_run(source, count, mend_task, &job, error);
+    bool ok = input_run_tasks(input, count, mend_task, &job, error);
     free(job.cuts);
     return ok;
 }

@@ -1,4 +1,4 @@
-#include "formats/common/draft.h"
+#include "formats/common/polygon_mesh.h"
 
 #include "base/memory.h"
 #include "formats/common/cloud.h"
@@ -9,36 +9,36 @@
 // The search for an equal vertex gives up after this many at one position, such as the tip of a cone.
 enum { LONGEST_SEARCH = 16 };
 
-bool draft_allocate(void *array_address, bool wanted, size_t count, size_t size) {
+bool polygon_mesh_allocate(void *array_address, bool wanted, size_t count, size_t size) {
     void *array = wanted ? memory_array(count, size) : NULL;
     memcpy(array_address, &array, sizeof array);
     return array || !wanted;
 }
 
-bool draft_check_counts(const Draft *draft, Error *error) {
+bool polygon_mesh_check_counts(const PolygonMesh *polygons, Error *error) {
     for (int attribute = 0; attribute < CORNER_ATTRIBUTES; attribute++)
-        if (draft->counts[attribute] > MESH_MAX_VERTICES)
+        if (polygons->counts[attribute] > MESH_MAX_VERTICES)
             return error_set(error, "more than %zu vertices", MESH_MAX_VERTICES);
     for (int kind = PRIMITIVE_POINTS; kind <= PRIMITIVE_TRIANGLES; kind++)
-        if (draft->primitives[kind].count > MESH_MAX_PRIMITIVES)
+        if (polygons->primitives[kind].count > MESH_MAX_PRIMITIVES)
             return error_set(error, "more than %zu triangles, lines or points", MESH_MAX_PRIMITIVES);
     return true;
 }
 
-void draft_release(Draft *draft) {
-    free(draft->positions);
-    free(draft->uvs);
-    free(draft->normals);
-    free(draft->colours);
-    free(draft->intensities);
+void polygon_mesh_release(PolygonMesh *polygons) {
+    free(polygons->positions);
+    free(polygons->uvs);
+    free(polygons->normals);
+    free(polygons->colours);
+    free(polygons->intensities);
     for (int kind = PRIMITIVE_POINTS; kind <= PRIMITIVE_TRIANGLES; kind++) {
-        DraftPrimitives *primitives = &draft->primitives[kind];
+        PrimitiveList *primitives = &polygons->primitives[kind];
         for (int i = 0; i < CORNER_ATTRIBUTES; i++) free(primitives->corners[i]);
         free(primitives->groups);
         free(primitives->hidden_edges);
         free(primitives->colours);
     }
-    *draft = (Draft){0};
+    *polygons = (PolygonMesh){0};
 }
 
 // Returns the array whose pointer is at `array_address`, and leaves NULL there.
@@ -57,34 +57,34 @@ static bool has_maps(const Material *material) {
 
 // A vertex of the mesh being made.
 typedef struct {
-    DraftCorner corner;
+    PolygonCorner corner;
     uint32_t earlier; // another at the same position, plus one; or 0
 } Vertex;
 
 typedef struct {
-    Draft *draft;
-    const Source *source;
+    PolygonMesh *polygons;
+    const InputFile *input;
     Scene *scene;
-    uint32_t *scene_parts; // for each of the draft's, plus one; 0 until it has a mesh
+    uint32_t *scene_parts; // for each of the polygon mesh's, plus one; 0 until it has a mesh
     uint32_t *latest;      // for each position, its last vertex plus one; or 0
     Vertex *vertices;
     size_t vertex_count, vertex_capacity;
 } Builder;
 
 static bool add_mesh(Builder *builder, Mesh *mesh, size_t group, Error *error) {
-    const Draft *draft = builder->draft;
+    const PolygonMesh *polygons = builder->polygons;
     Scene *scene = builder->scene;
     size_t part = group / scene->material_count;
     bool is_new_part = !builder->scene_parts[part];
     if (is_new_part) builder->scene_parts[part] = (uint32_t)scene->part_count + 1;
-    Instance instance = {.transform = affine_translation(draft->origin),
+    Instance instance = {.transform = affine_translation(polygons->origin),
                          .mesh = (uint32_t)scene->mesh_count,
                          .part = builder->scene_parts[part] - 1};
     mesh->material = (uint32_t)(group % scene->material_count);
-    origin_set_bounds(mesh, draft->exact, builder->source->def->pool);
-    return scene_add_mesh(scene, mesh, builder->source->def->pool, error) &&
+    origin_set_bounds(mesh, polygons->exact, builder->input->def->pool);
+    return scene_add_mesh(scene, mesh, builder->input->def->pool, error) &&
            (!is_new_part ||
-            scene_add_part(scene, draft->part_names ? draft->part_names[part] : NULL, error)) &&
+            scene_add_part(scene, polygons->part_names ? polygons->part_names[part] : NULL, error)) &&
            scene_add_instance(scene, &instance, error);
 }
 
@@ -94,13 +94,14 @@ static bool same_value(const float *values, size_t width, uint32_t a, uint32_t b
 }
 
 // NO_INDEX when out of memory.
-static uint32_t find_vertex(Builder *builder, DraftCorner corner) {
-    const Draft *draft = builder->draft;
+static uint32_t find_vertex(Builder *builder, PolygonCorner corner) {
+    const PolygonMesh *polygons = builder->polygons;
     uint32_t *latest = &builder->latest[corner.index[CORNER_POSITION]];
     for (uint32_t found = *latest, tries = 0; builder->vertices && found && tries < LONGEST_SEARCH; tries++) {
         const Vertex *vertex = &builder->vertices[found - 1];
-        if (same_value(draft->uvs, 2, vertex->corner.index[CORNER_UV], corner.index[CORNER_UV]) &&
-            same_value(draft->normals, 3, vertex->corner.index[CORNER_NORMAL], corner.index[CORNER_NORMAL]))
+        if (same_value(polygons->uvs, 2, vertex->corner.index[CORNER_UV], corner.index[CORNER_UV]) &&
+            same_value(polygons->normals, 3, vertex->corner.index[CORNER_NORMAL],
+                       corner.index[CORNER_NORMAL]))
             return found - 1;
         found = vertex->earlier;
     }
@@ -127,14 +128,14 @@ static bool gather(const Builder *builder, CornerAttribute attribute, const void
     return array != NULL;
 }
 
-// `members` are the mesh's primitives in the draft; NULL for all of them.
+// `members` are the mesh's primitives in the polygon mesh; NULL for all of them.
 static bool fill_mesh(Builder *builder, Mesh *mesh, const uint32_t *members, bool textured) {
-    const Draft *draft = builder->draft;
-    const DraftPrimitives *from = &draft->primitives[mesh->kind];
+    const PolygonMesh *polygons = builder->polygons;
+    const PrimitiveList *from = &polygons->primitives[mesh->kind];
     size_t count = mesh->primitive_count, width = mesh->kind;
-    if (!draft_allocate(&mesh->indices, true, count * width, sizeof(uint32_t)) ||
-        !draft_allocate(&mesh->hidden_edges, from->hidden_edges, count, 1) ||
-        !draft_allocate(&mesh->face_colours, from->colours, count, sizeof(Pixel)))
+    if (!polygon_mesh_allocate(&mesh->indices, true, count * width, sizeof(uint32_t)) ||
+        !polygon_mesh_allocate(&mesh->hidden_edges, from->hidden_edges, count, 1) ||
+        !polygon_mesh_allocate(&mesh->face_colours, from->colours, count, sizeof(Pixel)))
         return false;
     const uint32_t *positions = from->corners[CORNER_POSITION];
     const uint32_t *uvs = from->corners[CORNER_UV] ? from->corners[CORNER_UV] : positions;
@@ -144,24 +145,24 @@ static bool fill_mesh(Builder *builder, Mesh *mesh, const uint32_t *members, boo
         if (from->hidden_edges) mesh->hidden_edges[i] = from->hidden_edges[member];
         if (from->colours) mesh->face_colours[i] = from->colours[member];
         for (size_t k = 0, at = member * width; k < width; k++, at++) {
-            DraftCorner corner = {{positions[at], textured && draft->uvs ? uvs[at] : NO_INDEX,
-                                   draft->normals ? normals[at] : NO_INDEX}};
+            PolygonCorner corner = {{positions[at], textured && polygons->uvs ? uvs[at] : NO_INDEX,
+                                     polygons->normals ? normals[at] : NO_INDEX}};
             mesh->indices[i * width + k] = find_vertex(builder, corner);
             if (mesh->indices[i * width + k] == NO_INDEX) return false;
         }
     }
     mesh->vertex_count = builder->vertex_count;
-    return gather(builder, CORNER_POSITION, draft->positions, 3 * sizeof(float), &mesh->positions) &&
-           gather(builder, CORNER_POSITION, draft->colours, sizeof(Pixel), &mesh->colours) &&
-           gather(builder, CORNER_UV, draft->uvs, 2 * sizeof(float), &mesh->uvs[0]) &&
-           gather(builder, CORNER_NORMAL, draft->normals, 3 * sizeof(float), &mesh->normals);
+    return gather(builder, CORNER_POSITION, polygons->positions, 3 * sizeof(float), &mesh->positions) &&
+           gather(builder, CORNER_POSITION, polygons->colours, sizeof(Pixel), &mesh->colours) &&
+           gather(builder, CORNER_UV, polygons->uvs, 2 * sizeof(float), &mesh->uvs[0]) &&
+           gather(builder, CORNER_NORMAL, polygons->normals, 3 * sizeof(float), &mesh->normals);
 }
 
 static bool add_group(Builder *builder, Mesh mesh, const uint32_t *members, size_t group, Error *error) {
     const Scene *scene = builder->scene;
     if (mesh.primitive_count == 0) return true;
     if (!builder->latest)
-        builder->latest = memory_zeroed(builder->draft->counts[CORNER_POSITION], sizeof(uint32_t));
+        builder->latest = memory_zeroed(builder->polygons->counts[CORNER_POSITION], sizeof(uint32_t));
     if (!builder->latest ||
         !fill_mesh(builder, &mesh, members, has_maps(&scene->materials[group % scene->material_count]))) {
         mesh_release(&mesh);
@@ -169,15 +170,15 @@ static bool add_group(Builder *builder, Mesh mesh, const uint32_t *members, size
     }
     while (builder->vertex_count > 0)
         builder->latest[builder->vertices[--builder->vertex_count].corner.index[CORNER_POSITION]] = 0;
-    return add_mesh(builder, &mesh, group, error) && source_check_cancelled(builder->source, error);
+    return add_mesh(builder, &mesh, group, error) && input_check_cancelled(builder->input, error);
 }
 
 // A counting sort brings each group's primitives together.
 static bool add_groups(Builder *builder, PrimitiveKind kind, Error *error) {
-    const DraftPrimitives *from = &builder->draft->primitives[kind];
+    const PrimitiveList *from = &builder->polygons->primitives[kind];
     if (!from->groups)
         return add_group(builder, (Mesh){.kind = kind, .primitive_count = from->count}, NULL, 0, error);
-    size_t group_count = builder->draft->part_count * builder->scene->material_count;
+    size_t group_count = builder->polygons->part_count * builder->scene->material_count;
     uint32_t *starts = memory_zeroed(group_count + 2, sizeof *starts);
     uint32_t *members = memory_array(from->count, sizeof *members);
     bool ok = starts && members;
@@ -196,71 +197,72 @@ static bool add_groups(Builder *builder, PrimitiveKind kind, Error *error) {
     return ok;
 }
 
-static bool follows_positions(const Draft *draft, CornerAttribute attribute) {
-    const DraftPrimitives *triangles = &draft->primitives[PRIMITIVE_TRIANGLES];
+static bool follows_positions(const PolygonMesh *polygons, CornerAttribute attribute) {
+    const PrimitiveList *triangles = &polygons->primitives[PRIMITIVE_TRIANGLES];
     return !triangles->corners[attribute] ||
-           (draft->counts[attribute] >= draft->counts[CORNER_POSITION] &&
+           (polygons->counts[attribute] >= polygons->counts[CORNER_POSITION] &&
             memcmp(triangles->corners[attribute], triangles->corners[CORNER_POSITION],
                    3 * triangles->count * sizeof(uint32_t)) == 0);
 }
 
 // As with any scan: then its arrays are the mesh's, without a copy.
-static bool is_one_mesh(const Draft *draft) {
-    const DraftPrimitives *triangles = &draft->primitives[PRIMITIVE_TRIANGLES];
+static bool is_one_mesh(const PolygonMesh *polygons) {
+    const PrimitiveList *triangles = &polygons->primitives[PRIMITIVE_TRIANGLES];
     for (size_t i = 1; triangles->groups && i < triangles->count; i++)
         if (triangles->groups[i] != triangles->groups[0]) return false;
-    return draft->primitives[PRIMITIVE_POINTS].count + draft->primitives[PRIMITIVE_LINES].count == 0 &&
-           (!draft->uvs || follows_positions(draft, CORNER_UV)) && follows_positions(draft, CORNER_NORMAL);
+    return polygons->primitives[PRIMITIVE_POINTS].count + polygons->primitives[PRIMITIVE_LINES].count == 0 &&
+           (!polygons->uvs || follows_positions(polygons, CORNER_UV)) &&
+           follows_positions(polygons, CORNER_NORMAL);
 }
 
 static bool add_whole(Builder *builder, Error *error) {
-    Draft *draft = builder->draft;
-    DraftPrimitives *triangles = &draft->primitives[PRIMITIVE_TRIANGLES];
+    PolygonMesh *polygons = builder->polygons;
+    PrimitiveList *triangles = &polygons->primitives[PRIMITIVE_TRIANGLES];
     Mesh mesh = {.kind = PRIMITIVE_TRIANGLES,
-                 .vertex_count = draft->counts[CORNER_POSITION],
+                 .vertex_count = polygons->counts[CORNER_POSITION],
                  .primitive_count = triangles->count,
-                 .positions = take(&draft->positions),
-                 .normals = take(&draft->normals),
-                 .uvs = {take(&draft->uvs)},
-                 .colours = take(&draft->colours),
+                 .positions = take(&polygons->positions),
+                 .normals = take(&polygons->normals),
+                 .uvs = {take(&polygons->uvs)},
+                 .colours = take(&polygons->colours),
                  .indices = take(&triangles->corners[CORNER_POSITION]),
                  .face_colours = take(&triangles->colours),
                  .hidden_edges = take(&triangles->hidden_edges)};
     return add_mesh(builder, &mesh, triangles->groups ? triangles->groups[0] : 0, error);
 }
 
-static bool add_cloud(Draft *draft, Pool *pool, Scene *scene, Error *error) {
-    if (draft->counts[CORNER_NORMAL] != draft->counts[CORNER_POSITION]) free(take(&draft->normals));
-    Cloud cloud = {.mesh = {.vertex_count = draft->counts[CORNER_POSITION],
-                            .positions = take(&draft->positions),
-                            .normals = take(&draft->normals),
-                            .colours = take(&draft->colours),
-                            .bounds = draft->exact},
-                   .origin = draft->origin,
-                   .intensities = take(&draft->intensities)};
+static bool add_cloud(PolygonMesh *polygons, Pool *pool, Scene *scene, Error *error) {
+    if (polygons->counts[CORNER_NORMAL] != polygons->counts[CORNER_POSITION]) free(take(&polygons->normals));
+    Cloud cloud = {.mesh = {.vertex_count = polygons->counts[CORNER_POSITION],
+                            .positions = take(&polygons->positions),
+                            .normals = take(&polygons->normals),
+                            .colours = take(&polygons->colours),
+                            .bounds = polygons->exact},
+                   .origin = polygons->origin,
+                   .intensities = take(&polygons->intensities)};
     return cloud_add(scene, &cloud, pool, error);
 }
 
-bool draft_finish(Draft *draft, const Source *source, Scene *scene, Error *error) {
+bool polygon_mesh_finish(PolygonMesh *polygons, const InputFile *input, Scene *scene, Error *error) {
     size_t primitive_count = 0;
     for (int kind = PRIMITIVE_POINTS; kind <= PRIMITIVE_TRIANGLES; kind++)
-        primitive_count += draft->primitives[kind].count;
-    if (primitive_count == 0) return add_cloud(draft, source->def->pool, scene, error);
+        primitive_count += polygons->primitives[kind].count;
+    if (primitive_count == 0) return add_cloud(polygons, input->def->pool, scene, error);
 
     Material plain = material_default();
     if (scene->material_count == 0 && !scene_add_material(scene, &plain, error)) return false;
-    if (scene->texture_count == 0) free(take(&draft->uvs));
-    if (draft->primitives[PRIMITIVE_TRIANGLES].colours) free(take(&draft->colours));
-    if (draft->part_count == 0) draft->part_count = 1;
-    if (!draft_mend_fans(draft, source, error)) return false;
+    if (scene->texture_count == 0) free(take(&polygons->uvs));
+    if (polygons->primitives[PRIMITIVE_TRIANGLES].colours) free(take(&polygons->colours));
+    if (polygons->part_count == 0) polygons->part_count = 1;
+    if (!polygon_mesh_mend_fans(polygons, input, error)) return false;
 
-    Builder builder = {draft, source, scene,
-                       .scene_parts = memory_zeroed(draft->part_count, sizeof(uint32_t))};
+    Builder builder = {polygons, input, scene,
+                       .scene_parts = memory_zeroed(polygons->part_count, sizeof(uint32_t))};
     if (!builder.scene_parts) return error_out_of_memory(error);
-    bool ok = is_one_mesh(draft) ? add_whole(&builder, error)
-                                 : add_groups(&builder, PRIMITIVE_TRIANGLES, error) &&
-                                       add_groups(&builder, PRIMITIVE_LINES, error) &&
-                                       add_groups(&builder, PRIMITIVE_POINTS, error);
+    bool ok = is_one_mesh(polygons) ? add_whole(&builder, error)
+                                    : add_groups(&builder, PRIMITIVE_TRIANGLES, error) &&
+                                          add_groups(&builder, PRIMITIVE_LINES, error) &&
+                                          add_groups(&builder, PRIMITIVE_POINTS, error);
     free(builder.scene_parts);
     free(builder.latest);
     free(builder.vertices);

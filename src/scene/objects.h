@@ -8,10 +8,10 @@
 typedef struct {
     Affine transform; // applied after the original's own, which an animated model keeps changing
     uint32_t original;
-} Piece;
+} GroupMember;
 
 typedef struct {
-    Piece *pieces;
+    GroupMember *members;
     size_t count, capacity;
 } Group;
 
@@ -37,13 +37,14 @@ typedef struct {
     Object *objects;
     size_t object_count;
 
-    // Set by cast_stage().
+    // Set by object_set_place().
     Scene *originals; // only instances, and the animators that move them
     double seconds;   // of the last pose
-} Cast;
+} ObjectSet;
 
-void cast_destroy(Cast *cast);
+void object_set_destroy(ObjectSet *set);
 
-// On entry the scene's instances are the originals that pieces refer to. They give way to an instance for
-// each piece of each pose of each object, and a part for each object. Takes over the cast, even on failure.
-bool cast_stage(Cast *cast, Scene *scene, Error *error);
+// On entry the scene's instances are the originals that members refer to. They give way to an instance for
+// each member of each pose of each object, and a part for each object. Takes over the object set, even on
+// failure.
+bool object_set_place(ObjectSet *set, Scene *scene, Error *error);

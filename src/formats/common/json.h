@@ -1,0 +1,46 @@
+// A JSON value that knows its way from the root, so that a message can say where the mistake is:
+// `groups.arm[2].scale: expected a number or [x, y, z], found "big"`.
+#pragma once
+
+#include "base/error.h"
+#include "base/vec.h"
+
+#include <jansson.h>
+
+// No number in a scene file is larger, which keeps all that is worked out from them finite.
+#define VALUE_MAX_NUMBER 1e12
+
+typedef struct JsonValue {
+    json_t *json;                   // NULL if the key is absent
+    const struct JsonValue *parent; // NULL at the root
+    const char *key;                // NULL in a list
+    size_t index;
+    Error *error;
+} JsonValue;
+
+JsonValue value_member(const JsonValue *object, const char *key);
+JsonValue value_item(const JsonValue *list, size_t index);
+
+// These return false, and put the value's place before the message.
+bool value_fail(const JsonValue *value, const char *format, ...) PRINTF_LIKE(2);
+bool value_expected(const JsonValue *value, const char *format, ...) PRINTF_LIKE(2);
+
+// Demands an object whose keys are all among the words of `keys`, or "comment".
+bool value_is_object(const JsonValue *value, const char *keys);
+// Demands a list of `low` to `high` items, which `items` names in the plural.
+bool value_is_list(const JsonValue *value, size_t low, size_t high, const char *items);
+// Demands that the object has this key.
+bool value_require(const JsonValue *object, const char *key);
+// Refuses an object that has both keys.
+bool value_exclude(const JsonValue *object, const char *key, const char *other);
+
+bool value_to_vector(const JsonValue *value, Vec3 *vector);
+
+// Each of these reads one key of an object, and leaves the result as it is if the key is absent.
+bool value_number(const JsonValue *object, const char *key, double low, double high, double *number);
+bool value_positive(const JsonValue *object, const char *key, double *number);
+bool value_count(const JsonValue *object, const char *key, size_t low, size_t high, size_t *count);
+bool value_flag(const JsonValue *object, const char *key, bool *flag);
+bool value_text(const JsonValue *object, const char *key, const char **text); // the JSON keeps the text
+bool value_vector(const JsonValue *object, const char *key, Vec3 *vector);
+bool value_choice(const JsonValue *object, const char *key, const char *const *names, int count, int *choice);

@@ -1,0 +1,54 @@
+// A named quantity with a value at each point or cell of a mesh: intensity, class, stress. Values keep the
+// file's own type, so a class costs a byte and a GPS time loses no digit. Shading turns them into colours.
+#pragma once
+
+#include "base/pool.h"
+#include "base/scalar.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdbool.h>
+
+enum { FIELD_NAME_SIZE = 128 };
+enum { FIELD_MAGNITUDE = -1 }; // as a component: a vector's length, or a scalar as it is
+
+// A mesh's points are its vertices, and its cells are its primitives.
+typedef enum { FIELD_ON_POINTS, FIELD_ON_CELLS } FieldDomain;
+
+typedef struct {
+    char name[FIELD_NAME_SIZE];
+    FieldDomain domain;
+    ScalarType type;
+    uint32_t components; // 1 or more
+    bool categorical;    // the values are labels, such as classes, and are never interpolated or averaged
+    void *values;        // owned; the components of each point or cell lie together
+    double min, max;     // of the finite magnitudes; min > max if there are none
+} Field;
+
+// A field without values yet. A long name is cut short.
+Field field_named(const char *name, FieldDomain domain, ScalarType type, uint32_t components);
+// Makes room for `count` points or cells, uninitialised. Returns false when out of memory.
+bool field_allocate(Field *field, size_t count);
+// Makes `to` a field like `from`, whose value i is value indices[i] of `from`. Returns false when out of
+// memory. The range is copied, and so may be wider than the values.
+bool field_gather(Field *to, const Field *from, const uint32_t *indices, size_t count);
+// Sets min and max. The pool may be NULL.
+void field_measure(Field *field, size_t count, Pool *pool);
+void field_release(Field *field);
+
+// The bytes of one point or cell.
+static inline size_t field_stride(const Field *field) { return field->components * scalar_size(field->type); }
+
+static inline double field_value(const Field *field, size_t index, int component) {
+    assert(component >= FIELD_MAGNITUDE && component < (int)field->components);
+    const uint8_t *first = (const uint8_t *)field->values + index * field_stride(field);
+    size_t size = scalar_size(field->type);
+    if (field->components == 1) return scalar_read(field->type, first);
+    if (component != FIELD_MAGNITUDE) return scalar_read(field->type, first + (size_t)component * size);
+    double squares = 0;
+    for (size_t i = 0; i < field->components; i++) {
+        double value = scalar_read(field->type, first + i * size);
+        squares += value * value;
+    }
+    return sqrt(squares);
+}
