@@ -30,23 +30,40 @@ if(CMAKE_CROSSCOMPILING)
   set(test_seconds 2400)
 endif()
 
-# FOLDER/NAME_test.c becomes the program NAME_test and the test FOLDER/NAME, labelled FOLDER.
+# The test FOLDER/NAME is labelled FOLDER. It shows as skipped when its command ends with status 77.
+function(swoop_add_test name)
+  get_filename_component(folder ${name} DIRECTORY)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT ${test_seconds} SKIP_RETURN_CODE 77)
+  if(SWOOP_SANITIZE MATCHES thread)
+    set_tests_properties(${name} PROPERTIES
+                         ENVIRONMENT "TSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/thread_sanitizer.supp'")
+  endif()
+endfunction()
+
+# FOLDER/NAME_test.c becomes the program NAME_test and the test FOLDER/NAME.
 foreach(source ${test_sources})
   get_filename_component(program ${source} NAME_WE)
   get_filename_component(folder ${source} DIRECTORY)
   string(REGEX REPLACE "_test\\.c$" "" name ${source})
   add_executable(${program} ${source})
   target_link_libraries(${program} PRIVATE test_support)
-  if(folder MATCHES "^(api|cli|window)$")
+  if(folder MATCHES "^(api|release|cli|window)$")
     add_dependencies(${program} swoop)
   endif()
-  add_test(NAME ${name} COMMAND ${program})
-  set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT ${test_seconds})
-  if(SWOOP_SANITIZE MATCHES thread)
-    set_tests_properties(${name} PROPERTIES
-                         ENVIRONMENT "TSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/thread_sanitizer.supp'")
-  endif()
+  swoop_add_test(${name} ${program})
 endforeach()
+
+if(NOT SWOOP_RENDERER_ONLY)
+  # It takes the library's file and nothing else from the target, so that today's header is out of its reach.
+  add_executable(old_client release/old_client.c support/test.c)
+  target_include_directories(old_client PRIVATE release/include ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_definitions(old_client PRIVATE SWOOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(old_client PRIVATE $<TARGET_FILE:swoop_library> PkgConfig::CMOCKA m)
+  set_target_properties(old_client PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR})
+  add_dependencies(old_client swoop_library)
+  swoop_add_test(release/old_client old_client)
+endif()
 
 # See fuzz/run. Other builds compile it too, so that it stays in step and is linted.
 add_library(fuzz_entry OBJECT fuzz/fuzz_readers.c)
@@ -59,8 +76,7 @@ if(SWOOP_SANITIZE MATCHES "fuzzer")
 endif()
 
 if(NOT SWOOP_RENDERER_ONLY AND NOT SWOOP_SANITIZE)
-  add_test(NAME package/install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/install.sh ${PROJECT_BINARY_DIR})
-  set_tests_properties(package/install PROPERTIES LABELS package)
+  swoop_add_test(package/install ${CMAKE_CURRENT_SOURCE_DIR}/package/install.sh ${PROJECT_BINARY_DIR})
   # No target builds it, but this tells clang-tidy how it is compiled.
   add_library(example OBJECT EXCLUDE_FROM_ALL package/example/example.c)
   target_include_directories(example PRIVATE ${PROJECT_SOURCE_DIR}/src/api)

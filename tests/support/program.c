@@ -25,7 +25,7 @@ static Run run_formatted(const char *format, va_list arguments) {
     snprintf(
         script, sizeof script,
         "cd '%s' && unset DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR SDL_VIDEODRIVER && export HOME=\"$PWD\" "
-        "XDG_CONFIG_HOME=\"$PWD/config\" PATH='" SWOOP_BINARY_DIR "':\"$PATH\" && "
+        "XDG_CONFIG_HOME=\"$PWD/config\" PATH=\"${SWOOP_UNDER_TEST:-" SWOOP_BINARY_DIR "}\":\"$PATH\" && "
         "(%s) </dev/null >.out 2>.err",
         scratch_path("."), command);
     int status = system(script);

@@ -14,7 +14,7 @@ typedef struct {
 } Run;
 
 // Runs a shell command in the scratch folder, in which `swoop` is the program that was built. The config
-// file is the scratch file "config/swoop/config.json".
+// file is the scratch file "config/swoop/config.json". SWOOP_UNDER_TEST may name the folder of another build.
 Run run_shell(const char *format, ...) PRINTF_LIKE(1);
 
 // These fail the test unless the command ends with status 0, or else with `status`, one line on stderr that
