@@ -36,7 +36,9 @@ endif()
 
 find_package(meshoptimizer REQUIRED)
 pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
-pkg_check_modules(SDL2_TTF REQUIRED IMPORTED_TARGET SDL2_ttf)
+swoop_load_on_demand(SDL2 SDL2 PkgConfig::SDL2)
+pkg_check_modules(FREETYPE REQUIRED IMPORTED_TARGET freetype2)
+swoop_load_on_demand(FREETYPE freetype PkgConfig::FREETYPE)
 pkg_check_modules(READERS REQUIRED IMPORTED_TARGET
                   SDL2_image zlib libpng libtiff-4>=4.5 jansson libzip expat liblzf draco)
 # By itself, or the others' folders would be searched first, and a newer copy's headers meet the system's library.

@@ -7,7 +7,7 @@ endforeach()
 # It holds its own copy of every layer, so it runs from any folder.
 add_executable(swoop src/cli/main.c)
 target_compile_options(swoop PRIVATE ${SWOOP_WARNINGS})
-target_link_libraries(swoop PRIVATE swoop_cli swoop_viewer)
+target_link_libraries(swoop PRIVATE swoop_cli swoop_frontends)
 
 set(exports ${PROJECT_SOURCE_DIR}/src/api/exports.map)
 add_library(swoop_library SHARED $<TARGET_OBJECTS:swoop_api>)

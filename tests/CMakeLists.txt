@@ -21,7 +21,7 @@ target_link_libraries(test_support PUBLIC swoop_render PkgConfig::CMOCKA)
 if(NOT SWOOP_RENDERER_ONLY)
   target_compile_definitions(test_support PUBLIC SWOOP_PROGRAM="$<TARGET_FILE:swoop>"
                                                  SWOOP_BINARY_DIR="${PROJECT_BINARY_DIR}")
-  target_link_libraries(test_support PUBLIC swoop_api swoop_cli swoop_viewer)
+  target_link_libraries(test_support PUBLIC swoop_api swoop_cli swoop_frontends)
 endif()
 
 # Only against hangs. Under an emulator the longest test takes eight minutes.
@@ -48,6 +48,9 @@ foreach(source ${test_sources})
   string(REGEX REPLACE "_test\\.c$" "" name ${source})
   add_executable(${program} ${source})
   target_link_libraries(${program} PRIVATE test_support)
+  if(folder STREQUAL frontends)
+    target_link_libraries(${program} PRIVATE PkgConfig::SDL2) # to play the user's part
+  endif()
   if(folder MATCHES "^(api|release|cli|window)$")
     add_dependencies(${program} swoop)
   endif()

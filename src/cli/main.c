@@ -6,6 +6,7 @@
 #include "cli/headless.h"
 #include "cli/help.h"
 #include "cli/usage.h"
+#include "frontends/window/window.h"
 #include "settings/arguments.h"
 #include "settings/config.h"
 #include "viewer/viewer.h"
@@ -59,7 +60,8 @@ static Status run(Invocation *invocation) {
     for (size_t i = 0; i < warnings->count && !settings.quiet; i++)
         printable_report("warning: ", warnings->paths[i]);
 
-    return usage_wants_window(&settings) ? (Status)viewer_run(&settings) : headless_run(&settings);
+    return usage_wants_window(&settings) ? (Status)viewer_run(&settings, &window_frontend)
+                                         : headless_run(&settings);
 }
 
 int main(int argc, char **argv) {

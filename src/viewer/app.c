@@ -13,14 +13,14 @@ static const double type_ahead_seconds = 0.25;
 
 static bool start(App *app, Error *error) {
     const Settings *settings = &app->settings;
-    Source source;
-    if (!source_from_paths(&source, settings->files, settings->file_count, error)) return false;
+    ModelPaths source;
+    if (!model_paths_from(&source, settings->files, settings->file_count, error)) return false;
     source.scene = settings->scene;
     opening_request(app, &source);
     app->pool = pool_create(settings->threads);
     app->fonts = (OverlayFonts){typeface_create(error), typeface_create(error)};
     return app->fonts.text && app->fonts.help &&
-           painter_init(&app->painter, app->pool, settings->simd, error);
+           refiner_init(&app->refiner, app->pool, settings->simd, error);
 }
 
 App *app_create(const Settings *settings, double now, Error *error) {
@@ -39,9 +39,9 @@ App *app_create(const Settings *settings, double now, Error *error) {
 
 bool app_destroy(App *app) {
     if (!loader_stop(&app->loader)) return false;
-    painter_release(&app->painter);
+    refiner_release(&app->refiner);
     model_destroy(app->model);
-    source_release(&app->source);
+    model_paths_release(&app->paths);
     typeface_destroy(app->fonts.text);
     typeface_destroy(app->fonts.help);
     pool_destroy(app->pool);
@@ -114,7 +114,7 @@ View app_view(const App *app) {
 
 bool app_pick(App *app, double x, double y, Pick *pick) {
     Order order = current_order(app);
-    return painter_pick(&app->painter, &order, x, y, pick);
+    return refiner_pick(&app->refiner, &order, x, y, pick);
 }
 
 bool app_is_animating(const App *app) {
@@ -131,6 +131,9 @@ void app_begin_frame(App *app, double now, int width, int height, double text_sc
 
 void app_handle(App *app, const Event *event) {
     switch (event->kind) {
+    case EVENT_KEY_DOWN:
+    case EVENT_KEY_UP:
+        break;
     case EVENT_COMMAND:
         commands_run(app, event);
         break;
@@ -162,7 +165,7 @@ static void animate(App *app, double seconds) {
     bool posed =
         scene->posed && scene->posed_clip == app->shot.clip && scene->posed_seconds == app->shot.seconds;
     if (posed || scene->animator_count == 0) return;
-    painter_interrupt(&app->painter);
+    refiner_interrupt(&app->refiner);
     scene_pose(scene, app->shot.clip, app->shot.seconds, app->pool);
 }
 
@@ -173,17 +176,17 @@ static void prepare(App *app) {
     FrameDef best = frame_for_pass(app, PASS_LIT);
     if (frame_for_pass(app, PASS_QUICK).auto_detail) model_ask_for_detail(model);
     bool still =
-        !app_is_animating(app) && (app->screenshot_due || painter_is_resting(&app->painter, app->now));
+        !app_is_animating(app) && (app->screenshot_due || refiner_is_resting(&app->refiner, app->now));
     if (best.look.engine == ENGINE_RAY || (still && has_effects(&best))) model_ask_for_rays(model);
     if (!model_poll(model, &error)) app_complain(app, &error);
 
-    // A moving scene is surveyed once, and again whenever it stops.
-    Survey *survey = &app->model->survey;
-    bool due = !app_is_animating(app) || !(survey->findings.known || survey->job.started);
-    app->repaint |= app->show_defects && survey->job.finished && survey->job.started;
+    // A moving scene is measured once, and again whenever it stops.
+    MeshStatistics *statistics = &app->model->statistics;
+    bool due = !app_is_animating(app) || !(statistics->findings.known || statistics->job.started);
+    app->repaint |= app->show_defects && statistics->job.finished && statistics->job.started;
     bool wanted = (app->show_statistics || app->show_defects) && due;
-    if (survey_poll(survey, &error) &&
-        (!wanted || survey_request(survey, model->stage, app->settings.threads, &error)))
+    if (mesh_statistics_poll(statistics, &error) &&
+        (!wanted || mesh_statistics_request(statistics, model->stage, app->settings.threads, &error)))
         return;
     app->show_statistics = app->show_defects = false;
     app_complain(app, &error);
@@ -201,13 +204,13 @@ static void draw(App *app) {
     }
     Order order = current_order(app);
     Error error;
-    Painted painted = painter_update(&app->painter, &order, app->now, &error);
+    Painted painted = refiner_update(&app->refiner, &order, app->now, &error);
     app->drew_new_view = painted == PAINTED_NEW_VIEW;
     app->repaint |= painted != PAINTED_NOTHING;
     if (painted == PAINTED_FAILURE) complain_once(app, &error);
-    if (app->screenshot_due && painter_is_finished(&app->painter) && !app->model->rays_job.started) {
+    if (app->screenshot_due && refiner_is_finished(&app->refiner) && !app->model->rays_job.started) {
         app->screenshot_due = false;
-        if (painter_has_picture(&app->painter)) commands_save_screenshot(app);
+        if (refiner_has_picture(&app->refiner)) commands_save_screenshot(app);
     }
 }
 
@@ -227,10 +230,10 @@ bool app_update(App *app, const Held *held, double seconds) {
 }
 
 static bool paint_model(App *app, Picture *picture) {
-    if (!app_is_animating(app)) return painter_show(&app->painter, picture);
+    if (!app_is_animating(app)) return refiner_show(&app->refiner, picture);
     Order order = current_order(app);
     Error error;
-    if (painter_draw_fleeting(&app->painter, &order, picture, &error)) return true;
+    if (refiner_draw_direct(&app->refiner, &order, picture, &error)) return true;
     complain_once(app, &error);
     return false;
 }
@@ -243,7 +246,7 @@ void app_paint(App *app, Picture *picture) {
         Pixel background = pixel_from_colour(app->settings.look.background) | 0xff000000;
         canvas_fill(picture, (Box){0, 0, picture->width, picture->height}, 0, background);
     }
-    overlay_draw(&app->overlay, &app->fonts, app->text_scale, picture);
+    overlay_draw(&app->overlay, &app->fonts, app->layout, app->text_scale, picture);
     app->repaint = false;
 }
 
@@ -252,10 +255,10 @@ bool app_defers_input(const App *app) {
            (loader_is_busy(&app->loader) && app->now - app->asked_at < type_ahead_seconds);
 }
 
-double app_patience(const App *app) {
+double app_idle_timeout(const App *app) {
     const double soon = 0.01, now_and_then = 0.05, seldom = 0.5;
     const Model *model = app->model;
-    if (loader_is_busy(&app->loader) || !painter_is_finished(&app->painter) || app_is_animating(app))
+    if (loader_is_busy(&app->loader) || !refiner_is_finished(&app->refiner) || app_is_animating(app))
         return soon;
     if (model && model_is_preparing(model)) return now_and_then;
     return app->settings.watch ? WATCH_POLL_SECONDS : seldom;

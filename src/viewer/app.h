@@ -1,6 +1,6 @@
 // The viewer without its window: events and time go in, and pictures come out. All of it runs on one thread.
 //
-//   app.c       the frame: jobs, the clock, and what to ask of the painter
+//   app.c       the frame: jobs, the clock, and what to ask of the refiner
 //   opening.c   which model is shown
 //   commands.c  keys that act once
 //   controls.c  the mouse, and keys and sticks that are held
@@ -9,12 +9,12 @@
 #pragma once
 
 #include "render/view.h"
-#include "viewer/frame_meter.h"
-#include "viewer/input.h"
-#include "viewer/loader.h"
-#include "viewer/overlay.h"
-#include "viewer/painter.h"
-#include "viewer/watch.h"
+#include "viewer/drawing/refiner.h"
+#include "viewer/input/event.h"
+#include "viewer/models/loader.h"
+#include "viewer/models/watch.h"
+#include "viewer/overlay/frame_meter.h"
+#include "viewer/overlay/overlay.h"
 
 typedef struct {
     Vec3 points[2];
@@ -24,12 +24,13 @@ typedef struct {
 typedef struct {
     Settings settings;
     Pool *pool;
-    Painter painter;
+    Refiner refiner;
     OverlayFonts fonts;
     double now; // in seconds
     double text_scale;
+    const KeyLayout *layout;
 
-    Source source; // the last that was asked for, even if it could not be opened
+    ModelPaths paths; // the last that was asked for, even if it could not be opened
     Loader loader;
     double asked_at;
     Watch watch;
@@ -56,7 +57,7 @@ typedef struct {
     bool repaint;
 
     // For the window to follow. It clears the requests that it has carried out.
-    char title[sizeof(SourceName) + 16];
+    char title[sizeof(ModelName) + 16];
     bool captured;
     bool toggle_full_screen;
     ShotFlags printed; // a request to print and copy, unless empty
@@ -79,7 +80,7 @@ void app_paint(App *app, Picture *picture);
 // screenshot.
 bool app_defers_input(const App *app);
 // How many seconds may pass before the next update, if there is no input.
-double app_patience(const App *app);
+double app_idle_timeout(const App *app);
 
 // The rest is for the files listed above.
 
@@ -96,7 +97,7 @@ bool app_pick(App *app, double x, double y, Pick *pick);
 bool app_is_animating(const App *app);
 
 // Takes over the source.
-void opening_request(App *app, Source *source);
+void opening_request(App *app, ModelPaths *source);
 void opening_drop(App *app, const char *const *paths, size_t count);
 void opening_browse(App *app, int direction);
 void opening_reload(App *app);

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/stamp.h"
 #include "images/picture_file.h"
-#include "viewer/section.h"
+#include "viewer/tools/section.h"
 
 #include <stdio.h>
 
@@ -11,7 +11,7 @@ static const double quit_seconds = 3;
 
 static void ask_to_quit(App *app) {
     app->quit = app->now < app->quit_asked_until;
-    app_say(app, "Press %s again to quit", keys_name(ACTION_QUIT).text);
+    app_say(app, "Press %s again to quit", keys_name(app->layout, ACTION_QUIT).text);
     app->quit_asked_until = app->message_until = app->now + quit_seconds;
 }
 
@@ -86,7 +86,7 @@ static void mark(App *app, const Event *event) {
     ruler->count %= 2;
     ruler->points[ruler->count++] = pick.position;
     if (ruler->count == 1)
-        app_say(app, "Press %s over a second point", keys_name(ACTION_MARK).text);
+        app_say(app, "Press %s over a second point", keys_name(app->layout, ACTION_MARK).text);
     else
         app->message_until = 0;
 }
@@ -97,7 +97,8 @@ static void change_section(App *app, Action action) {
     if (!section_is_on(frame->section)) {
         frame->section = section_facing(bounds, &frame->camera);
         app_say(app, "%s or Shift+right drag move the plane   %s turns it",
-                keys_group_name(ACTION_SECTION_DEEPER).text, keys_name(ACTION_SECTION_AXIS).text);
+                keys_group_name(app->layout, ACTION_SECTION_DEEPER).text,
+                keys_name(app->layout, ACTION_SECTION_AXIS).text);
     } else if (action == ACTION_SECTION_AXIS) {
         frame->section =
             section_across(bounds, &frame->camera, (vec3_nearest_axis(frame->section.normal) + 1) % 3);
@@ -119,7 +120,7 @@ static void hide_part(App *app, const Event *event) {
     scene->revision++;
     const char *name = scene->parts[chosen].name;
     app_say(app, "%s %s   %s shows all parts", isolate ? "Isolated" : "Hid", *name ? name : "a part",
-            keys_name(ACTION_SHOW_ALL).text);
+            keys_name(app->layout, ACTION_SHOW_ALL).text);
 }
 
 static void show_all_parts(App *app) {
@@ -136,9 +137,9 @@ static void print_view(App *app) {
 }
 
 void commands_save_screenshot(App *app) {
-    char path[sizeof(SourceName) + 32];
+    char path[sizeof(ModelName) + 32];
     int number = 1;
-    do snprintf(path, sizeof path, "swoop-%s-%03d.png", source_stem(&app->model->source).text, number++);
+    do snprintf(path, sizeof path, "swoop-%s-%03d.png", model_paths_stem(&app->model->paths).text, number++);
     while (stamp_of(path).exists);
 
     Error error;
@@ -146,7 +147,7 @@ void commands_save_screenshot(App *app) {
     picture.pixels = memory_array((size_t)picture.width * picture.height, sizeof(Pixel));
     bool saved = picture.pixels || error_out_of_memory(&error);
     if (saved) {
-        painter_show(&app->painter, &picture);
+        refiner_show(&app->refiner, &picture);
         marks_draw_guides(app, &picture);
         PngDef png = {picture.pixels, picture.width, picture.height, .pool = app->pool};
         saved = picture_file_write_png(path, &png, &error);
@@ -235,10 +236,10 @@ void commands_run(App *app, const Event *event) {
     Action action = event->action;
     if (action != ACTION_QUIT) app->quit_asked_until = 0;
     // Many commands use the stage or the pool. One that changes nothing only delays the better picture.
-    painter_interrupt(&app->painter);
+    refiner_interrupt(&app->refiner);
     app->repaint = true;
     if (action >= ACTION_SCENE_1 && action <= ACTION_SCENE_5) {
-        opening_request(app, &(Source){.scene = (BuiltinScene)(action - ACTION_SCENE_1)});
+        opening_request(app, &(ModelPaths){.scene = (BuiltinScene)(action - ACTION_SCENE_1)});
         return;
     }
     switch (action) {

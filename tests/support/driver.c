@@ -6,7 +6,7 @@
 #include <string.h>
 
 // Only a hang takes this long, however busy the machine is.
-static const double patience_seconds = 120;
+static const double timeout_seconds = 120;
 
 Settings driver_settings(const char *const *files, size_t count) {
     Settings settings = settings_default();
@@ -43,7 +43,7 @@ Driver driver_open_box(int sides) {
 
 void driver_close(Driver *driver) {
     // A busy machine may need longer to cancel a load than quitting waits for.
-    for (double deadline = clock_seconds() + patience_seconds; !app_destroy(driver->app);)
+    for (double deadline = clock_seconds() + timeout_seconds; !app_destroy(driver->app);)
         assert_true(clock_seconds() < deadline);
     free(driver->screen.pixels);
 }
@@ -66,17 +66,17 @@ void driver_frame(Driver *driver, double seconds) {
 static bool is_settled(const App *app) {
     if (loader_is_busy(&app->loader) || app->screenshot_due || app->loader.disposal.started) return false;
     if (!app->model) return true;
-    return !model_is_preparing(app->model) && (app_is_animating(app) || painter_is_finished(&app->painter));
+    return !model_is_preparing(app->model) && (app_is_animating(app) || refiner_is_finished(&app->refiner));
 }
 
 void driver_settle(Driver *driver) {
-    double deadline = clock_seconds() + patience_seconds;
+    double deadline = clock_seconds() + timeout_seconds;
     for (driver_frame(driver, DRIVER_FRAME_SECONDS); !is_settled(driver->app);) {
         assert_true(clock_seconds() < deadline);
         // The app's clock stands while a job runs, so that it does not depend on the machine's speed.
         const App *app = driver->app;
         bool needs_time =
-            !app_is_animating(app) && !painter_is_finished(&app->painter) && !app->painter.job.started;
+            !app_is_animating(app) && !refiner_is_finished(&app->refiner) && !app->refiner.job.started;
         if (!needs_time) thread_sleep(0.0005);
         driver_frame(driver, needs_time ? 4 * DRIVER_FRAME_SECONDS : 0);
     }

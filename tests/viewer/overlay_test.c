@@ -1,9 +1,8 @@
 #include "base/memory.h"
 #include "support/test.h"
-#include "viewer/keys.h"
-#include "viewer/overlay.h"
+#include "viewer/input/keys.h"
+#include "viewer/overlay/overlay.h"
 
-#include <SDL_scancode.h>
 #include <string.h>
 
 static Picture draw_over(const Overlay *overlay, Pixel background, int width, int height, double scale) {
@@ -12,7 +11,7 @@ static Picture draw_over(const Overlay *overlay, Pixel background, int width, in
     assert_true(fonts.text && fonts.help);
     Picture picture = {width, height, .pixels = memory_zeroed((size_t)width * height, sizeof(Pixel))};
     canvas_fill(&picture, (Box){0, 0, width, height}, 0, background);
-    overlay_draw(overlay, &fonts, scale, &picture);
+    overlay_draw(overlay, &fonts, NULL, scale, &picture);
     typeface_destroy(fonts.text);
     typeface_destroy(fonts.help);
     return picture;
@@ -85,13 +84,17 @@ static void everything_at_once_stays_inside_a_tiny_picture(void **state) {
 static void every_action_has_a_key_that_the_help_names(void **state) {
     (void)state;
     bool bound[ACTION_COUNT] = {0};
-    for (int scancode = 0; scancode < SDL_NUM_SCANCODES; scancode++) bound[keys_action(scancode)] = true;
+    for (int key = 0; key < KEY_COUNT; key++) bound[keys_action(key)] = true;
     for (int action = 0; action < ACTION_COUNT; action++) assert_true(bound[action]);
     HelpRow rows[HELP_MAX_ROWS];
-    assert_true(keys_help(rows) > 30);
+    assert_true(keys_help(NULL, rows) > 30);
     assert_string_equal(rows[1].input.text, "W A S D");
-    assert_string_equal(keys_name(ACTION_HELP).text, "H");
-    assert_string_equal(keys_group_name(ACTION_WALK_BACK).text, "I J K L");
+    assert_string_equal(keys_name(NULL, ACTION_HELP).text, "H");
+    assert_string_equal(keys_group_name(NULL, ACTION_WALK_BACK).text, "I J K L");
+    assert_string_equal(keys_group_name(NULL, ACTION_HIDE).text, "Delete / U");
+    assert_string_equal(keys_group_name(NULL, ACTION_SECTION).text, "N \\");
+    KeyLayout french = {.labels = {[KEY_W] = "Z", [KEY_A] = "Q"}};
+    assert_string_equal(keys_group_name(&french, ACTION_FORWARD).text, "Z Q S D");
 }
 
 int main(void) {

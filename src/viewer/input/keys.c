@@ -1,0 +1,144 @@
+#include "viewer/input/keys.h"
+
+#include "base/memory.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { KEYS_PER_ROW = 5 };
+
+typedef struct {
+    const char *text;
+    const char *label; // shown instead of the keys' names
+    struct {
+        Key key;
+        Action action;
+    } keys[KEYS_PER_ROW];
+} Row;
+
+#define KEY(name, action) \
+    { KEY_##name, ACTION_##action }
+
+// A row with neither keys nor a label is a heading.
+static const Row table[] = {
+    {.text = "Fly"},
+    {"forward, left, back, right", .keys = {KEY(W, FORWARD), KEY(A, LEFT), KEY(S, BACK), KEY(D, RIGHT)}},
+    {"up, down", "Space, Left Ctrl", {KEY(SPACE, UP), KEY(LEFT_CTRL, DOWN)}},
+    {"four times faster", "Shift", {KEY(LEFT_SHIFT, FASTER), KEY(RIGHT_SHIFT, FASTER)}},
+    {"capture, release the mouse", "F, Esc", {KEY(F, CAPTURE), KEY(ESCAPE, RELEASE)}},
+    {"look; the wheel sets the speed", .label = "captured mouse"},
+    {"walk the robot",
+     .keys = {KEY(I, WALK_FORWARD), KEY(J, WALK_LEFT), KEY(K, WALK_BACK), KEY(L, WALK_RIGHT)}},
+
+    {.text = "View"},
+    {"orbit; with Shift, pan", .label = "left drag"},
+    {"pan", .label = "middle drag"},
+    {"look around", .label = "right drag"},
+    {"zoom to the cursor", .label = "wheel"},
+    {"set the focal point", .label = "double click"},
+    {"orbit",
+     "arrows",
+     {KEY(LEFT, ORBIT_LEFT), KEY(RIGHT, ORBIT_RIGHT), KEY(UP, ORBIT_UP), KEY(DOWN, ORBIT_DOWN)}},
+    {"roll", .keys = {KEY(Z, ROLL_LEFT), KEY(X, ROLL_RIGHT)}},
+    {"reset the view", .keys = {KEY(R, RESET_VIEW)}},
+    {"front, right, top, opposite",
+     .keys = {KEY(F6, VIEW_FRONT), KEY(F7, VIEW_RIGHT), KEY(F8, VIEW_TOP), KEY(F9, VIEW_OPPOSITE)}},
+    {"the same",
+     "keypad 1 3 7 9",
+     {KEY(PAD_1, VIEW_FRONT), KEY(PAD_3, VIEW_RIGHT), KEY(PAD_7, VIEW_TOP), KEY(PAD_9, VIEW_OPPOSITE)}},
+
+    {.text = "Look"},
+    {"next engine", .keys = {KEY(TAB, NEXT_ENGINE)}},
+    {"next style, shading, projection",
+     .keys = {KEY(V, NEXT_STYLE), KEY(B, NEXT_SHADING), KEY(O, NEXT_PROJECTION)}},
+    {"occlusion and shadows when still", .keys = {KEY(T, EFFECTS)}},
+    {"pause", .keys = {KEY(P, PAUSE)}},
+    {"previous, next clip", .keys = {KEY(COMMA, PREVIOUS_CLIP), KEY(PERIOD, NEXT_CLIP)}},
+
+    {.text = "Inspect"},
+    {"ground grid and axes", .keys = {KEY(G, GUIDES)}},
+    {"mark a measuring point", .keys = {KEY(M, MARK)}},
+    {"section plane, its next axis", .keys = {KEY(N, SECTION), KEY(BACKSLASH, SECTION_AXIS)}},
+    {"move the section plane",
+     .keys = {KEY(LEFT_BRACKET, SECTION_DEEPER), KEY(RIGHT_BRACKET, SECTION_SHALLOWER)}},
+    {"move the section plane", .label = "Shift+right drag"},
+    {"holes and non-manifold edges", .keys = {KEY(E, DEFECTS)}},
+    {"hide, isolate a part; show all", .keys = {KEY(DELETE, HIDE), KEY(SLASH, ISOLATE), KEY(U, SHOW_ALL)}},
+    {"statistics", .keys = {KEY(F3, STATISTICS)}},
+
+    {.text = "Open and save"},
+    {"wave, cube, robot, room, shards",
+     .keys = {KEY(1, SCENE_1), KEY(2, SCENE_2), KEY(3, SCENE_3), KEY(4, SCENE_4), KEY(5, SCENE_5)}},
+    {"previous, next file", .keys = {KEY(PAGE_UP, PREVIOUS_FILE), KEY(PAGE_DOWN, NEXT_FILE)}},
+    {"reload", .keys = {KEY(F5, RELOAD)}},
+    {"print and copy the view as flags", .keys = {KEY(C, PRINT_VIEW)}},
+    {"screenshot", .keys = {KEY(F12, SCREENSHOT)}},
+
+    {.text = "Window"},
+    {"this help", .keys = {KEY(H, HELP), KEY(F1, HELP)}},
+    {"full screen", .keys = {KEY(F11, FULL_SCREEN)}},
+    {"quit, when pressed twice", .keys = {KEY(Q, QUIT)}},
+};
+
+static_assert(COUNT_OF(table) <= HELP_MAX_ROWS, "the help has no room for every row");
+
+Action keys_action(Key key) {
+    for (size_t row = 0; row < COUNT_OF(table); row++)
+        for (int i = 0; i < KEYS_PER_ROW; i++)
+            if (table[row].keys[i].key == key) return table[row].keys[i].action;
+    return ACTION_NONE;
+}
+
+static KeyNames key_name(const KeyLayout *layout, Key key) {
+    // From KEY_A to KEY_SLASH. A space stands for a key that has a word.
+    static const char characters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890     -=[]\\#;'`,./";
+    static const char *const words[KEY_COUNT] = {
+        [KEY_ESCAPE] = "Esc",    [KEY_TAB] = "Tab",        [KEY_SPACE] = "Space",
+        [KEY_DELETE] = "Delete", [KEY_PAGE_UP] = "PageUp", [KEY_PAGE_DOWN] = "PageDown"};
+    KeyNames name = {0};
+    if (words[key])
+        snprintf(name.text, sizeof name.text, "%s", words[key]);
+    else if (key >= KEY_F1 && key <= KEY_F12)
+        snprintf(name.text, sizeof name.text, "F%d", (int)key - KEY_F1 + 1);
+    else if (key <= KEY_SLASH && layout && *layout->labels[key])
+        snprintf(name.text, sizeof name.text, "%s", layout->labels[key]);
+    else if (key >= KEY_A && key <= KEY_SLASH)
+        name.text[0] = characters[key - KEY_A];
+    return name;
+}
+
+// Of the row's key for one action, or of all its keys for ACTION_NONE.
+static KeyNames row_names(const KeyLayout *layout, const Row *row, Action only) {
+    KeyNames names = {0};
+    for (int i = 0; i < KEYS_PER_ROW && row->keys[i].action != ACTION_NONE; i++) {
+        if (only != ACTION_NONE && (row->keys[i].action != only || *names.text)) continue;
+        size_t used = strlen(names.text);
+        snprintf(names.text + used, sizeof names.text - used, "%s%.8s", used ? " " : "",
+                 key_name(layout, row->keys[i].key).text);
+    }
+    return names;
+}
+
+static const Row *row_of(Action action) {
+    for (size_t row = 0; row < COUNT_OF(table); row++)
+        for (int i = 0; i < KEYS_PER_ROW; i++)
+            if (table[row].keys[i].action == action) return &table[row];
+    return table;
+}
+
+KeyNames keys_name(const KeyLayout *layout, Action action) {
+    return row_names(layout, row_of(action), action);
+}
+
+KeyNames keys_group_name(const KeyLayout *layout, Action action) {
+    return row_names(layout, row_of(action), ACTION_NONE);
+}
+
+size_t keys_help(const KeyLayout *layout, HelpRow rows[HELP_MAX_ROWS]) {
+    for (size_t at = 0; at < COUNT_OF(table); at++) {
+        rows[at] = (HelpRow){row_names(layout, &table[at], ACTION_NONE), table[at].text};
+        if (table[at].label) snprintf(rows[at].input.text, sizeof rows[at].input.text, "%s", table[at].label);
+    }
+    return COUNT_OF(table);
+}

@@ -1,0 +1,175 @@
+#include "viewer/overlay/overlay.h"
+
+#include "base/printable.h"
+#include "viewer/input/keys.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const Pixel panel_colour = 0xdc14171c, help_colour = 0xf214171c, problem_colour = 0xf08f2222;
+static const Pixel text_colour = 0xfff2f4f6, name_colour = 0xffa3adba, accent_colour = 0xff6cc0ff;
+static const Pixel track_colour = 0x40ffffff;
+
+enum { TEXT_SIZE = 14, SMALLEST_HELP_SIZE = 7, TASK_COLUMNS = 36, HELP_COLUMN_GAP = 4 };
+
+void panel_add(Panel *panel, const char *name, Pixel colour, const char *format, ...) {
+    if (panel->count == PANEL_MAX_ROWS) return;
+    PanelRow *row = &panel->rows[panel->count++];
+    snprintf(row->name, sizeof row->name, "%s", name);
+    row->colour = colour;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(row->value, sizeof row->value, format, arguments);
+    va_end(arguments);
+    printable_clean(row->value);
+}
+
+typedef struct {
+    const Picture *picture;
+    Typeface *typeface;
+    Cell cell;
+} Page;
+
+static void draw_box(const Page *page, Box box, Pixel colour) {
+    canvas_fill(page->picture, box, page->cell.margin * 2 / 3, colour);
+}
+
+static void draw_text(const Page *page, int x, int y, const char *text, Pixel colour) {
+    canvas_text(page->picture, page->typeface, x, y, text, colour);
+}
+
+static void draw_panel(const Page *page, const Panel *panel, int top, bool at_right) {
+    if (panel->count == 0) return;
+    Cell cell = page->cell;
+    int indent = 0, width = 0, height = 0;
+    for (int i = 0; i < panel->count; i++)
+        indent = int_max(indent, text_width(page->typeface, panel->rows[i].name) + 2 * cell.width);
+    for (const PanelRow *row = panel->rows; row < panel->rows + panel->count; row++) {
+        width = int_max(width, (*row->name ? indent : 0) + text_width(page->typeface, row->value));
+        height += cell.height + (!*row->name && row > panel->rows ? cell.margin : 0);
+    }
+    Box box = {cell.margin, top, width + 2 * cell.margin, height + cell.margin};
+    if (at_right) box.x = page->picture->width - box.width - cell.margin;
+    draw_box(page, box, panel_colour);
+
+    int x = box.x + cell.margin, y = top + cell.margin / 2;
+    for (const PanelRow *row = panel->rows; row < panel->rows + panel->count; row++, y += cell.height) {
+        bool heading = !*row->name;
+        if (heading && row > panel->rows) y += cell.margin;
+        draw_text(page, x, y, row->name, row->colour ? row->colour : name_colour);
+        draw_text(page, x + (heading ? 0 : indent), y, row->value, heading ? accent_colour : text_colour);
+    }
+}
+
+// Returns its top.
+static int draw_task(const Page *page, const char *task, int percent, int bottom) {
+    Cell cell = page->cell;
+    int width = int_max(text_width(page->typeface, task), TASK_COLUMNS * cell.width), bar = cell.margin / 2;
+    Box box = {.width = width + 2 * cell.margin, .height = cell.height + bar + 2 * cell.margin};
+    box.x = (page->picture->width - box.width) / 2;
+    box.y = bottom - box.height;
+    draw_box(page, box, panel_colour);
+    draw_text(page, box.x + cell.margin, box.y + cell.margin / 2, task, text_colour);
+    Box track = {box.x + cell.margin, bottom - cell.margin - bar, width, bar};
+    canvas_fill(page->picture, track, bar / 2, track_colour);
+    track.width = width * percent / 100;
+    canvas_fill(page->picture, track, bar / 2, accent_colour);
+    return box.y;
+}
+
+typedef struct {
+    HelpRow rows[HELP_MAX_ROWS];
+    size_t count;
+    size_t split;            // the first row of the second column
+    int indent[2], width[2]; // of the columns, in pixels
+} Help;
+
+// The columns part at the heading nearest to the middle.
+static void split_help(Help *help) {
+    help->split = 0;
+    for (size_t i = 1; i < help->count; i++)
+        if (!*help->rows[i].input.text &&
+            abs(2 * (int)i - (int)help->count) < abs(2 * (int)help->split - (int)help->count))
+            help->split = i;
+}
+
+static int gap_above(const Help *help, size_t row, Cell cell) {
+    return !*help->rows[row].input.text && row != 0 && row != help->split ? cell.margin : 0;
+}
+
+static Box measure_help(Help *help, Cell cell) {
+    int inputs[2] = {0}, texts[2] = {0}, heights[2] = {0};
+    for (size_t i = 0; i < help->count; i++) {
+        int column = i >= help->split;
+        inputs[column] = int_max(inputs[column], text_length(help->rows[i].input.text));
+        texts[column] = int_max(texts[column], text_length(help->rows[i].text));
+        heights[column] += cell.height + gap_above(help, i, cell);
+    }
+    for (int column = 0; column < 2; column++) {
+        help->indent[column] = (inputs[column] + 2) * cell.width;
+        help->width[column] = help->indent[column] + texts[column] * cell.width;
+    }
+    return (Box){.width = help->width[0] + help->width[1] + HELP_COLUMN_GAP * cell.width + 4 * cell.margin,
+                 .height = int_max(heights[0], heights[1]) + 4 * cell.margin};
+}
+
+static void draw_help(const Picture *picture, Typeface *typeface, int size, const KeyLayout *layout) {
+    Help help;
+    help.count = keys_help(layout, help.rows);
+    split_help(&help);
+    for (; size > SMALLEST_HELP_SIZE; size--) {
+        Box needed = measure_help(&help, typeface_cell(size));
+        if (needed.width <= picture->width && needed.height <= picture->height) break;
+    }
+    Page page = {picture, typeface, typeface_set_size(typeface, size)};
+    Cell cell = page.cell;
+    Box box = measure_help(&help, cell);
+    box.x = int_max((picture->width - box.width) / 2, 0);
+    box.y = int_max((picture->height - box.height) / 2, 0);
+    canvas_fill(picture, box, cell.margin, help_colour);
+
+    int x = box.x + 2 * cell.margin, y = box.y + 2 * cell.margin;
+    for (size_t i = 0; i < help.count; i++, y += cell.height) {
+        const HelpRow *row = &help.rows[i];
+        if (i == help.split) {
+            x += help.width[0] + HELP_COLUMN_GAP * cell.width;
+            y = box.y + 2 * cell.margin;
+        }
+        y += gap_above(&help, i, cell);
+        draw_text(&page, x, y, row->input.text, text_colour);
+        if (*row->input.text)
+            draw_text(&page, x + help.indent[i >= help.split], y, row->text, name_colour);
+        else
+            draw_text(&page, x, y, row->text, accent_colour);
+    }
+}
+
+void overlay_draw(const Overlay *overlay, const OverlayFonts *fonts, const KeyLayout *layout, double scale,
+                  const Picture *picture) {
+    int size = (int)lround(TEXT_SIZE * scale), middle = picture->width / 2;
+    Page page = {picture, fonts->text, typeface_set_size(fonts->text, size)};
+    Cell cell = page.cell;
+    if (*overlay->label)
+        canvas_notice(picture, page.typeface, overlay->label_x, overlay->label_y - cell.margin,
+                      overlay->label, text_colour, panel_colour);
+
+    Box rate = {cell.margin, cell.margin, text_width(page.typeface, overlay->rate) + 2 * cell.margin,
+                cell.height + cell.margin};
+    draw_panel(&page, &overlay->tools, rate.y + rate.height + cell.margin / 2, false);
+    draw_panel(&page, &overlay->statistics, cell.margin, true);
+    if (overlay->help) draw_help(picture, fonts->help, size, layout);
+    draw_box(&page, rate, panel_colour);
+    draw_text(&page, rate.x + cell.margin, rate.y + cell.margin / 2, overlay->rate, text_colour);
+
+    int bottom = overlay->is_alone ? picture->height / 2 + cell.height : picture->height - 2 * cell.margin;
+    if (*overlay->task) bottom = draw_task(&page, overlay->task, overlay->percent, bottom) - cell.margin;
+    if (*overlay->problem.message)
+        bottom = canvas_notice(picture, page.typeface, middle, bottom, overlay->problem.message, text_colour,
+                               problem_colour)
+                     .y -
+                 cell.margin;
+    if (*overlay->message.message)
+        canvas_notice(picture, page.typeface, middle, bottom, overlay->message.message, text_colour,
+                      panel_colour);
+}
