@@ -4,8 +4,8 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "render/kernels.h"
 #include "render/light/light_map.h"
+#include "render/pipeline/kernels.h"
 #include "render/ray/ray_scene.h"
 
 const char *const frame_step_names[FRAME_STEP_COUNT] = {"serial", "geometry", "visibility", "shading",
@@ -20,7 +20,7 @@ struct Renderer {
     DrawList draws;
     float *depth; // for effects that need it when the caller does not
     size_t depth_capacity;
-    Tile *tiles[]; // one for each worker
+    Worker *workers[]; // one for each thread of the pool
 };
 
 static const Kernels *kernels_for(Simd simd) {
@@ -40,7 +40,7 @@ Renderer *renderer_create(Pool *pool, Simd simd, Error *error) {
         error_set(error, "this processor does not have %s", simd_names[simd]);
         return NULL;
     }
-    Renderer *renderer = memory_zeroed(1, sizeof *renderer + (size_t)pool_size(pool) * sizeof(Tile *));
+    Renderer *renderer = memory_zeroed(1, sizeof *renderer + (size_t)pool_size(pool) * sizeof(Worker *));
     bool complete = renderer != NULL;
     if (complete) {
         renderer->pool = pool;
@@ -48,8 +48,9 @@ Renderer *renderer_create(Pool *pool, Simd simd, Error *error) {
         renderer->kernels = kernels_for(renderer->simd);
     }
     for (int i = 0; complete && i < pool_size(pool); i++) {
-        renderer->tiles[i] = tile_create();
-        complete = renderer->tiles[i] != NULL;
+        renderer->workers[i] = memory_aligned(1, sizeof(Worker));
+        complete = renderer->workers[i] != NULL;
+        if (complete) tile_init(&renderer->workers[i]->tile);
     }
     if (complete) return renderer;
     renderer_destroy(renderer);
@@ -59,7 +60,7 @@ Renderer *renderer_create(Pool *pool, Simd simd, Error *error) {
 
 void renderer_destroy(Renderer *renderer) {
     if (!renderer) return;
-    for (int i = 0; i < pool_size(renderer->pool); i++) free(renderer->tiles[i]);
+    for (int i = 0; i < pool_size(renderer->pool); i++) free(renderer->workers[i]);
     draw_list_release(&renderer->draws);
     free(renderer->depth);
     free(renderer);
@@ -71,6 +72,7 @@ Simd renderer_simd(const Renderer *renderer) { return renderer->simd; }
 typedef struct {
     Renderer *renderer;
     Frame frame;
+    LightMap *light_map;
     FrameStats stats;
     double lap_start;
 } Job;
@@ -115,29 +117,31 @@ static bool prepare(Job *job, Stage *stage, const FrameDef *def, Picture picture
     if ((job->frame.engine == ENGINE_RAY || wants_light_map(def)) && !prepare_rays(job, stage, error))
         return false;
     lap(job, FRAME_STEP_GEOMETRY);
-    job->frame.layered = def->anti_aliased || draws->any_translucent || job->frame.has_section;
+    job->frame.needs_ranks = picture.part_ids || !picture.pixels;
+    job->frame.layered = def->anti_aliased || draws->any_translucent || job->frame.has_section ||
+                         job->frame.needs_ranks || picture.normals;
     return true;
 }
 
-static void draw_tile(void *context, size_t index, int worker) {
+static void draw_tile(void *context, size_t index, int thread) {
     const Job *job = context;
     if (progress_cancelled(job->frame.def->progress)) return;
     double start = clock_seconds();
     // From the middle row outwards. The cheap tiles tend to come last, and leave no worker waiting long.
     int columns = job->frame.draws->tile_columns, turn = (int)index / columns;
     int row = job->frame.draws->tile_rows / 2 + (turn % 2 ? -(turn + 1) / 2 : turn / 2);
-    Tile *tile = job->renderer->tiles[worker];
-    tile_place(tile, &job->frame, (int)index % columns, row);
-    job->renderer->kernels->draw_tile(tile);
-    tile->busy_seconds += clock_seconds() - start;
+    Worker *worker = job->renderer->workers[thread];
+    tile_place(&worker->tile, &job->frame, (int)index % columns, row);
+    job->renderer->kernels->draw_tile(worker);
+    worker->busy_seconds += clock_seconds() - start;
 }
 
 static void draw_tiles(Job *job) {
     Renderer *renderer = job->renderer;
     int workers = pool_size(renderer->pool);
     for (int i = 0; i < workers; i++) {
-        renderer->tiles[i]->stats = (FrameStats){0};
-        renderer->tiles[i]->busy_seconds = 0;
+        renderer->workers[i]->tile.stats = (FrameStats){0};
+        renderer->workers[i]->busy_seconds = 0;
     }
     pool_run(renderer->pool, (size_t)renderer->draws.tile_columns * renderer->draws.tile_rows, draw_tile,
              job);
@@ -145,8 +149,8 @@ static void draw_tiles(Job *job) {
     // Each tile goes through both steps, so the wall time is shared out as the workers' own time was.
     double busy = 0, visibility = 0;
     for (int i = 0; i < workers; i++) {
-        const Tile *tile = renderer->tiles[i];
-        busy += tile->busy_seconds;
+        const Tile *tile = &renderer->workers[i]->tile;
+        busy += renderer->workers[i]->busy_seconds;
         visibility += tile->stats.seconds[FRAME_STEP_VISIBILITY];
         job->stats.clusters += tile->stats.clusters;
         job->stats.primitives += tile->stats.primitives;
@@ -154,6 +158,25 @@ static void draw_tiles(Job *job) {
     double moved = lap(job, FRAME_STEP_SHADING) * (busy > 0 ? visibility / busy : 0);
     job->stats.seconds[FRAME_STEP_SHADING] -= moved;
     job->stats.seconds[FRAME_STEP_VISIBILITY] += moved;
+}
+
+static void record_tile(void *context, size_t index, int thread) {
+    const Job *job = context;
+    int columns = job->frame.draws->tile_columns;
+    Worker *worker = job->renderer->workers[thread];
+    tile_place(&worker->tile, &job->frame, (int)index % columns, (int)index / columns);
+    job->renderer->kernels->record_tile(worker, job->light_map);
+}
+
+static bool make_light_map(Job *job) {
+    Renderer *renderer = job->renderer;
+    job->light_map = light_map_create(&renderer->draws);
+    if (!job->light_map) return false;
+    pool_run(renderer->pool, (size_t)renderer->draws.tile_columns * renderer->draws.tile_rows, record_tile,
+             job);
+    light_map_finish(job->light_map, &job->frame, renderer->kernels->light_blur_rows, renderer->pool);
+    job->frame.light_map = job->light_map;
+    return true;
 }
 
 static void light_eye_dome(void *context, size_t begin, size_t end, int worker) {
@@ -179,15 +202,12 @@ bool renderer_draw(Renderer *renderer, Stage *stage, const FrameDef *def, const 
     bool eye_dome = renderer->draws.any_unlit_cloud &&
                     (def->look.shading == SHADING_AUTO || def->look.shading == SHADING_PBR);
     if (eye_dome && !ensure_depth(&job, error)) return false;
-    LightMap *light_map = NULL;
     if (wants_light_map(def) && job.frame.rays) {
-        job.frame.light_map = light_map =
-            light_map_create(&job.frame, renderer->kernels, renderer->tiles, renderer->pool);
-        if (!light_map) return error_out_of_memory(error);
+        if (!make_light_map(&job)) return error_out_of_memory(error);
         lap(&job, FRAME_STEP_EFFECTS);
     }
     draw_tiles(&job);
-    light_map_destroy(light_map);
+    light_map_destroy(job.light_map);
     if (progress_cancelled(def->progress)) return error_set(error, "cancelled");
     if (eye_dome)
         pool_run_ranges(renderer->pool, (size_t)picture->height, ROWS_PER_TASK, light_eye_dome, &job);
@@ -205,15 +225,14 @@ bool renderer_pick(Renderer *renderer, Stage *stage, const FrameDef *def, int wi
     Error error;
     if (!prepare(&job, stage, &centre_only, (Picture){.width = width, .height = height}, &error))
         return false;
-    job.frame.layered = true;
-    Tile *tile = renderer->tiles[0];
-    tile_place(tile, &job.frame, x / TILE_WIDTH, y / TILE_HEIGHT);
-    renderer->kernels->draw_tile(tile);
+    Worker *worker = renderer->workers[0];
+    tile_place(&worker->tile, &job.frame, x / TILE_WIDTH, y / TILE_HEIGHT);
+    renderer->kernels->draw_tile(worker);
 
     int place = TILE_PLACE(x % TILE_WIDTH, y % TILE_HEIGHT);
-    if (!tile->shows_anything || tile->seen_nearness[place] == 0) return false;
+    if (!worker->shows_anything || worker->hits.nearness[place] == 0) return false;
     const View *view = &job.frame.view;
-    *pick = (Pick){view_unproject(view, x + 0.5, y + 0.5, view_depth(view, tile->seen_nearness[place])),
-                   renderer->draws.order[tile->seen_ranks[place]]};
+    *pick = (Pick){view_unproject(view, x + 0.5, y + 0.5, view_depth(view, worker->hits.nearness[place])),
+                   renderer->draws.order[worker->hits.ranks[place]]};
     return true;
 }

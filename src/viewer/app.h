@@ -8,7 +8,7 @@
 //   marks.c     what the tools draw into the picture
 #pragma once
 
-#include "render/view.h"
+#include "render/frame/view.h"
 #include "viewer/drawing/refiner.h"
 #include "viewer/input/event.h"
 #include "viewer/models/loader.h"

@@ -1,6 +1,6 @@
 // Which pixels the engines cover, and at what depth, against references that share none of their code.
 #include "base/memory.h"
-#include "render/view.h"
+#include "render/frame/view.h"
 #include "support/set.h"
 
 enum { WIDTH = 203, HEIGHT = 141 }; // several tiles, and no whole number of blocks

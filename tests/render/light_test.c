@@ -1,6 +1,6 @@
 // Ambient occlusion and shadows, as the share of a pixel's brightness that they leave.
+#include "render/frame/view.h"
 #include "render/shade/studio.h"
-#include "render/view.h"
 #include "support/set.h"
 
 enum { WIDTH = 140, HEIGHT = 100 };

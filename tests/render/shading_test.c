@@ -1,6 +1,6 @@
 // Colours against values worked out from the formulas in docs/command-line.md.
 #include "base/memory.h"
-#include "render/view.h"
+#include "render/frame/view.h"
 #include "support/set.h"
 
 enum { SIDE = 101, MIDDLE = 50 };

@@ -1,7 +1,7 @@
 // The camera that the settings choose, and a view printed back as flags.
 
 #include "base/memory.h"
-#include "render/view.h"
+#include "render/frame/view.h"
 #include "settings/arguments.h"
 #include "settings/shot.h"
 #include "support/program.h"

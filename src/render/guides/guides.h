@@ -1,7 +1,8 @@
 // Lines drawn over a finished picture, to show where things are: a ground grid and an axis gizmo.
 #pragma once
 
-#include "render/renderer.h"
+#include "render/frame/frame_def.h"
+#include "render/frame/picture.h"
 
 typedef struct {
     bool grid;     // on the ground under the scene. What the picture's depth says is nearer hides it

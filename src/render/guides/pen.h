@@ -1,8 +1,9 @@
 // Anti-aliased lines, blended over a finished picture.
 #pragma once
 
-#include "render/renderer.h"
-#include "render/view.h"
+#include "render/frame/frame_def.h"
+#include "render/frame/picture.h"
+#include "render/frame/view.h"
 
 typedef struct {
     const Picture *picture;

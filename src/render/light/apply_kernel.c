@@ -64,7 +64,7 @@ INLINE Ints find_losses(const Tile *tile, int place, Mask covered) {
                                : losses;
 }
 
-void KERNEL(light_apply)(Tile *tile) {
+void KERNEL(light_apply)(Shader *shader, const Tile *tile) {
     const LightMap *map = tile->frame->light_map;
     float mean_loss = (float)map->key_losses / FULL_LOSS / (float)(map->lit_pixels + 1);
     float shadow_depth = 1 - LEAST_KEY - INDOOR_KEY * mean_loss * mean_loss;
@@ -76,7 +76,7 @@ void KERNEL(light_apply)(Tile *tile) {
         Floats open = floats_from_ints(FULL_LOSS - (losses & FULL_LOSS)) / (float)FULL_LOSS;
         Floats hidden = 1.0F - open * floats_sqrt(open);
         Floats shadowed = floats_from_ints(losses >> 16) * (shadow_depth / FULL_LOSS);
-        floats_store(tile->ambient_share + place, 1.0F - hidden * (1 - LEAST_AMBIENT));
-        floats_store(tile->key_share + place, (1.0F - shadowed) * (1.0F - hidden * KEY_OCCLUSION));
+        floats_store(shader->ambient_share + place, 1.0F - hidden * (1 - LEAST_AMBIENT));
+        floats_store(shader->key_share + place, (1.0F - shadowed) * (1.0F - hidden * KEY_OCCLUSION));
     }
 }

@@ -1,7 +1,7 @@
-#include "geometry/clusters/vertices.h"
 #include "render/light/gather.h"
 #include "render/light/light.h"
 #include "render/light/light_map.h"
+#include "render/tile/vertices.h"
 
 // A vector of the map's pixels.
 typedef struct {

@@ -1,7 +1,7 @@
 // Traces the rays of ambient occlusion and shadows from the pixels of a light map.
 #pragma once
 
-#include "render/frame.h"
+#include "render/frame/frame.h"
 
 // After this many pixels across or down, the directions of the shadow rays repeat.
 enum { KEY_PERIOD = 4 };

@@ -8,24 +8,15 @@ enum { ROWS_PER_TASK = 16 };
 typedef struct {
     LightMap *map;
     const Frame *frame;
-    const Kernels *kernels;
-    Tile *const *tiles;
+    LightBlur *kernel;
     int stride;
 } Job;
-
-static void survey_tile(void *context, size_t index, int worker) {
-    const Job *job = context;
-    if (progress_cancelled(job->frame->def->progress)) return;
-    int columns = job->frame->draws->tile_columns;
-    tile_place(job->tiles[worker], job->frame, (int)index % columns, (int)index / columns);
-    job->kernels->light_survey(job->map, job->tiles[worker]);
-}
 
 static void blur_rows(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     const Job *job = context;
     if (!progress_cancelled(job->frame->def->progress))
-        job->kernels->light_blur_rows(job->map, &job->frame->view, job->stride, (int)begin, (int)end);
+        job->kernel(job->map, &job->frame->view, job->stride, (int)begin, (int)end);
 }
 
 static void blur(Job *job, int stride, Pool *pool) {
@@ -36,7 +27,7 @@ static void blur(Job *job, int stride, Pool *pool) {
     job->map->losses = blurred;
 }
 
-static LightMap *allocate(const DrawList *draws) {
+LightMap *light_map_create(const DrawList *draws) {
     LightMap *map = memory_zeroed(1, sizeof *map);
     if (!map) return NULL;
     map->pitch = (size_t)draws->tile_columns * TILE_WIDTH + 2 * LIGHT_MARGIN;
@@ -52,16 +43,12 @@ static LightMap *allocate(const DrawList *draws) {
     return NULL;
 }
 
-LightMap *light_map_create(const Frame *frame, const Kernels *kernels, Tile *const *tiles, Pool *pool) {
-    LightMap *map = allocate(frame->draws);
-    if (!map) return NULL;
-    Job job = {map, frame, kernels, .tiles = tiles};
-    pool_run(pool, (size_t)frame->draws->tile_columns * frame->draws->tile_rows, survey_tile, &job);
+void light_map_finish(LightMap *map, const Frame *frame, LightBlur *blur_kernel, Pool *pool) {
+    Job job = {map, frame, .kernel = blur_kernel};
     int period = light_gather(map, frame, pool);
     // Each round cancels what repeats after twice its stride. A last one smooths what slopes leave of that.
     for (int stride = 1; stride < period; stride *= 2) blur(&job, stride, pool);
     blur(&job, period / 4, pool);
-    return map;
 }
 
 void light_map_destroy(LightMap *map) {

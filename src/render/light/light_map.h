@@ -1,13 +1,13 @@
 // Ambient occlusion and soft shadows, for any engine. Before the frame is drawn:
 //
-//   survey   the engine finds the surface at each pixel's centre
+//   G-buffer the engine finds the surface at each pixel's centre
 //   gather   a few rays leave each of those; neighbouring pixels send theirs in different directions
 //   blur     neighbours on one surface pool their rays, which cancels that pattern
 //
 // Then every sample of the frame takes its light from the nearby pixel whose surface it lies on.
 #pragma once
 
-#include "render/kernels.h"
+#include "render/frame/frame.h"
 
 // Pixels around the picture, so that kernels can read neighbours without a test.
 enum { LIGHT_MARGIN = 4 };
@@ -37,7 +37,11 @@ static inline uint32_t light_pack_losses(float ambient, float key) {
     return (uint32_t)lrintf(ambient * FULL_LOSS) | (uint32_t)lrintf(key * FULL_LOSS) << 16;
 }
 
-// For a frame that has its draws and its ray scene. `tiles` has one for each worker. Returns NULL when out of
-// memory, and an unfinished map when cancelled.
-LightMap *light_map_create(const Frame *frame, const Kernels *kernels, Tile *const *tiles, Pool *pool);
+// Empty, for a frame that has its draws. NULL when out of memory.
+LightMap *light_map_create(const DrawList *draws);
 void light_map_destroy(LightMap *map);
+
+typedef void LightBlur(const LightMap *map, const View *view, int stride, int begin, int end);
+
+// Gathers and blurs, once the G-buffer is filled in. It leaves the map unfinished when cancelled.
+void light_map_finish(LightMap *map, const Frame *frame, LightBlur *blur_kernel, Pool *pool);

@@ -1,7 +1,7 @@
 // Asks how much stands in the way of rays, a packet at a time.
 #pragma once
 
-#include "render/frame.h"
+#include "render/frame/frame.h"
 #include "render/ray/embree.h"
 
 typedef struct {

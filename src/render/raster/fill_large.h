@@ -101,7 +101,7 @@ INLINE void list_blocks(BlockList *list, const Triangles *t, const Large *large,
     list->count = count;
 }
 
-INLINE void fill_blocks(Tile *tile, bool has_floor, const BlockList *list, const Triangles *t, int lane,
+INLINE void fill_blocks(Tile *tile, bool peeling, const BlockList *list, const Triangles *t, int lane,
                         uint32_t rank, int32_t id) {
     // The changes from a block's first sample to each of its sixteen.
     Ints edges[3][BLOCK_VECTORS];
@@ -125,7 +125,7 @@ INLINE void fill_blocks(Tile *tile, bool has_floor, const BlockList *list, const
             nearness[part] = floats_min(floats_max(slopes[part] + list->nearness[i], least), most);
         }
         for (size_t part = 0; part < BLOCK_VECTORS; part++)
-            plot_vector(tile, has_floor, place + part * LANES, covered[part], nearness[part], rank,
+            plot_vector(tile, peeling, place + part * LANES, covered[part], nearness[part], rank,
                         ints_of(id));
     }
 }
@@ -134,7 +134,7 @@ static __attribute__((noinline)) void fill_large(Tile *tile, const Triangles *t,
                                                  uint32_t rank, int32_t id) {
     BlockList list;
     list_blocks(&list, t, large, lane);
-    if (tile->has_floor)
+    if (tile->peel.active)
         fill_blocks(tile, true, &list, t, lane, rank, id);
     else
         fill_blocks(tile, false, &list, t, lane, rank, id);

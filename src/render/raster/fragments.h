@@ -19,22 +19,22 @@ INLINE int fragments_add(Fragments *fragments, int count, Mask mask, Ints place_
     return count + ints_compress(fragments->nearness + count, mask, floats_bits(nearness));
 }
 
-INLINE void plot_beyond_floor(Tile *tile, int place, float nearness, uint32_t rank, int32_t id) {
+INLINE void plot_beyond_peel(Tile *tile, int place, float nearness, uint32_t rank, int32_t id) {
     uint32_t bits;
     memcpy(&bits, &nearness, sizeof bits);
-    if (!tile->has_floor || tile_is_beyond_floor(tile, place, nearness, rank))
+    if (!tile->peel.active || tile_is_beyond_peel(tile, place, nearness, rank))
         tile_plot(tile, place, bits, id);
 }
 
 INLINE void fragments_flush(Fragments *fragments, Tile *tile, uint32_t rank, int32_t first_id) {
     int count = fragments->count;
     fragments->count = 0;
-    if (tile->has_floor) {
+    if (tile->peel.active) {
         for (int i = 0; i < count; i++) {
             float nearness;
             memcpy(&nearness, &fragments->nearness[i], sizeof nearness);
             int32_t word = fragments->places[i];
-            plot_beyond_floor(tile, word >> ID_SLOT_SHIFT, nearness, rank, first_id | (word & 255));
+            plot_beyond_peel(tile, word >> ID_SLOT_SHIFT, nearness, rank, first_id | (word & 255));
         }
         return;
     }
@@ -45,11 +45,11 @@ INLINE void fragments_flush(Fragments *fragments, Tile *tile, uint32_t rank, int
 }
 
 // The depth test for a vector of pixels. What was drawn before wins a tie.
-INLINE void plot_vector(Tile *tile, bool has_floor, size_t place, Mask covered, Floats nearness,
-                        uint32_t rank, Ints id) {
+INLINE void plot_vector(Tile *tile, bool peeling, size_t place, Mask covered, Floats nearness, uint32_t rank,
+                        Ints id) {
     Floats old = floats_load(tile->nearness + place);
     Mask seen = covered & floats_less(old, nearness);
-    if (has_floor) seen &= pixels_beyond_floor(tile, (int)place, nearness, rank);
+    if (peeling) seen &= pixels_beyond_peel(tile, (int)place, nearness, rank);
     floats_store(tile->nearness + place, floats_select(seen, nearness, old));
     ints_store_where(tile->ids + place, seen, id);
 }

@@ -69,6 +69,6 @@ void KERNEL(raster_lines)(Tile *tile, uint32_t rank, const Cluster *cluster) {
         LinePixel pixels[SEGMENT_MAX_PIXELS];
         int length = KERNEL(segment_pixels)(tile, &segments[i], pixels);
         for (const LinePixel *p = pixels; p < pixels + length; p++)
-            plot_beyond_floor(tile, TILE_PLACE(p->x, p->y), p->nearness, rank, first_id | segments[i].index);
+            plot_beyond_peel(tile, TILE_PLACE(p->x, p->y), p->nearness, rank, first_id | segments[i].index);
     }
 }

@@ -17,7 +17,7 @@ static void fill_square(Tile *tile, const Squares *squares, int lane, uint32_t r
                 Ints x = block_x + pixels_x(part), y = block_y + pixels_y(part);
                 Mask covered =
                     ints_less(ints_of(-1), (x - left) | (right - 1 - x) | (y - top) | (bottom - 1 - y));
-                plot_vector(tile, tile->has_floor, block_y * TILE_WIDTH + block_x * BLOCK_SIDE + part,
+                plot_vector(tile, tile->peel.active, block_y * TILE_WIDTH + block_x * BLOCK_SIDE + part,
                             covered, nearness, rank, ints_of(id));
             }
 }
@@ -84,7 +84,7 @@ static bool draw_single_pixels(Tile *tile, const Draw *draw, const Cluster *clus
 void KERNEL(raster_points)(Tile *tile, uint32_t rank, const Cluster *cluster) {
     const Draw *draw = draw_list_at(tile->frame->draws, rank);
     int32_t first_id = tile_add_slot(tile, rank, cluster);
-    if (!tile->has_floor && draw_single_pixels(tile, draw, cluster, first_id)) return;
+    if (!tile->peel.active && draw_single_pixels(tile, draw, cluster, first_id)) return;
     Fragments fragments;
     fragments.count = 0;
     for (int first = 0; first < cluster->vertex_count; first += LANES) {

@@ -1,8 +1,8 @@
 // A cluster's vertices in a tile's coordinates.
 #pragma once
 
-#include "geometry/clusters/vertices.h"
 #include "render/tile/pixels.h"
+#include "render/tile/vertices.h"
 
 typedef struct {
     Floats x, y; // in pixels

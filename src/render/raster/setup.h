@@ -3,8 +3,8 @@
 
 #include "render/raster/project.h"
 
-// A box of samples up to this wide and high, counted from the start of a block, is middling.
-enum { MIDDLING_SIDE = 16 };
+// A box of samples up to this wide and high, counted from the start of a block, is medium.
+enum { MEDIUM_SIDE = 16 };
 
 // At the sample (left + i, top + j) an edge's function is value + i * step_x + j * step_y. The sample is
 // covered when none of the three is negative.
@@ -16,8 +16,8 @@ typedef struct {
     Boxes box; // begins on a block
     Edges edges[3];
     Floats nearness, slope_x, slope_y;
-    Floats least, most;   // the corners' nearness: rounding must not take a sliver outside its bounds
-    Mask middling, large; // together, the lanes that have anything to draw
+    Floats least, most; // the corners' nearness: rounding must not take a sliver outside its bounds
+    Mask medium, large; // together, the lanes that have anything to draw
 } Triangles;
 
 INLINE Mask is_covered(Ints first, Ints second, Ints third) {
@@ -92,9 +92,9 @@ INLINE bool triangles_set_up(Triangles *t, const Tile *tile, const Corners corne
 
     box.left &= -BLOCK_SIDE;
     box.top &= -BLOCK_SIDE;
-    t->middling = live & small &
-                  ints_less(ints_max(box.right - box.left, box.bottom - box.top), ints_of(MIDDLING_SIDE + 1));
-    t->large = mask_without(live, t->middling);
+    t->medium = live & small &
+                ints_less(ints_max(box.right - box.left, box.bottom - box.top), ints_of(MEDIUM_SIDE + 1));
+    t->large = mask_without(live, t->medium);
     t->box = box;
 
     Mask anticlockwise = floats_less(area, floats_of(0));

@@ -2,7 +2,7 @@
 // triangles whose box holds a sample, which in a dense scan is one in ten; set those up and fill them.
 #include "render/raster/clip.h"
 #include "render/raster/fill_large.h"
-#include "render/raster/fill_middling.h"
+#include "render/raster/fill_medium.h"
 #include "render/raster/fill_tiny.h"
 #include "render/raster/raster.h"
 
@@ -31,20 +31,20 @@ static void draw_larger(const Target *target, const Corners corners[3], const In
     Triangles triangles;
     if (!triangles_set_up(&triangles, tile, corners, live, target->hidden_sign)) return;
     Ints ids = target->first_id | *index;
-    Middling middling;
+    Medium medium;
     Large large;
-    uint32_t middling_lanes = mask_bits(triangles.middling), large_lanes = mask_bits(triangles.large);
-    if (middling_lanes) middling_set_up(&middling, &triangles);
+    uint32_t medium_lanes = mask_bits(triangles.medium), large_lanes = mask_bits(triangles.large);
+    if (medium_lanes) medium_set_up(&medium, &triangles);
     if (large_lanes) large_set_up(&large, &triangles);
     // In the order of the primitives, which settles ties.
-    for (uint32_t lanes = middling_lanes | large_lanes; lanes; lanes &= lanes - 1) {
+    for (uint32_t lanes = medium_lanes | large_lanes; lanes; lanes &= lanes - 1) {
         int lane = lowest_bit(lanes);
         if (large_lanes >> lane & 1)
             fill_large(tile, &triangles, &large, lane, target->rank, ints_lane(&ids, lane));
-        else if (tile->has_floor)
-            fill_middling(tile, true, &triangles, &middling, lane, target->rank, ints_lane(&ids, lane));
+        else if (tile->peel.active)
+            fill_medium(tile, true, &triangles, &medium, lane, target->rank, ints_lane(&ids, lane));
         else
-            fill_middling(tile, false, &triangles, &middling, lane, target->rank, ints_lane(&ids, lane));
+            fill_medium(tile, false, &triangles, &medium, lane, target->rank, ints_lane(&ids, lane));
     }
 }
 

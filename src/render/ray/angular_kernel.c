@@ -1,10 +1,10 @@
 // Lines and points in the angular projection. A line is halved until its parts look straight.
 //
 // Azimuths are counted from the tile's middle, so the seam behind the eye lies as far away as it can.
-#include "geometry/clusters/vertices.h"
 #include "render/raster/fragments.h"
 #include "render/raster/lines.h"
 #include "render/ray/ray.h"
+#include "render/tile/vertices.h"
 
 // A line's part is drawn once it spans no more pixels than this. Next to a pole it may never get that short.
 enum { STRAIGHT_PIXELS = 6, MAX_HALVINGS = 16 };
@@ -76,7 +76,7 @@ static void draw_arc(const Plotter *plotter, const Spot *a, const Spot *b, int32
         LinePixel pixels[SEGMENT_MAX_PIXELS];
         int count = KERNEL(segment_pixels)(tile, &segment, pixels);
         for (const LinePixel *p = pixels; p < pixels + count; p++)
-            plot_beyond_floor(tile, TILE_PLACE(p->x, p->y), p->nearness, plotter->rank, id);
+            plot_beyond_peel(tile, TILE_PLACE(p->x, p->y), p->nearness, plotter->rank, id);
         return;
     }
     // This point halves the angle between the ends.
@@ -120,7 +120,7 @@ static void draw_points(const Plotter *plotter, const Cluster *cluster, const Sp
         int right = (int)clamp(left + size, 0, tile->width), bottom = (int)clamp(top + size, 0, tile->height);
         for (int y = (int)clamp(top, 0, bottom); y < bottom; y++)
             for (int x = (int)clamp(left, 0, right); x < right; x++)
-                plot_beyond_floor(tile, TILE_PLACE(x, y), nearness, plotter->rank, plotter->first_id | i);
+                plot_beyond_peel(tile, TILE_PLACE(x, y), nearness, plotter->rank, plotter->first_id | i);
     }
 }
 

@@ -2,9 +2,9 @@
 // those. When objects move only the small tree over the instances is made again.
 #pragma once
 
+#include "render/frame/view.h"
 #include "render/ray/piece.h"
 #include "render/stage.h"
-#include "render/view.h"
 
 // Embree is undefined for a ray that starts beyond 1.8e18, even if only in an instance's coordinates. So rays
 // and instances keep within RAY_WORLD_REACH of the world's origin, and instances within this scale either

@@ -74,9 +74,9 @@ static bool aim_block(const Tracer *tracer, Block *block) {
             sight = vectors_of((const float[3]){0, 0, 1});
         }
         Floats from = floats_of((tile->lens.near - tracer->start) / tracer->unit);
-        if (tile->has_floor)
-            from = floats_max(distances_at(tracer, floats_load(tile->floor + place)) * (1 - SAME_DISTANCE),
-                              from);
+        if (tile->peel.active)
+            from = floats_max(
+                distances_at(tracer, floats_load(tile->peel.nearness + place)) * (1 - SAME_DISTANCE), from);
         Floats to = distances_at(tracer, floats_load(tile->nearness + place)) * (1 + SAME_DISTANCE);
         Mask valid = floats_less(from, to) &
                      floats_less(vectors_dot(origin, origin), floats_of(RAY_WORLD_REACH * RAY_WORLD_REACH)) &
@@ -120,9 +120,10 @@ INLINE void show(Tracer *tracer, int place, float nearness, uint32_t placement, 
 
 // A ray along an edge hits the triangles on both sides, and only one of them may be blended.
 static bool is_next_layer(const Tile *tile, int place, float nearness, uint32_t rank) {
-    if (!tile->has_floor) return true;
-    if (tile->floor_ranks[place] == (int32_t)rank) return nearness < tile->floor[place] * (1 - SAME_DISTANCE);
-    return tile_is_beyond_floor(tile, place, nearness, rank);
+    if (!tile->peel.active) return true;
+    if (tile->peel.ranks[place] == (int32_t)rank)
+        return nearness < tile->peel.nearness[place] * (1 - SAME_DISTANCE);
+    return tile_is_beyond_peel(tile, place, nearness, rank);
 }
 
 static void filter_hits(const Offer *offer) {
@@ -191,7 +192,7 @@ static bool trace_plainly(Tracer *tracer, Block *block) {
 
 void KERNEL(ray_triangles)(Tile *tile) {
     const Frame *frame = tile->frame;
-    bool filters = tile->has_floor || frame->draws->any_translucent;
+    bool filters = tile->peel.active || frame->draws->any_translucent;
     Tracer tracer = {.query = {.scene = frame->rays->world,
                                .filter = filters ? filter_hits : NULL,
                                .coherent = true,

@@ -2,13 +2,17 @@
 #pragma once
 
 #include "render/shade/studio.h"
-#include "render/tile/pixels.h"
+#include "render/shade/surfaces.h"
 
-INLINE Floats ambient_share(const Tile *tile, int place) {
-    return tile->frame->light_map ? floats_load(tile->ambient_share + place) : floats_of(1);
+// For the queue's vector i.
+INLINE Floats ambient_share(const Surfaces *surfaces, int i) {
+    return surfaces->tile->frame->light_map
+               ? floats_load(surfaces->shader->ambient_share + surfaces->places[i])
+               : floats_of(1);
 }
-INLINE Floats key_share(const Tile *tile, int place) {
-    return tile->frame->light_map ? floats_load(tile->key_share + place) : floats_of(1);
+INLINE Floats key_share(const Surfaces *surfaces, int i) {
+    return surfaces->tile->frame->light_map ? floats_load(surfaces->shader->key_share + surfaces->places[i])
+                                            : floats_of(1);
 }
 
 // The light that a white matt surface with this unit normal scatters, given the shares of the surroundings

@@ -2,7 +2,7 @@
 // neighbours stand in front of it, which shades slopes and outlines what is near.
 #pragma once
 
-#include "render/frame.h"
+#include "render/frame/frame.h"
 #include "render/simd/simd.h"
 
 // For the rows [begin, end) of a finished picture that has its depth.

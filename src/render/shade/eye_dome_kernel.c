@@ -2,24 +2,24 @@
 
 #include "render/tile/pixels.h"
 
-// Rows are copied a piece at a time with a margin, so that the picture's borders need no special case.
-enum { PIECE = 256, MAX_RADIUS = 16 };
+// Rows are copied a stretch at a time with a margin, so that the picture's borders need no special case.
+enum { STRETCH = 256, MAX_RADIUS = 16 };
 
-static void copy_piece(const Picture *picture, int left, int y, float to[PIECE + 2 * MAX_RADIUS]) {
+static void copy_stretch(const Picture *picture, int left, int y, float to[STRETCH + 2 * MAX_RADIUS]) {
     const float *row = picture->depth + (size_t)int_min(int_max(y, 0), picture->height - 1) * picture->width;
-    int begin = int_max(left - MAX_RADIUS, 0), end = int_min(left + PIECE + MAX_RADIUS, picture->width);
+    int begin = int_max(left - MAX_RADIUS, 0), end = int_min(left + STRETCH + MAX_RADIUS, picture->width);
     int before = begin - (left - MAX_RADIUS);
     for (int i = 0; i < before; i++) to[i] = INFINITY;
     memcpy(to + before, row + begin, (size_t)(end - begin) * sizeof *row);
-    for (int i = before + end - begin; i < PIECE + 2 * MAX_RADIUS; i++) to[i] = INFINITY;
+    for (int i = before + end - begin; i < STRETCH + 2 * MAX_RADIUS; i++) to[i] = INFINITY;
 }
 
-static void light_piece(const Frame *frame, int left, int y, int radius) {
+static void light_stretch(const Frame *frame, int left, int y, int radius) {
     const Picture *picture = &frame->picture;
-    float rows[3][PIECE + 2 * MAX_RADIUS];
-    for (int i = 0; i < 3; i++) copy_piece(picture, left, y + (i - 1) * radius, rows[i]);
-    Pixel pixels[PIECE] = {0};
-    int width = int_min(PIECE, picture->width - left);
+    float rows[3][STRETCH + 2 * MAX_RADIUS];
+    for (int i = 0; i < 3; i++) copy_stretch(picture, left, y + (i - 1) * radius, rows[i]);
+    Pixel pixels[STRETCH] = {0};
+    int width = int_min(STRETCH, picture->width - left);
     memcpy(pixels, picture_row(picture, y) + left, (size_t)width * sizeof *pixels);
 
     for (int x = 0; x < width; x += LANES) {
@@ -45,5 +45,6 @@ static void light_piece(const Frame *frame, int left, int y, int radius) {
 void KERNEL(eye_dome_rows)(const Frame *frame, int begin, int end) {
     int radius = int_min(1 + frame->picture.height / 720, MAX_RADIUS);
     for (int y = begin; y < end; y++)
-        for (int left = 0; left < frame->picture.width; left += PIECE) light_piece(frame, left, y, radius);
+        for (int left = 0; left < frame->picture.width; left += STRETCH)
+            light_stretch(frame, left, y, radius);
 }

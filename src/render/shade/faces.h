@@ -1,7 +1,10 @@
 // What varies across a cluster's triangles, as planes that give its value for any ray.
 //
-// The ray d meets the triangle p + a * e1 + b * e2 where a = d . (e2 x p) / d . n and b = d . (p x e1) / d .
-// n, with n = e1 x e2. So any value that is linear on the triangle is d . plane / d . n for some plane. That
+// With n = e1 x e2, the ray d meets the triangle p + a * e1 + b * e2 where
+//
+//     a = d . (e2 x p) / d . n        b = d . (p x e1) / d . n
+//
+// So any value that is linear on the triangle is d . plane / d . n for some plane. That
 // is correct in perspective by construction, holds for every projection, and asks nothing of the engine but
 // the triangle's id. A normal does not even need the division, since it is normalized anyway.
 #pragma once
@@ -10,8 +13,7 @@
 
 // Each array is indexed by primitive, and holds only those that are seen.
 typedef struct {
-    Row total[CLUSTER_MAX_PRIMITIVES]; // n, turned so that d . n is positive. The last value is so from
-                                       // behind
+    Row total[CLUSTER_MAX_PRIMITIVES]; // n, turned so that d . n > 0; the last value is > 0 from behind
     Row normal[3][CLUSTER_MAX_PRIMITIVES];
     Row uvs[MESH_UV_SETS][2][CLUSTER_MAX_PRIMITIVES]; // the last value of u, over (d . n)^2, is the span
     Row colour[4][CLUSTER_MAX_PRIMITIVES];
@@ -19,5 +21,5 @@ typedef struct {
     Row tangents[2][CLUSTER_MAX_PRIMITIVES]; // vectors, not planes
 } Faces;
 
-// Fills in what the queue needs, for the primitives in these patches.
-void KERNEL(faces_prepare)(Faces *faces, const Surfaces *surfaces, const Cluster *cluster, PatchLists lists);
+// Fills in what the queue needs, for the primitives in these runs.
+void KERNEL(faces_prepare)(Faces *faces, const Surfaces *surfaces, const Cluster *cluster, RunLists lists);

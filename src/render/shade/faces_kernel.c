@@ -1,6 +1,6 @@
 #include "render/shade/faces.h"
 
-#include "geometry/clusters/vertices.h"
+#include "render/tile/vertices.h"
 
 // In pixels. The triangles on both sides of an edge each paint this much.
 #define EDGE_HALF_WIDTH 0.55F
@@ -25,14 +25,14 @@ typedef struct {
     Basis bases[MAX_VECTORS];
 } Work;
 
-static void find_seen(Work *work, PatchLists lists) {
-    const Tile *tile = work->surfaces->tile;
+static void find_seen(Work *work, RunLists lists) {
+    const Shader *shader = work->surfaces->shader;
     int32_t seen[CLUSTER_MAX_PRIMITIVES];
     for (int first = 0; first < CLUSTER_MAX_PRIMITIVES; first += LANES) ints_store(seen + first, ints_of(0));
-    for (int next = lists.uniform; next; next = tile->patches[next].next)
-        seen[patch_indices(tile, next)[0]] = 1;
-    for (int next = lists.mixed; next; next = tile->patches[next].next)
-        for (int lane = 0; lane < LANES; lane++) seen[patch_indices(tile, next)[lane]] = 1;
+    for (int next = lists.uniform; next; next = shader->runs[next].next)
+        seen[run_indices(shader, next)[0]] = 1;
+    for (int next = lists.mixed; next; next = shader->runs[next].next)
+        for (int lane = 0; lane < LANES; lane++) seen[run_indices(shader, next)[lane]] = 1;
     int count = 0;
     for (int first = 0; first < work->cluster->primitive_count; first += LANES)
         count += ints_compress(work->words + count, ints_less(ints_of(0), ints_load(seen + first)),
@@ -150,9 +150,7 @@ INLINE Vectors find_basis(Basis *basis, const Surfaces *surfaces, const Quads co
 
 static void prepare_shape(Work *work) {
     const Surfaces *surfaces = work->surfaces;
-
-    Shading shading = surfaces->draw->shading;
-    bool faceted = shading == SHADING_FLAT || shading == SHADING_LAMP || shading == SHADING_SUN;
+    bool faceted = draw_is_faceted(surfaces->draw);
     QuadTable table;
     tabulate(&table, work, COLUMN_X, COLUMN_Y, COLUMN_Z, COLUMN_NORMAL);
     for (int vector = 0; vector < work->vector_count; vector++) {
@@ -250,7 +248,7 @@ static void prepare_edges(const Work *work) {
     }
 }
 
-void KERNEL(faces_prepare)(Faces *faces, const Surfaces *surfaces, const Cluster *cluster, PatchLists lists) {
+void KERNEL(faces_prepare)(Faces *faces, const Surfaces *surfaces, const Cluster *cluster, RunLists lists) {
     Work work; // large, and an initializer would clear it
     work.faces = faces;
     work.surfaces = surfaces;

@@ -22,7 +22,7 @@ static void fill_section(const Surfaces *surfaces, Ints *pixels) {
     float light = 0.7F + 0.3F * fabsf(tile->frame->section[2]);
     for (int i = 0; i < surfaces->count; i++) {
         int place = surfaces->places[i];
-        Floats plane = floats_load(tile->floor + place);
+        Floats plane = floats_load(tile->peel.nearness + place);
         Mask inside = mask_from_bits(surfaces->lanes[i] & surfaces->from_behind[i]) &
                       floats_less(plane, floats_of(INFINITY));
         floats_store_where(tile->nearness + place, inside, plane);
@@ -47,13 +47,10 @@ void KERNEL(surfaces_flush)(Surfaces *surfaces) {
     if (draw->translucent && draw->material->alpha_mode == ALPHA_MASK) cut_by_mask(surfaces, pixels);
     if (surfaces->needs & NEEDS_MARKS && tile->frame->def->look.style == STYLE_EDGES)
         darken_edges(surfaces, pixels);
-    if (surfaces->needs & NEEDS_MARKS && tile->at_section) fill_section(surfaces, pixels);
+    if (surfaces->needs & NEEDS_MARKS && tile->peel.at_section) fill_section(surfaces, pixels);
 
     for (int i = 0; i < count; i++)
-        ints_store_where(tile->colours + surfaces->places[i], mask_from_bits(surfaces->lanes[i]), pixels[i]);
-    if (tile->frame->layered)
-        for (int i = 0; i < count; i++)
-            ints_store_where(tile->ranks + surfaces->places[i], mask_from_bits(surfaces->lanes[i]),
-                             ints_of((int32_t)surfaces->rank));
+        ints_store_where(surfaces->shader->colours + surfaces->places[i], mask_from_bits(surfaces->lanes[i]),
+                         pixels[i]);
     surfaces->count = 0;
 }

@@ -11,9 +11,8 @@ static void light_in_studio(const Surfaces *surfaces, Lit *restrict lit) {
         return;
     }
     for (int i = 0; i < surfaces->count; i++) {
-        int place = surfaces->places[i];
         lit[i] =
-            light_studio(surfaces->normals[i], intensity, ambient_share(tile, place), key_share(tile, place));
+            light_studio(surfaces->normals[i], intensity, ambient_share(surfaces, i), key_share(surfaces, i));
     }
 }
 
@@ -32,8 +31,7 @@ static void light_plainly(const Surfaces *surfaces, Shading shading, Lit *restri
         for (int i = 0; i < count; i++) lit[i].shade = light_head_on(normals[i], intensity);
     // These have no separate lights, so occlusion and shadows darken the whole.
     for (int i = 0; tile->frame->light_map && i < count; i++)
-        lit[i].shade *= floats_sqrt(ambient_share(tile, surfaces->places[i]) *
-                                    (0.45F + 0.55F * key_share(tile, surfaces->places[i])));
+        lit[i].shade *= floats_sqrt(ambient_share(surfaces, i) * (0.45F + 0.55F * key_share(surfaces, i)));
 }
 
 // Nothing here is negative.

@@ -38,7 +38,7 @@ typedef struct {
     Floats metallic, roughness;
     Vectors normal, sight; // unit vectors
     Floats ambient_share, key_share;
-} Matter;
+} PbrInputs;
 
 // The light that a white matt surface facing each soft box reflects.
 #define KEY_POWER 0.8F
@@ -58,40 +58,40 @@ INLINE Floats soft_box(Vectors mirrored, const float direction[3], float size, F
 INLINE Floats surroundings(Floats up) { return 0.3F + 0.19F * up; }
 
 // The cosine of the angle at which the surface is seen.
-INLINE Floats facing_of(const Matter *matter) {
-    return floats_clamp(-vectors_dot(matter->normal, matter->sight), 0, 0.999F);
+INLINE Floats facing_of(const PbrInputs *pbr) {
+    return floats_clamp(-vectors_dot(pbr->normal, pbr->sight), 0, 0.999F);
 }
 
 // A rough surface reflects from nearer its normal than a mirror would.
-INLINE Vectors mirror_direction(const Matter *matter) {
-    Vectors mirrored = vectors_add_scaled(matter->sight, matter->normal, 2.0F * facing_of(matter));
-    return vectors_normalize(vectors_add_scaled(mirrored, vectors_sub(matter->normal, mirrored),
-                                                matter->roughness * matter->roughness));
+INLINE Vectors mirror_direction(const PbrInputs *pbr) {
+    Vectors mirrored = vectors_add_scaled(pbr->sight, pbr->normal, 2.0F * facing_of(pbr));
+    return vectors_normalize(
+        vectors_add_scaled(mirrored, vectors_sub(pbr->normal, mirrored), pbr->roughness * pbr->roughness));
 }
 
-INLINE Floats reflected_light(const Matter *matter, Vectors mirrored) {
-    Floats alpha = matter->roughness * matter->roughness, blur = 2.0F * alpha * alpha;
+INLINE Floats reflected_light(const PbrInputs *pbr, Vectors mirrored) {
+    Floats alpha = pbr->roughness * pbr->roughness, blur = 2.0F * alpha * alpha;
     Floats up = -mirrored.y, horizon = up / (floats_abs(up) + 0.04F + 2.0F * alpha);
     Floats soft = surroundings(0.55F * horizon + 0.6F * up) +
                   FILL_POWER * soft_box(mirrored, studio_fill, 0.26F, blur) +
                   RIM_POWER * soft_box(mirrored, studio_rim, 0.2F, blur);
-    return soft * matter->ambient_share +
-           KEY_POWER * soft_box(mirrored, studio_key, 0.16F, blur) * matter->key_share;
+    return soft * pbr->ambient_share +
+           KEY_POWER * soft_box(mirrored, studio_key, 0.16F, blur) * pbr->key_share;
 }
 
 // Schlick's approximation says how much is reflected; what is not, a non-metal scatters.
-INLINE Floats light_channel(const Matter *matter, Floats albedo, Floats grazing, Floats reflected,
+INLINE Floats light_channel(const PbrInputs *pbr, Floats albedo, Floats grazing, Floats reflected,
                             Floats scattered) {
-    Floats head_on = floats_lerp(floats_of(0.04F), albedo, matter->metallic);
-    Floats mirrored = floats_lerp(head_on, floats_max(1.0F - matter->roughness, head_on), grazing);
+    Floats head_on = floats_lerp(floats_of(0.04F), albedo, pbr->metallic);
+    Floats mirrored = floats_lerp(head_on, floats_max(1.0F - pbr->roughness, head_on), grazing);
     return mirrored * reflected + (1.0F - mirrored) * albedo * scattered;
 }
 
-INLINE Vectors leaving_light(const Matter *matter, Floats reflected) {
-    Floats away = 1.0F - facing_of(matter), grazing = away * away * (away * away) * away;
-    Floats scattered = diffuse_light(matter->normal, matter->ambient_share, matter->key_share) * MATT_GAIN *
-                       (1.0F - matter->metallic);
-    return (Vectors){light_channel(matter, matter->albedo.x, grazing, reflected, scattered),
-                     light_channel(matter, matter->albedo.y, grazing, reflected, scattered),
-                     light_channel(matter, matter->albedo.z, grazing, reflected, scattered)};
+INLINE Vectors leaving_light(const PbrInputs *pbr, Floats reflected) {
+    Floats away = 1.0F - facing_of(pbr), grazing = away * away * (away * away) * away;
+    Floats scattered =
+        diffuse_light(pbr->normal, pbr->ambient_share, pbr->key_share) * MATT_GAIN * (1.0F - pbr->metallic);
+    return (Vectors){light_channel(pbr, pbr->albedo.x, grazing, reflected, scattered),
+                     light_channel(pbr, pbr->albedo.y, grazing, reflected, scattered),
+                     light_channel(pbr, pbr->albedo.z, grazing, reflected, scattered)};
 }

@@ -4,7 +4,7 @@
 
 INLINE Vectors vectors_multiply(Vectors a, Vectors b) { return (Vectors){a.x * b.x, a.y * b.y, a.z * b.z}; }
 
-static void find_albedo(const Surfaces *surfaces, const Ints *texels, Matter *restrict matter,
+static void find_albedo(const Surfaces *surfaces, const Ints *texels, PbrInputs *restrict pbr,
                         Floats *restrict alpha) {
     Vectors base = colours_to_linear(colours_of(surfaces->draw->base));
 
@@ -20,42 +20,42 @@ static void find_albedo(const Surfaces *surfaces, const Ints *texels, Matter *re
             albedo = vectors_multiply(albedo, colours_to_linear(texel));
             alpha[i] *= texel.a;
         }
-        matter[i].albedo = albedo;
+        pbr[i].albedo = albedo;
     }
 }
 
 static void find_finish(const Surfaces *surfaces, const Ints *finishes, const Ints *openings,
-                        Matter *restrict matter) {
+                        PbrInputs *restrict pbr) {
     const Material *material = surfaces->draw->material;
     for (int i = 0; i < surfaces->count; i++) {
         Colours finish = colours_unpack(finishes ? finishes[i] : ints_of(-1));
-        matter[i].metallic = floats_clamp(finish.b * material->metallic, 0, 1);
-        matter[i].roughness = floats_clamp(finish.g * material->roughness, 0.03F, 1);
+        pbr[i].metallic = floats_clamp(finish.b * material->metallic, 0, 1);
+        pbr[i].roughness = floats_clamp(finish.g * material->roughness, 0.03F, 1);
         Floats open = floats_of(1);
         if (openings) open += (channel_unpack(openings[i], 2) - 1.0F) * material->occlusion_strength;
-        matter[i].ambient_share = ambient_share(surfaces->tile, surfaces->places[i]) * open;
-        matter[i].key_share = key_share(surfaces->tile, surfaces->places[i]) * (0.5F + 0.5F * open);
+        pbr[i].ambient_share = ambient_share(surfaces, i) * open;
+        pbr[i].key_share = key_share(surfaces, i) * (0.5F + 0.5F * open);
     }
 }
 
-static void find_directions(const Surfaces *surfaces, const Ints *texels, Matter *restrict matter) {
+static void find_directions(const Surfaces *surfaces, const Ints *texels, PbrInputs *restrict pbr) {
     for (int i = 0; i < surfaces->count; i++) {
-        matter[i].normal = vectors_normalize(surfaces->normals[i]);
-        matter[i].sight = vectors_normalize(pixels_sight(surfaces->tile, surfaces->places[i]));
+        pbr[i].normal = vectors_normalize(surfaces->normals[i]);
+        pbr[i].sight = vectors_normalize(pixels_sight(surfaces->tile, surfaces->places[i]));
     }
     if (!texels) return;
     float strength = surfaces->draw->material->normal_scale;
     for (int i = 0; i < surfaces->count; i++) {
-        Vectors normal = matter[i].normal, right = surfaces->tangents[0][i];
+        Vectors normal = pbr[i].normal, right = surfaces->tangents[0][i];
         right = vectors_normalize(vectors_add_scaled(right, normal, -vectors_dot(right, normal)));
         Vectors up = vectors_cross(normal, right);
         Colours bend = colours_unpack(texels[i]);
         Floats upward = floats_flip((bend.g - 0.5F) * strength, vectors_dot(up, surfaces->tangents[1][i]));
         Vectors bent =
             vectors_add_scaled(vectors_scale(normal, bend.b - 0.5F), right, (bend.r - 0.5F) * strength);
-        matter[i].normal = vectors_add_scaled(bent, up, upward);
+        pbr[i].normal = vectors_add_scaled(bent, up, upward);
     }
-    for (int i = 0; i < surfaces->count; i++) matter[i].normal = vectors_normalize(matter[i].normal);
+    for (int i = 0; i < surfaces->count; i++) pbr[i].normal = vectors_normalize(pbr[i].normal);
 }
 
 static void add_glow(const Surfaces *surfaces, const Ints *texels, Vectors *restrict light) {
@@ -79,18 +79,17 @@ void KERNEL(surfaces_light_physically)(const Surfaces *surfaces, Ints pixels[QUE
     for (MapKind kind = 0; kind < MAP_COUNT; kind++)
         texels[kind] = draw_uses_map(surfaces->draw, kind) ? sampled[kind] : NULL;
 
-    Matter matter[QUEUE_LENGTH];
+    PbrInputs pbr[QUEUE_LENGTH];
     Floats alpha[QUEUE_LENGTH], reflected[QUEUE_LENGTH];
-    find_albedo(surfaces, texels[MAP_BASE], matter, alpha);
-    find_finish(surfaces, texels[MAP_METAL_ROUGHNESS], texels[MAP_OCCLUSION], matter);
-    find_directions(surfaces, texels[MAP_NORMAL], matter);
+    find_albedo(surfaces, texels[MAP_BASE], pbr, alpha);
+    find_finish(surfaces, texels[MAP_METAL_ROUGHNESS], texels[MAP_OCCLUSION], pbr);
+    find_directions(surfaces, texels[MAP_NORMAL], pbr);
 
     Vectors light[QUEUE_LENGTH];
     Floats intensity = floats_of(surfaces->tile->frame->def->look.light_intensity);
-    for (int i = 0; i < count; i++) light[i] = mirror_direction(&matter[i]);
-    for (int i = 0; i < count; i++) reflected[i] = reflected_light(&matter[i], light[i]);
-    for (int i = 0; i < count; i++)
-        light[i] = vectors_scale(leaving_light(&matter[i], reflected[i]), intensity);
+    for (int i = 0; i < count; i++) light[i] = mirror_direction(&pbr[i]);
+    for (int i = 0; i < count; i++) reflected[i] = reflected_light(&pbr[i], light[i]);
+    for (int i = 0; i < count; i++) light[i] = vectors_scale(leaving_light(&pbr[i], reflected[i]), intensity);
     add_glow(surfaces, texels[MAP_EMISSIVE], light);
     for (int i = 0; i < count; i++) light[i] = tone_map(light[i]);
     for (int i = 0; i < count; i++)

@@ -8,25 +8,25 @@ INLINE bool shows_only(const Tile *tile, size_t place, int32_t id) {
     return mask_bits(ints_equal(ints_load(tile->ids + place), ints_of(id))) == ALL_LANES;
 }
 
-INLINE void link_patch(Tile *tile, size_t number, uint16_t *head, size_t place, uint32_t lanes,
-                       size_t length) {
-    tile->patches[number] = (Patch){(uint16_t)place, (uint16_t)lanes, (uint16_t)length, *head};
+INLINE void link_run(Shader *shader, size_t number, uint16_t *head, size_t place, uint32_t lanes,
+                     size_t length) {
+    shader->runs[number] = (PixelRun){(uint16_t)place, (uint16_t)lanes, (uint16_t)length, *head};
     *head = (uint16_t)number;
 }
 
-static void list_patches(Tile *tile, Pixel background) {
-    memset(tile->patch_lists, 0, (size_t)tile->slot_count * sizeof *tile->patch_lists);
+static void list_runs(Shader *shader, const Tile *tile, Pixel background) {
+    memset(shader->run_lists, 0, (size_t)tile->slot_count * sizeof *shader->run_lists);
     size_t count = 0;
     for (size_t place = 0, end; place < TILE_PIXELS; place = end) {
         end = place + LANES;
         int32_t id = tile->ids[place];
-        ints_store(tile->colours + place, ints_of((int32_t)background));
+        ints_store(shader->colours + place, ints_of((int32_t)background));
         if (shows_only(tile, place, id)) {
             for (; end < TILE_PIXELS && shows_only(tile, end, id); end += LANES)
-                ints_store(tile->colours + end, ints_of((int32_t)background));
-            link_patch(tile, ++count, &tile->patch_lists[id >> ID_SLOT_SHIFT].uniform, place, ALL_LANES,
-                       (end - place) / LANES);
-            tile->patch_indices[count * LANES] = (uint8_t)id;
+                ints_store(shader->colours + end, ints_of((int32_t)background));
+            link_run(shader, ++count, &shader->run_lists[id >> ID_SLOT_SHIFT].uniform, place, ALL_LANES,
+                     (end - place) / LANES);
+            shader->run_indices[count * LANES] = (uint8_t)id;
             continue;
         }
         Ints ids = ints_load(tile->ids + place);
@@ -34,27 +34,27 @@ static void list_patches(Tile *tile, Pixel background) {
         do {
             Ints first = ints_of(tile->ids[place + (size_t)lowest_bit(rest)]);
             Mask same_slot = ints_less(ids ^ first, ints_of(1 << ID_SLOT_SHIFT));
-            link_patch(tile, ++count, &tile->patch_lists[ints_lane(&first, 0) >> ID_SLOT_SHIFT].mixed, place,
-                       mask_bits(same_slot), 1);
-            bytes_store(tile->patch_indices + count * LANES, ints_select(same_slot, ids, first) & 255);
+            link_run(shader, ++count, &shader->run_lists[ints_lane(&first, 0) >> ID_SLOT_SHIFT].mixed, place,
+                     mask_bits(same_slot), 1);
+            bytes_store(shader->run_indices + count * LANES, ints_select(same_slot, ids, first) & 255);
             rest &= ~mask_bits(same_slot);
         } while (rest);
     }
 }
 
 // Lines and points often need no more than this.
-static void paint(Tile *tile, int next, Pixel colour) {
-    for (; next; next = tile->patches[next].next) {
-        Patch patch = tile->patches[next];
-        for (int i = 0; i < patch.length; i++)
-            ints_store_where(tile->colours + patch.place + i * LANES, mask_from_bits(patch.lanes),
+static void paint(Shader *shader, int next, Pixel colour) {
+    for (; next; next = shader->runs[next].next) {
+        PixelRun run = shader->runs[next];
+        for (int i = 0; i < run.length; i++)
+            ints_store_where(shader->colours + run.place + i * LANES, mask_from_bits(run.lanes),
                              ints_of((int32_t)colour));
     }
 }
 
-static int next_seen_slot(const Tile *tile, int slot) {
+static int next_seen_slot(const Shader *shader, const Tile *tile, int slot) {
     do slot++;
-    while (slot < tile->slot_count && !(tile->patch_lists[slot].uniform | tile->patch_lists[slot].mixed));
+    while (slot < tile->slot_count && !(shader->run_lists[slot].uniform | shader->run_lists[slot].mixed));
     return slot;
 }
 
@@ -74,7 +74,7 @@ static void begin_draw(Surfaces *surfaces, uint32_t rank) {
     const Draw *draw = surfaces->draw = draw_list_at(tile->frame->draws, rank);
     surfaces->rank = rank;
     bool has_marks = draw->drawn_as == PRIMITIVE_TRIANGLES &&
-                     (tile->at_section || tile->frame->def->look.style == STYLE_EDGES);
+                     (tile->peel.at_section || tile->frame->def->look.style == STYLE_EDGES);
     surfaces->needs = (draw->shading != SHADING_UNLIT ? NEEDS_NORMALS : 0) |
                       (draw->vertex_colours ? NEEDS_COLOURS : 0) |
                       (draw_uses_map(draw, MAP_NORMAL) ? NEEDS_TANGENTS : 0) | (has_marks ? NEEDS_MARKS : 0);
@@ -82,29 +82,30 @@ static void begin_draw(Surfaces *surfaces, uint32_t rank) {
         if (draw_uses_map(draw, kind)) surfaces->needs |= needs_uv_set(draw->material->maps[kind].uv_set);
 }
 
-void KERNEL(shade_tile)(Tile *tile, Pixel background) {
-    list_patches(tile, background);
+void KERNEL(shade_tile)(Shader *shader, Tile *tile, Pixel background) {
+    list_runs(shader, tile, background);
     Surfaces surfaces; // large, and an initializer would clear it
+    surfaces.shader = shader;
     surfaces.tile = tile;
     surfaces.count = 0;
     surfaces.draw = NULL;
-    for (int slot = next_seen_slot(tile, 0), next; slot < tile->slot_count; slot = next) {
-        next = next_seen_slot(tile, slot);
+    for (int slot = next_seen_slot(shader, tile, 0), next; slot < tile->slot_count; slot = next) {
+        next = next_seen_slot(shader, tile, slot);
         if (next < tile->slot_count) prefetch_slot(tile, &tile->slots[next]);
         const Slot *seen = &tile->slots[slot];
         if (!surfaces.draw || seen->rank != surfaces.rank) {
             KERNEL(surfaces_flush)(&surfaces);
             begin_draw(&surfaces, seen->rank);
         }
-        if (!surfaces.needs && !tile->frame->layered) {
-            paint(tile, tile->patch_lists[slot].uniform, pixel_from_colour(surfaces.draw->base));
-            paint(tile, tile->patch_lists[slot].mixed, pixel_from_colour(surfaces.draw->base));
+        if (!surfaces.needs && !surfaces.draw->translucent) {
+            paint(shader, shader->run_lists[slot].uniform, pixel_from_colour(surfaces.draw->base));
+            paint(shader, shader->run_lists[slot].mixed, pixel_from_colour(surfaces.draw->base));
         } else if (surfaces.draw->drawn_as == PRIMITIVE_POINTS)
-            KERNEL(surfaces_add_points)(&surfaces, seen->cluster, tile->patch_lists[slot]);
+            KERNEL(surfaces_add_points)(&surfaces, seen->cluster, shader->run_lists[slot]);
         else if (surfaces.draw->mesh->kind == PRIMITIVE_LINES)
-            KERNEL(surfaces_add_lines)(&surfaces, seen->cluster, tile->patch_lists[slot]);
+            KERNEL(surfaces_add_lines)(&surfaces, seen->cluster, shader->run_lists[slot]);
         else
-            KERNEL(surfaces_add_triangles)(&surfaces, seen->cluster, tile->patch_lists[slot]);
+            KERNEL(surfaces_add_triangles)(&surfaces, seen->cluster, shader->run_lists[slot]);
         lookahead_finish(&tile->lookahead);
     }
     KERNEL(surfaces_flush)(&surfaces);

@@ -1,6 +1,6 @@
 // Lines and points, whose few values come straight from the cluster's columns.
-#include "geometry/clusters/vertices.h"
 #include "render/shade/surfaces.h"
+#include "render/tile/vertices.h"
 
 INLINE Ints column_gather(const Draw *draw, const Cluster *cluster, Column column, Ints vertex) {
     return ints_gather(cluster_column(cluster, draw->mesh->layout.place[column]), vertex);
@@ -53,24 +53,23 @@ static inline void add_point_pixels(Surfaces *surfaces, const Cluster *cluster, 
     surfaces->normals[at] = vectors_flip(normal, -vectors_dot(normal, pixels_sight(surfaces->tile, place)));
 }
 
-static inline void add_lists(Surfaces *surfaces, const Cluster *cluster, PatchLists lists, AddVector *add) {
-    const Tile *tile = surfaces->tile;
-    for (int next = lists.uniform; next; next = tile->patches[next].next)
-        for (int i = 0; i < tile->patches[next].length; i++)
-            add(surfaces, cluster, tile->patches[next].place + i * LANES, ALL_LANES,
-                ints_of(patch_indices(tile, next)[0]));
-    for (int next = lists.mixed; next; next = tile->patches[next].next) {
+static inline void add_lists(Surfaces *surfaces, const Cluster *cluster, RunLists lists, AddVector *add) {
+    const Shader *shader = surfaces->shader;
+    for (int next = lists.uniform; next; next = shader->runs[next].next)
+        for (int i = 0; i < shader->runs[next].length; i++)
+            add(surfaces, cluster, shader->runs[next].place + i * LANES, ALL_LANES,
+                ints_of(run_indices(shader, next)[0]));
+    for (int next = lists.mixed; next; next = shader->runs[next].next) {
         int32_t indices[LANES];
-        for (int lane = 0; lane < LANES; lane++) indices[lane] = patch_indices(tile, next)[lane];
-        add(surfaces, cluster, tile->patches[next].place, tile->patches[next].lanes,
-            ints_from_lanes(indices));
+        for (int lane = 0; lane < LANES; lane++) indices[lane] = run_indices(shader, next)[lane];
+        add(surfaces, cluster, shader->runs[next].place, shader->runs[next].lanes, ints_from_lanes(indices));
     }
 }
 
-void KERNEL(surfaces_add_lines)(Surfaces *surfaces, const Cluster *cluster, PatchLists lists) {
+void KERNEL(surfaces_add_lines)(Surfaces *surfaces, const Cluster *cluster, RunLists lists) {
     add_lists(surfaces, cluster, lists, add_line_pixels);
 }
 
-void KERNEL(surfaces_add_points)(Surfaces *surfaces, const Cluster *cluster, PatchLists lists) {
+void KERNEL(surfaces_add_points)(Surfaces *surfaces, const Cluster *cluster, RunLists lists) {
     add_lists(surfaces, cluster, lists, add_point_pixels);
 }

@@ -6,6 +6,7 @@
 // long loop would make it wait for every division and texel, and choices are made once for many pixels.
 #pragma once
 
+#include "render/shade/shader.h"
 #include "render/tile/pixels.h"
 
 // Few enough vectors to stay in the first-level cache.
@@ -30,6 +31,7 @@ enum {
 INLINE Needs needs_uv_set(int set) { return set ? NEEDS_SECOND_UVS : NEEDS_UVS; }
 
 typedef struct {
+    Shader *shader;
     Tile *tile;
     const Draw *draw;
     uint32_t rank;
@@ -59,10 +61,10 @@ INLINE float texels_per_unit(const Tile *tile, const MaterialMap *map, int axis)
     return sqrtf(across * across + down * down);
 }
 
-// The first half: each queues the patches of one slot.
-void KERNEL(surfaces_add_triangles)(Surfaces *surfaces, const Cluster *cluster, PatchLists lists);
-void KERNEL(surfaces_add_lines)(Surfaces *surfaces, const Cluster *cluster, PatchLists lists);
-void KERNEL(surfaces_add_points)(Surfaces *surfaces, const Cluster *cluster, PatchLists lists);
+// The first half: each queues the runs of one slot.
+void KERNEL(surfaces_add_triangles)(Surfaces *surfaces, const Cluster *cluster, RunLists lists);
+void KERNEL(surfaces_add_lines)(Surfaces *surfaces, const Cluster *cluster, RunLists lists);
+void KERNEL(surfaces_add_points)(Surfaces *surfaces, const Cluster *cluster, RunLists lists);
 
 // The second half: empties the queue into the tile.
 void KERNEL(surfaces_flush)(Surfaces *surfaces);
@@ -87,6 +89,6 @@ INLINE int surfaces_push(Surfaces *surfaces, int place, uint32_t lanes) {
     return surfaces->count++;
 }
 
-INLINE const uint8_t *patch_indices(const Tile *tile, int patch) {
-    return tile->patch_indices + (size_t)patch * LANES;
+INLINE const uint8_t *run_indices(const Shader *shader, int run) {
+    return shader->run_indices + (size_t)run * LANES;
 }

@@ -1,7 +1,7 @@
 // Evaluates the faces' planes at each pixel's ray.
 #include "render/shade/faces.h"
 
-// The primitive of each lane. In a uniform patch only the first matters.
+// The primitive of each lane. In a uniform run only the first matters.
 typedef struct {
     const uint8_t *indices;
     bool uniform;
@@ -101,10 +101,10 @@ INLINE void interpolate(Surfaces *restrict surfaces, int first, int count, int p
         find_marks(surfaces, first + i, faces, lanes, rays_at(tile, place + i * LANES, flat));
 }
 
-INLINE void add_lists(Surfaces *surfaces, const Faces *faces, PatchLists lists, Needs needs, bool flat) {
-    const Tile *tile = surfaces->tile;
-    for (int next = lists.uniform; next; next = tile->patches[next].next)
-        for (int place = tile->patches[next].place, left = tile->patches[next].length; left > 0;) {
+INLINE void add_lists(Surfaces *surfaces, const Faces *faces, RunLists lists, Needs needs, bool flat) {
+    const Shader *shader = surfaces->shader;
+    for (int next = lists.uniform; next; next = shader->runs[next].next)
+        for (int place = shader->runs[next].place, left = shader->runs[next].length; left > 0;) {
             int count = int_min(left, surfaces_make_room(surfaces)), first = surfaces->count;
             // A whole queue's worth, to spare a loop of unknown length. The arrays have room for the excess.
             for (int i = 0; i < QUEUE_LENGTH; i++) {
@@ -112,18 +112,18 @@ INLINE void add_lists(Surfaces *surfaces, const Faces *faces, PatchLists lists, 
                 surfaces->lanes[first + i] = ALL_LANES;
             }
             surfaces->count += count;
-            interpolate(surfaces, first, count, place, faces, (Lanes){patch_indices(tile, next), true}, needs,
+            interpolate(surfaces, first, count, place, faces, (Lanes){run_indices(shader, next), true}, needs,
                         flat);
             place += count * LANES;
             left -= count;
         }
-    for (int next = lists.mixed; next; next = tile->patches[next].next) {
-        int place = tile->patches[next].place, at = surfaces_push(surfaces, place, tile->patches[next].lanes);
-        interpolate(surfaces, at, 1, place, faces, (Lanes){patch_indices(tile, next), false}, needs, flat);
+    for (int next = lists.mixed; next; next = shader->runs[next].next) {
+        int place = shader->runs[next].place, at = surfaces_push(surfaces, place, shader->runs[next].lanes);
+        interpolate(surfaces, at, 1, place, faces, (Lanes){run_indices(shader, next), false}, needs, flat);
     }
 }
 
-void KERNEL(surfaces_add_triangles)(Surfaces *surfaces, const Cluster *cluster, PatchLists lists) {
+void KERNEL(surfaces_add_triangles)(Surfaces *surfaces, const Cluster *cluster, RunLists lists) {
     Faces faces;
     if (surfaces->needs) KERNEL(faces_prepare)(&faces, surfaces, cluster, lists);
     lookahead_step(&surfaces->tile->lookahead);

@@ -5,7 +5,8 @@
 #include "render/span/span.h"
 
 typedef struct {
-    Tile *tile;
+    SpanBuffer *spans;
+    const Tile *tile;
     uint32_t rank;
     int32_t id;
     int hidden_sign; // of the area of the triangles that are not drawn
@@ -62,7 +63,7 @@ static void insert_half(const Target *target, const Plane *plane, Edge left_edge
         if (left >= right) continue;
         Span span = span_between(left, right, plane_nearness(plane, left, y),
                                  plane_nearness(plane, right - 1, y), target->id);
-        span_insert(target->tile, target->rank, span, y, left, right);
+        span_insert(target->spans, target->rank, span, y, left, right);
     }
 }
 
@@ -112,9 +113,11 @@ static void insert_clipped(const Target *target, const CodedVertices *vertices, 
     for (int i = 1; i + 1 < count; i++) insert_triangle(target, polygon[0], polygon[i], polygon[i + 1]);
 }
 
-void KERNEL(span_triangles)(Tile *tile, uint32_t rank, const Cluster *cluster, int32_t first_id) {
+void KERNEL(span_triangles)(SpanBuffer *spans, uint32_t rank, const Cluster *cluster, int32_t first_id) {
+    const Tile *tile = spans->tile;
     const Draw *draw = draw_list_at(tile->frame->draws, rank);
-    Target target = {tile, rank, .hidden_sign = draw->mirrored ? -draw->hidden_side : draw->hidden_side};
+    Target target = {spans, tile, rank,
+                     .hidden_sign = draw->mirrored ? -draw->hidden_side : draw->hidden_side};
     CodedVertices vertices = {0};
     project_vertices(tile, draw, cluster, &vertices);
     for (int index = 0; index < cluster->primitive_count; index++) {

@@ -4,19 +4,19 @@
 #include "render/raster/points.h"
 #include "render/walk/walk.h"
 
-_Static_assert((int)TILE_WIDTH <= (int)SCANLINE_PIXELS, "a scanline must hold a tile's row");
-
-// The floor differs from pixel to pixel, so the span is first cut into the runs that lie beyond it.
-void KERNEL(span_insert_beyond_floor)(Tile *tile, uint32_t rank, const Span *span, int y, int left,
-                                      int right) {
+// The peel depth differs from pixel to pixel, so the span is first cut into the runs that lie beyond it.
+void KERNEL(span_insert_beyond_peel)(SpanBuffer *spans, uint32_t rank, const Span *span, int y, int left,
+                                     int right) {
     for (int x = left; x <= right; x++) {
-        if (x < right && tile_is_beyond_floor(tile, TILE_PLACE(x, y), span_nearness(span, x), rank)) continue;
-        if (left < x) scanline_insert(&tile->scanlines[y], span, left, x);
+        if (x < right && tile_is_beyond_peel(spans->tile, TILE_PLACE(x, y), span_nearness(span, x), rank))
+            continue;
+        if (left < x) scanline_insert(&spans->scanlines[y], span, left, x);
         left = x + 1;
     }
 }
 
-static void insert_lines(Tile *tile, uint32_t rank, const Cluster *cluster, int32_t first_id) {
+static void insert_lines(SpanBuffer *spans, uint32_t rank, const Cluster *cluster, int32_t first_id) {
+    const Tile *tile = spans->tile;
     Segment segments[CLUSTER_MAX_SEGMENTS];
     int count = KERNEL(lines_project)(tile, draw_list_at(tile->frame->draws, rank), cluster, segments);
     for (int i = 0; i < count; i++) {
@@ -27,12 +27,13 @@ static void insert_lines(Tile *tile, uint32_t rank, const Cluster *cluster, int3
             while (first > pixels && last + 2 < end && last[1].y == last->y) last++;
             Span span = span_between(first->x, last->x + 1, first->nearness, last->nearness,
                                      first_id | segments[i].index);
-            span_insert(tile, rank, span, first->y, first->x, last->x + 1);
+            span_insert(spans, rank, span, first->y, first->x, last->x + 1);
         }
     }
 }
 
-static void insert_points(Tile *tile, uint32_t rank, const Cluster *cluster, int32_t first_id) {
+static void insert_points(SpanBuffer *spans, uint32_t rank, const Cluster *cluster, int32_t first_id) {
+    const Tile *tile = spans->tile;
     const Draw *draw = draw_list_at(tile->frame->draws, rank);
     for (int first = 0; first < cluster->vertex_count; first += LANES) {
         Squares squares = squares_project(tile, draw, cluster, first);
@@ -40,7 +41,7 @@ static void insert_points(Tile *tile, uint32_t rank, const Cluster *cluster, int
             int lane = lowest_bit(lanes), left = ints_lane(&squares.box.left, lane);
             Span span = {floats_lane(&squares.nearness, lane), 0, left, first_id | (first + lane)};
             for (int y = ints_lane(&squares.box.top, lane); y < ints_lane(&squares.box.bottom, lane); y++)
-                span_insert(tile, rank, span, y, left, ints_lane(&squares.box.right, lane));
+                span_insert(spans, rank, span, y, left, ints_lane(&squares.box.right, lane));
         }
     }
 }
@@ -80,13 +81,14 @@ static void write_row_within_limits(Tile *tile, int y, const PixelRow *row) {
 }
 
 // Moves the visible spans into the tile's pixels.
-static void write_spans(Tile *tile, bool has_limits) {
+static void write_spans(SpanBuffer *spans) {
+    Tile *tile = spans->tile;
     PixelRow row = {0};
     for (int y = 0; y < tile->height; y++) {
-        Scanline *line = &tile->scanlines[y];
+        Scanline *line = &spans->scanlines[y];
         if (line->starts == 1 && line->spans[0].id == ID_NOTHING) continue;
         expand(line, &row);
-        if (has_limits)
+        if (spans->has_limits)
             write_row_within_limits(tile, y, &row);
         else
             write_row(tile, y, &row);
@@ -95,29 +97,30 @@ static void write_spans(Tile *tile, bool has_limits) {
 }
 
 static void insert_cluster(Tile *tile, uint32_t rank, const Cluster *cluster, void *context) {
-    bool *has_limits = context;
+    SpanBuffer *spans = context;
     // Slots can be renumbered only in pixels. Those written early limit the spans still to come.
     if (tile->slot_count == TILE_SLOTS) {
-        write_spans(tile, *has_limits);
-        *has_limits = true;
+        write_spans(spans);
+        spans->has_limits = true;
     }
     int32_t first_id = tile_add_slot(tile, rank, cluster);
     switch (draw_list_at(tile->frame->draws, rank)->drawn_as) {
     case PRIMITIVE_TRIANGLES:
-        KERNEL(span_triangles)(tile, rank, cluster, first_id);
+        KERNEL(span_triangles)(spans, rank, cluster, first_id);
         break;
     case PRIMITIVE_LINES:
-        insert_lines(tile, rank, cluster, first_id);
+        insert_lines(spans, rank, cluster, first_id);
         break;
     case PRIMITIVE_POINTS:
-        insert_points(tile, rank, cluster, first_id);
+        insert_points(spans, rank, cluster, first_id);
         break;
     }
 }
 
-void KERNEL(span_tile)(Tile *tile) {
-    bool has_limits = !tile->is_clear;
-    for (int y = 0; y < tile->height; y++) scanline_clear(&tile->scanlines[y]);
-    KERNEL(walk_tile)(tile, insert_cluster, &has_limits);
-    write_spans(tile, has_limits);
+void KERNEL(span_tile)(SpanBuffer *spans, Tile *tile) {
+    spans->tile = tile;
+    spans->has_limits = !tile->is_clear;
+    for (int y = 0; y < tile->height; y++) scanline_clear(&spans->scanlines[y]);
+    KERNEL(walk_tile)(tile, insert_cluster, spans);
+    write_spans(spans);
 }

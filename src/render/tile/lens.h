@@ -1,5 +1,4 @@
-// From view space to a tile's own coordinates, in which the sample of its pixel (i, j) lies exactly at (i,
-// j).
+// From view space to a tile's own coordinates, where the sample of its pixel (i, j) lies exactly at (i, j).
 #pragma once
 
 #include <math.h>

@@ -1,6 +1,7 @@
 // What kernels need to know about the LANES pixels that start at a place of a tile's buffers.
 #pragma once
 
+#include "render/simd/colours.h"
 #include "render/simd/vectors.h"
 #include "render/tile/tile.h"
 
@@ -15,8 +16,8 @@ INLINE Ints pixels_y(int place) { return TILE_PLACE_Y(place) + (lane_numbers() >
 INLINE Vectors pixels_flat_rays(const Tile *tile, int place) {
     enum { STRIP = TILE_WIDTH * BLOCK_SIDE }; // one row of blocks
     unsigned at = (unsigned)place;
-    return (Vectors){floats_load(tile->column_rays + at % STRIP),
-                     floats_load(tile->row_rays + at / STRIP * BLOCK_PIXELS + at % BLOCK_PIXELS),
+    return (Vectors){floats_load(tile->rays.columns + at % STRIP),
+                     floats_load(tile->rays.rows + at / STRIP * BLOCK_PIXELS + at % BLOCK_PIXELS),
                      floats_of(1)};
 }
 
@@ -24,8 +25,9 @@ INLINE Vectors pixels_flat_rays(const Tile *tile, int place) {
 // unit vector. Orthographic rays are parallel: x and y are where they start.
 INLINE Vectors pixels_rays(const Tile *tile, int place) {
     if (tile->frame->view.projection == PROJECTION_ANGULAR)
-        return (Vectors){floats_load(tile->rays[0] + place), floats_load(tile->rays[1] + place),
-                         floats_load(tile->rays[2] + place)};
+        return (Vectors){floats_load(tile->rays.angular[0] + place),
+                         floats_load(tile->rays.angular[1] + place),
+                         floats_load(tile->rays.angular[2] + place)};
     return pixels_flat_rays(tile, place);
 }
 
@@ -39,37 +41,25 @@ INLINE Floats lens_depth(const Lens *lens, Floats nearness) {
     return lens->orthographic ? lens->far - nearness : 1.0F / nearness;
 }
 
-// tile_is_beyond_floor() for a vector. Adding one to a positive float's bits gives the next float.
-INLINE Mask pixels_beyond_floor(const Tile *tile, int place, Floats nearness, uint32_t rank) {
-    Mask may_coincide = ints_less(ints_load(tile->floor_ranks + place), ints_of((int32_t)rank));
-    Ints floor = ints_load(tile->floor + place);
-    return ints_less(floats_bits(nearness), ints_select(may_coincide, floor + 1, floor));
+// tile_is_beyond_peel() for a vector. Adding one to a positive float's bits gives the next float.
+INLINE Mask pixels_beyond_peel(const Tile *tile, int place, Floats nearness, uint32_t rank) {
+    Mask may_coincide = ints_less(ints_load(tile->peel.ranks + place), ints_of((int32_t)rank));
+    Ints peeled = ints_load(tile->peel.nearness + place);
+    return ints_less(floats_bits(nearness), ints_select(may_coincide, peeled + 1, peeled));
 }
 
-// Display values from 0 to 1.
-typedef struct {
-    Floats r, g, b, a;
-} Colours;
-
-INLINE Colours colours_of(Colour c) {
-    return (Colours){floats_of(c.r), floats_of(c.g), floats_of(c.b), floats_of(c.a)};
-}
-INLINE Colours colours_multiply(Colours a, Colours b) {
-    return (Colours){a.r * b.r, a.g * b.g, a.b * b.b, a.a * b.a};
-}
-// Leaves alpha alone.
-INLINE Colours colours_scale(Colours c, Floats k) { return (Colours){c.r * k, c.g * k, c.b * k, c.a}; }
-
-INLINE Floats channel_unpack(Ints pixels, int byte) {
-    return floats_from_ints(ints_byte(pixels, byte)) * (1.0F / 255);
-}
-INLINE Colours colours_unpack(Ints pixels) {
-    return (Colours){channel_unpack(pixels, 2), channel_unpack(pixels, 1), channel_unpack(pixels, 0),
-                     channel_unpack(pixels, 3)};
+// Takes from `rest`, which has a bit for each lane, the lanes that show the same slot as its lowest.
+INLINE uint32_t pixels_take_slot(const Tile *tile, int place, uint32_t *rest, const Slot **slot) {
+    int32_t number = tile->ids[place + lowest_bit(*rest)] >> ID_SLOT_SHIFT;
+    uint32_t lanes =
+        *rest & mask_bits(ints_equal(ints_load(tile->ids + place) >> ID_SLOT_SHIFT, ints_of(number)));
+    *slot = &tile->slots[number];
+    *rest &= ~lanes;
+    return lanes;
 }
 
-INLINE Words channel_pack(Floats value) { return (Words)ints_round(floats_clamp(value, 0, 1) * 255.0F); }
-INLINE Ints colours_pack(Colours c) {
-    return (Ints)(channel_pack(c.a) << 24 | channel_pack(c.r) << 16 | channel_pack(c.g) << 8 |
-                  channel_pack(c.b));
+// The rank of the draw that each pixel shows.
+INLINE Ints pixels_ranks(const Tile *tile, int place) {
+    enum { WORDS = sizeof(Slot) / sizeof(uint32_t) };
+    return ints_gather(&tile->slots[0].rank, (ints_load(tile->ids + place) >> ID_SLOT_SHIFT) * WORDS);
 }

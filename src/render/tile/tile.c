@@ -1,14 +1,9 @@
 #include "render/tile/tile.h"
 
-#include "base/memory.h"
-
-Tile *tile_create(void) {
-    // The buffers are left untouched, so those that a frame does not need take no memory.
-    Tile *tile = memory_aligned(1, sizeof *tile);
-    if (!tile) return NULL;
+void tile_init(Tile *tile) {
     tile->is_clear = false;
+    tile->slots[0] = (Slot){0};
     tile->lookahead = (Lookahead){0};
-    return tile;
 }
 
 void tile_place(Tile *tile, const Frame *frame, int column, int row) {
@@ -19,6 +14,7 @@ void tile_place(Tile *tile, const Frame *frame, int column, int row) {
     tile->top = row * TILE_HEIGHT;
     tile->width = int_min(TILE_WIDTH, frame->view.width - tile->left);
     tile->height = int_min(TILE_HEIGHT, frame->view.height - tile->top);
+    assert(tile->width > 0 && tile->height > 0);
 }
 
 static void aim_angular_rays(Tile *tile) {
@@ -34,9 +30,9 @@ static void aim_angular_rays(Tile *tile) {
         float down = (float)sin(depression), level = (float)cos(depression);
         for (int x = 0; x < TILE_WIDTH; x++) {
             int place = TILE_PLACE(x, y);
-            tile->rays[0][place] = level * across[x];
-            tile->rays[1][place] = down;
-            tile->rays[2][place] = level * ahead[x];
+            tile->rays.angular[0][place] = level * across[x];
+            tile->rays.angular[1][place] = down;
+            tile->rays.angular[2][place] = level * ahead[x];
         }
     }
 }
@@ -45,9 +41,9 @@ static void aim_flat_rays(Tile *tile) {
     const Lens lens = tile->lens;
     float pixel_size = 1 / lens.scale;
     for (int i = 0; i < TILE_WIDTH * BLOCK_SIDE; i++)
-        tile->column_rays[i] = ((float)TILE_PLACE_X(i) - lens.centre_x) * pixel_size;
+        tile->rays.columns[i] = ((float)TILE_PLACE_X(i) - lens.centre_x) * pixel_size;
     for (int i = 0; i < TILE_HEIGHT * BLOCK_SIDE; i++)
-        tile->row_rays[i] = ((float)(i >> 2) - lens.centre_y) * pixel_size;
+        tile->rays.rows[i] = ((float)(i >> 2) - lens.centre_y) * pixel_size;
 }
 
 void tile_aim(Tile *tile, float sample_x, float sample_y) {

@@ -1,12 +1,12 @@
-// One worker's view of one rectangle of the picture, and the narrow interface between visibility and
-// shading: an engine fills `nearness` and `ids`, and the shader turns those into `colours`.
+// One rectangle of the picture and its visibility buffer, which is all that visibility and shading share: an
+// engine fills `nearness` and `ids`, and the shader turns those into colours.
 #pragma once
 
-#include "render/frame.h"
-#include "render/span/scanline.h"
+#include "render/frame/frame.h"
 #include "render/tile/lens.h"
 #include "render/tile/lookahead.h"
 
+#include <assert.h>
 #include <string.h>
 
 // Buffers hold blocks of 4 x 4 pixels, row by row, so that a vector covers a compact patch.
@@ -33,51 +33,31 @@ typedef struct {
     uint32_t rank; // of the draw
 } Slot;
 
-// The pixels of one vector that show one slot. Or several whole vectors in a row that show one primitive.
+// Depth peeling: while it is active, a surface is seen only beyond this; see tile_is_beyond_peel().
 typedef struct {
-    uint16_t place, lanes;
-    uint16_t length; // in vectors
-    uint16_t next;   // the slot's next patch; 0 ends the list
-} Patch;
+    _Alignas(64) float nearness[TILE_PIXELS];
+    int32_t ranks[TILE_PIXELS]; // of the draw that was peeled off there, or -1
+    bool active;
+    bool at_section; // it is the section plane, so a back face here means the inside of a solid
+} PeelDepth;
 
-// The first of a slot's patches that show one primitive in every lane, and the first of the others.
+// In view space. In the angular projection each pixel has a unit ray of its own. In the others a ray's x
+// depends only on the column and its y on the row, so one row of blocks and one column of blocks hold them
+// all.
 typedef struct {
-    uint16_t uniform, mixed;
-} PatchLists;
+    _Alignas(64) float columns[TILE_WIDTH * BLOCK_SIDE], rows[TILE_HEIGHT * BLOCK_SIDE];
+    float angular[3][TILE_PIXELS];
+} TileRays;
 
 typedef struct {
     // Before an engine runs, `ids` is ID_NOTHING, and `nearness` is what a surface must exceed to be seen:
     // zero, or a section plane's, or infinity where the pixel needs nothing more.
     _Alignas(64) float nearness[TILE_PIXELS];
     int32_t ids[TILE_PIXELS];
-    Pixel colours[TILE_PIXELS];
-
-    // With has_floor, surfaces are seen only beyond it; see tile_is_beyond_floor().
-    float floor[TILE_PIXELS];
-    int32_t floor_ranks[TILE_PIXELS];
-
-    // In a layered frame the shader also notes each pixel's draw, and the layers and samples add up here.
-    int32_t ranks[TILE_PIXELS];
-    float sums[4][TILE_PIXELS];       // premultiplied red, green, blue and alpha
-    float transmittance[TILE_PIXELS]; // of the layers so far
-    float seen_nearness[TILE_PIXELS]; // of the first thing that the centre sample shows; 0 for nothing
-    int32_t seen_ranks[TILE_PIXELS];
-
-    // With a light map, the shares of the surroundings' light and of the key light that arrive.
-    float ambient_share[TILE_PIXELS], key_share[TILE_PIXELS];
-    // In the angular projection, the unit ray of each pixel. In the others a ray's x depends only on the
-    // column and its y on the row, so one row of blocks and one column of blocks hold them all.
-    float rays[3][TILE_PIXELS];
-    float column_rays[TILE_WIDTH * BLOCK_SIDE], row_rays[TILE_HEIGHT * BLOCK_SIDE];
-
-    Scanline scanlines[TILE_HEIGHT]; // the span engine's
-
     Slot slots[TILE_SLOTS]; // in the order of drawing, from 1
-    PatchLists patch_lists[TILE_SLOTS];
-    Patch patches[TILE_PIXELS + 1];
-    // The index in each lane of each patch; a uniform one has only the first. Lanes outside a patch repeat
-    // one inside, so all are safe to look up.
-    uint8_t patch_indices[(TILE_PIXELS + 1) * BLOCK_PIXELS];
+    int slot_count;         // with the unused slot 0
+    bool is_clear;          // `nearness` and `ids` are all zero
+    PeelDepth peel;
 
     const Frame *frame;
     int column, row;          // among the tiles
@@ -85,20 +65,14 @@ typedef struct {
     int width, height;        // less than the full size at the picture's edges
     float sample_x, sample_y; // from each pixel's centre to where it is sampled now
     Lens lens;
-    Lookahead lookahead;
-    int slot_count; // with the unused slot 0
-    bool has_floor;
-    bool at_section;     // the floor is the section plane, so a back face here means the inside of a solid
-    bool is_clear;       // `nearness` and `ids` are all zero
-    bool shows_anything; // once drawn. If not, the buffers say nothing
+    TileRays rays;
 
-    // This worker's, over the frame.
-    FrameStats stats;
-    double busy_seconds;
+    Lookahead lookahead;
+    FrameStats stats; // of all that was drawn here in this frame
 } Tile;
 
-// NULL when out of memory; free() releases it.
-Tile *tile_create(void);
+// Leaves the buffers untouched, so that those which no frame needs take no memory.
+void tile_init(Tile *tile);
 void tile_place(Tile *tile, const Frame *frame, int column, int row);
 // Moves the samples away from the pixels' centres.
 void tile_aim(Tile *tile, float sample_x, float sample_y);
@@ -109,15 +83,16 @@ void tile_compact_slots(Tile *tile);
 // Returns the id of the cluster's first primitive. Ids handed out before stay valid only in tile->ids.
 static inline int32_t tile_add_slot(Tile *tile, uint32_t rank, const Cluster *cluster) {
     if (tile->slot_count == TILE_SLOTS) tile_compact_slots(tile);
+    assert(tile->slot_count < TILE_SLOTS && rank < tile->frame->draws->count);
     tile->slots[tile->slot_count] = (Slot){cluster, rank};
     tile->is_clear = false;
     return tile->slot_count++ << ID_SLOT_SHIFT;
 }
 
 // Of surfaces that coincide, the first drawn is seen. Later draws follow in later layers.
-static inline bool tile_is_beyond_floor(const Tile *tile, int place, float nearness, uint32_t rank) {
-    return nearness < tile->floor[place] ||
-           (nearness == tile->floor[place] && (int32_t)rank > tile->floor_ranks[place]);
+static inline bool tile_is_beyond_peel(const Tile *tile, int place, float nearness, uint32_t rank) {
+    return nearness < tile->peel.nearness[place] ||
+           (nearness == tile->peel.nearness[place] && (int32_t)rank > tile->peel.ranks[place]);
 }
 
 // The depth test for one pixel, where the lower id wins a tie. Positive floats order as their bits do, which

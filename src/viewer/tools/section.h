@@ -1,8 +1,8 @@
 // Placing and moving the section plane.
 #pragma once
 
+#include "render/frame/view.h"
 #include "render/renderer.h"
-#include "render/view.h"
 
 static inline bool section_is_on(Section section) { return vec3_length(section.normal) > 0; }
 

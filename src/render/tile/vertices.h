@@ -1,7 +1,7 @@
 // Reading a cluster's vertices into view space, a vector at a time.
 #pragma once
 
-#include "render/draw.h"
+#include "render/frame/draw.h"
 #include "render/simd/vectors.h"
 
 INLINE const float *cluster_floats(const Cluster *cluster, int place) {
@@ -29,4 +29,9 @@ INLINE Vectors normals_unpack(Ints packed) {
 // They are not of unit length.
 INLINE Vectors normals_in_view(const Draw *draw, Ints packed) {
     return vectors_transform(draw->normal_to_view, normals_unpack(packed));
+}
+
+INLINE Ints normals_pack(Vectors unit) {
+    return (ints_round(unit.x * 511.0F) & 1023) | (ints_round(unit.y * 511.0F) & 1023) << 10 |
+           (ints_round(unit.z * 511.0F) & 1023) << 20;
 }

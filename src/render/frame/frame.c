@@ -1,4 +1,4 @@
-#include "render/frame.h"
+#include "render/frame/frame.h"
 
 // The sun stands high, a little to one side. Its direction is given for the up axis z, and turned to fit.
 static Vec3 sun_direction(Vec3 up) {

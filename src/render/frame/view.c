@@ -1,4 +1,4 @@
-#include "render/view.h"
+#include "render/frame/view.h"
 
 // Nearness is a float reciprocal, whose precision does not depend on the near plane. So that can be close.
 static const double near_share_of_scene = 1e-5;

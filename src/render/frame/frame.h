@@ -1,7 +1,8 @@
 // What all tiles of one frame share. Nothing in it changes while they are drawn.
 #pragma once
 
-#include "render/draw_list.h"
+#include "render/frame/draw_list.h"
+#include "render/frame/picture.h"
 
 // How much of the surroundings and of the key light reaches what each pixel sees.
 typedef struct LightMap LightMap;
@@ -22,6 +23,7 @@ typedef struct {
 
     // Whether a pixel can mix several surfaces, or miss the nearest. If not, tiles take a shorter way.
     bool layered;
+    bool needs_ranks;          // which draw each pixel shows is asked for, as part ids or by a pick
     const LightMap *light_map; // NULL without ambient occlusion and shadows
 } Frame;
 

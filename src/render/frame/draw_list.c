@@ -1,4 +1,4 @@
-#include "render/draw_list.h"
+#include "render/frame/draw_list.h"
 
 #include "base/memory.h"
 

@@ -1,4 +1,4 @@
-#include "render/draw.h"
+#include "render/frame/draw.h"
 
 // How far coarser geometry may stray, in pixels.
 static const double detail_tolerance = 0.9;
@@ -174,6 +174,7 @@ bool draw_prepare(Draw *draw, const Stage *stage, uint32_t instance, const Frame
     *draw = (Draw){.mesh = mesh,
                    .material = &scene->materials[source->material],
                    .instance = instance,
+                   .part = placed->part,
                    .drawn_as = kind_drawn(mesh->kind, def->look.style)};
     Affine to_view = affine_multiply(&view->from_scene, &placed->transform);
     double stretch = largest_stretch(&to_view);

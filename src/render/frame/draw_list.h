@@ -1,7 +1,7 @@
 // The draws of one frame from front to back, and which of them each tile has to look at.
 #pragma once
 
-#include "render/draw.h"
+#include "render/frame/draw.h"
 
 // Small enough for a tile's buffers to stay in the second-level cache, and large enough that few clusters
 // lie in more than one.

@@ -1,13 +1,14 @@
 // The ways into the code that is compiled once for each instruction set.
 #pragma once
 
-#include "render/tile/tile.h"
+#include "render/light/light_map.h"
+#include "render/pipeline/worker.h"
 
 typedef struct {
-    void (*draw_tile)(Tile *tile);
+    void (*draw_tile)(Worker *worker);
     void (*eye_dome_rows)(const Frame *frame, int begin, int end);
-    void (*light_survey)(LightMap *map, Tile *tile);
-    void (*light_blur_rows)(const LightMap *map, const View *view, int stride, int begin, int end);
+    void (*record_tile)(Worker *worker, LightMap *map);
+    LightBlur *light_blur_rows;
 } Kernels;
 
 // Only those of the processor's own family are built.

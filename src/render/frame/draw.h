@@ -2,8 +2,9 @@
 #pragma once
 
 #include "geometry/clusters/detail.h"
-#include "render/renderer.h"
-#include "render/view.h"
+#include "render/frame/frame_def.h"
+#include "render/frame/view.h"
+#include "render/stage.h"
 
 // The pixels left <= x < right and top <= y < bottom.
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
     const ClusterDetail *detail; // NULL to draw every primitive
     DetailViewer viewer;
     const Material *material;
-    uint32_t instance;
+    uint32_t instance, part;
     PrimitiveKind drawn_as; // the wireframe and points styles make it less than the mesh's kind
 
     // A point p of the mesh lies at to_view * (p - pivot) + offset. The pivot is the eye, so rounding errors
@@ -46,3 +47,8 @@ typedef struct {
 bool draw_prepare(Draw *draw, const Stage *stage, uint32_t instance, const FrameDef *def, const View *view);
 
 static inline bool draw_uses_map(const Draw *draw, MapKind map) { return draw->maps >> map & 1; }
+
+// Whether it is shaded by its faces' own normals, not by its vertices'.
+static inline bool draw_is_faceted(const Draw *draw) {
+    return draw->shading == SHADING_FLAT || draw->shading == SHADING_LAMP || draw->shading == SHADING_SUN;
+}

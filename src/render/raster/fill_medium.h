@@ -1,5 +1,10 @@
 // Triangles within 16 x 16 pixels. All lanes first find out together which cells of that square their edges
 // leave open, and then each triangle fills just those, with no set-up of its own.
+//
+// An edge function is linear, so over a cell it is greatest at one corner: the right one if it grows with x,
+// and the lower one if it grows with y. A cell is open unless some edge is negative even there (the "trivial
+// reject" corner of Abrash, Rasterization on Larrabee). Sixteen pixels make 4 x 8 cells, which is one word of
+// bits for each lane.
 #pragma once
 
 #include "render/raster/fragments.h"
@@ -12,10 +17,10 @@ typedef struct {
     Ints cells;
     Ints steps[3]; // each edge's step_x and step_y as a pair
     Ints origin;   // the place of the box's first pixel
-} Middling;
+} Medium;
 
-INLINE void middling_set_up(Middling *m, const Triangles *t) {
-    // Lanes that are not middling may hold anything, so sums must be allowed to wrap around.
+INLINE void medium_set_up(Medium *m, const Triangles *t) {
+    // Lanes that are not medium may hold anything, so sums must be allowed to wrap around.
     Words best[3], across[3], down[3];
     for (int e = 0; e < 3; e++) {
         const Edges *edge = &t->edges[e];
@@ -26,12 +31,14 @@ INLINE void middling_set_up(Middling *m, const Triangles *t) {
         m->steps[e] = (Ints)(((Words)edge->step_x & 0xffff) | (Words)edge->step_y << 16);
     }
     Ints width = t->box.right - t->box.left, height = t->box.bottom - t->box.top;
+    // A bit for each of the box's columns of cells. The 7 keeps the shift defined in the other lanes.
     Ints columns = (ints_of(1) << ((width + (BLOCK_SIDE - 1)) >> 2 & 7)) - 1;
     Words cells = {0};
-    Mask open = t->middling;
+    Mask open = t->medium;
     for (int row = 0; mask_any(open); open &= ints_less(ints_of(++row * CELL_HEIGHT), height)) {
         Words values[3] = {best[0], best[1], best[2]}, ruled_out = {0};
         for (int column = 0; column < 4; column++) {
+            // The sign bit of the three together is set if any is negative.
             ruled_out |= (values[0] | values[1] | values[2]) >> 31 << column;
             for (int e = 0; e < 3; e++) values[e] += across[e];
         }
@@ -42,7 +49,8 @@ INLINE void middling_set_up(Middling *m, const Triangles *t) {
     m->origin = t->box.top * TILE_WIDTH + t->box.left * BLOCK_SIDE;
 }
 
-// The coordinates of a block's pixels, for blocks that begin at 0, 4, 8 and 12.
+// The coordinates of a block's pixels, for blocks that begin at 0, 4, 8 and 12. With x in the lower half of a
+// word and y in the upper, one pairs_dot() with an edge's steps gives x * step_x + y * step_y.
 #define FOUR_TIMES(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
 #define BLOCK_COLUMNS(x) FOUR_TIMES(x, (x) + 1, (x) + 2, (x) + 3)
 #define BLOCK_ROWS(y, unit)                                                                   \
@@ -56,8 +64,8 @@ static const struct {
     float float_x[64], float_y[64];
 } square = {{SQUARE_COLUMNS}, {SQUARE_ROWS(1 << 16)}, {SQUARE_COLUMNS}, {SQUARE_ROWS(1)}};
 
-INLINE void fill_middling(Tile *tile, bool has_floor, const Triangles *t, const Middling *m, int lane,
-                          uint32_t rank, int32_t id) {
+INLINE void fill_medium(Tile *tile, bool peeling, const Triangles *t, const Medium *m, int lane,
+                        uint32_t rank, int32_t id) {
     Ints values[3], steps[3];
     for (int e = 0; e < 3; e++) {
         values[e] = ints_of(ints_lane(&t->edges[e].value, lane));
@@ -79,8 +87,7 @@ INLINE void fill_middling(Tile *tile, bool has_floor, const Triangles *t, const 
                            values[2] + pairs_dot(xy, steps[2]));
             Floats nearness = start + floats_load(square.float_x + across + part) * slope_x +
                               floats_load(square.float_y + down + part) * slope_y;
-            plot_vector(tile, has_floor, place + part, covered, floats_min(nearness, most), rank,
-                        ints_of(id));
+            plot_vector(tile, peeling, place + part, covered, floats_min(nearness, most), rank, ints_of(id));
         }
     }
 }

@@ -1,0 +1,32 @@
+// One worker's buffers for shading a tile.
+#pragma once
+
+#include "render/tile/tile.h"
+
+// The pixels of one vector that show one slot. Or several whole vectors in a row that show one primitive.
+typedef struct {
+    uint16_t place, lanes;
+    uint16_t length; // in vectors
+    uint16_t next;   // the slot's next run; 0 ends the list
+} PixelRun;
+
+// The first of a slot's runs that show one primitive in every lane, and the first of the others.
+typedef struct {
+    uint16_t uniform, mixed;
+} RunLists;
+
+typedef struct {
+    // The result. Alpha is the surface's own, and not premultiplied.
+    _Alignas(64) Pixel colours[TILE_PIXELS];
+
+    // Given, in a frame with a light map: the shares of the surroundings' light and of the key light that
+    // arrive.
+    float ambient_share[TILE_PIXELS], key_share[TILE_PIXELS];
+
+    // The tile's pixels, sorted by slot.
+    RunLists run_lists[TILE_SLOTS];
+    PixelRun runs[TILE_PIXELS + 1];
+    // The index in each lane of each run; a uniform one has only the first. Lanes outside a run repeat one
+    // inside, so all are safe to look up.
+    uint8_t run_indices[(TILE_PIXELS + 1) * BLOCK_PIXELS];
+} Shader;

@@ -1,0 +1,9 @@
+// Makes a tile ready for an engine: empty, but for the limits that a section plane and earlier layers set.
+#pragma once
+
+#include "render/simd/simd.h"
+#include "render/tile/tile.h"
+
+void KERNEL(peel_begin_first)(Tile *tile);
+// For the layer beyond tile->peel. Pixels whose peel depth is 0 are settled, and hide everything.
+void KERNEL(peel_begin_next)(Tile *tile);

@@ -1,0 +1,53 @@
+#include "render/tile/peel.h"
+
+#include "render/tile/pixels.h"
+
+static void clear(Tile *tile) {
+    if (tile->is_clear) return;
+    memset(tile->nearness, 0, sizeof tile->nearness);
+    memset(tile->ids, 0, sizeof tile->ids);
+    tile->is_clear = true;
+}
+
+// A ray that leaves the kept side sees only what is nearer than the plane, and one that enters it sees only
+// what is further. So the plane is a limit for each pixel, and no engine has to cut geometry.
+static void limit_to_section(Tile *tile, bool sets_peel) {
+    const float *section = tile->frame->section;
+    const Lens *lens = &tile->lens;
+    for (int place = 0; place < TILE_PIXELS; place += LANES) {
+        Vectors ray = pixels_rays(tile, place);
+        Floats start = floats_of(section[3]), rise = vectors_along(ray, section);
+        if (lens->orthographic) {
+            start += ray.x * section[0] + ray.y * section[1];
+            rise = floats_of(section[2]);
+        }
+        Mask enters = floats_less(rise, floats_of(0));
+        Floats depth = floats_select(enters, start, -start) / floats_abs(rise);
+        Floats nearness = floats_positive(lens->orthographic ? lens->far - depth : 1.0F / depth);
+        nearness = floats_select(floats_less(floats_of(lens->near), depth), nearness, floats_of(INFINITY));
+        floats_store(tile->nearness + place, floats_select(enters, floats_of(0), nearness));
+        if (!sets_peel) continue;
+        floats_store(tile->peel.nearness + place, floats_select(enters, nearness, floats_of(INFINITY)));
+        ints_store(tile->peel.ranks + place, ints_of(-1));
+    }
+    tile->is_clear = false;
+}
+
+void KERNEL(peel_begin_first)(Tile *tile) {
+    clear(tile);
+    tile->slot_count = 1;
+    tile->peel.active = tile->peel.at_section = tile->frame->has_section;
+    if (tile->frame->has_section) limit_to_section(tile, true);
+}
+
+void KERNEL(peel_begin_next)(Tile *tile) {
+    clear(tile);
+    tile->slot_count = 1;
+    tile->peel.active = true;
+    tile->peel.at_section = tile->is_clear = false;
+    if (tile->frame->has_section) limit_to_section(tile, false);
+    for (int place = 0; place < TILE_PIXELS; place += LANES)
+        floats_store_where(tile->nearness + place,
+                           floats_at_most(floats_load(tile->peel.nearness + place), floats_of(0)),
+                           floats_of(INFINITY));
+}
