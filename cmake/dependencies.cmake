@@ -35,16 +35,18 @@ if(SWOOP_RENDERER_ONLY)
 endif()
 
 find_package(meshoptimizer REQUIRED)
+# Not by pkg-config: the paths in the .pc file of Draco 1.5.6 are relative.
+find_package(draco REQUIRED)
 pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
 swoop_load_on_demand(SDL2 SDL2 PkgConfig::SDL2)
 pkg_check_modules(FREETYPE REQUIRED IMPORTED_TARGET freetype2)
 swoop_load_on_demand(FREETYPE freetype PkgConfig::FREETYPE)
 pkg_check_modules(READERS REQUIRED IMPORTED_TARGET
-                  SDL2_image zlib libpng libtiff-4>=4.5 jansson libzip expat liblzf draco)
+                  SDL2_image zlib libpng libtiff-4>=4.5 jansson libzip expat liblzf)
 # By itself, or the others' folders would be searched first, and a newer copy's headers meet the system's library.
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 find_file(SWOOP_FONT DejaVuSansMono.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH DOC "The font of the window's text"
           PATHS /usr/share/fonts /usr/local/share/fonts ~/Library/Fonts
           PATH_SUFFIXES truetype/dejavu dejavu-sans-mono-fonts dejavu truetype TTF)
 
-set(SWOOP_FORMAT_LIBRARIES PkgConfig::READERS PkgConfig::ASSIMP meshoptimizer::meshoptimizer)
+set(SWOOP_FORMAT_LIBRARIES PkgConfig::READERS PkgConfig::ASSIMP meshoptimizer::meshoptimizer draco::draco)
