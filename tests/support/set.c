@@ -14,7 +14,7 @@ int set_run_with_every_engine(const struct CMUnitTest *tests, size_t count) {
         failures += _cmocka_run_group_tests(engine_names[engine_under_test], tests, count, NULL, NULL);
     }
     engine_under_test = ENGINE_RASTER;
-    return failures;
+    return test_exit_status(failures);
 }
 
 Set set_create(int width, int height) {

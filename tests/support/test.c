@@ -1,6 +1,18 @@
 #include "support/test.h"
 
 #include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+// cmocka does not tell how many cases it skipped.
+static bool skipped;
+
+void test_note_skip(void) { skipped = true; }
+
+int test_exit_status(int failures) {
+    if (failures) return EXIT_FAILURE;
+    return skipped ? TEST_SKIPPED : EXIT_SUCCESS;
+}
 
 void test_assert_near(double actual, double expected, double tolerance, const char *what, const char *file,
                       int line) {
