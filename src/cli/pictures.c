@@ -86,17 +86,10 @@ static Status draw_sequence(Studio *studio, Stage *stage, const Shot *first, con
     return status;
 }
 
-static bool draws_once(const Settings *settings) {
-    return !usage_is_sequence(settings) && !settings->bench && settings->detail == DETAIL_FULL;
-}
-
 Status pictures_make(Studio *studio, Scene *scene, const char *name, double load_seconds) {
     double start = clock_seconds();
     Error error;
-    StageDef def = {.pool = studio->pool,
-                    .progress = &studio->meter.progress,
-                    .release_sources = true,
-                    .for_one_picture = draws_once(studio->settings)};
+    StageDef def = {.pool = studio->pool, .progress = &studio->meter.progress, .release_sources = true};
     Stage *stage = stage_create(scene, &def, &error);
     Shot shot = stage ? shot_from_settings(studio->settings, stage, studio->pool) : (Shot){0};
 

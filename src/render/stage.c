@@ -45,10 +45,8 @@ static uint64_t count_primitives(const Scene *scene) {
 }
 
 static bool build_clusters(const MeshJob *job, size_t mesh, Pool *pool, Error *error) {
-    ClusterBuildDef def = {.pool = pool,
-                           .progress = job->progress,
-                           .release_source = job->def->release_sources,
-                           .quick = job->def->for_one_picture};
+    ClusterBuildDef def = {
+        .pool = pool, .progress = job->progress, .release_source = job->def->release_sources};
     return cluster_mesh_build(&job->stage->meshes[mesh], &job->stage->scene->meshes[mesh], &def, error);
 }
 

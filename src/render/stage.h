@@ -20,7 +20,6 @@ typedef struct {
     // Free the arrays of the scene's static meshes, which the clusters repeat. cluster_mesh_extract() gives
     // their shape back.
     bool release_sources;
-    bool for_one_picture; // spend less on clusters than many frames would repay
 } StageDef;
 
 Stage *stage_create(Scene *scene, const StageDef *def, Error *error);

@@ -112,26 +112,6 @@ static void culling_saves_work_and_changes_nothing(void **state) {
     set_destroy(&set);
 }
 
-static void a_stage_for_one_picture_gives_the_same_picture(void **state) {
-    (void)state;
-    Photo photos[2];
-    for (int quick = 0; quick < 2; quick++) {
-        Random random = {9};
-        Set set = set_create(230, 150);
-        set.def.look.shading = SHADING_AUTO;
-        set_add(&set, shape_ball((Vec3){1, 0, 0}, 3, 100), material_default());
-        set_add(&set, shape_soup(PRIMITIVE_TRIANGLES, 3000, 4, 0.4, &random), material_default());
-        Error error;
-        set.stage = stage_create(set.scene, &(StageDef){.for_one_picture = quick}, &error);
-        photos[quick] = set_shoot(&set);
-        set_destroy(&set);
-    }
-    assert_true(photo_count_covered(&photos[0]) > 10000);
-    assert_int_equal(photo_count_differences(&photos[0], &photos[1]), 0);
-    photo_release(&photos[0]);
-    photo_release(&photos[1]);
-}
-
 static void a_cancelled_frame_fails_and_the_next_is_whole(void **state) {
     (void)state;
     Set set = crowded_set();
@@ -158,7 +138,6 @@ int main(void) {
         cmocka_unit_test(every_instruction_set_equals_plain_c),
         cmocka_unit_test(every_thread_count_gives_the_same_picture),
         cmocka_unit_test(culling_saves_work_and_changes_nothing),
-        cmocka_unit_test(a_stage_for_one_picture_gives_the_same_picture),
         cmocka_unit_test(a_cancelled_frame_fails_and_the_next_is_whole),
     };
     return run_with_every_engine(tests);

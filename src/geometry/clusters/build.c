@@ -1,12 +1,14 @@
 // The mesh is sorted into batches. Each batch is then welded, smoothed, split and packed by one task while it
-// is in cache, and last the seams between batches are smoothed and the tree is built.
+// is in cache, and last the borders between batches are smoothed and the tree is built.
 #include "geometry/clusters/build.h"
 
-#include "geometry/clusters/batches.h"
+#include "base/pool_try.h"
 #include "geometry/clusters/detail.h"
 #include "geometry/clusters/pack.h"
 #include "geometry/clusters/spacing.h"
-#include "geometry/clusters/surface.h"
+#include "geometry/normals/vertex_normals.h"
+#include "geometry/welding/batches.h"
+#include "geometry/welding/weld.h"
 
 enum { CLUSTERS_AHEAD = 4 };
 
@@ -17,8 +19,7 @@ typedef struct {
     Batches batches;
     ScratchPool scratch;
     Packer packer;
-    Seam *seams; // for each batch of triangles
-    atomic_bool failed;
+    ChunkBorder *borders; // for each batch of triangles
 } Build;
 
 static bool has_usable_normal(const Mesh *mesh) {
@@ -43,35 +44,34 @@ static ClusterLayout choose_layout(const Mesh *mesh) {
     ClusterLayout layout = {0};
     for (int column = 0; column < COLUMN_COUNT; column++)
         layout.place[column] = (int8_t)(present[column] ? layout.count++ : COLUMN_ABSENT);
+    for (size_t i = 0; i < mesh->field_count; i++) {
+        layout.has_point_indices |= mesh->fields[i].domain == FIELD_ON_POINTS;
+        layout.has_cell_indices |= mesh->fields[i].domain == FIELD_ON_CELLS;
+    }
     return layout;
 }
 
-static bool build_batch(Build *build, size_t index, int worker) {
+static bool build_batch(void *context, size_t index, int worker, Error *error) {
+    Build *build = context;
     Scratch scratch;
-    if (!scratch_pool_get(&build->scratch, worker, &scratch)) return false;
+    if (!scratch_pool_get(&build->scratch, worker, &scratch)) return error_out_of_memory(error);
     size_t begin = batches_begin(&build->batches, index);
     int count = (int)(build->batches.ends[index] - begin);
-    Patch patch;
-    patch_init(&patch, build->mesh->kind, &build->layout, count, &scratch);
-    patch_load(&patch, build->mesh, build->batches.primitives + begin, count, scratch);
-    if (patch.kind == PRIMITIVE_TRIANGLES &&
-        !surface_smooth_patch(&patch, &build->seams[index], !build->packer.quick, scratch))
-        return false;
-    if (build->mesh->deforms || build->packer.quick) patch.faces = NULL; // for no cones
-    return packer_add(&build->packer, index, &patch, scratch) &&
-           progress_advance(build->progress, (uint64_t)count);
+    MeshChunk chunk;
+    chunk_init(&chunk, build->mesh->kind, &build->layout, count, &scratch);
+    weld_primitives(&chunk, build->mesh, build->batches.primitives + begin, count, scratch);
+    if (chunk.kind == PRIMITIVE_TRIANGLES && !vertex_normals_find(&chunk, &build->borders[index], scratch))
+        return error_out_of_memory(error);
+    if (build->mesh->deforms) chunk.faces = NULL; // for no cones
+    progress_advance(build->progress, (uint64_t)count);
+    return packer_add(&build->packer, index, &chunk, scratch) || error_out_of_memory(error);
 }
 
-static void run_batch(void *context, size_t index, int worker) {
-    Build *build = context;
-    if (!build->failed && !build_batch(build, index, worker)) build->failed = true;
-}
-
-static void take_seam_normals(void *context, size_t index, int worker) {
+static void take_border_normals(void *context, size_t index, int worker) {
     (void)worker;
     Build *build = context;
-    const Packed *packed = &build->packer.patches[index];
-    const StarCorner *corners = build->seams[index].corners;
+    const Packed *packed = &build->packer.chunks[index];
+    const RingCorner *corners = build->borders[index].corners;
     for (const Cluster *cluster = packed->clusters; cluster < packed->clusters + packed->count; cluster++) {
         uint32_t *normals = cluster_column(cluster, build->layout.place[COLUMN_NORMAL]);
         if (packed->clusters + packed->count - cluster > CLUSTERS_AHEAD) {
@@ -85,39 +85,48 @@ static void take_seam_normals(void *context, size_t index, int worker) {
         for (int i = 0; any & NORMAL_PENDING && i < padded; i++)
             if (normals[i] & NORMAL_PENDING) normals[i] = corners[normals[i] & ~NORMAL_PENDING].normal;
     }
-    seam_release(&build->seams[index]);
+    border_release(&build->borders[index]);
 }
 
-static bool build_batches(Build *build, bool quick, Pool *pool) {
+static bool build_batches(Build *build, Pool *pool, Error *error) {
     const Mesh *mesh = build->mesh;
-    if (!batches_build(&build->batches, mesh, PATCH_MAX_PRIMITIVES, pool)) return false;
+    if (!batches_build(&build->batches, mesh, CHUNK_MAX_PRIMITIVES, pool)) return false;
     size_t count = build->batches.count;
     size_t largest =
-        mesh->primitive_count < PATCH_MAX_PRIMITIVES ? mesh->primitive_count : PATCH_MAX_PRIMITIVES;
-    build->seams = memory_zeroed(count, sizeof(Seam));
-    if (!build->seams || !scratch_pool_init(&build->scratch, pool_size(pool), patch_scratch_bytes(largest)) ||
+        mesh->primitive_count < CHUNK_MAX_PRIMITIVES ? mesh->primitive_count : CHUNK_MAX_PRIMITIVES;
+    build->borders = memory_zeroed(count, sizeof(ChunkBorder));
+    if (!build->borders ||
+        !scratch_pool_init(&build->scratch, pool_size(pool), chunk_scratch_bytes(largest)) ||
         !packer_init(&build->packer, count, mesh->primitive_count, mesh->kind, &build->layout))
         return false;
-    build->packer.quick = quick;
-    pool_run(pool, count, run_batch, build);
-    return !build->failed;
+    return pool_try(pool, count, build_batch, build, build->progress, error);
+}
+
+static void release_all_but_fields(Mesh *mesh) {
+    Field *fields = mesh->fields;
+    size_t field_count = mesh->field_count;
+    mesh->fields = NULL;
+    mesh->field_count = 0;
+    mesh_release(mesh);
+    mesh->fields = fields;
+    mesh->field_count = field_count;
 }
 
 bool cluster_mesh_build(ClusterMesh *clusters, Mesh *mesh, const ClusterBuildDef *def, Error *error) {
     Build build = {.mesh = mesh, .layout = choose_layout(mesh), .progress = def->progress};
     *clusters = (ClusterMesh){.kind = mesh->kind, .layout = build.layout, .revision = mesh->revision};
-    bool ok = build_batches(&build, def->quick, def->pool);
+    bool ok = build_batches(&build, def->pool, error);
     size_t count = build.batches.count;
     batches_release(&build.batches);
     scratch_pool_release(&build.scratch);
-    if (ok && def->release_source && !mesh->deforms) mesh_release(mesh);
+    if (ok && def->release_source && !mesh->deforms) release_all_but_fields(mesh);
     if (ok && mesh->kind == PRIMITIVE_TRIANGLES) {
-        ok = surface_join_seams(build.seams, count, def->pool, &clusters->closed_winding);
-        if (ok) pool_run(def->pool, count, take_seam_normals, &build);
+        ok = vertex_normals_join_borders(build.borders, count, def->pool, &clusters->closed_winding);
+        if (ok) pool_run(def->pool, count, take_border_normals, &build);
         if (mesh->deforms) clusters->closed_winding = 0;
     }
-    for (size_t i = 0; build.seams && i < count; i++) seam_release(&build.seams[i]);
-    free(build.seams);
+    for (size_t i = 0; build.borders && i < count; i++) border_release(&build.borders[i]);
+    free(build.borders);
     ok = ok && packer_finish(&build.packer, &clusters->full, NULL, def->pool);
     packer_release(&build.packer);
     spacing_limit_strays(&clusters->full);

@@ -9,9 +9,9 @@
 typedef struct {
     Pool *pool;
     Progress *progress; // advanced by the mesh's primitive count in all
-    // Free the mesh's arrays as soon as they have been used, unless it deforms. Otherwise it is not changed.
+    // Free the mesh's arrays, apart from its fields, as soon as they have been used, unless it deforms.
+    // Otherwise it is not changed.
     bool release_source;
-    bool quick; // build sooner, and draw more slowly
 } ClusterBuildDef;
 
 // Where the mesh has no usable normals, gentle bends become smooth and creases stay sharp. On failure

@@ -1,4 +1,4 @@
-// A mesh as the engines see it: small patches with their own vertices, under a tree of boxes.
+// A mesh as the engines see it: small pieces with their own vertices, under a tree of boxes.
 //
 // A cluster is small enough for its vertices to stay in registers, and compact enough that its box can
 // stand for it when culling. Neighbouring clusters repeat the vertices that they share, bit for bit.
@@ -37,10 +37,11 @@ enum { COLUMN_ABSENT = -1 };
 typedef struct {
     int8_t place[COLUMN_COUNT]; // among the columns present, or COLUMN_ABSENT
     int count;
+    bool has_point_indices, has_cell_indices; // the mesh has fields there; see cluster_field_indices()
 } ClusterLayout;
 
-// `words` starts on a cache line and holds the primitives, then each column in turn. Primitives are padded
-// with zeros, and columns with copies of the last vertex.
+// `words` starts on a cache line and holds the primitives, then each column in turn, then any indices into
+// fields. Primitives are padded with zeros, and the rest with copies of their last word.
 //
 // A primitive is one word: its corners' vertices in bytes 0, 1 and 2, and the mesh's hidden_edges in byte 3.
 // A line repeats its second vertex as the third. Points have no primitives: each vertex is one.
@@ -60,6 +61,28 @@ static inline uint32_t primitive_hidden_edges(uint32_t primitive) { return primi
 static inline void *cluster_column(const Cluster *cluster, int place) {
     return cluster->words + cluster_padded(cluster->primitive_count) +
            place * cluster_padded(cluster->vertex_count);
+}
+
+// Of triangles, lines or points.
+static inline int cluster_cell_count(const Cluster *cluster) {
+    return cluster->primitive_count ? cluster->primitive_count : cluster->vertex_count;
+}
+
+// Fields stay in their Mesh, in the file's order and types. A cluster only says where its values are: for
+// each of its vertices (FIELD_ON_POINTS) or primitives (FIELD_ON_CELLS), an index that serves every field of
+// that domain. So ten fields cost one word, a field can be switched or added without building again, and a
+// frame that shows none never reads these cache lines. At a coarser level the index is that of a survivor:
+// values are never averaged.
+static inline uint32_t *cluster_field_indices(const Cluster *cluster, const ClusterLayout *layout,
+                                              FieldDomain domain) {
+    assert(domain == FIELD_ON_POINTS ? layout->has_point_indices : layout->has_cell_indices);
+    return cluster_column(cluster, layout->count + (domain == FIELD_ON_CELLS && layout->has_point_indices));
+}
+
+// `element` is one of the cluster's vertices or primitives, as the field's domain has it.
+static inline double cluster_field_value(const Cluster *cluster, const ClusterLayout *layout,
+                                         const Field *field, int element, int component) {
+    return field_value(field, cluster_field_indices(cluster, layout, field->domain)[element], component);
 }
 
 // A unit vector as three signed 10-bit fields in steps of 1/511, with x lowest.

@@ -14,6 +14,9 @@
 // All in the mesh's units.
 typedef struct {
     float centre[3], radius, error;
+    // The error while a field is shown, which is no less. The simplifier does not look at fields, since any
+    // of them may be shown over any range. So whatever is smaller than a triangle counts as lost.
+    float field_error;
 } DetailBound;
 
 // A cluster is drawn when its own error is too small to see and that of its replacement is not. For a node,
@@ -40,6 +43,7 @@ struct ClusterDetail {
 // In the mesh's coordinates. An error of `tolerance + d * tolerance_per_distance` is allowed at distance d.
 typedef struct {
     float eye[3], tolerance_per_distance, tolerance;
+    bool shows_field; // its values colour or filter the mesh
 } DetailViewer;
 
 // `reach` is added to the distance of the sphere's centre.
@@ -47,7 +51,8 @@ static inline bool detail_tolerates(const DetailBound *bound, const DetailViewer
     float x = bound->centre[0] - viewer->eye[0], y = bound->centre[1] - viewer->eye[1],
           z = bound->centre[2] - viewer->eye[2];
     float distance = sqrtf(x * x + y * y + z * z) + reach;
-    return bound->error <= viewer->tolerance + (distance > 0 ? distance : 0) * viewer->tolerance_per_distance;
+    float error = viewer->shows_field ? bound->field_error : bound->error;
+    return error <= viewer->tolerance + (distance > 0 ? distance : 0) * viewer->tolerance_per_distance;
 }
 
 // For a cluster, whether to draw it. For a node, whether any cluster beneath it may be drawn.

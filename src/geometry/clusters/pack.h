@@ -1,10 +1,10 @@
-// Writing patches out as clusters, from many threads at once, and gathering them into a ClusterSet.
+// Writing chunks out as clusters, from many threads at once, and gathering them into a ClusterSet.
 #pragma once
 
-#include "geometry/clusters/patch.h"
 #include "geometry/clusters/tree.h"
+#include "geometry/welding/chunk.h"
 
-// The clusters of one patch.
+// The clusters of one chunk.
 typedef struct {
     Hull *hulls; // one allocation with `clusters`
     Cluster *clusters;
@@ -13,23 +13,22 @@ typedef struct {
 } Packed;
 
 typedef struct {
-    Packed *patches;
-    size_t patch_count;
+    Packed *chunks;
+    size_t chunk_count;
     // One large block gets huge pages, which are quicker both to fill and to draw from.
     uint32_t *block;
     size_t block_words;
     atomic_size_t used_words;
-    bool quick; // see split_patch_quickly(). May be set after packer_init()
 } Packer;
 
-// `primitives` is an estimate for all the patches together. These return false when out of memory, and the
+// `primitives` is an estimate for all the chunks together. These return false when out of memory, and the
 // packer must be released either way.
-bool packer_init(Packer *packer, size_t patch_count, size_t primitives, PrimitiveKind kind,
+bool packer_init(Packer *packer, size_t chunk_count, size_t primitives, PrimitiveKind kind,
                  const ClusterLayout *layout);
-// Splits the patch into clusters. They get cones if it has faces.
-bool packer_add(Packer *packer, size_t index, const Patch *patch, Scratch scratch);
+// Splits the chunk into clusters. They get cones if it has faces.
+bool packer_add(Packer *packer, size_t index, const MeshChunk *chunk, Scratch scratch);
 // Moves the clusters into `set`, which must be released either way. For `origins`, see tree_build(): the
-// former order is patch after patch.
+// former order is chunk after chunk.
 bool packer_finish(Packer *packer, ClusterSet *set, uint32_t *origins, Pool *pool);
 void packer_release(Packer *packer);
 

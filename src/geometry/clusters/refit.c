@@ -1,9 +1,9 @@
 // Following a mesh that deforms: the clusters keep their primitives, and only vertices and boxes change.
 #include "geometry/clusters/build.h"
 
-#include "geometry/clusters/patch.h"
-#include "geometry/clusters/star.h"
 #include "geometry/clusters/tree.h"
+#include "geometry/normals/creases.h"
+#include "geometry/welding/chunk.h"
 
 enum { NODES_PER_TASK = 8 };
 

@@ -21,7 +21,7 @@ enum {
 #define BORDER_VERTICES_PER_TRIANGLE 0.205F
 
 typedef struct {
-    const Patch *patch;
+    const MeshChunk *chunk;
     Split result;
     int max_primitives;
     uint16_t *lists[4], *spare;                   // the last list is spare too
@@ -44,11 +44,11 @@ static int any_axis(const Range *range) { return range->depth_axis == 0; }
 // enough to divide. That halves the work. Otherwise returns NO_AXIS.
 static int find_depth_axis(const Splitter *s, const Range *range) {
     int count = range->end - range->begin;
-    if (!s->patch->faces || count < 8 * SAMPLED_FACES) return NO_AXIS;
+    if (!s->chunk->faces || count < 8 * SAMPLED_FACES) return NO_AXIS;
     Float4 sum = {0};
     Int4 negatives = {0};
     for (int i = 0; i < SAMPLED_FACES; i++) {
-        Float4 face = s->patch->faces[s->lists[0][range->begin + i * count / SAMPLED_FACES]];
+        Float4 face = s->chunk->faces[s->lists[0][range->begin + i * count / SAMPLED_FACES]];
         sum += face;
         negatives -= face < 0;
     }
@@ -57,11 +57,11 @@ static int find_depth_axis(const Splitter *s, const Range *range) {
                                                                                                    : NO_AXIS;
 }
 
-static inline Box primitive_box(const Patch *patch, int primitive) {
-    const uint16_t *corners = patch->primitives[primitive].corners;
-    Float4 first = patch_position(patch, corners[0]);
-    return box_include(box_include((Box){first, first}, patch_position(patch, corners[1])),
-                       patch_position(patch, corners[2]));
+static inline Box primitive_box(const MeshChunk *chunk, int primitive) {
+    const uint16_t *corners = chunk->primitives[primitive].corners;
+    Float4 first = chunk_position(chunk, corners[0]);
+    return box_include(box_include((Box){first, first}, chunk_position(chunk, corners[1])),
+                       chunk_position(chunk, corners[2]));
 }
 
 // A stable counting sort of one list into that of `axis`.
@@ -93,14 +93,14 @@ static void sort_by_key(Splitter *s, int from_axis, int axis, int begin, int end
 
 // Gives the primitives keys that span their own box, and sorts the lists.
 static void sort_lists(Splitter *s, Range *range) {
-    const Patch patch = *s->patch;
+    const MeshChunk chunk = *s->chunk;
     int begin = range->begin, end = range->end;
     uint16_t *list = s->lists[NO_AXIS];
     memcpy(list + begin, s->lists[any_axis(range)] + begin, (end - begin) * sizeof *list);
     Float4 *corners = s->corners;
     Box all = box_empty();
     for (int i = begin; i < end; i++) {
-        Box box = primitive_box(&patch, list[i]);
+        Box box = primitive_box(&chunk, list[i]);
         Float4 corner = box.min;
         corner[3] = float4_largest(box_size(box));
         all = box_include(all, corners[i] = corner);
@@ -129,26 +129,26 @@ static void sort_lists(Splitter *s, Range *range) {
 
 // Estimates how much of a cluster each primitive fills, from its shares of its vertices. Returns the sum.
 static int find_loads(Splitter *s, Scratch scratch) {
-    const Patch *patch = s->patch;
-    int kind = (int)patch->kind, least = FULL_LOAD / s->max_primitives, total = 0;
+    const MeshChunk *chunk = s->chunk;
+    int kind = (int)chunk->kind, least = FULL_LOAD / s->max_primitives, total = 0;
     if (kind == PRIMITIVE_POINTS) {
-        for (int i = 0; i < patch->primitive_count; i++) s->loads[i] = (uint16_t)least;
-        return least * patch->primitive_count;
+        for (int i = 0; i < chunk->primitive_count; i++) s->loads[i] = (uint16_t)least;
+        return least * chunk->primitive_count;
     }
-    float *shares = scratch_filled(&scratch, (size_t)patch->vertex_count, sizeof *shares, 0);
+    float *shares = scratch_filled(&scratch, (size_t)chunk->vertex_count, sizeof *shares, 0);
     uint32_t *uses = s->seen, is_triangle = kind == PRIMITIVE_TRIANGLES;
-    for (int i = 0; i < patch->primitive_count; i++) {
-        PatchPrimitive primitive = patch->primitives[i];
+    for (int i = 0; i < chunk->primitive_count; i++) {
+        ChunkPrimitive primitive = chunk->primitives[i];
         uses[primitive.corners[0]]++;
         uses[primitive.corners[1]]++;
         uses[primitive.corners[2]] += is_triangle;
     }
-    for (int i = 0; i < patch->vertex_count; i++) {
+    for (int i = 0; i < chunk->vertex_count; i++) {
         shares[i] = (float)FULL_LOAD / CLUSTER_MAX_VERTICES / (float)int_max((int)uses[i], 1);
         uses[i] = 0;
     }
-    for (int i = 0; i < patch->primitive_count; i++) {
-        const uint16_t *corners = patch->primitives[i].corners;
+    for (int i = 0; i < chunk->primitive_count; i++) {
+        const uint16_t *corners = chunk->primitives[i].corners;
         float load = shares[corners[0]] + shares[corners[1]];
         if (is_triangle)
             load += shares[corners[2]] + BORDER_VERTICES_PER_TRIANGLE * FULL_LOAD / CLUSTER_MAX_VERTICES;
@@ -178,15 +178,15 @@ static int partition(Splitter *s, int axis, int begin, int end, const uint16_t *
 // becomes the number of vertices that n of them use.
 static int count_fitting(Splitter *s, const uint16_t *first, int step, int count, uint16_t *vertices) {
     count = int_min(count, s->max_primitives);
-    if (s->patch->kind == PRIMITIVE_POINTS) {
+    if (s->chunk->kind == PRIMITIVE_POINTS) {
         for (int i = 0; i <= count; i++) vertices[i] = (uint16_t)i;
         return count;
     }
-    PatchPrimitive primitives[SPLIT_MAX_TRIANGLES];
-    for (int i = 0; i < count; i++) primitives[i] = s->patch->primitives[first[i * step]];
+    ChunkPrimitive primitives[SPLIT_MAX_TRIANGLES];
+    for (int i = 0; i < count; i++) primitives[i] = s->chunk->primitives[first[i * step]];
     uint32_t visit = ++s->visit, *seen = s->seen;
     for (int i = 0, used = 0; i < count; i++) {
-        PatchPrimitive primitive = primitives[i];
+        ChunkPrimitive primitive = primitives[i];
         for (int corner = 0; corner < 3; corner++) {
             used += seen[primitive.corners[corner]] != visit;
             seen[primitive.corners[corner]] = visit;
@@ -319,7 +319,7 @@ static void divide(Splitter *s, Range range) {
         return;
     }
     // Cuts miss their mark by up to a primitive, which must not count as one more cluster.
-    int slack = s->patch->kind == PRIMITIVE_POINTS ? 0 : FULL_LOAD / 16;
+    int slack = s->chunk->kind == PRIMITIVE_POINTS ? 0 : FULL_LOAD / 16;
     int clusters = (load - slack + FULL_LOAD - 1) / FULL_LOAD;
     if (clusters <= 3 && count <= 2 * s->max_primitives) {
         if (finish(s, axis, begin, end)) return;
@@ -334,11 +334,11 @@ static void divide(Splitter *s, Range range) {
     cut_across(s, range, axis, cut, load_before);
 }
 
-Split split_patch(const Patch *patch, Scratch *scratch) {
-    size_t count = (size_t)patch->primitive_count;
-    Splitter s = {.patch = patch,
+Split split_chunk(const MeshChunk *chunk, Scratch *scratch) {
+    size_t count = (size_t)chunk->primitive_count;
+    Splitter s = {.chunk = chunk,
                   .max_primitives =
-                      patch->kind == PRIMITIVE_POINTS ? CLUSTER_MAX_POINTS : SPLIT_MAX_TRIANGLES};
+                      chunk->kind == PRIMITIVE_POINTS ? CLUSTER_MAX_POINTS : SPLIT_MAX_TRIANGLES};
     s.result.order = scratch_take(scratch, count, sizeof(uint16_t));
     s.result.parts = scratch_take(scratch, count, sizeof(SplitPart));
     if (count == 0) return s.result;
@@ -351,11 +351,11 @@ Split split_patch(const Patch *patch, Scratch *scratch) {
     s.spare = scratch_take(&rest, count, sizeof(uint16_t));
     s.sizes = scratch_take(&rest, count, sizeof(uint16_t));
     s.loads = scratch_take(&rest, count, sizeof(uint16_t));
-    s.seen = scratch_filled(&rest, (size_t)patch->vertex_count, sizeof(uint32_t), 0);
+    s.seen = scratch_filled(&rest, (size_t)chunk->vertex_count, sizeof(uint32_t), 0);
     s.corners = scratch_take(&rest, count, sizeof(Float4));
     s.lists[NO_AXIS] = scratch_take(&rest, count, sizeof(uint16_t));
     for (size_t i = 0; i < count; i++) s.lists[0][i] = (uint16_t)i;
-    Range all = {.end = patch->primitive_count, .load = find_loads(&s, rest), .depth_axis = NO_AXIS};
+    Range all = {.end = chunk->primitive_count, .load = find_loads(&s, rest), .depth_axis = NO_AXIS};
     sort_lists(&s, &all);
     divide(&s, all);
     return s.result;

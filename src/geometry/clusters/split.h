@@ -1,7 +1,7 @@
-// Dividing a patch's primitives among clusters.
+// Dividing a chunk's primitives among clusters.
 #pragma once
 
-#include "geometry/clusters/patch.h"
+#include "geometry/welding/chunk.h"
 
 // More would seldom fit, and would start another row.
 enum { SPLIT_MAX_TRIANGLES = 96 };
@@ -18,6 +18,4 @@ typedef struct {
 } Split;
 
 // The result's arrays stay in `scratch`.
-Split split_patch(const Patch *patch, Scratch *scratch);
-// The same, for clusters that will be drawn too seldom to repay the care.
-Split split_patch_quickly(const Patch *patch, Scratch *scratch);
+Split split_chunk(const MeshChunk *chunk, Scratch *scratch);

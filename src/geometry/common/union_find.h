@@ -4,18 +4,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
-static inline void sets_init(uint32_t *parents, size_t count) {
+static inline void union_find_init(uint32_t *parents, size_t count) {
     for (size_t i = 0; i < count; i++) parents[i] = (uint32_t)i;
 }
 
-static inline uint32_t sets_find(uint32_t *parents, uint32_t member) {
+static inline uint32_t union_find_root(uint32_t *parents, uint32_t member) {
     uint32_t at = parents[member];
     while (parents[at] != at) at = parents[at] = parents[parents[at]];
     return parents[member] = at;
 }
 
-static inline void sets_join(uint32_t *parents, uint32_t a, uint32_t b) {
-    a = sets_find(parents, a);
-    b = sets_find(parents, b);
+static inline void union_find_join(uint32_t *parents, uint32_t a, uint32_t b) {
+    a = union_find_root(parents, a);
+    b = union_find_root(parents, b);
     parents[a > b ? a : b] = a > b ? b : a;
 }

@@ -3,7 +3,7 @@
 #include "geometry/measure.h"
 
 #include "base/memory.h"
-#include "geometry/mesh_edges.h"
+#include "geometry/topology/mesh_edges.h"
 
 // With more rim edges than this the scene is far from closed, and they are all taken for holes.
 enum { MOST_MATCHED = 1 << 22 };
@@ -15,7 +15,7 @@ typedef struct {
     FaultyEdge *rims; // NULL if they are not to be matched
     size_t rim_count, max_edges, capacity;
     EdgeReport *report;
-} Survey;
+} EdgeSearch;
 
 static int compare_points(Vec3 a, Vec3 b) {
     if (a.x != b.x) return a.x < b.x ? -1 : 1;
@@ -37,48 +37,48 @@ static FaultyEdge place_edge(const Scene *scene, const Instance *instance, MeshE
                                         : (FaultyEdge){to, from, edge.fault};
 }
 
-static bool list_edge(Survey *survey, FaultyEdge edge) {
-    EdgeReport *report = survey->report;
-    if (report->edge_count == survey->max_edges) return true;
-    if (!ARRAY_RESERVE(report->edges, survey->capacity, report->edge_count + 1)) return false;
+static bool list_edge(EdgeSearch *search, FaultyEdge edge) {
+    EdgeReport *report = search->report;
+    if (report->edge_count == search->max_edges) return true;
+    if (!ARRAY_RESERVE(report->edges, search->capacity, report->edge_count + 1)) return false;
     report->edges[report->edge_count++] = edge;
     return true;
 }
 
-static bool examine_meshes(Survey *survey, Pool *pool, const Progress *progress) {
-    const Scene *scene = survey->scene;
-    EdgeReport *report = survey->report;
+static bool examine_meshes(EdgeSearch *search, Pool *pool, const Progress *progress) {
+    const Scene *scene = search->scene;
+    EdgeReport *report = search->report;
     size_t open_instances = 0;
     for (size_t i = 0; i < scene->instance_count; i++) {
         uint32_t mesh = scene->instances[i].mesh;
         if (!scene_shows(scene, &scene->instances[i]) || scene->meshes[mesh].kind != PRIMITIVE_TRIANGLES)
             continue;
-        MeshEdges *found = &survey->of_mesh[mesh];
-        if (!survey->examined[mesh] && !mesh_find_faulty_edges(&scene->meshes[mesh], pool, progress, found))
+        MeshEdges *found = &search->of_mesh[mesh];
+        if (!search->examined[mesh] && !mesh_find_faulty_edges(&scene->meshes[mesh], pool, progress, found))
             return false;
-        survey->examined[mesh] = true;
+        search->examined[mesh] = true;
         report->boundary_count += found->boundary_count;
         report->non_manifold_count += found->count - found->boundary_count;
         report->watertight |= found->has_surface;
         open_instances += found->boundary_count > 0;
     }
     if (open_instances < 2 || report->boundary_count > MOST_MATCHED) return true;
-    survey->rims = memory_array(report->boundary_count, sizeof *survey->rims);
-    return survey->rims != NULL;
+    search->rims = memory_array(report->boundary_count, sizeof *search->rims);
+    return search->rims != NULL;
 }
 
-static bool place_edges(Survey *survey) {
-    const Scene *scene = survey->scene;
+static bool place_edges(EdgeSearch *search) {
+    const Scene *scene = search->scene;
     for (size_t i = 0; i < scene->instance_count; i++) {
         if (!scene_shows(scene, &scene->instances[i])) continue;
-        const MeshEdges *found = &survey->of_mesh[scene->instances[i].mesh];
+        const MeshEdges *found = &search->of_mesh[scene->instances[i].mesh];
         for (size_t k = 0; k < found->count; k++) {
-            bool to_match = survey->rims && found->boundary_count > 0;
-            if (!to_match && survey->report->edge_count == survey->max_edges) break;
+            bool to_match = search->rims && found->boundary_count > 0;
+            if (!to_match && search->report->edge_count == search->max_edges) break;
             FaultyEdge edge = place_edge(scene, &scene->instances[i], found->edges[k]);
             if (to_match && edge.fault == EDGE_BOUNDARY)
-                survey->rims[survey->rim_count++] = edge;
-            else if (!list_edge(survey, edge))
+                search->rims[search->rim_count++] = edge;
+            else if (!list_edge(search, edge))
                 return false;
         }
     }
@@ -86,19 +86,19 @@ static bool place_edges(Survey *survey) {
 }
 
 // Where two closed solids touch, four rims meet.
-static bool match_rims(Survey *survey) {
-    if (!survey->rims) return true;
-    FaultyEdge *rims = survey->rims;
-    qsort(rims, survey->rim_count, sizeof *rims, compare_edges);
-    for (size_t first = 0, copies; first < survey->rim_count; first += copies) {
+static bool match_rims(EdgeSearch *search) {
+    if (!search->rims) return true;
+    FaultyEdge *rims = search->rims;
+    qsort(rims, search->rim_count, sizeof *rims, compare_edges);
+    for (size_t first = 0, copies; first < search->rim_count; first += copies) {
         for (copies = 1;
-             first + copies < survey->rim_count && compare_edges(&rims[first], &rims[first + copies]) == 0;)
+             first + copies < search->rim_count && compare_edges(&rims[first], &rims[first + copies]) == 0;)
             copies++;
-        if (copies > 1) survey->report->boundary_count -= copies;
+        if (copies > 1) search->report->boundary_count -= copies;
         if (copies % 2 == 0) continue;
         if (copies > 1) rims[first].fault = EDGE_NON_MANIFOLD;
-        survey->report->non_manifold_count += copies > 1;
-        if (!list_edge(survey, rims[first])) return false;
+        search->report->non_manifold_count += copies > 1;
+        if (!list_edge(search, rims[first])) return false;
     }
     return true;
 }
@@ -106,18 +106,18 @@ static bool match_rims(Survey *survey) {
 bool measure_edges(const Scene *scene, size_t max_edges, Pool *pool, const Progress *progress,
                    EdgeReport *report, Error *error) {
     *report = (EdgeReport){0};
-    Survey survey = {.scene = scene,
-                     .of_mesh = memory_zeroed(scene->mesh_count, sizeof(MeshEdges)),
-                     .examined = memory_zeroed(scene->mesh_count, sizeof(bool)),
-                     .max_edges = max_edges,
-                     .report = report};
-    bool ok = survey.of_mesh && survey.examined && examine_meshes(&survey, pool, progress) &&
-              place_edges(&survey) && match_rims(&survey);
+    EdgeSearch search = {.scene = scene,
+                         .of_mesh = memory_zeroed(scene->mesh_count, sizeof(MeshEdges)),
+                         .examined = memory_zeroed(scene->mesh_count, sizeof(bool)),
+                         .max_edges = max_edges,
+                         .report = report};
+    bool ok = search.of_mesh && search.examined && examine_meshes(&search, pool, progress) &&
+              place_edges(&search) && match_rims(&search);
     report->watertight &= report->boundary_count + report->non_manifold_count == 0;
-    for (size_t i = 0; survey.of_mesh && i < scene->mesh_count; i++) free(survey.of_mesh[i].edges);
-    free(survey.of_mesh);
-    free(survey.examined);
-    free(survey.rims);
+    for (size_t i = 0; search.of_mesh && i < scene->mesh_count; i++) free(search.of_mesh[i].edges);
+    free(search.of_mesh);
+    free(search.examined);
+    free(search.rims);
     if (ok) return true;
     free(report->edges);
     *report = (EdgeReport){0};

@@ -1,5 +1,5 @@
 // Four triangles at a time, a lane each.
-#include "geometry/clusters/faces.h"
+#include "geometry/normals/face_normals.h"
 
 typedef struct {
     Float4 x, y, z;
@@ -8,9 +8,9 @@ typedef struct {
 static inline Lanes lanes_sub(Lanes a, Lanes b) { return (Lanes){a.x - b.x, a.y - b.y, a.z - b.z}; }
 static inline Float4 lanes_dot(Lanes a, Lanes b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
-static inline Lanes load_corner(const Patch *patch, const PatchPrimitive triangles[4], int corner) {
+static inline Lanes load_corner(const MeshChunk *chunk, const ChunkPrimitive triangles[4], int corner) {
     Float4 rows[4];
-    for (int i = 0; i < 4; i++) rows[i] = float4_load(patch_vertex(patch, triangles[i].corners[corner]));
+    for (int i = 0; i < 4; i++) rows[i] = float4_load(chunk_vertex(chunk, triangles[i].corners[corner]));
     float4_transpose(rows);
     return (Lanes){rows[0], rows[1], rows[2]};
 }
@@ -21,16 +21,16 @@ static inline Float4 rough_angle(Float4 cosine, Float4 sine) {
 }
 
 // In doubles, for slivers and for sizes whose squares floats cannot hold.
-static void find_exactly(Patch *patch, int triangle, Float4 *weights) {
+static void find_exactly(MeshChunk *chunk, int triangle, Float4 *weights) {
     Vec3 p[3];
     for (int i = 0; i < 3; i++) {
-        const Word *row = patch_vertex(patch, patch->primitives[triangle].corners[i]);
+        const Word *row = chunk_vertex(chunk, chunk->primitives[triangle].corners[i]);
         p[i] = (Vec3){row[0].real, row[1].real, row[2].real};
     }
     Vec3 normal = vec3_cross(vec3_sub(p[1], p[0]), vec3_sub(p[2], p[0]));
     double area = vec3_length(normal);
     normal = vec3_normalize(normal);
-    patch->faces[triangle] =
+    chunk->faces[triangle] =
         (Float4){(float)normal.x, (float)normal.y, (float)normal.z, (float)vec3_dot(normal, p[0])};
     if (!weights) return;
     Float4 cosines = {0};
@@ -42,19 +42,19 @@ static void find_exactly(Patch *patch, int triangle, Float4 *weights) {
 
 // A weight is area times angle: area keeps a large flat face flat beside its fillets, and angle makes it
 // irrelevant which way a quad was cut.
-void faces_find(Patch *patch, Float4 *weights) {
-    for (int i = patch->primitive_count; i % 4; i++) patch->primitives[i] = patch->primitives[i - 1];
-    for (int first = 0; first < patch->primitive_count; first += 4) {
-        const PatchPrimitive *triangles = patch->primitives + first;
-        Lanes p = load_corner(patch, triangles, 0), q = load_corner(patch, triangles, 1),
-              r = load_corner(patch, triangles, 2);
+void face_normals_find(MeshChunk *chunk, Float4 *weights) {
+    for (int i = chunk->primitive_count; i % 4; i++) chunk->primitives[i] = chunk->primitives[i - 1];
+    for (int first = 0; first < chunk->primitive_count; first += 4) {
+        const ChunkPrimitive *triangles = chunk->primitives + first;
+        Lanes p = load_corner(chunk, triangles, 0), q = load_corner(chunk, triangles, 1),
+              r = load_corner(chunk, triangles, 2);
         Lanes a = lanes_sub(q, p), b = lanes_sub(r, p), c = lanes_sub(r, q);
         Lanes normal = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
         Float4 area = float4_sqrt(lanes_dot(normal, normal)), scale = 1 / area, cosine = lanes_dot(a, b);
         Float4 faces[4] = {normal.x * scale, normal.y * scale, normal.z * scale,
                            lanes_dot(normal, p) * scale};
         float4_transpose(faces);
-        memcpy(patch->faces + first, faces, sizeof faces);
+        memcpy(chunk->faces + first, faces, sizeof faces);
         if (weights) {
             Float4 shares[4] = {rough_angle(cosine, area), rough_angle(-lanes_dot(a, c), area),
                                 rough_angle(lanes_dot(b, c), area)};
@@ -65,7 +65,7 @@ void faces_find(Patch *patch, Float4 *weights) {
         }
         Int4 sound = (area > 0.02F * float4_max(cosine, -cosine)) & (area > 1e-17F) & (area < 1e17F);
         if (int4_all(sound)) continue;
-        for (int i = 0; i < 4 && first + i < patch->primitive_count; i++)
-            if (!sound[i]) find_exactly(patch, first + i, weights);
+        for (int i = 0; i < 4 && first + i < chunk->primitive_count; i++)
+            if (!sound[i]) find_exactly(chunk, first + i, weights);
     }
 }

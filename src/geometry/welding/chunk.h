@@ -1,14 +1,17 @@
 // A piece of a mesh, small enough for 16-bit indices and a core's cache, on its way to becoming clusters.
 //
+// Vertices that differ in a normal, colour or texture coordinate may share a position. The first of them is
+// the position's *site*, and stands for it wherever only the shape matters.
+//
 // Virtual machines often forbid a load to overtake a store whose address is still unknown. So the hot loops
-// on patches load a few items, or a block of them, before they store to places that those items decide.
+// on chunks load a few items, or a block of them, before they store to places that those items decide.
 #pragma once
 
 #include "geometry/clusters/cluster.h"
-#include "geometry/clusters/float4.h"
-#include "geometry/clusters/scratch.h"
+#include "geometry/common/float4.h"
+#include "geometry/common/scratch.h"
 
-enum { PATCH_MAX_PRIMITIVES = 16384, PATCH_NONE = UINT16_MAX };
+enum { CHUNK_MAX_PRIMITIVES = 16384, CHUNK_NONE = UINT16_MAX };
 
 // One vertex's entry in one column.
 typedef union {
@@ -19,50 +22,49 @@ typedef union {
 typedef struct {
     _Alignas(8) uint16_t corners[3]; // a line repeats its second vertex, and a point its only one
     uint16_t hidden_edges;
-} PatchPrimitive;
+} ChunkPrimitive;
 
 typedef struct {
     PrimitiveKind kind;
     ClusterLayout layout;
     int primitive_count, vertex_count;
-    PatchPrimitive *primitives;
+    ChunkPrimitive *primitives;
     Word *vertices;  // a row of layout.count words each. There is room for a vertex at every corner
     uint16_t *sites; // for each vertex, the first with the same position
-    Float4 *faces;   // see faces.h
+    Float4 *faces;   // see face_normals.h
+
+    // Where the mesh's fields have the values of each vertex and primitive. NULL if it has none there.
+    uint32_t *point_indices, *cell_indices;
 
     // For welding.
     uint16_t *table;        // sites, by the hash of their position
     uint16_t *next_at_site; // links the vertices of a site
     int table_shift;
-} Patch;
+} MeshChunk;
 
-// Enough for a patch of `capacity` primitives and any one step that works on it.
-static inline size_t patch_scratch_bytes(size_t capacity) { return 8192 + 640 * capacity; }
+// Enough for a chunk of `capacity` primitives and any one step that works on it.
+static inline size_t chunk_scratch_bytes(size_t capacity) { return 8192 + 640 * capacity; }
 
-void patch_init(Patch *patch, PrimitiveKind kind, const ClusterLayout *layout, int capacity,
+void chunk_init(MeshChunk *chunk, PrimitiveKind kind, const ClusterLayout *layout, int capacity,
                 Scratch *scratch);
-// Returns the index of the vertex with these words, which is added if it is new.
-uint16_t patch_weld(Patch *patch, const Word *row);
-// Adds those of the listed primitives whose corners are finite. Unusable normals become zero.
-void patch_load(Patch *patch, const Mesh *mesh, const uint32_t *primitives, int count, Scratch scratch);
 
-static inline Word *patch_vertex(const Patch *patch, int vertex) {
-    return patch->vertices + vertex * patch->layout.count;
+static inline Word *chunk_vertex(const MeshChunk *chunk, int vertex) {
+    return chunk->vertices + vertex * chunk->layout.count;
 }
 
-static inline bool patch_has(const Patch *patch, Column column) {
-    return patch->layout.place[column] != COLUMN_ABSENT;
+static inline bool chunk_has(const MeshChunk *chunk, Column column) {
+    return chunk->layout.place[column] != COLUMN_ABSENT;
 }
 
-static inline Word *patch_word(const Patch *patch, int vertex, Column column) {
-    return patch_vertex(patch, vertex) + patch->layout.place[column];
+static inline Word *chunk_word(const MeshChunk *chunk, int vertex, Column column) {
+    return chunk_vertex(chunk, vertex) + chunk->layout.place[column];
 }
 
-static inline Float4 patch_position(const Patch *patch, int vertex) {
-    return (Float4)((Int4)float4_load(patch_vertex(patch, vertex)) & (Int4){-1, -1, -1, 0});
+static inline Float4 chunk_position(const MeshChunk *chunk, int vertex) {
+    return (Float4)((Int4)float4_load(chunk_vertex(chunk, vertex)) & (Int4){-1, -1, -1, 0});
 }
 
-// The same for equal positions in every patch.
+// The same for equal positions in every chunk.
 static inline uint64_t position_hash(const Word *row) {
     uint64_t hash = (row[0].bits | (uint64_t)row[1].bits << 32) * 0x9E3779B97F4A7C15U;
     return ((hash ^ hash >> 29) + row[2].bits) * 0xD6E8FEB86659FD93U;

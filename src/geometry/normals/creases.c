@@ -1,9 +1,9 @@
-// Each corner has two edges and two sides, and both are numbered 2 * corner + (0 or 1). Fans are sets of
+// Each corner has two edges and two sides, and both are numbered 2 * corner + (0 or 1). Groups are sets of
 // sides: a smooth edge joins front to front and back to back, or crosswise where the winding changes.
-#include "geometry/clusters/star.h"
+#include "geometry/normals/creases.h"
 
-#include "geometry/clusters/patch.h"
-#include "geometry/clusters/sets.h"
+#include "geometry/common/union_find.h"
+#include "geometry/welding/chunk.h"
 
 #define NONE UINT32_MAX
 
@@ -17,7 +17,7 @@
 enum { MAX_EDGE_SEARCH = 4 };
 
 // Links each edge to the latest earlier one that leads to the same neighbour.
-static void match_edges(const StarCorner *corners, uint32_t count, uint32_t *earlier, Scratch scratch) {
+static void match_edges(const RingCorner *corners, uint32_t count, uint32_t *earlier, Scratch scratch) {
     size_t size = 32;
     while (size < 4 * (size_t)count) size *= 2;
     uint32_t *table = scratch_filled(&scratch, size, sizeof *table, 0xFF);
@@ -47,12 +47,12 @@ static bool is_one_ring(const uint32_t *earlier, uint32_t count, Scratch scratch
 }
 
 // Of the angle by which the surface bends at an edge, whichever way its faces are wound.
-static float bend_cosine(const StarCorner *corners, uint32_t edge, uint32_t twin) {
+static float bend_cosine(const RingCorner *corners, uint32_t edge, uint32_t twin) {
     float cosine = float4_dot(corners[edge / 2].face, corners[twin / 2].face);
     return twin % 2 == edge % 2 ? -cosine : cosine;
 }
 
-void star_count_bends(const StarCorner *corners, uint32_t count, StarBends *bends, Scratch scratch) {
+void creases_count_bends(const RingCorner *corners, uint32_t count, EdgeBends *bends, Scratch scratch) {
     uint32_t *earlier = scratch_take(&scratch, 2 * (size_t)count, sizeof *earlier);
     match_edges(corners, count, earlier, scratch);
     for (uint32_t edge = 0; edge < 2 * count; edge++) {
@@ -62,24 +62,24 @@ void star_count_bends(const StarCorner *corners, uint32_t count, StarBends *bend
     }
 }
 
-static void join_smooth_edges(const StarCorner *corners, uint32_t count, const uint32_t *earlier,
+static void join_smooth_edges(const RingCorner *corners, uint32_t count, const uint32_t *earlier,
                               bool organic, uint32_t *sides) {
     for (uint32_t edge = 0; organic && edge < 2 * count; edge++)
         organic = earlier[edge] == NONE || bend_cosine(corners, edge, earlier[edge]) < PLANAR_COSINE;
-    sets_init(sides, 2 * (size_t)count);
+    union_find_init(sides, 2 * (size_t)count);
     for (uint32_t edge = 0; edge < 2 * count; edge++) {
         uint32_t twin = earlier[edge];
         for (int tries = 0; twin != NONE && tries < MAX_EDGE_SEARCH; tries++, twin = earlier[twin]) {
             if (bend_cosine(corners, edge, twin) < (organic ? FOLD_COSINE : CREASE_COSINE)) continue;
             uint32_t flipped = twin % 2 == edge % 2;
-            sets_join(sides, edge & ~1U, (twin & ~1U) + flipped);
-            sets_join(sides, edge | 1, (twin | 1) - flipped);
+            union_find_join(sides, edge & ~1U, (twin & ~1U) + flipped);
+            union_find_join(sides, edge | 1, (twin | 1) - flipped);
         }
     }
 }
 
-// Makes one fan of faces that nearly agree, if they do.
-static bool solve_gentle(StarCorner *corners, uint32_t count, bool *is_closed) {
+// Makes one group of faces that nearly agree, if they do.
+static bool solve_gentle(RingCorner *corners, uint32_t count, bool *is_closed) {
     Float4 sum = {0};
     uint32_t balance = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -91,14 +91,14 @@ static bool solve_gentle(StarCorner *corners, uint32_t count, bool *is_closed) {
     bool gentle = true;
     for (uint32_t i = 0; i < count; i++) {
         gentle &= float4_dot(corners[i].face, mean) >= GENTLE_COSINE;
-        corners[i].fan = 0;
+        corners[i].group = 0;
         corners[i].normal = normal;
     }
     *is_closed = balance == 0;
     return gentle;
 }
 
-bool star_solve(StarCorner *corners, uint32_t count, bool organic, Scratch scratch) {
+bool creases_smooth_ring(RingCorner *corners, uint32_t count, bool organic, Scratch scratch) {
     bool is_closed;
     if (solve_gentle(corners, count, &is_closed)) return is_closed;
     uint32_t *earlier = scratch_take(&scratch, 2 * (size_t)count, sizeof *earlier);
@@ -110,10 +110,10 @@ bool star_solve(StarCorner *corners, uint32_t count, bool organic, Scratch scrat
     uint32_t *first_corner = scratch_filled(&scratch, 2 * (size_t)count, sizeof *first_corner, 0xFF);
     for (uint32_t i = 0; i < count; i++) {
         Float4 weighted = corners[i].face * corners[i].face[3];
-        sums[sets_find(sides, 2 * i)] += weighted;
-        sums[sets_find(sides, 2 * i + 1)] -= weighted;
+        sums[union_find_root(sides, 2 * i)] += weighted;
+        sums[union_find_root(sides, 2 * i + 1)] -= weighted;
     }
-    StarCorner any = {.normal = NORMAL_FALLBACK};
+    RingCorner any = {.normal = NORMAL_FALLBACK};
     for (uint32_t i = 0; i < count; i++) {
         uint32_t *first = &first_corner[sides[2 * i]];
         if (*first == NONE) {
@@ -121,14 +121,14 @@ bool star_solve(StarCorner *corners, uint32_t count, bool organic, Scratch scrat
             corners[i].normal = normal_pack(sums[sides[2 * i]]);
             if (!corners[i].normal) corners[i].normal = normal_pack(corners[i].face);
         }
-        corners[i].fan = *first;
+        corners[i].group = *first;
         corners[i].normal = corners[*first].normal;
         if (corners[i].normal) any = corners[i];
     }
     // Faces without area show nothing, and need no vertex of their own.
     for (uint32_t i = 0; i < count; i++) {
         if (corners[i].normal) continue;
-        corners[i].fan = any.fan;
+        corners[i].group = any.group;
         corners[i].normal = any.normal;
     }
     return is_one_ring(earlier, count, scratch);

@@ -2,7 +2,7 @@
 // a collapse. Two such fields are farthest apart at the removed vertex or where an old edge crosses a new
 // one, so that is where a collapse is measured. Measuring at the vertices removed before it, instead of
 // adding up the errors of all the steps, keeps the total from being overstated.
-#include "geometry/clusters/collapse.h"
+#include "geometry/detail/collapse.h"
 
 // A feature whose colour changes by this much, of 255, counts as lost, with an error of its whole size. Less
 // counts in proportion.
@@ -11,44 +11,44 @@
 // New triangles that cover less of the squared radius than this are as good as flipped.
 #define THINNEST 1e-4F
 
-static Float4 colour_of(const Patch *patch, int vertex) {
-    uint32_t bits = patch_word(patch, vertex, COLUMN_COLOUR)->bits;
+static Float4 colour_of(const MeshChunk *chunk, int vertex) {
+    uint32_t bits = chunk_word(chunk, vertex, COLUMN_COLOUR)->bits;
     return __builtin_convertvector(colour_unpack(bits), Float4);
 }
 
-static Float4 normal_of(const Patch *patch, int vertex) {
-    return normal_unpack(patch_word(patch, vertex, COLUMN_NORMAL)->bits);
+static Float4 normal_of(const MeshChunk *chunk, int vertex) {
+    return normal_unpack(chunk_word(chunk, vertex, COLUMN_NORMAL)->bits);
 }
 
-static Float4 uv_of(const Patch *patch, int vertex, int set) {
-    const Word *uv = patch_word(patch, vertex, COLUMN_U0 + 2 * set);
+static Float4 uv_of(const MeshChunk *chunk, int vertex, int set) {
+    const Word *uv = chunk_word(chunk, vertex, COLUMN_U0 + 2 * set);
     return (Float4){uv[0].real, uv[1].real, 0, 0};
 }
 
-static bool has_uvs(const Patch *patch, int set) { return patch_has(patch, COLUMN_U0 + 2 * set); }
+static bool has_uvs(const MeshChunk *chunk, int set) { return chunk_has(chunk, COLUMN_U0 + 2 * set); }
 
 static float colour_change(Float4 difference) {
     Float4 size = float4_max(difference, -difference);
     return float_min(1, float_max(float4_largest(size), size[3]) / LOST_COLOUR);
 }
 
-static bool uvs_differ(const Patch *patch, int a, int b) {
+static bool uvs_differ(const MeshChunk *chunk, int a, int b) {
     for (int set = 0; set < MESH_UV_SETS; set++)
-        if (has_uvs(patch, set) && float4_length(uv_of(patch, a, set) - uv_of(patch, b, set)) > 0)
+        if (has_uvs(chunk, set) && float4_length(uv_of(chunk, a, set) - uv_of(chunk, b, set)) > 0)
             return true;
     return false;
 }
 
 // A site on one seam may slide along it. Where seams meet or end, they are blurred, unless that tears a
 // texture.
-static bool find_seams(Ring *ring, const Patch *patch) {
+static bool find_seams(Ring *ring, const MeshChunk *chunk) {
     bool tears = false;
     ring->seams = 0;
     for (int i = 0; i < ring->count; i++) {
         const uint16_t *before = ring->vertices[i + ring->count - 1], *after = ring->vertices[i];
         if (before[0] == after[0] && before[2] == after[1]) continue;
         ring->seams |= 1U << i;
-        tears |= uvs_differ(patch, before[0], after[0]) || uvs_differ(patch, before[2], after[1]);
+        tears |= uvs_differ(chunk, before[0], after[0]) || uvs_differ(chunk, before[2], after[1]);
     }
     ring->is_plain = !ring->seams;
     if (!ring->seams || __builtin_popcount(ring->seams) == 2) return true;
@@ -56,12 +56,12 @@ static bool find_seams(Ring *ring, const Patch *patch) {
     return !tears;
 }
 
-bool ring_measure(Ring *ring, const Patch *patch) {
+bool ring_measure(Ring *ring, const MeshChunk *chunk) {
     int count = ring->count;
-    if (!find_seams(ring, patch)) return false;
-    Float4 centre = patch_position(patch, ring->vertices[0][0]), spokes[RING_MAX + 1], faces[RING_MAX],
+    if (!find_seams(ring, chunk)) return false;
+    Float4 centre = chunk_position(chunk, ring->vertices[0][0]), spokes[RING_MAX + 1], faces[RING_MAX],
            normal = {0};
-    for (int i = 0; i <= count; i++) spokes[i] = patch_position(patch, ring->sites[i]) - centre;
+    for (int i = 0; i <= count; i++) spokes[i] = chunk_position(chunk, ring->sites[i]) - centre;
     for (int i = 0; i < count; i++) {
         Float4 face = float4_cross(spokes[i], spokes[i + 1]);
         normal += faces[i] = face * (1 / float_max(float4_length(face), 1e-30F));
@@ -90,7 +90,7 @@ bool ring_measure(Ring *ring, const Patch *patch) {
     if (laps != 1) return false;
 
     for (int i = 0; i < ring->witness_count; i++) {
-        Float4 offset = patch_position(patch, ring->witnesses[i]) - centre;
+        Float4 offset = chunk_position(chunk, ring->witnesses[i]) - centre;
         ring->witness_places[i] = frame[0] * offset[0] + frame[1] * offset[1] + frame[2] * offset[2];
     }
 
@@ -107,9 +107,9 @@ bool ring_measure(Ring *ring, const Patch *patch) {
     }
     for (int i = 0; i < count; i++) {
         ring->promise[i] += 0.25F * lengths[i];
-        if (patch_has(patch, COLUMN_COLOUR))
-            ring->promise[i] += ring->radius * colour_change(colour_of(patch, ring->vertices[i][0]) -
-                                                             colour_of(patch, ring->vertices[i][1]));
+        if (chunk_has(chunk, COLUMN_COLOUR))
+            ring->promise[i] += ring->radius * colour_change(colour_of(chunk, ring->vertices[i][0]) -
+                                                             colour_of(chunk, ring->vertices[i][1]));
         if (ring->seams && !(ring->seams >> i & 1)) ring->promise[i] = INFINITY;
     }
     return true;
@@ -126,32 +126,32 @@ uint16_t ring_replacement(const Ring *ring, int target, int turn) {
 }
 
 // As a share of the ring's radius: how wrong it looks to show a blend of `corners` where `vertex` was.
-static float attribute_change(const Patch *patch, int vertex, const uint16_t corners[3],
+static float attribute_change(const MeshChunk *chunk, int vertex, const uint16_t corners[3],
                               const float weights[3]) {
 
-    Float4 normal = -normal_of(patch, vertex);
-    for (int i = 0; i < 3; i++) normal += normal_of(patch, corners[i]) * weights[i];
+    Float4 normal = -normal_of(chunk, vertex);
+    for (int i = 0; i < 3; i++) normal += normal_of(chunk, corners[i]) * weights[i];
     // One less the cosine of the angle, so a feature is lost when its normal turns by a right angle.
     float change = float4_dot(normal, normal) / 2;
-    if (patch_has(patch, COLUMN_COLOUR)) {
-        Float4 colour = -colour_of(patch, vertex);
-        for (int i = 0; i < 3; i++) colour += colour_of(patch, corners[i]) * weights[i];
+    if (chunk_has(chunk, COLUMN_COLOUR)) {
+        Float4 colour = -colour_of(chunk, vertex);
+        for (int i = 0; i < 3; i++) colour += colour_of(chunk, corners[i]) * weights[i];
         change = float_max(change, colour_change(colour));
     }
     for (int set = 0; set < MESH_UV_SETS; set++) {
-        if (!has_uvs(patch, set)) continue;
-        Float4 uv = uv_of(patch, vertex, set), slip = {0};
-        for (int i = 0; i < 3; i++) slip += (uv_of(patch, corners[i], set) - uv) * weights[i];
+        if (!has_uvs(chunk, set)) continue;
+        Float4 uv = uv_of(chunk, vertex, set), slip = {0};
+        for (int i = 0; i < 3; i++) slip += (uv_of(chunk, corners[i], set) - uv) * weights[i];
         float reach = 1e-30F;
         for (int i = 0; i < 3; i++)
-            reach = float_max(reach, float4_length(uv_of(patch, corners[i], set) - uv));
+            reach = float_max(reach, float4_length(uv_of(chunk, corners[i], set) - uv));
         change = float_max(change, float4_length(slip) / reach);
     }
     return change;
 }
 
 // The seam straightens, so the site is compared with the nearest point of the new edge, on each side.
-static float seam_error(const Ring *ring, const Patch *patch, int target) {
+static float seam_error(const Ring *ring, const MeshChunk *chunk, int target) {
     int other = target + turn_to_other_seam(ring, target), last = target + ring->count - 1;
     Float4 from = {ring->x[target], ring->y[target], ring->z[target], 0};
     Float4 along = (Float4){ring->x[other], ring->y[other], ring->z[other], 0} - from;
@@ -160,8 +160,8 @@ static float seam_error(const Ring *ring, const Patch *patch, int target) {
     const uint16_t near[3] = {ring->vertices[target][1], ring->vertices[other - 1][2],
                               ring->vertices[target][1]};
     const uint16_t far[3] = {ring->vertices[last][2], ring->vertices[other][1], ring->vertices[last][2]};
-    float change = float_max(attribute_change(patch, ring->vertices[target][0], near, weights),
-                             attribute_change(patch, ring->vertices[last][0], far, weights));
+    float change = float_max(attribute_change(chunk, ring->vertices[target][0], near, weights),
+                             attribute_change(chunk, ring->vertices[last][0], far, weights));
     return float_max(float4_length(from + along * t), change * ring->radius);
 }
 
@@ -177,7 +177,7 @@ static float crossing_error(const float *x, const float *y, const float *z, int 
 }
 
 // The error at `place`, where `vertex` was. Sets `home` to the turn of the new triangle under it.
-static float error_at(const Ring *ring, const Patch *patch, int target, Float4 place, int vertex,
+static float error_at(const Ring *ring, const MeshChunk *chunk, int target, Float4 place, int vertex,
                       uint8_t *home) {
     const float *x = ring->x + target, *y = ring->y + target, *z = ring->z + target;
     Float4 offset = place - (Float4){x[0], y[0], z[0], 0};
@@ -195,11 +195,11 @@ static float error_at(const Ring *ring, const Patch *patch, int target, Float4 p
     const uint16_t corners[3] = {ring_replacement(ring, target, turn), old[1], old[2]};
     float distance = float4_length(a * shares[1] + b * shares[2] - offset);
     if (ring->seams) return distance;
-    return float_max(distance, ring->radius * attribute_change(patch, vertex, corners,
+    return float_max(distance, ring->radius * attribute_change(chunk, vertex, corners,
                                                                (float[]){shares[0], shares[1], shares[2]}));
 }
 
-float ring_collapse_error(const Ring *ring, const Patch *patch, int target,
+float ring_collapse_error(const Ring *ring, const MeshChunk *chunk, int target,
                           uint8_t homes[RING_MAX_WITNESSES + 1]) {
     const float *x = ring->x + target, *y = ring->y + target, *z = ring->z + target;
     int count = ring->count;
@@ -212,10 +212,10 @@ float ring_collapse_error(const Ring *ring, const Patch *patch, int target,
     }
     for (int i = 2; i < count - 1; i++) error = float_max(crossing_error(x, y, z, count, i, sides[i]), error);
     for (int i = 0; i < (ring->is_plain || ring->seams ? 1 : count); i++)
-        error = float_max(error, error_at(ring, patch, target, float4_all(0), ring->vertices[i][0],
+        error = float_max(error, error_at(ring, chunk, target, float4_all(0), ring->vertices[i][0],
                                           &homes[ring->witness_count]));
     for (int i = 0; ring->is_plain && i < ring->witness_count; i++)
         error = float_max(
-            error, error_at(ring, patch, target, ring->witness_places[i], ring->witnesses[i], &homes[i]));
-    return ring->seams ? float_max(error, seam_error(ring, patch, target)) : error;
+            error, error_at(ring, chunk, target, ring->witness_places[i], ring->witnesses[i], &homes[i]));
+    return ring->seams ? float_max(error, seam_error(ring, chunk, target)) : error;
 }

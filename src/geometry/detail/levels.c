@@ -1,7 +1,8 @@
 #include "geometry/clusters/detail.h"
 
-#include "geometry/clusters/coarsen.h"
+#include "base/pool_try.h"
 #include "geometry/clusters/pack.h"
+#include "geometry/detail/coarsen.h"
 
 enum { SMALLEST_MESH = 16, SMALLEST_LEVEL = 3 }; // in clusters
 
@@ -20,7 +21,6 @@ typedef struct {
     ScratchPool *scratch;
     Progress *progress;
     uint64_t progress_share;
-    atomic_bool failed;
 } Step;
 
 static Float4 bound_centre(const DetailBound *bound) { return float4_from_xyz(bound->centre); }
@@ -37,6 +37,7 @@ static DetailBound bound_around(const DetailBound *bounds, int count) {
         float reach = float4_length(bound_centre(&bounds[i]) - centre) + bounds[i].radius;
         around.radius = float_max(around.radius, reach * MARGIN);
         around.error = float_max(around.error, bounds[i].error * MARGIN);
+        around.field_error = float_max(around.field_error, bounds[i].field_error * MARGIN);
     }
     return around;
 }
@@ -45,7 +46,7 @@ static DetailBound bound_around(const DetailBound *bounds, int count) {
 static DetailRange fill_ranges(DetailLevel *level, const DetailRange *of_clusters, uint32_t index) {
     const ClusterNode *node = &level->set.nodes[index];
     DetailBound own[NODE_WIDTH], coarser[NODE_WIDTH];
-    float least_error = INFINITY;
+    float least_error = INFINITY, least_field_error = INFINITY;
     for (int lane = 0; lane < node->child_count; lane++) {
         uint32_t child = node->child[lane] & ~NODE_CHILD_IS_CLUSTER;
         bool is_cluster = child != node->child[lane];
@@ -55,9 +56,11 @@ static DetailRange fill_ranges(DetailLevel *level, const DetailRange *of_cluster
         if (is_cluster) own[lane].radius = 0;
         coarser[lane] = range.coarser;
         least_error = float_min(least_error, range.own.error);
+        least_field_error = float_min(least_field_error, range.own.field_error);
     }
     DetailRange all = {bound_around(own, node->child_count), bound_around(coarser, node->child_count)};
     all.own.error = least_error / MARGIN;
+    all.own.field_error = least_field_error / MARGIN;
     return all;
 }
 
@@ -81,32 +84,33 @@ static bool replace_group(Step *step, size_t index, const Group *group, Scratch 
     for (int i = 0; i < group->member_count; i++) members[i] = step->ranges[group->members[i].index].own;
     DetailBound bound = bound_around(members, group->member_count);
     bound.error = float_max(bound.error, coarser.error);
+    bound.field_error = float_max(bound.field_error, float_max(bound.error, coarser.field_error));
 
     step->bounds[index] = bound;
     for (int i = 0; i < group->member_count; i++) step->ranges[group->members[i].index].coarser = bound;
-    if (!packer_add(&step->packer, index, &coarser.patch, scratch)) return false;
-    Packed *packed = &step->packer.patches[index];
+    if (!packer_add(&step->packer, index, &coarser.chunk, scratch)) return false;
+    Packed *packed = &step->packer.chunks[index];
     for (int i = 0; i < packed->count; i++)
         packed->clusters[i].spacing = float_min(packed->clusters[i].spacing, coarser.max_spacing);
     return true;
 }
 
-static void run_group(void *context, size_t index, int worker) {
+static bool run_group(void *context, size_t index, int worker, Error *error) {
     Step *step = context;
     size_t begin = index ? step->group_ends[index - 1] : 0, end = step->group_ends[index],
            total = step->set->cluster_count;
     Group group = {step->mesh, step->set, step->ranges, step->members + begin, (int)(end - begin)};
     Scratch scratch;
-    if (step->failed || !scratch_pool_get(step->scratch, worker, &scratch) ||
-        !replace_group(step, index, &group, scratch) ||
-        !progress_advance(step->progress,
-                          step->progress_share * end / total - step->progress_share * begin / total))
-        step->failed = true;
+    if (!scratch_pool_get(step->scratch, worker, &scratch) || !replace_group(step, index, &group, scratch))
+        return error_out_of_memory(error);
+    progress_advance(step->progress,
+                     step->progress_share * end / total - step->progress_share * begin / total);
+    return true;
 }
 
 static DetailRange unreplaced(DetailBound own) {
     DetailRange range = {own, own};
-    range.coarser.error = INFINITY;
+    range.coarser.error = range.coarser.field_error = INFINITY;
     return range;
 }
 
@@ -118,7 +122,7 @@ static DetailRange *gather_level(Step *step, ClusterSet *set, Pool *pool) {
     if (origins && ranges && packer_finish(&step->packer, set, origins, pool)) {
         uint32_t *groups = origins + count;
         for (size_t group = 0; group < step->group_count; group++)
-            for (int i = 0; i < step->packer.patches[group].count; i++) groups[next++] = (uint32_t)group;
+            for (int i = 0; i < step->packer.chunks[group].count; i++) groups[next++] = (uint32_t)group;
         for (size_t i = 0; i < count; i++) ranges[i] = unreplaced(step->bounds[groups[origins[i]]]);
     } else {
         free(ranges);
@@ -139,14 +143,14 @@ static DetailRange *take_step(Step *step, int level, ClusterSet *coarser, Pool *
         for (size_t i = 0; i < count; i++) {
             const Cluster *cluster = &step->set->clusters[i];
             step->members[i] = (TreeItem){box_centre(cluster_box(cluster)), (uint32_t)i};
-            primitives +=
-                step->mesh->kind == PRIMITIVE_POINTS ? cluster->vertex_count : cluster->primitive_count;
+            primitives += (size_t)cluster_cell_count(cluster);
         }
         choose_groups(step, 0, count, level);
         if (packer_init(&step->packer, step->group_count, primitives / 3, step->mesh->kind,
                         &step->mesh->layout)) {
-            pool_run(pool, step->group_count, run_group, step);
-            if (!step->failed) ranges = gather_level(step, coarser, pool);
+            Error error; // cluster_detail_build() words it
+            if (pool_try(pool, step->group_count, run_group, step, step->progress, &error))
+                ranges = gather_level(step, coarser, pool);
         }
     }
     packer_release(&step->packer);
@@ -161,8 +165,8 @@ static DetailRange *full_ranges(const ClusterSet *set) {
     for (size_t i = 0; ranges && i < set->cluster_count; i++) {
         Box box = cluster_box(&set->clusters[i]);
         Float4 centre = box_centre(box);
-        ranges[i] =
-            unreplaced((DetailBound){{centre[0], centre[1], centre[2]}, float4_length(box_size(box)) / 2, 0});
+        ranges[i] = unreplaced((DetailBound){.centre = {centre[0], centre[1], centre[2]},
+                                             .radius = float4_length(box_size(box)) / 2});
     }
     return ranges;
 }
@@ -179,7 +183,7 @@ static bool finish_level(DetailLevel *level, const DetailRange *of_clusters) {
 static bool build_levels(ClusterDetail *detail, const ClusterMesh *mesh, Pool *pool, Progress *progress,
                          uint64_t *progress_left) {
     ScratchPool scratch;
-    bool ok = scratch_pool_init(&scratch, pool_size(pool), patch_scratch_bytes(PATCH_MAX_PRIMITIVES));
+    bool ok = scratch_pool_init(&scratch, pool_size(pool), chunk_scratch_bytes(CHUNK_MAX_PRIMITIVES));
     DetailRange *ranges = full_ranges(&mesh->full);
     detail->levels[0].set = mesh->full;
     detail->level_count = 1;

@@ -1,9 +1,9 @@
 // A counting sort on a grid. The cells are numbered along the Z curve, so that every aligned run of them is a
 // box, and a batch is the largest such run that is within the limit. A cell over the limit gets its own grid.
-#include "geometry/clusters/batches.h"
+#include "geometry/welding/batches.h"
 
 #include "base/memory.h"
-#include "geometry/clusters/float4.h"
+#include "geometry/common/float4.h"
 
 enum {
     MAX_GRID_BITS = 6,

@@ -1,7 +1,7 @@
 // What it costs to remove one vertex by sliding it into a neighbour.
 #pragma once
 
-#include "geometry/clusters/patch.h"
+#include "geometry/welding/chunk.h"
 
 enum { RING_MAX = 16, RING_MAX_WITNESSES = 32 };
 
@@ -28,12 +28,12 @@ typedef struct {
 } Ring;
 
 // False if the site must stay: the ring folds over itself, or charts of a texture meet there.
-bool ring_measure(Ring *ring, const Patch *patch);
+bool ring_measure(Ring *ring, const MeshChunk *chunk);
 
 // How far the surface would be from where it is, and from the witnesses, if the site slid into neighbour
 // `target`; infinity if a triangle would flip. A change in colour, normal or texture counts as a distance
 // too. `homes` gets the turn of the new triangle under each witness, and then of the one under the site.
-float ring_collapse_error(const Ring *ring, const Patch *patch, int target,
+float ring_collapse_error(const Ring *ring, const MeshChunk *chunk, int target,
                           uint8_t homes[RING_MAX_WITNESSES + 1]);
 
 // The vertex that replaces the site in the triangle `turn` places after the target's.

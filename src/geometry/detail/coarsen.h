@@ -1,9 +1,9 @@
-// One step of detail: from a group of clusters to the patch that replaces them.
+// One step of detail: from a group of clusters to the chunk that replaces them.
 #pragma once
 
 #include "geometry/clusters/detail.h"
-#include "geometry/clusters/patch.h"
 #include "geometry/clusters/tree.h"
+#include "geometry/welding/chunk.h"
 
 typedef struct {
     const ClusterMesh *mesh;
@@ -16,10 +16,11 @@ typedef struct {
 static inline int group_max_members(PrimitiveKind kind) { return kind == PRIMITIVE_POINTS ? 64 : 96; }
 
 typedef struct {
-    Patch patch;
+    MeshChunk chunk;
     float error;       // from the full mesh
-    float max_spacing; // that the patch's points may be given
+    float field_error; // see DetailBound; 0 if it is no more than `error`
+    float max_spacing; // that the chunk's points may be given
 } Coarser;
 
-// False if the group would not shrink enough to be worth replacing. The patch lies in `scratch`.
+// False if the group would not shrink enough to be worth replacing. The chunk lies in `scratch`.
 bool group_coarsen(const Group *group, Coarser *coarser, Scratch *scratch);

@@ -1,8 +1,8 @@
 // Sites wait in a heap by the cost of removing them. A cost is not updated when the neighbourhood changes,
 // but worked out again when the site's turn comes, and the site goes back if it has become dearer.
-#include "geometry/clusters/simplify.h"
+#include "geometry/detail/simplify.h"
 
-#include "geometry/clusters/collapse.h"
+#include "geometry/detail/collapse.h"
 
 enum { MAX_VALENCE = 12, TARGETS_TRIED = 2 };
 
@@ -10,7 +10,7 @@ enum { MAX_VALENCE = 12, TARGETS_TRIED = 2 };
 #define LENGTH_COST 0.05F
 // A site is removed if its cost is within this factor of the cheapest in the heap.
 #define NEAR_ENOUGH 1.15F
-// The last collapses set the whole patch's error, so none may cost more than this times the middle one.
+// The last collapses set the whole chunk's error, so none may cost more than this times the middle one.
 #define MOST_OVER_TYPICAL 3.0F
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 } Site;
 
 typedef struct {
-    Patch *patch;
+    MeshChunk *chunk;
     float *errors;  // for each triangle
     float *carried; // for each triangle, the part of its error that no witness stands for
     uint16_t *first_witness, *next_witness; // for each triangle, a list of vertices
@@ -107,7 +107,7 @@ static bool find_ring(Simplifier *s, int site, Ring *ring) {
     }
     for (int i = 0; i < count; i++) {
         int corner = corners[order[i]];
-        const uint16_t *vertices = s->patch->primitives[corner / 4].corners;
+        const uint16_t *vertices = s->chunk->primitives[corner / 4].corners;
         ring->sites[i] = ring->sites[i + count] = nexts[order[i]];
         ring->triangles[i] = ring->triangles[i + count] = (uint16_t)(corner / 4);
         for (int step = 0; step < 3; step++)
@@ -116,7 +116,7 @@ static bool find_ring(Simplifier *s, int site, Ring *ring) {
     return true;
 }
 
-// No new edge may exist already. One between two pinned sites might, in another patch.
+// No new edge may exist already. One between two pinned sites might, in another chunk.
 static bool keeps_topology(const Simplifier *s, const Ring *ring, int target) {
     const uint16_t *around = ring->sites + target;
     const Site *site = &s->sites[around[0]];
@@ -124,7 +124,7 @@ static bool keeps_topology(const Simplifier *s, const Ring *ring, int target) {
     if (site->valence + ring->count - 4 > int_max(MAX_VALENCE, site->valence)) return false;
     bool clash = false;
     for (int i = 2; site->pinned && i < ring->count - 1; i++) clash |= s->sites[around[i]].pinned;
-    for (int at = site->first_corner; at != PATCH_NONE; at = s->next_corner[at]) {
+    for (int at = site->first_corner; at != CHUNK_NONE; at = s->next_corner[at]) {
         int neighbour = site_after(s, at, 1);
         for (int i = 2; i < ring->count - 1; i++) clash |= around[i] == neighbour;
     }
@@ -134,7 +134,7 @@ static bool keeps_topology(const Simplifier *s, const Ring *ring, int target) {
 static bool call_witnesses(const Simplifier *s, Ring *ring) {
     int count = 0;
     for (int i = 0; i < ring->count; i++) {
-        for (uint16_t at = s->first_witness[ring->triangles[i]]; at != PATCH_NONE; at = s->next_witness[at]) {
+        for (uint16_t at = s->first_witness[ring->triangles[i]]; at != CHUNK_NONE; at = s->next_witness[at]) {
             if (count == RING_MAX_WITNESSES) return false;
             ring->witnesses[count++] = at;
         }
@@ -146,20 +146,20 @@ static bool call_witnesses(const Simplifier *s, Ring *ring) {
 // The cost is infinite if there is none. The topology is checked only `in_earnest`.
 static Collapse choose_collapse(Simplifier *s, int site, Ring *ring, bool in_earnest) {
     Collapse best = {.cost = INFINITY}, trial = {0};
-    if (!call_witnesses(s, ring) || !ring_measure(ring, s->patch)) return best;
+    if (!call_witnesses(s, ring) || !ring_measure(ring, s->chunk)) return best;
     for (int i = 0; i < ring->count; i++)
         trial.carried =
             float_max(trial.carried, (ring->is_plain ? s->carried : s->errors)[ring->triangles[i]]);
-    Float4 position = patch_position(s->patch, site);
+    Float4 position = chunk_position(s->chunk, site);
     for (int tried = 0; tried < (in_earnest ? TARGETS_TRIED : 1);) {
         int target = 0;
         for (int i = 1; i < ring->count; i++) target = ring->promise[i] < ring->promise[target] ? i : target;
         if (!(ring->promise[target] < INFINITY)) break;
         ring->promise[target] = INFINITY;
         trial.target = target;
-        trial.error = trial.carried + ring_collapse_error(ring, s->patch, target, trial.homes);
+        trial.error = trial.carried + ring_collapse_error(ring, s->chunk, target, trial.homes);
         trial.cost = trial.error +
-                     LENGTH_COST * float4_length(patch_position(s->patch, ring->sites[target]) - position);
+                     LENGTH_COST * float4_length(chunk_position(s->chunk, ring->sites[target]) - position);
         if (!(trial.cost < INFINITY) ||
             (trial.cost < best.cost && in_earnest && !keeps_topology(s, ring, target)))
             continue;
@@ -171,7 +171,7 @@ static Collapse choose_collapse(Simplifier *s, int site, Ring *ring, bool in_ear
 
 static void rehouse_witnesses(Simplifier *s, const Ring *ring, const Collapse *collapse) {
     for (int i = 0; i < ring->count; i++) {
-        s->first_witness[ring->triangles[i]] = PATCH_NONE;
+        s->first_witness[ring->triangles[i]] = CHUNK_NONE;
         s->errors[ring->triangles[i]] = collapse->error;
         s->carried[ring->triangles[i]] = ring->is_plain ? collapse->carried : collapse->error;
     }
@@ -197,7 +197,7 @@ static void apply_collapse(Simplifier *s, int site, const Ring *ring, Collapse c
             continue;
         }
         triple[corner] = target;
-        s->patch->primitives[triangle].corners[corner] = ring_replacement(ring, collapse.target, turn);
+        s->chunk->primitives[triangle].corners[corner] = ring_replacement(ring, collapse.target, turn);
 
         link_corner(s, target, 4 * triangle + corner);
     }
@@ -211,12 +211,12 @@ static void apply_collapse(Simplifier *s, int site, const Ring *ring, Collapse c
 }
 
 static void list_triangles(Simplifier *s) {
-    const Patch *patch = s->patch;
-    for (int i = 0; i < patch->vertex_count; i++) s->sites[i] = (Site){.first_corner = PATCH_NONE};
-    for (int i = 0; i < patch->primitive_count; i++) {
+    const MeshChunk *chunk = s->chunk;
+    for (int i = 0; i < chunk->vertex_count; i++) s->sites[i] = (Site){.first_corner = CHUNK_NONE};
+    for (int i = 0; i < chunk->primitive_count; i++) {
         uint16_t *triple = s->triples[i];
         for (int corner = 0; corner < 3; corner++)
-            triple[corner] = patch->sites[patch->primitives[i].corners[corner]];
+            triple[corner] = chunk->sites[chunk->primitives[i].corners[corner]];
         triple[3] = triple[0] != triple[1] && triple[1] != triple[2] && triple[2] != triple[0];
         for (int corner = 0; triple[3] && corner < 3; corner++)
             link_corner(s, triple[corner], 4 * i + corner);
@@ -226,7 +226,7 @@ static void list_triangles(Simplifier *s) {
 
 static void remove_sites(Simplifier *s, int target) {
     Ring ring;
-    for (int site = 0; site < s->patch->vertex_count; site++) {
+    for (int site = 0; site < s->chunk->vertex_count; site++) {
         s->sites[site].pinned = !find_ring(s, site, &ring);
         float cost = s->sites[site].pinned ? INFINITY : choose_collapse(s, site, &ring, false).cost;
         if (cost < INFINITY) heap_push(s, site, cost);
@@ -249,9 +249,9 @@ static void remove_sites(Simplifier *s, int target) {
     }
 }
 
-float simplify_patch(Patch *patch, float *errors, int target, Scratch scratch) {
-    size_t vertices = (size_t)patch->vertex_count, triangles = (size_t)patch->primitive_count;
-    Simplifier s = {.patch = patch, .errors = errors};
+float simplify_chunk(MeshChunk *chunk, float *errors, int target, Scratch scratch) {
+    size_t vertices = (size_t)chunk->vertex_count, triangles = (size_t)chunk->primitive_count;
+    Simplifier s = {.chunk = chunk, .errors = errors};
     s.sites = scratch_take(&scratch, vertices, sizeof *s.sites);
     s.triples = scratch_take(&scratch, triangles, sizeof *s.triples);
     s.next_corner = scratch_take(&scratch, 4 * triangles, sizeof *s.next_corner);
@@ -262,10 +262,12 @@ float simplify_patch(Patch *patch, float *errors, int target, Scratch scratch) {
     list_triangles(&s);
     remove_sites(&s, target);
     float error = 0;
-    patch->primitive_count = 0;
+    chunk->primitive_count = 0;
     for (size_t i = 0; i < triangles; i++) {
         error = float_max(error, errors[i]);
-        if (s.triples[i][3]) patch->primitives[patch->primitive_count++] = patch->primitives[i];
+        if (!s.triples[i][3]) continue;
+        if (chunk->cell_indices) chunk->cell_indices[chunk->primitive_count] = chunk->cell_indices[i];
+        chunk->primitives[chunk->primitive_count++] = chunk->primitives[i];
     }
     return error;
 }

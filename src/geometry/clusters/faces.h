@@ -1,9 +1,0 @@
-// The planes of a patch's triangles, and how much each counts towards the normals at its corners.
-#pragma once
-
-#include "geometry/clusters/patch.h"
-
-// Sets `patch->faces`: a unit normal, or zero, with the plane's distance from the origin in the spare lane.
-// `weights` may be NULL, or else has room for three more than the triangles. A triangle's three weights add
-// up to twice its area.
-void faces_find(Patch *patch, Float4 *weights);
