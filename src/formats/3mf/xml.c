@@ -23,8 +23,16 @@ static const char *without_prefix(const char *name) {
     return name;
 }
 
+static unsigned long current_line(const Reading *reading) {
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209 // which deprecates the other
+    return (unsigned long)XML_GetCurrentLineNumber64(reading->parser);
+#else
+    return (unsigned long)XML_GetCurrentLineNumber(reading->parser);
+#endif
+}
+
 static void stop(Reading *reading) {
-    error_prefix(reading->error, "line %lu", (unsigned long)XML_GetCurrentLineNumber(reading->parser));
+    error_prefix(reading->error, "line %lu", current_line(reading));
     reading->has_failed = true;
     XML_StopParser(reading->parser, XML_FALSE);
 }
@@ -32,7 +40,7 @@ static void stop(Reading *reading) {
 static void start_tag(void *context, const char *name, const char **attributes) {
     Reading *reading = context;
     XmlTag tag = {.name = without_prefix(name), .depth = reading->depth++, .attributes = attributes};
-    if (tag.depth <= XML_LINE_DEPTH) tag.line = XML_GetCurrentLineNumber(reading->parser);
+    if (tag.depth <= XML_LINE_DEPTH) tag.line = current_line(reading);
     bool ok = tag.depth < XML_MAX_DEPTH
                   ? reading->visit(reading->context, &tag, reading->error)
                   : error_set(reading->error, "elements nest more than %d deep", XML_MAX_DEPTH);
@@ -56,7 +64,7 @@ static bool parse_piece(void *context, const char *bytes, size_t size, Error *er
     const Reading *reading = context;
     if (XML_Parse(reading->parser, bytes, (int)size, size == 0) == XML_STATUS_OK) return true;
     if (reading->has_failed) return false;
-    return error_set(error, "line %lu: %s: %s", (unsigned long)XML_GetCurrentLineNumber(reading->parser),
+    return error_set(error, "line %lu: %s: %s", current_line(reading),
                      size == 0 ? "the XML is cut short" : "bad XML",
                      XML_ErrorString(XML_GetErrorCode(reading->parser)));
 }
