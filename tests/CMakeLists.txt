@@ -68,6 +68,11 @@ if(NOT SWOOP_RENDERER_ONLY)
   swoop_add_test(release/old_client old_client)
 endif()
 
+if(NOT SWOOP_RENDERER_ONLY AND NOT SWOOP_SANITIZE)
+  swoop_add_test(dev/layering ${CMAKE_CURRENT_SOURCE_DIR}/dev/layering.sh)
+  swoop_add_test(dev/too-old ${CMAKE_CURRENT_SOURCE_DIR}/dev/too-old.sh)
+endif()
+
 # See fuzz/run. Other builds compile it too, so that it stays in step and is linted.
 add_library(fuzz_entry OBJECT fuzz/fuzz_readers.c)
 target_include_directories(fuzz_entry PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
