@@ -11,7 +11,7 @@ target_link_libraries(swoop PRIVATE swoop_cli swoop_frontends)
 
 set(exports ${PROJECT_SOURCE_DIR}/src/api/exports.map)
 add_library(swoop_library SHARED $<TARGET_OBJECTS:swoop_api>)
-target_link_libraries(swoop_library PRIVATE swoop_settings)
+target_link_libraries(swoop_library PRIVATE swoop_viewport)
 target_link_options(swoop_library PRIVATE LINKER:--version-script=${exports})
 set_target_properties(swoop_library PROPERTIES OUTPUT_NAME swoop EXPORT_NAME swoop VERSION ${PROJECT_VERSION}
                                                SOVERSION 0 LINK_DEPENDS ${exports})

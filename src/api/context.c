@@ -13,21 +13,19 @@ swoop_context *swoop_create(int threads) {
     if (!context) return NULL;
     context->settings = settings_default();
     context->pool = pool_create(int_min(int_max(threads, 0), POOL_MAX_THREADS));
-    context->renderer = renderer_create(context->pool, SIMD_AUTO, &context->error);
-    if (context->renderer) return context;
+    context->viewport = viewport_create(context->pool, SIMD_AUTO, &context->error);
+    if (context->viewport) return context;
     swoop_destroy(context);
     return NULL;
 }
 
 void swoop_destroy(swoop_context *context) {
     if (!context) return;
-    stage_destroy(context->stage);
-    scene_destroy(context->scene);
-    renderer_destroy(context->renderer);
+    prepared_scene_destroy(context->prepared);
+    viewport_destroy(context->viewport);
     pool_destroy(context->pool);
     for (OptionId id = 0; id < OPTION_COUNT; id++) free(context->paths[id]);
     free(context->pixels);
-    free(context->depth);
     free(context);
 }
 
@@ -39,7 +37,7 @@ bool context_fail(swoop_context *context) {
 }
 
 bool context_require_model(swoop_context *context) {
-    return context->stage || error_set(&context->error, "no model is open");
+    return context->prepared || error_set(&context->error, "no model is open");
 }
 
 static bool set_option(swoop_context *context, OptionId id, const char *value) {

@@ -2,21 +2,19 @@
 #pragma once
 
 #include "api/swoop.h"
-#include "settings/shot.h"
+#include "viewport/viewport.h"
 
 struct swoop_context {
     Pool *pool;
-    Renderer *renderer;
+    Viewport *viewport;
     Settings settings;
     char *paths[OPTION_COUNT]; // the copies that the settings point to
-    Scene *scene;              // NULL until a model is opened, as is the stage
-    Stage *stage;
+    PreparedScene *prepared;   // NULL until a model is opened
     Error error;
 
-    // The renderer's own picture, which is kept from one frame to the next.
+    // The viewport's picture, which is kept from one frame to the next.
     Pixel *pixels;
-    float *depth;
-    size_t pixel_capacity, depth_capacity;
+    size_t pixel_capacity;
 };
 
 // Makes the context's error fit to show. Returns false.

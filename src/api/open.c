@@ -7,30 +7,30 @@
 
 // Takes over the scene, which is NULL if it could not be made. On failure the old model stays.
 static bool adopt(swoop_context *context, Scene *scene) {
-    if (!scene) return context_fail(context);
-    shot_stand_upright(&context->settings, scene);
-    Stage *stage =
-        stage_create(scene, &(StageDef){.pool = context->pool, .release_sources = true}, &context->error);
-    if (!stage) {
-        scene_destroy(scene);
-        return context_fail(context);
-    }
+    OpenDef def = {.pool = context->pool};
+    PreparedScene *prepared =
+        scene ? viewport_prepare(scene, &context->settings, &def, &context->error) : NULL;
+    if (!prepared) return context_fail(context);
     for (size_t i = 0; i < scene->warning_count; i++) printable_clean(scene->warnings[i]);
-    stage_destroy(context->stage);
-    scene_destroy(context->scene);
-    context->scene = scene;
-    context->stage = stage;
+    viewport_forget(context->viewport);
+    prepared_scene_destroy(context->prepared);
+    context->prepared = prepared;
     return true;
 }
 
-bool swoop_open_file(swoop_context *context, const char *path) {
-    LoadDef def = shot_load_def(&context->settings, context->pool, NULL);
-    return adopt(context, load_file(path, &def, &context->error));
+// `bytes` is NULL for a file.
+static bool open_one(swoop_context *context, const char *name, const void *bytes, size_t size) {
+    Settings settings = context->settings;
+    settings.files = &name;
+    settings.file_count = 1;
+    OpenDef def = {.pool = context->pool, .bytes = bytes, .size = size};
+    return adopt(context, viewport_load(&settings, &def, &context->error));
 }
 
+bool swoop_open_file(swoop_context *context, const char *path) { return open_one(context, path, NULL, 0); }
+
 bool swoop_open_memory(swoop_context *context, const void *bytes, size_t size, const char *name) {
-    LoadDef def = shot_load_def(&context->settings, context->pool, NULL);
-    return adopt(context, load_bytes(bytes, size, name, &def, &context->error));
+    return open_one(context, name, bytes ? bytes : "", bytes ? size : 0);
 }
 
 static bool check_arrays(const swoop_mesh *arrays, Error *error) {
@@ -96,12 +96,17 @@ bool swoop_open_mesh(swoop_context *context, const swoop_mesh *mesh) {
 }
 
 const char *swoop_warning(const swoop_context *context, size_t index) {
-    return context->scene && index < context->scene->warning_count ? context->scene->warnings[index] : NULL;
+    const Scene *scene = context->prepared ? context->prepared->scene : NULL;
+    return scene && index < scene->warning_count ? scene->warnings[index] : NULL;
 }
 
 bool swoop_get_bounds(swoop_context *context, double bounds[6]) {
     if (!context_require_model(context)) return false;
-    Bounds box = context->stage->bounds;
+    const Settings *settings = &context->settings;
+    Scene *scene = context->prepared->scene;
+    if (!viewport_check_clip(settings, scene, "the model", &context->error)) return false;
+    scene_pose(scene, (size_t)settings->animation_index, settings->animation_time, context->pool);
+    Bounds box = scene_bounds(scene);
     if (bounds_is_empty(box)) return error_set(&context->error, "the model has no finite vertex");
     const double corners[6] = {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
     for (int i = 0; i < 6; i++) bounds[i] = corners[i];

@@ -10,12 +10,13 @@ typedef struct {
     FrameStats sums;
 } Timings;
 
-static bool time_frame(Studio *studio, Stage *stage, const Shot *shot, Timings *timings, Error *error) {
+static bool time_frame(Batch *batch, PreparedScene *prepared, const FrameRequest *request, Timings *timings,
+                       Error *error) {
     double start = clock_seconds();
-    scene_pose(stage->scene, shot->clip, shot->seconds, studio->pool);
+    scene_pose(prepared->scene, request->clip, request->seconds, batch->pool);
     timings->posing_seconds += clock_seconds() - start;
     FrameStats stats;
-    if (!studio_draw(studio, stage, shot, &stats, error)) return false;
+    if (!viewport_render(batch->viewport, prepared, request, &batch->picture, &stats, error)) return false;
     double seconds = clock_seconds() - start;
 
     timings->seconds[timings->count++] = seconds;
@@ -26,23 +27,24 @@ static bool time_frame(Studio *studio, Stage *stage, const Shot *shot, Timings *
     return true;
 }
 
-static bool time_frames(Studio *studio, Stage *stage, const Shot *first, Timings *timings, Error *error) {
-    int count = studio->settings->bench;
-    progress_begin(&studio->meter.progress, "timing", (uint64_t)count);
-    bool ok = studio_draw(studio, stage, first, NULL, error);
+static bool time_frames(Batch *batch, PreparedScene *prepared, const FrameRequest *first, Timings *timings,
+                        Error *error) {
+    int count = batch->settings->bench;
+    progress_begin(&batch->meter.progress, "timing", (uint64_t)count);
+    bool ok = viewport_render(batch->viewport, prepared, first, &batch->picture, NULL, error);
 
     // Like the window, a frame fills in the depth only for the grid. The last must, to be saved.
-    float *depth = studio->picture.depth;
-    Shot shot = *first;
+    float *depth = batch->picture.depth;
+    FrameRequest request = *first;
     for (int i = 1; ok && i <= count; i++) {
-        studio->picture.depth = i == count || shot.grid ? depth : NULL;
-        shot.frame.camera =
+        batch->picture.depth = i == count ? depth : NULL;
+        request.frame.camera =
             i == count ? first->frame.camera : camera_turned(&first->frame.camera, 2 * PI * i / count);
-        shot.seconds = first->seconds + (double)i / TICKS_PER_SECOND;
-        ok = time_frame(studio, stage, &shot, timings, error);
-        progress_advance(&studio->meter.progress, 1);
+        request.seconds = first->seconds + (double)i / TICKS_PER_SECOND;
+        ok = time_frame(batch, prepared, &request, timings, error);
+        progress_advance(&batch->meter.progress, 1);
     }
-    studio->picture.depth = depth;
+    batch->picture.depth = depth;
     return ok;
 }
 
@@ -50,7 +52,7 @@ static int compare_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static json_t *summarise(const Studio *studio, Timings *timings, double load_seconds) {
+static json_t *summarise(const Batch *batch, Timings *timings, double load_seconds) {
     int count = timings->count;
     qsort(timings->seconds, (size_t)count, sizeof *timings->seconds, compare_doubles);
     double median = (timings->seconds[(count - 1) / 2] + timings->seconds[count / 2]) / 2;
@@ -67,8 +69,8 @@ static json_t *summarise(const Studio *studio, Timings *timings, double load_sec
         "max_ms", 1000 * timings->seconds[count - 1],
         "load_ms", 1000 * load_seconds,
         "frames", count,
-        "threads", pool_size(studio->pool),
-        "simd", simd_names[renderer_simd(studio->renderer)],
+        "threads", pool_size(batch->pool),
+        "simd", simd_names[viewport_simd(batch->viewport)],
         "peak_mib", memory_peak_mib(),
         "stages_ms", stages,
         "clusters", (json_int_t)(timings->sums.clusters / count),
@@ -76,14 +78,15 @@ static json_t *summarise(const Studio *studio, Timings *timings, double load_sec
     // clang-format on
 }
 
-bool bench_run(Studio *studio, Stage *stage, const Shot *shot, double load_seconds, Error *error) {
-    Timings timings = {.seconds = memory_array((size_t)studio->settings->bench, sizeof(double))};
+bool bench_run(Batch *batch, PreparedScene *prepared, const FrameRequest *request, double load_seconds,
+               Error *error) {
+    Timings timings = {.seconds = memory_array((size_t)batch->settings->bench, sizeof(double))};
     if (!timings.seconds) return error_out_of_memory(error);
     // The window does not anti-alias a moving view.
-    Shot moving = *shot;
-    moving.frame.anti_aliased &= studio->settings->given[OPTION_ANTI_ALIASING];
-    bool ok = time_frames(studio, stage, &moving, &timings, error) &&
-              studio_print(studio, summarise(studio, &timings, load_seconds), 5, error);
+    FrameRequest moving = *request;
+    moving.frame.anti_aliased &= batch->settings->given[OPTION_ANTI_ALIASING];
+    bool ok = time_frames(batch, prepared, &moving, &timings, error) &&
+              batch_print(batch, summarise(batch, &timings, load_seconds), 5, error);
     free(timings.seconds);
     return ok;
 }

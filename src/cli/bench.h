@@ -1,8 +1,9 @@
 // --bench
 #pragma once
 
-#include "cli/studio.h"
+#include "cli/batch.h"
 
-// Times the frames and prints their figures. The last frame, which is from the shot's own camera, is left in
-// the studio's picture.
-bool bench_run(Studio *studio, Stage *stage, const Shot *shot, double load_seconds, Error *error);
+// Times the frames and prints their figures. The last frame, which is from the request's own camera, is left
+// in the batch's picture.
+bool bench_run(Batch *batch, PreparedScene *prepared, const FrameRequest *request, double load_seconds,
+               Error *error);

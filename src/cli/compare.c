@@ -25,20 +25,20 @@ static double difference(const Pixel *ours, const Pixel *theirs, size_t count, P
     return shown ? sqrt(sum / (double)shown) : 0;
 }
 
-Status compare_with_reference(Studio *studio, const char *path, Colour background) {
-    const Picture *picture = &studio->picture;
+Status compare_with_reference(Batch *batch, const char *path, Colour background) {
+    const Picture *picture = &batch->picture;
     Error error;
     Pixel *reference = picture_file_read_png(path, picture->width, picture->height, &error);
-    if (!reference) return studio_fail(studio, STATUS_FAILED, &error);
+    if (!reference) return batch_fail(batch, STATUS_FAILED, &error);
     double amount = difference(picture->pixels, reference, (size_t)picture->width * (size_t)picture->height,
                                pixel_from_colour(background));
     free(reference);
 
-    double threshold = studio->settings->reference_threshold;
-    json_t *line = json_pack("{so sf sf sb}", "reference", studio_json_text(path), "difference", amount,
+    double threshold = batch->settings->reference_threshold;
+    json_t *line = json_pack("{so sf sf sb}", "reference", batch_json_text(path), "difference", amount,
                              "threshold", threshold, "passed", amount <= threshold);
-    if (!studio_print(studio, line, 6, &error)) return studio_fail(studio, STATUS_FAILED, &error);
+    if (!batch_print(batch, line, 6, &error)) return batch_fail(batch, STATUS_FAILED, &error);
     if (amount <= threshold) return STATUS_DONE;
     error_set(&error, "the picture differs from %s by %.4g, which is over %g", path, amount, threshold);
-    return studio_fail(studio, STATUS_DIFFERENT, &error);
+    return batch_fail(batch, STATUS_DIFFERENT, &error);
 }

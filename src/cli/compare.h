@@ -1,7 +1,7 @@
 // --reference
 #pragma once
 
-#include "cli/studio.h"
+#include "cli/batch.h"
 
-// Compares the studio's picture with a PNG and prints the difference. Reports its own failures.
-Status compare_with_reference(Studio *studio, const char *path, Colour background);
+// Compares the batch's picture with a PNG and prints the difference. Reports its own failures.
+Status compare_with_reference(Batch *batch, const char *path, Colour background);

@@ -16,20 +16,20 @@ static json_t *bounds_array(Bounds b) {
 static json_t *warning_array(const Scene *scene) {
     json_t *array = json_array();
     for (size_t i = 0; i < scene->warning_count; i++)
-        json_array_append_new(array, studio_json_text(scene->warnings[i]));
+        json_array_append_new(array, batch_json_text(scene->warnings[i]));
     return array;
 }
 
-bool info_print(Studio *studio, const Scene *scene, const char *name, Error *error) {
-    progress_begin(&studio->meter.progress, "measuring", 0);
-    Measures measures = measure_scene(scene, studio->pool);
+bool info_print(Batch *batch, const Scene *scene, const char *name, Error *error) {
+    progress_begin(&batch->meter.progress, "measuring", 0);
+    Measures measures = measure_scene(scene, batch->pool);
     EdgeReport edges;
-    if (!measure_edges(scene, 0, studio->pool, NULL, &edges, error)) return error_prefix(error, "%s", name);
+    if (!measure_edges(scene, 0, batch->pool, NULL, &edges, error)) return error_prefix(error, "%s", name);
     free(edges.edges);
 
     // clang-format off
     json_t *info = json_pack("{so ss* sI sI sI so so so sb sI sI sI sI ss? so}",
-        "file", studio_json_text(name),
+        "file", batch_json_text(name),
         "format", scene->format,
         "triangles", (json_int_t)measures.triangles,
         "lines", (json_int_t)measures.lines,
@@ -45,5 +45,5 @@ bool info_print(Studio *studio, const Scene *scene, const char *name, Error *err
         "unit", scene->unit,
         "warnings", warning_array(scene));
     // clang-format on
-    return studio_print(studio, info, DBL_DECIMAL_DIG, error);
+    return batch_print(batch, info, DBL_DECIMAL_DIG, error);
 }

@@ -1,4 +1,4 @@
-// One frame: bring the stage up to date, list the draws, draw the tiles in parallel, then any effect that
+// One frame: list the draws, draw the tiles in parallel, then any effect that
 // needs the whole picture.
 #include "render/renderer.h"
 
@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "render/light/light_map.h"
 #include "render/pipeline/kernels.h"
-#include "render/ray/ray_scene.h"
+#include "render/ray/ray_world.h"
 
 const char *const frame_step_names[FRAME_STEP_COUNT] = {"serial", "geometry", "visibility", "shading",
                                                         "effects"};
@@ -18,6 +18,7 @@ struct Renderer {
     Simd simd;
     const Kernels *kernels;
     DrawList draws;
+    RayWorld rays;
     float *depth; // for effects that need it when the caller does not
     size_t depth_capacity;
     Worker *workers[]; // one for each thread of the pool
@@ -62,9 +63,12 @@ void renderer_destroy(Renderer *renderer) {
     if (!renderer) return;
     for (int i = 0; i < pool_size(renderer->pool); i++) free(renderer->workers[i]);
     draw_list_release(&renderer->draws);
+    ray_world_release(&renderer->rays);
     free(renderer->depth);
     free(renderer);
 }
+
+void renderer_forget(Renderer *renderer) { ray_world_release(&renderer->rays); }
 
 Simd renderer_simd(const Renderer *renderer) { return renderer->simd; }
 
@@ -85,16 +89,14 @@ static double lap(Job *job, FrameStep step) {
     return seconds;
 }
 
-static bool prepare_rays(Job *job, Stage *stage, Error *error) {
+static bool prepare_rays(Job *job, Error *error) {
     Frame *frame = &job->frame;
     bool any_triangles = false;
     for (size_t rank = 0; rank < frame->draws->count && !any_triangles; rank++)
         any_triangles = draw_list_at(frame->draws, rank)->drawn_as == PRIMITIVE_TRIANGLES;
     if (!any_triangles) return true;
-    Pool *pool = job->renderer->pool;
-    if (!stage_build_rays(stage, pool, frame->def->progress, error)) return false;
-    frame->rays = stage->rays;
-    return ray_scene_update(stage->rays, stage, &frame->view, pool, frame->def->progress, error);
+    frame->rays = &job->renderer->rays;
+    return ray_world_update(&job->renderer->rays, frame->snapshot, &frame->view, error);
 }
 
 static bool wants_light_map(const FrameDef *def) {
@@ -102,20 +104,24 @@ static bool wants_light_map(const FrameDef *def) {
            def->look.shading != SHADING_NORMALS;
 }
 
-static bool prepare(Job *job, Stage *stage, const FrameDef *def, Picture picture, Error *error) {
+bool frame_casts_rays(const FrameDef *def) {
+    return def->look.engine == ENGINE_RAY || def->look.projection == PROJECTION_ANGULAR ||
+           wants_light_map(def);
+}
+
+static bool prepare(Job *job, const Snapshot *snapshot, const FrameDef *def, Picture picture, Error *error) {
     Pool *pool = job->renderer->pool;
     DrawList *draws = &job->renderer->draws;
     job->lap_start = clock_seconds();
-    job->frame = frame_create(stage, def, draws, picture);
+    job->frame = frame_create(snapshot, def, draws, picture);
     lap(job, FRAME_STEP_SERIAL);
-    stage_refit(stage, pool);
-    if (!draw_list_prepare(draws, stage, def, &job->frame.view, pool)) return error_out_of_memory(error);
+    if (job->renderer->rays.catalogue != snapshot->catalogue) renderer_forget(job->renderer);
+    if (!draw_list_prepare(draws, snapshot, def, &job->frame.view, pool)) return error_out_of_memory(error);
     lap(job, FRAME_STEP_GEOMETRY);
-    draw_list_sort(draws, stage->scene->instance_count);
+    draw_list_sort(draws, snapshot->instance_count);
     lap(job, FRAME_STEP_SERIAL);
     if (!draw_list_assign_tiles(draws, &job->frame.view, pool)) return error_out_of_memory(error);
-    if ((job->frame.engine == ENGINE_RAY || wants_light_map(def)) && !prepare_rays(job, stage, error))
-        return false;
+    if (frame_casts_rays(def) && !prepare_rays(job, error)) return false;
     lap(job, FRAME_STEP_GEOMETRY);
     job->frame.needs_ranks = picture.part_ids || !picture.pixels;
     job->frame.layered = def->anti_aliased || draws->any_translucent || job->frame.has_section ||
@@ -195,10 +201,10 @@ static bool ensure_depth(Job *job, Error *error) {
     return true;
 }
 
-bool renderer_draw(Renderer *renderer, Stage *stage, const FrameDef *def, const Picture *picture,
+bool renderer_draw(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, const Picture *picture,
                    FrameStats *stats, Error *error) {
     Job job = {.renderer = renderer};
-    if (!prepare(&job, stage, def, *picture, error)) return false;
+    if (!prepare(&job, snapshot, def, *picture, error)) return false;
     bool eye_dome = renderer->draws.any_unlit_cloud &&
                     (def->look.shading == SHADING_AUTO || def->look.shading == SHADING_PBR);
     if (eye_dome && !ensure_depth(&job, error)) return false;
@@ -216,14 +222,14 @@ bool renderer_draw(Renderer *renderer, Stage *stage, const FrameDef *def, const 
     return true;
 }
 
-bool renderer_pick(Renderer *renderer, Stage *stage, const FrameDef *def, int width, int height, int x, int y,
-                   Pick *pick) {
+bool renderer_pick(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, int width, int height,
+                   int x, int y, Pick *pick) {
     if (x < 0 || x >= width || y < 0 || y >= height) return false;
     FrameDef centre_only = *def;
     centre_only.anti_aliased = centre_only.ambient_occlusion = centre_only.shadows = false;
     Job job = {.renderer = renderer};
     Error error;
-    if (!prepare(&job, stage, &centre_only, (Picture){.width = width, .height = height}, &error))
+    if (!prepare(&job, snapshot, &centre_only, (Picture){.width = width, .height = height}, &error))
         return false;
     Worker *worker = renderer->workers[0];
     tile_place(&worker->tile, &job.frame, x / TILE_WIDTH, y / TILE_HEIGHT);

@@ -1,10 +1,11 @@
-// Draws frames. The picture depends only on the stage and the FrameDef, never on threads or instruction set.
+// Draws frames. The picture depends only on the snapshot and the FrameDef, never on threads or instruction
+// set.
 #pragma once
 
 #include "base/cpu.h"
+#include "geometry/prepared/snapshot.h"
 #include "render/frame/frame_def.h"
 #include "render/frame/picture.h"
-#include "render/stage.h"
 
 typedef struct Renderer Renderer;
 
@@ -13,9 +14,14 @@ Renderer *renderer_create(Pool *pool, Simd simd, Error *error);
 void renderer_destroy(Renderer *renderer);
 Simd renderer_simd(const Renderer *renderer); // never SIMD_AUTO
 
-// Draws the stage's scene as it is posed. One frame or pick at a time may use a renderer or a stage, from
-// any thread. `stats` may be NULL. Fails when out of memory or cancelled.
-bool renderer_draw(Renderer *renderer, Stage *stage, const FrameDef *def, const Picture *picture,
+// Whether the frame needs snapshot_build_rays() first.
+bool frame_casts_rays(const FrameDef *def);
+// A frame that casts rays keeps its models alive, until the renderer draws others or is told to forget them.
+void renderer_forget(Renderer *renderer);
+
+// One frame or pick at a time may use a renderer, from any thread. Several renderers may draw one snapshot at
+// once. `stats` may be NULL. Fails when out of memory or cancelled.
+bool renderer_draw(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, const Picture *picture,
                    FrameStats *stats, Error *error);
 
 typedef struct {
@@ -24,5 +30,5 @@ typedef struct {
 } Pick;
 
 // Finds what the pixel (x, y) of a frame of this size shows. False if that is the background.
-bool renderer_pick(Renderer *renderer, Stage *stage, const FrameDef *def, int width, int height, int x, int y,
-                   Pick *pick);
+bool renderer_pick(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, int width, int height,
+                   int x, int y, Pick *pick);

@@ -13,7 +13,7 @@ Scene *scene_create(void) {
     return scene;
 }
 
-static void animator_release(Animator *animator) {
+void animator_release(Animator *animator) {
     if (animator->destroy) animator->destroy(animator->state);
     for (size_t i = 0; animator->clips && i < animator->clip_count; i++) free(animator->clips[i].name);
     free(animator->clips);
@@ -79,14 +79,8 @@ bool scene_add_part(Scene *scene, const char *name, Error *error) {
     return true;
 }
 
-static bool reserve_instances(Scene *scene, size_t count, Error *error) {
-    if (count > SCENE_MAX_INSTANCES)
-        return error_set(error, "more than %d placed meshes", SCENE_MAX_INSTANCES);
-    return ARRAY_RESERVE(scene->instances, scene->instance_capacity, count) || error_out_of_memory(error);
-}
-
 bool scene_add_instance(Scene *scene, const Instance *instance, Error *error) {
-    if (!reserve_instances(scene, scene->instance_count + 1, error)) return false;
+    if (!scene_reserve(scene, (SceneCounts){.instances = 1}, error)) return false;
     scene->instances[scene->instance_count++] = *instance;
     return true;
 }
@@ -134,67 +128,6 @@ void scene_warn(Scene *scene, const char *format, ...) {
     bool is_last = scene->warning_count + 1 == SCENE_MAX_WARNINGS;
     char *copy = strdup(is_last ? "further warnings are left out" : warning.message);
     if (copy) scene->warnings[scene->warning_count++] = copy;
-}
-
-static bool reserve_for_merge(Scene *scene, const Scene *other, Error *error) {
-    if (!reserve_instances(scene, scene->instance_count + other->instance_count, error)) return false;
-    bool reserved =
-        ARRAY_RESERVE(scene->meshes, scene->mesh_capacity, scene->mesh_count + other->mesh_count) &&
-        ARRAY_RESERVE(scene->materials, scene->material_capacity,
-                      scene->material_count + other->material_count) &&
-        ARRAY_RESERVE(scene->textures, scene->texture_capacity,
-                      scene->texture_count + other->texture_count) &&
-        ARRAY_RESERVE(scene->parts, scene->part_capacity, scene->part_count + other->part_count) &&
-        ARRAY_RESERVE(scene->animators, scene->animator_capacity,
-                      scene->animator_count + other->animator_count);
-    return reserved || error_out_of_memory(error);
-}
-
-// Each array moves before those that it points into, while their counts are still the offsets to add.
-static void move_contents(Scene *scene, Scene *other) {
-    for (size_t i = 0; i < other->animator_count; i++) {
-        other->animators[i].first_instance += scene->instance_count;
-        other->animators[i].first_mesh += scene->mesh_count;
-        scene->animators[scene->animator_count++] = other->animators[i];
-    }
-    for (size_t i = 0; i < other->instance_count; i++) {
-        other->instances[i].mesh += (uint32_t)scene->mesh_count;
-        other->instances[i].part += (uint32_t)scene->part_count;
-        scene->instances[scene->instance_count++] = other->instances[i];
-    }
-    for (size_t i = 0; i < other->mesh_count; i++) {
-        other->meshes[i].material += (uint32_t)scene->material_count;
-        scene->meshes[scene->mesh_count++] = other->meshes[i];
-    }
-    for (size_t i = 0; i < other->material_count; i++) {
-        for (MaterialMap *map = other->materials[i].maps; map < other->materials[i].maps + MAP_COUNT; map++)
-            if (map->texture != NO_TEXTURE) map->texture += (int32_t)scene->texture_count;
-        scene->materials[scene->material_count++] = other->materials[i];
-    }
-    for (size_t i = 0; i < other->texture_count; i++)
-        scene->textures[scene->texture_count++] = other->textures[i];
-    for (size_t i = 0; i < other->part_count; i++) scene->parts[scene->part_count++] = other->parts[i];
-    other->animator_count = other->mesh_count = other->texture_count = other->part_count = 0;
-}
-
-bool scene_merge(Scene *scene, Scene *other, Error *error) {
-    bool fits = reserve_for_merge(scene, other, error);
-    if (fits) {
-        if (scene->instance_count == 0) {
-            scene->format = other->format;
-            scene->unit = other->unit;
-            scene->look = other->look;
-            scene->up = other->up;
-            scene->camera = other->camera;
-            scene->fly_speed = other->fly_speed;
-        }
-        move_contents(scene, other);
-        for (size_t i = 0; i < other->warning_count; i++) scene_warn(scene, "%s", other->warnings[i]);
-        scene->images_decoded += other->images_decoded;
-        scene->posed = false;
-    }
-    scene_destroy(other);
-    return fits;
 }
 
 size_t scene_clip_count(const Scene *scene) {

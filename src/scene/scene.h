@@ -57,6 +57,8 @@ typedef struct {
     size_t first_instance, first_mesh;
 } Animator;
 
+void animator_release(Animator *animator);
+
 typedef struct {
     Mesh *meshes;
     size_t mesh_count, mesh_capacity;
@@ -113,6 +115,18 @@ bool scene_add_model(Scene *scene, Mesh *mesh, const Material *material, Vec3 or
 
 // Notes something that the user should know but that stops nothing. Repeats are dropped.
 void scene_warn(Scene *scene, const char *format, ...) PRINTF_LIKE(2);
+
+// How many of each element a scene has, or where a run of them starts.
+typedef struct {
+    size_t meshes, materials, textures, instances, parts, animators;
+} SceneCounts;
+
+SceneCounts scene_counts(const Scene *scene);
+SceneCounts scene_counts_less(SceneCounts a, SceneCounts b);
+// Makes room for so many more elements, after which merging them cannot fail.
+bool scene_reserve(Scene *scene, SceneCounts more, Error *error);
+// Undoes a merge: frees a run of elements that nothing else refers to, and renumbers those after it.
+void scene_remove(Scene *scene, SceneCounts first, SceneCounts count);
 
 // Moves the contents of `other` to the end of `scene` and destroys it, even on failure. The first scene
 // with anything to draw keeps its suggestions.

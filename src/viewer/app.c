@@ -85,21 +85,21 @@ static bool has_effects(const FrameDef *frame) { return frame->ambient_occlusion
 // Until the ray scene is built, the rasterizer stands in for the ray engine and the effects wait.
 static Order current_order(const App *app) {
     const Model *model = app->model;
-    Order order = {.stage = model->stage,
+    Order order = {.prepared = model->prepared,
                    .width = app->shot.width,
                    .height = app->shot.height,
                    .needs_depth = marks_need_depth(app)};
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         Look *look = &order.passes[pass].look;
         order.passes[pass] = frame_for_pass(app, pass);
-        if (look->engine == ENGINE_RAY && !model->has_rays) shot_choose_engine(look, ENGINE_RASTER);
+        if (look->engine == ENGINE_RAY && !model->has_rays) look_choose_engine(look, ENGINE_RASTER);
     }
     order.last_pass = has_effects(&order.passes[PASS_LIT]) && model->has_rays ? PASS_LIT : PASS_SHARP;
     return order;
 }
 
-Shot app_best_shot(const App *app) {
-    Shot shot = app->shot;
+FrameRequest app_best_shot(const App *app) {
+    FrameRequest shot = app->shot;
     shot.frame = frame_for_pass(app, PASS_LIT);
     return shot;
 }
@@ -109,7 +109,7 @@ FrameDef app_drawn_frame(const App *app) { return current_order(app).passes[PASS
 View app_view(const App *app) {
     FrameDef frame = app_drawn_frame(app);
     return view_create(&frame.camera, frame.look.projection, app->shot.width, app->shot.height,
-                       app->model->stage->bounds);
+                       app->model->prepared->bounds);
 }
 
 bool app_pick(App *app, double x, double y, Pick *pick) {
@@ -186,7 +186,7 @@ static void prepare(App *app) {
     app->repaint |= app->show_defects && statistics->job.finished && statistics->job.started;
     bool wanted = (app->show_statistics || app->show_defects) && due;
     if (mesh_statistics_poll(statistics, &error) &&
-        (!wanted || mesh_statistics_request(statistics, model->stage, app->settings.threads, &error)))
+        (!wanted || mesh_statistics_request(statistics, model->prepared, app->settings.threads, &error)))
         return;
     app->show_statistics = app->show_defects = false;
     app_complain(app, &error);

@@ -36,7 +36,7 @@ typedef struct {
     Watch watch;
     Model *model; // NULL until the first has loaded
 
-    Shot shot; // as the user has changed it; its size is the window's
+    FrameRequest shot; // as the user has changed it; its size is the window's
     bool paused;
     bool effects;      // ambient occlusion and shadows when still
     bool lit_surfaces; // whether the model has any that they could fall on
@@ -60,7 +60,7 @@ typedef struct {
     char title[sizeof(ModelName) + 16];
     bool captured;
     bool toggle_full_screen;
-    ShotFlags printed; // a request to print and copy, unless empty
+    RequestFlags printed; // a request to print and copy, unless empty
     bool quit;
     int status;
 } App;
@@ -88,7 +88,7 @@ void app_say(App *app, const char *format, ...) PRINTF_LIKE(2);
 // Shows it, and reports it on stderr.
 void app_complain(App *app, const Error *error);
 // The shot with the quality that a still view ends at.
-Shot app_best_shot(const App *app);
+FrameRequest app_best_shot(const App *app);
 // What a moving view is really drawn from, and its mapping to the picture.
 FrameDef app_drawn_frame(const App *app);
 View app_view(const App *app);

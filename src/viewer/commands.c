@@ -31,17 +31,17 @@ static void escape(App *app) {
 }
 
 static void show_named_view(App *app, NamedView view) {
-    app->shot.frame.camera = shot_named_view(&app->shot, view, app->model->stage, app->pool);
+    app->shot.frame.camera = frame_request_named_view(&app->shot, view, app->model->prepared, app->pool);
     app_say(app, "View: %s", view_names[view]);
 }
 
 static void change_look(App *app, Action action) {
     Look *look = &app->shot.frame.look;
     if (action == ACTION_NEXT_ENGINE) {
-        shot_choose_engine(look, (look->engine + 1) % ENGINE_COUNT);
+        look_choose_engine(look, (look->engine + 1) % ENGINE_COUNT);
         app_say(app, "Engine: %s", engine_names[look->engine]);
     } else if (action == ACTION_NEXT_PROJECTION) {
-        shot_choose_projection(look, (look->projection + 1) % PROJECTION_COUNT);
+        look_choose_projection(look, (look->projection + 1) % PROJECTION_COUNT);
         app_say(app, "Projection: %s", projection_names[look->projection]);
     } else if (action == ACTION_NEXT_STYLE) {
         look->style = (look->style + 1) % STYLE_COUNT;
@@ -93,7 +93,7 @@ static void mark(App *app, const Event *event) {
 
 static void change_section(App *app, Action action) {
     FrameDef *frame = &app->shot.frame;
-    Bounds bounds = app->model->stage->bounds;
+    Bounds bounds = app->model->prepared->bounds;
     if (!section_is_on(frame->section)) {
         frame->section = section_facing(bounds, &frame->camera);
         app_say(app, "%s or Shift+right drag move the plane   %s turns it",
@@ -130,8 +130,8 @@ static void show_all_parts(App *app) {
 }
 
 static void print_view(App *app) {
-    Shot shot = app_best_shot(app);
-    app->printed = shot_to_flags(&shot, &app->model->settings, app->model->scene);
+    FrameRequest shot = app_best_shot(app);
+    app->printed = frame_request_to_flags(&shot, &app->model->settings, app->model->scene);
     app_say(app, model_hidden_parts(app->model) ? "Printed and copied the view, but no flag hides parts"
                                                 : "Printed and copied the view");
 }
@@ -160,7 +160,7 @@ void commands_save_screenshot(App *app) {
 }
 
 static void run_on_model(App *app, const Event *event) {
-    Shot *shot = &app->shot;
+    FrameRequest *shot = &app->shot;
     switch (event->action) {
     case ACTION_CAPTURE:
         app->captured = true;
@@ -235,7 +235,8 @@ static void run_on_model(App *app, const Event *event) {
 void commands_run(App *app, const Event *event) {
     Action action = event->action;
     if (action != ACTION_QUIT) app->quit_asked_until = 0;
-    // Many commands use the stage or the pool. One that changes nothing only delays the better picture.
+    // Many commands use the prepared scene or the pool. One that changes nothing only delays the better
+    // picture.
     refiner_interrupt(&app->refiner);
     app->repaint = true;
     if (action >= ACTION_SCENE_1 && action <= ACTION_SCENE_5) {

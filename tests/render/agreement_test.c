@@ -1,6 +1,6 @@
 // The three engines see the same depths in the built-in scenes and in real models.
 #include "formats/builtin.h"
-#include "render/fit.h"
+#include "geometry/prepared/fit.h"
 #include "support/files.h"
 #include "support/set.h"
 
@@ -25,12 +25,12 @@ static void assert_engines_agree(Set *set, const char *name) {
 static void compare_engines(Scene *scene, const char *name) {
     Error error;
     Set set = {.scene = scene, .width = 400, .height = 240, .threads = 2};
-    set.stage = stage_create(scene, &(StageDef){.release_sources = true}, &error);
-    assert_non_null(set.stage);
+    set.prepared = prepared_scene_create(scene, &(PrepareDef){.release_sources = true}, &error);
+    assert_non_null(set.prepared);
     set.def = (FrameDef){.camera = scene->camera, .look = scene->look};
     set.def.look.style = STYLE_SOLID;
     if (scene->camera.view_angle == 0) {
-        FitDef fit = {.stage = set.stage, .aspect = (double)set.width / set.height};
+        FitDef fit = {.prepared = set.prepared, .aspect = (double)set.width / set.height};
         Camera aimed = fit_aim(&fit, VIEW_THREE_QUARTER);
         set.def.camera = fit_distance(&fit, &aimed);
     }

@@ -125,7 +125,8 @@ static void depth_matches_a_ray_cast_through_clipped_soups(void **state) {
         set.def.look.projection = round % 4 == 3 ? PROJECTION_ORTHOGRAPHIC : PROJECTION_PERSPECTIVE;
         set_add(&set, shape_soup(PRIMITIVE_TRIANGLES, 60, 3, 1 + round, &random), paint(white));
         Photo photo = set_shoot(&set);
-        View view = view_create(&set.def.camera, set.def.look.projection, WIDTH, HEIGHT, set.stage->bounds);
+        View view =
+            view_create(&set.def.camera, set.def.look.projection, WIDTH, HEIGHT, set.prepared->bounds);
         int wrong = 0;
         for (int y = 0; y < HEIGHT; y++)
             for (int x = 0; x < WIDTH; x++) {

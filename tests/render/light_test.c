@@ -1,4 +1,5 @@
 // Ambient occlusion and shadows, as the share of a pixel's brightness that they leave.
+#include "geometry/prepared/shared.h"
 #include "render/frame/view.h"
 #include "render/shade/studio.h"
 #include "support/set.h"
@@ -36,7 +37,7 @@ static Shares measure(Set *set, bool ambient_occlusion, bool shadows) {
 }
 
 static float share_at(const Set *set, const Shares *shares, Vec3 point) {
-    View view = view_create(&set->def.camera, set->def.look.projection, WIDTH, HEIGHT, set->stage->bounds);
+    View view = view_create(&set->def.camera, set->def.look.projection, WIDTH, HEIGHT, set->prepared->bounds);
     Vec3 place = view_project(&view, affine_point(&view.from_scene, point));
     return shares->of[(int)place.y][(int)place.x];
 }
@@ -176,7 +177,7 @@ static void points_need_no_ray_scene(void **state) {
     set_add(&set, shape_soup(PRIMITIVE_POINTS, 2000, 3, 0, &random), material_default());
     Shares shares = measure(&set, true, true);
     assert_near(least_share(&shares), 1, 0);
-    assert_null(set.stage->rays);
+    assert_null(set.prepared->builder->embree.device);
     set_destroy(&set);
 }
 

@@ -1,5 +1,6 @@
-// What is particular to the ray engine: the angular projection, and a ray scene that follows the stage.
-#include "render/ray/ray_scene.h"
+// What is particular to the ray engine: the angular projection, and a world that follows the scene.
+// scene.
+#include "render/ray/ray_world.h"
 #include "scene/wave.h"
 #include "support/set.h"
 
@@ -107,7 +108,7 @@ static void instances_move_hide_and_flatten_without_a_rebuild(void **state) {
     set_add(&set, shape_ball((Vec3){0}, 2, 16), paint(white));
     set_add(&set, shape_ball((Vec3){1, 1, 2}, 1, 16), paint(white));
     assert_rays_agree_with_the_rasterizer(&set);
-    RTCScene built = set.stage->rays->pieces.pieces[0].scene;
+    RTCScene built = set_snapshot(&set, NULL)->meshes[0].buffer->rays.chunks[0].scene;
     Affine turn = affine_rotation((Vec3){0.6, 0, 0.8}, 1), press = affine_scaling((Vec3){1, 1, 0});
     const Affine moves[] = {affine_translation((Vec3){-3, 0, 1}), affine_scaling((Vec3){-2, 0.5, 1}), press,
                             affine_multiply(&press, &turn), turn};
@@ -117,7 +118,7 @@ static void instances_move_hide_and_flatten_without_a_rebuild(void **state) {
         set.scene->instances[1].suspended = i == 3;
         assert_rays_agree_with_the_rasterizer(&set);
     }
-    assert_ptr_equal(set.stage->rays->pieces.pieces[0].scene, built);
+    assert_ptr_equal(set_snapshot(&set, NULL)->meshes[0].buffer->rays.chunks[0].scene, built);
     set_destroy(&set);
 }
 
@@ -149,20 +150,20 @@ static void a_close_up_far_from_the_origin_does_not_jitter(void **state) {
     set_destroy(&set);
 }
 
-static void a_large_mesh_is_built_in_pieces_and_only_when_rays_need_it(void **state) {
+static void a_large_mesh_is_built_in_chunks_and_only_when_rays_need_it(void **state) {
     (void)state;
     Set set = set_create(200, 120);
     set.threads = 3;
     set_add(&set, shape_ball((Vec3){0}, 3, 330), paint(white));
     Photo photo = set_shoot(&set);
-    assert_null(set.stage->rays);
+    assert_false(snapshot_has_rays(set_snapshot(&set, NULL)));
 
     Error error;
     Progress progress = {.cancelled = true};
-    assert_false(stage_build_rays(set.stage, NULL, &progress, &error));
-    assert_null(set.stage->rays);
+    assert_false(snapshot_build_rays(set_snapshot(&set, NULL), NULL, &progress, &error));
+    assert_false(snapshot_has_rays(set_snapshot(&set, NULL)));
     assert_rays_agree_with_the_rasterizer(&set);
-    assert_true(set.stage->rays->pieces.count > 1);
+    assert_true(set_snapshot(&set, NULL)->meshes[0].buffer->rays.count > 1);
     photo_release(&photo);
     set_destroy(&set);
 }
@@ -178,7 +179,7 @@ static void wide_packets_and_their_halves_find_the_same_surfaces(void **state) {
     for (int hides = 0; hides < 2; hides++) {
         set.def.look.backface = hides ? BACKFACE_HIDDEN : BACKFACE_VISIBLE;
         Photo one_way = set_shoot(&set);
-        set.stage->rays->has_wide_packets = !set.stage->rays->has_wide_packets;
+        set.prepared->builder->embree.has_wide_packets = !set.prepared->builder->embree.has_wide_packets;
         Photo other_way = set_shoot(&set);
         assert_true(photo_count_covered(&one_way) > 3000);
         assert_true(photo_depth_agreement(&one_way, &other_way) > 0.999);
@@ -200,7 +201,7 @@ int main(void) {
         cmocka_unit_test(instances_move_hide_and_flatten_without_a_rebuild),
         cmocka_unit_test(a_mesh_that_deforms_is_followed),
         cmocka_unit_test(a_close_up_far_from_the_origin_does_not_jitter),
-        cmocka_unit_test(a_large_mesh_is_built_in_pieces_and_only_when_rays_need_it),
+        cmocka_unit_test(a_large_mesh_is_built_in_chunks_and_only_when_rays_need_it),
         cmocka_unit_test(wide_packets_and_their_halves_find_the_same_surfaces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

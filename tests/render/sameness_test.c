@@ -122,10 +122,10 @@ static void a_cancelled_frame_fails_and_the_next_is_whole(void **state) {
     set.def.progress = &progress;
     Picture picture = {
         .width = set.width, .height = set.height, .pixels = photo.pixels, .depth = photo.depth};
-    assert_false(renderer_draw(renderer, set.stage, &set.def, &picture, NULL, &error));
+    assert_false(renderer_draw(renderer, set_snapshot(&set, NULL), &set.def, &picture, NULL, &error));
     progress.cancelled = false;
     photo.pixels[0] ^= 1;
-    assert_true(renderer_draw(renderer, set.stage, &set.def, &picture, NULL, &error));
+    assert_true(renderer_draw(renderer, set_snapshot(&set, NULL), &set.def, &picture, NULL, &error));
     assert_int_equal(photo_count_differences(&reference, &photo), 0);
     renderer_destroy(renderer);
     photo_release(&reference);

@@ -20,8 +20,8 @@ static Pixel shoot_middle(Set *set) {
 }
 
 static Vec3 seen_at(const Set *set, const Photo *photo, int x, int y) {
-    View view =
-        view_create(&set->def.camera, set->def.look.projection, set->width, set->height, set->stage->bounds);
+    View view = view_create(&set->def.camera, set->def.look.projection, set->width, set->height,
+                            set->prepared->bounds);
     return view_unproject(&view, x + 0.5, y + 0.5, photo_depth(photo, x, y));
 }
 

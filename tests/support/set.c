@@ -37,8 +37,10 @@ Set set_create_flat(int width, int height) {
 }
 
 void set_destroy(Set *set) {
-    stage_destroy(set->stage);
-    scene_destroy(set->scene);
+    if (set->prepared)
+        prepared_scene_destroy(set->prepared);
+    else
+        scene_destroy(set->scene);
 }
 
 uint32_t set_add(Set *set, Mesh mesh, Material material) {
@@ -54,10 +56,22 @@ int32_t set_add_texture(Set *set, TextureDef def) {
     return (int32_t)set->scene->texture_count - 1;
 }
 
+const Snapshot *set_snapshot(Set *set, Pool *pool) {
+    Error error;
+    if (!set->prepared)
+        set->prepared = prepared_scene_create(set->scene, &(PrepareDef){.pool = pool}, &error);
+    if (!set->prepared) fail_msg("%s", error.message);
+    set->scene->revision++; // tests move and hide things directly
+    const Snapshot *snapshot = prepared_scene_snapshot(set->prepared, pool, &error);
+    if (!snapshot || (frame_casts_rays(&set->def) && !snapshot_build_rays(snapshot, pool, NULL, &error)))
+        fail_msg("%s", error.message);
+    snapshot_release(snapshot);
+    return snapshot;
+}
+
 static Renderer *roll(Set *set, Pool *pool) {
     Error error;
-    if (!set->stage) set->stage = stage_create(set->scene, &(StageDef){.pool = pool}, &error);
-    Renderer *renderer = set->stage ? renderer_create(pool, set->simd, &error) : NULL;
+    Renderer *renderer = renderer_create(pool, set->simd, &error);
     if (!renderer) fail_msg("%s", error.message);
     return renderer;
 }
@@ -71,7 +85,7 @@ Photo set_shoot(Set *set) {
     Picture picture = {
         .width = set->width, .height = set->height, .pixels = photo.pixels, .depth = photo.depth};
     Error error;
-    if (!renderer_draw(renderer, set->stage, &set->def, &picture, &photo.stats, &error))
+    if (!renderer_draw(renderer, set_snapshot(set, pool), &set->def, &picture, &photo.stats, &error))
         fail_msg("%s", error.message);
     renderer_destroy(renderer);
     pool_destroy(pool);
@@ -80,7 +94,8 @@ Photo set_shoot(Set *set) {
 
 bool set_pick(Set *set, int x, int y, Pick *pick) {
     Renderer *renderer = roll(set, NULL);
-    bool found = renderer_pick(renderer, set->stage, &set->def, set->width, set->height, x, y, pick);
+    bool found =
+        renderer_pick(renderer, set_snapshot(set, NULL), &set->def, set->width, set->height, x, y, pick);
     renderer_destroy(renderer);
     return found;
 }

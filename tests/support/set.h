@@ -1,17 +1,21 @@
 // A film set for the renderer's tests: shapes made in the test, a camera, and photographs of them.
 #pragma once
 
+#include "geometry/prepared/prepared_scene.h"
 #include "render/renderer.h"
 #include "support/test.h"
 
 typedef struct {
     Scene *scene;
-    Stage *stage; // made for the first photograph; nothing may be added after it
+    PreparedScene *prepared; // made for the first photograph; nothing may be added after it
     FrameDef def;
     int width, height;
     Simd simd;
     int threads;
 } Set;
+
+// Of the set as it stands, ready for its frame. The prepared scene holds it until the next is taken.
+const Snapshot *set_snapshot(Set *set, Pool *pool);
 
 // Runs a group of tests once for each engine: every set that is created meanwhile starts with that engine.
 #define run_with_every_engine(tests) set_run_with_every_engine(tests, sizeof(tests) / sizeof *(tests))

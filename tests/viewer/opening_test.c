@@ -12,7 +12,7 @@
 static const char bad_model[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n";
 
 static Bounds box_of_width(double width) { return (Bounds){{0, 0, 0}, {width, 1, 1}}; }
-static double shown_width(const Driver *driver) { return driver->app->model->stage->bounds.max.x; }
+static double shown_width(const Driver *driver) { return driver->app->model->prepared->bounds.max.x; }
 
 static void drop(Driver *driver, const char *path) {
     driver_send(driver, (Event){EVENT_DROP, .paths = &path, .path_count = 1});

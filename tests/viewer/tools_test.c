@@ -173,9 +173,9 @@ static void a_screenshot_is_the_best_picture_without_the_overlay(void **state) {
     driver_settle(&driver);
 
     Error error;
-    Shot shot = app_best_shot(driver.app);
+    FrameRequest shot = app_best_shot(driver.app);
     assert_true(shot.frame.anti_aliased && shot.frame.shadows && !shot.frame.auto_detail);
-    assert_true(renderer_draw(driver.app->refiner.renderer, driver.app->model->stage, &shot.frame,
+    assert_true(renderer_draw(driver.app->refiner.renderer, driver.app->refiner.snapshot, &shot.frame,
                               &driver.screen, NULL, &error));
     Pixel *saved = picture_file_read_png("swoop-box-002.png", 320, 240, &error);
     assert_non_null(saved);

@@ -104,7 +104,7 @@ static Colour without_negatives(Colour c) {
     return (Colour){c.r > 0 ? c.r : 0, c.g > 0 ? c.g : 0, c.b > 0 ? c.b : 0, c.a};
 }
 
-static void choose_surface(Draw *draw, const Scene *scene, const FrameDef *def) {
+static void choose_surface(Draw *draw, const Snapshot *snapshot, const FrameDef *def) {
     const Material *material = draw->material;
     const int8_t *place = draw->mesh->layout.place;
     if (draw->drawn_as != draw->mesh->kind && def->look.wire_colour.a > 0) {
@@ -126,7 +126,7 @@ static void choose_surface(Draw *draw, const Scene *scene, const FrameDef *def) 
     draw->base.a = material->alpha_mode == ALPHA_OPAQUE ? 1 : material->base.a;
     draw->translucent = material->alpha_mode != ALPHA_OPAQUE &&
                         (draw->base.a < 1 || draw->vertex_colours ||
-                         (textured && scene->textures[material->maps[MAP_BASE].texture].has_alpha));
+                         (textured && snapshot->textures[material->maps[MAP_BASE].texture].has_alpha));
 }
 
 static bool eye_is_outside(const Draw *draw, Bounds bounds, const View *view) {
@@ -146,8 +146,8 @@ static int choose_hidden_side(const Draw *draw, Bounds bounds, const FrameDef *d
     return !draw->translucent && eye_is_outside(draw, bounds, view) ? draw->mesh->closed_winding : 0;
 }
 
-static void choose_detail(Draw *draw, const View *view, double stretch) {
-    draw->detail = draw->mesh->detail;
+static void choose_detail(Draw *draw, const ClusterDetail *detail, const View *view, double stretch) {
+    draw->detail = detail;
     if (!draw->detail) return;
     double tolerance = detail_tolerance / view->scale;
     for (int axis = 0; axis < 3; axis++) draw->viewer.eye[axis] = draw->pivot[axis];
@@ -164,15 +164,15 @@ static void choose_detail(Draw *draw, const View *view, double stretch) {
     draw->viewer.tolerance_per_distance = (float)(tolerance * least_stretch / stretch);
 }
 
-bool draw_prepare(Draw *draw, const Stage *stage, uint32_t instance, const FrameDef *def, const View *view) {
-    const Scene *scene = stage->scene;
-    const Instance *placed = &scene->instances[instance];
-    const Mesh *source = &scene->meshes[placed->mesh];
-    const ClusterMesh *mesh = &stage->meshes[placed->mesh];
-    if (!scene_shows(scene, placed) || mesh->full.node_count == 0) return false;
+bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const FrameDef *def,
+                  const View *view) {
+    const Instance *placed = &snapshot->instances[instance];
+    const SnapshotMesh *source = &snapshot->meshes[placed->mesh];
+    const ClusterMesh *mesh = source->clusters;
+    if (placed->suspended || mesh->full.node_count == 0) return false;
 
     *draw = (Draw){.mesh = mesh,
-                   .material = &scene->materials[source->material],
+                   .material = source->material,
                    .instance = instance,
                    .part = placed->part,
                    .drawn_as = kind_drawn(mesh->kind, def->look.style)};
@@ -182,12 +182,12 @@ bool draw_prepare(Draw *draw, const Stage *stage, uint32_t instance, const Frame
     if (!find_in_picture(draw, source->bounds, &to_view, view)) return false;
 
     bool has_eye = set_transform(draw, &to_view);
-    choose_surface(draw, scene, def);
+    choose_surface(draw, snapshot, def);
     draw->hidden_side = choose_hidden_side(draw, source->bounds, def, view);
     draw->culls_cones = draw->hidden_side != 0 && has_eye && !def->no_culling;
     // The other styles show the primitives themselves, and rays cost the same at any detail.
     bool may_simplify = def->look.style == STYLE_SOLID && def->look.engine != ENGINE_RAY &&
                         view->projection != PROJECTION_ANGULAR;
-    if (def->auto_detail && may_simplify && has_eye) choose_detail(draw, view, stretch);
+    if (def->auto_detail && may_simplify && has_eye) choose_detail(draw, source->detail, view, stretch);
     return true;
 }

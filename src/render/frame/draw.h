@@ -2,9 +2,9 @@
 #pragma once
 
 #include "geometry/clusters/detail.h"
+#include "geometry/prepared/snapshot.h"
 #include "render/frame/frame_def.h"
 #include "render/frame/view.h"
-#include "render/stage.h"
 
 // The pixels left <= x < right and top <= y < bottom.
 typedef struct {
@@ -44,7 +44,8 @@ typedef struct {
 } Draw;
 
 // Returns false, leaving the draw incomplete, if the instance cannot appear in the picture.
-bool draw_prepare(Draw *draw, const Stage *stage, uint32_t instance, const FrameDef *def, const View *view);
+bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const FrameDef *def,
+                  const View *view);
 
 static inline bool draw_uses_map(const Draw *draw, MapKind map) { return draw->maps >> map & 1; }
 

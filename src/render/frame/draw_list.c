@@ -20,7 +20,7 @@ static uint32_t sort_key(const Draw *draw) {
 
 typedef struct {
     DrawList *list;
-    const Stage *stage;
+    const Snapshot *snapshot;
     const FrameDef *def;
     const View *view;
 } PrepareJob;
@@ -30,14 +30,14 @@ static void prepare_instances(void *context, size_t begin, size_t end, int worke
     const PrepareJob *job = context;
     for (size_t i = begin; i < end; i++) {
         Draw *draw = &job->list->draws[i];
-        bool drawn = draw_prepare(draw, job->stage, (uint32_t)i, job->def, job->view);
+        bool drawn = draw_prepare(draw, job->snapshot, (uint32_t)i, job->def, job->view);
         job->list->ranks[i] = drawn ? sort_key(draw) : NOT_DRAWN;
     }
 }
 
-bool draw_list_prepare(DrawList *list, const Stage *stage, const FrameDef *def, const View *view,
+bool draw_list_prepare(DrawList *list, const Snapshot *snapshot, const FrameDef *def, const View *view,
                        Pool *pool) {
-    size_t count = stage->scene->instance_count;
+    size_t count = snapshot->instance_count;
     if (count > list->capacity) {
         draw_list_release(list);
         list->draws = memory_array(count, sizeof *list->draws);
@@ -47,7 +47,7 @@ bool draw_list_prepare(DrawList *list, const Stage *stage, const FrameDef *def, 
         if (!list->draws || !list->ranks || !list->order || !list->sorting) return false;
         list->capacity = count;
     }
-    PrepareJob job = {list, stage, def, view};
+    PrepareJob job = {list, snapshot, def, view};
     pool_run_ranges(pool, count, INSTANCES_PER_TASK, prepare_instances, &job);
     return true;
 }

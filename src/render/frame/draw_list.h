@@ -27,7 +27,8 @@ typedef struct {
 } DrawList;
 
 // The three steps of filling it. Only the second is serial. They fail when out of memory.
-bool draw_list_prepare(DrawList *list, const Stage *stage, const FrameDef *def, const View *view, Pool *pool);
+bool draw_list_prepare(DrawList *list, const Snapshot *snapshot, const FrameDef *def, const View *view,
+                       Pool *pool);
 void draw_list_sort(DrawList *list, size_t instance_count);
 bool draw_list_assign_tiles(DrawList *list, const View *view, Pool *pool);
 

@@ -19,19 +19,19 @@ static void set_section(Frame *frame, Section section) {
         (float)(vec3_dot(normal, affine_column(&view->to_scene, 3)) - section.offset / length - slack);
 }
 
-Frame frame_create(const Stage *stage, const FrameDef *def, const DrawList *draws, Picture picture) {
+Frame frame_create(const Snapshot *snapshot, const FrameDef *def, const DrawList *draws, Picture picture) {
     Projection projection = def->look.projection;
-    // Only the orthographic depth range has to hold all that has moved since the stage was made.
-    Bounds bounds = projection == PROJECTION_ORTHOGRAPHIC && stage->scene->animator_count > 0
-                        ? bounds_union(stage->bounds, scene_bounds(stage->scene))
-                        : stage->bounds;
+    // Only the orthographic depth range has to hold all that has moved since it was prepared.
+    Bounds bounds = projection == PROJECTION_ORTHOGRAPHIC && snapshot->animated
+                        ? bounds_union(snapshot->bounds, snapshot_posed_bounds(snapshot))
+                        : snapshot->bounds;
     Frame frame = {.def = def,
-                   .stage = stage,
+                   .snapshot = snapshot,
                    .draws = draws,
                    .view = view_create(&def->camera, projection, picture.width, picture.height, bounds),
                    .engine = projection == PROJECTION_ANGULAR ? ENGINE_RAY : def->look.engine,
                    .picture = picture};
-    vec3_to_floats(affine_direction(&frame.view.from_scene, sun_direction(stage->scene->up)), frame.sun);
+    vec3_to_floats(affine_direction(&frame.view.from_scene, sun_direction(snapshot->up)), frame.sun);
     frame.per_focal_distance = (float)(1 / frame.view.focal_distance);
     set_section(&frame, def->section);
     return frame;

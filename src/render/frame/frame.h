@@ -6,15 +6,16 @@
 
 // How much of the surroundings and of the key light reaches what each pixel sees.
 typedef struct LightMap LightMap;
+typedef struct RayWorld RayWorld;
 
 typedef struct {
     const FrameDef *def;
-    const Stage *stage;
+    const Snapshot *snapshot;
     const DrawList *draws;
     View view;
     Engine engine;
     Picture picture;
-    const RayScene *rays; // NULL unless the frame traces rays
+    const RayWorld *rays; // NULL unless the frame traces rays
 
     float per_focal_distance;
     float sun[3]; // for SHADING_SUN: the unit vector towards it, in view space
@@ -28,4 +29,4 @@ typedef struct {
 } Frame;
 
 // Leaves `layered` and the light map to the caller, who has yet to fill the draw list.
-Frame frame_create(const Stage *stage, const FrameDef *def, const DrawList *draws, Picture picture);
+Frame frame_create(const Snapshot *snapshot, const FrameDef *def, const DrawList *draws, Picture picture);

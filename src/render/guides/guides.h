@@ -8,7 +8,7 @@ typedef struct {
     bool grid;     // on the ground under the scene. What the picture's depth says is nearer hides it
     bool axes;     // the file's x, y and z in red, green and blue, at the bottom left
     Vec3 up;       // the unit axis that the ground is square to
-    Bounds bounds; // the stage's
+    Bounds bounds; // the snapshot's
 } GuidesDef;
 
 // `frame` is what the picture was drawn from. A picture without depth hides nothing.

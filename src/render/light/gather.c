@@ -230,10 +230,10 @@ static void gather_task(void *context, size_t index, int worker) {
 
 int light_gather(LightMap *map, const Frame *frame, Pool *pool) {
     const View *view = &frame->view;
-    const Scene *scene = frame->stage->scene;
+    const Snapshot *snapshot = frame->snapshot;
     Gather gather = {.map = map, .frame = frame};
-    for (size_t i = 0; i < scene->material_count; i++)
-        gather.any_translucent |= scene->materials[i].alpha_mode != ALPHA_OPAQUE;
+    for (size_t i = 0; i < snapshot->material_count; i++)
+        gather.any_translucent |= snapshot->materials[i].alpha_mode != ALPHA_OPAQUE;
     axes_around(vec3_from_floats(frame->def->look.shading == SHADING_SUN ? frame->sun : studio_key),
                 gather.key);
 

@@ -1,6 +1,6 @@
 #include "render/light/probe.h"
 
-#include "render/ray/ray_scene.h"
+#include "render/ray/ray_world.h"
 
 // A point of a triangle.
 typedef struct {
@@ -32,11 +32,11 @@ static int nearest_texel(float t, Wrap wrap, int size) {
     return t > 0 ? (int)clamp(t * (float)size, 0, size - 1) : 0;
 }
 
-static float texture_alpha(const Spot *spot, const Scene *scene, const MaterialMap *map) {
-    if (map->texture == NO_TEXTURE || !scene->textures[map->texture].has_alpha ||
+static float texture_alpha(const Spot *spot, const Snapshot *snapshot, const MaterialMap *map) {
+    if (map->texture == NO_TEXTURE || !snapshot->textures[map->texture].has_alpha ||
         spot->layout->place[map->uv_set ? COLUMN_U1 : COLUMN_U0] == COLUMN_ABSENT)
         return 1;
-    const Texture *texture = &scene->textures[map->texture];
+    const Texture *texture = &snapshot->textures[map->texture];
     float u = spot_float(spot, map->uv_set ? COLUMN_U1 : COLUMN_U0),
           v = spot_float(spot, map->uv_set ? COLUMN_V1 : COLUMN_V0);
     const float(*m)[3] = map->transform;
@@ -49,23 +49,25 @@ static float texture_alpha(const Spot *spot, const Scene *scene, const MaterialM
 // What casts a shadow need not be in the picture, so this goes to the scene and not to the draws.
 static void pass_through_the_translucent(const Offer *offer) {
     const Probe *probe = (const Probe *)offer->context;
-    const Scene *scene = probe->frame->stage->scene;
+    const Snapshot *snapshot = probe->frame->snapshot;
     for (unsigned i = 0; i < offer->N; i++) {
         if (!offer->valid[i]) continue;
-        const Piece *piece = probe->frame->rays->placements[OFFERED_HITS(offer, unsigned, instID)[i]].piece;
-        const Material *material = &scene->materials[piece->source->material];
+        const RayPlacement *placement =
+            &probe->frame->rays->placements[OFFERED_HITS(offer, unsigned, instID)[i]];
+        const RayChunk *chunk = placement->chunk;
+        const Material *material = placement->material;
         if (material->alpha_mode == ALPHA_OPAQUE) continue;
 
         uint32_t triangle = OFFERED_HITS(offer, unsigned, primID)[i];
-        const PieceMember *member = piece_member(piece, triangle);
-        const Cluster *cluster = piece_cluster(piece, member);
+        const ChunkMember *member = ray_chunk_member(chunk, triangle);
+        const Cluster *cluster = ray_chunk_cluster(chunk, member);
         float u = OFFERED_HITS(offer, float, u)[i], v = OFFERED_HITS(offer, float, v)[i];
         Spot spot = {cluster,
-                     &piece->mesh->layout,
+                     &chunk->mesh->layout,
                      cluster->words[triangle - member->first_triangle],
                      {1 - u - v, u, v}};
-        float alpha =
-            material->base.a * vertex_alpha(&spot) * texture_alpha(&spot, scene, &material->maps[MAP_BASE]);
+        float alpha = material->base.a * vertex_alpha(&spot) *
+                      texture_alpha(&spot, snapshot, &material->maps[MAP_BASE]);
         float needed = material->alpha_mode == ALPHA_MASK
                            ? material->alpha_cutoff
                            : probe->strengths[OFFERED_RAYS(offer, unsigned, id)[i]];
@@ -74,7 +76,8 @@ static void pass_through_the_translucent(const Offer *offer) {
 }
 
 void probe_init(Probe *probe, const Frame *frame, bool any_translucent, bool coherent) {
-    *probe = (Probe){.query = {.scene = frame->rays->world,
+    *probe = (Probe){.query = {.embree = frame->rays->embree,
+                               .scene = frame->rays->scene,
                                .filter = any_translucent ? pass_through_the_translucent : NULL,
                                .coherent = coherent},
                      .frame = frame};
@@ -94,7 +97,7 @@ static double length_kept(const Frame *frame, const ProbeRay *ray) {
 }
 
 void probe_send(Probe *probe, const ProbeRay *ray) {
-    const RayScene *rays = probe->frame->rays;
+    const RayWorld *rays = probe->frame->rays;
     double per_unit = 1 / rays->unit;
     float origin[3], direction[3];
     for (int axis = 0; axis < 3; axis++) {

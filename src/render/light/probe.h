@@ -1,8 +1,8 @@
 // Asks how much stands in the way of rays, a packet at a time.
 #pragma once
 
+#include "geometry/rays/embree.h"
 #include "render/frame/frame.h"
-#include "render/ray/embree.h"
 
 typedef struct {
     Vec3 origin, direction; // in view space; the direction is about one long

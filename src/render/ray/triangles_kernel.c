@@ -1,7 +1,7 @@
 // Each block of pixels is traced as one packet. Most take Embree's nearest hit as it is. Once a tile meets a
 // face that must not be seen, and wherever layers are peeled, a filter judges every hit instead.
 #include "render/ray/ray.h"
-#include "render/ray/ray_scene.h"
+#include "render/ray/ray_world.h"
 #include "render/tile/pixels.h"
 
 // Hits this close, as a share of their distance, may differ by rounding alone.
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     EmbreeQuery query;
     Tile *tile;
-    const RayScene *rays;
+    const RayWorld *rays;
     float unit, start; // a ray's point t lies at the depth start + t * unit
     int place;         // of the block
     Hit hits[BLOCK_PIXELS];
@@ -61,7 +61,7 @@ INLINE void store_vectors(float *x, float *y, float *z, int first, Vectors v) {
 // Returns whether any ray is worth tracing.
 static bool aim_block(const Tracer *tracer, Block *block) {
     const Tile *tile = tracer->tile;
-    const RayScene *rays = tracer->rays;
+    const RayWorld *rays = tracer->rays;
     struct RTCRay16 *ray = &block->packet.ray;
     bool any = false;
     for (int part = 0; part < BLOCK_PIXELS; part += LANES) {
@@ -100,13 +100,13 @@ static void trace(Tracer *tracer, Block *block) {
 
 // The shader works cluster by cluster, so pixels of one cluster should share a slot, though they need not.
 static void find_slot(Tracer *tracer, uint32_t placement, uint32_t triangle) {
-    const Piece *piece = tracer->rays->placements[placement].piece;
-    const PieceMember *member = piece_member(piece, triangle);
+    const RayChunk *chunk = tracer->rays->placements[placement].chunk;
+    const ChunkMember *member = ray_chunk_member(chunk, triangle);
     KnownSlot *known = &tracer->known[(member->cluster + placement * 37) % SLOT_CACHE_SIZE];
     if (known->placement != placement || known->first_triangle != member->first_triangle || !known->count)
         *known = (KnownSlot){
             placement, member->first_triangle, member[1].first_triangle - member->first_triangle,
-            tile_add_slot(tracer->tile, rank_of(tracer, placement), piece_cluster(piece, member))};
+            tile_add_slot(tracer->tile, rank_of(tracer, placement), ray_chunk_cluster(chunk, member))};
     tracer->last = *known;
 }
 
@@ -193,10 +193,10 @@ static bool trace_plainly(Tracer *tracer, Block *block) {
 void KERNEL(ray_triangles)(Tile *tile) {
     const Frame *frame = tile->frame;
     bool filters = tile->peel.active || frame->draws->any_translucent;
-    Tracer tracer = {.query = {.scene = frame->rays->world,
+    Tracer tracer = {.query = {.embree = frame->rays->embree,
+                               .scene = frame->rays->scene,
                                .filter = filters ? filter_hits : NULL,
-                               .coherent = true,
-                               .wide = frame->rays->has_wide_packets},
+                               .coherent = true},
                      .tile = tile,
                      .rays = frame->rays,
                      .unit = (float)frame->rays->unit,

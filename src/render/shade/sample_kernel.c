@@ -87,7 +87,7 @@ static bool is_plain(const MaterialMap *map, const Texture *texture) {
 }
 
 static const Texture *texture_of(const Surfaces *surfaces, MapKind kind) {
-    return &surfaces->tile->frame->stage->scene->textures[surfaces->draw->material->maps[kind].texture];
+    return &surfaces->tile->frame->snapshot->textures[surfaces->draw->material->maps[kind].texture];
 }
 
 // A material's maps mostly have the same size and lie in the same place, and then they share footprints.

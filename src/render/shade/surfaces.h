@@ -55,7 +55,7 @@ INLINE const MaterialMap *first_map_of(const Draw *draw, int uv_set) {
 
 // How many of a map's texels lie along one unit of u (axis 0) or of v.
 INLINE float texels_per_unit(const Tile *tile, const MaterialMap *map, int axis) {
-    const Texture *texture = &tile->frame->stage->scene->textures[map->texture];
+    const Texture *texture = &tile->frame->snapshot->textures[map->texture];
     float across = map->transform[0][axis] * (float)texture->width,
           down = map->transform[1][axis] * (float)texture->height;
     return sqrtf(across * across + down * down);

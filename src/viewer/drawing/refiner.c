@@ -10,7 +10,7 @@ static const double rest_seconds = 0.12;
 static const double fade_seconds = 0.25;
 
 bool refiner_init(Refiner *refiner, Pool *pool, Simd simd, Error *error) {
-    *refiner = (Refiner){.renderer = renderer_create(pool, simd, error)};
+    *refiner = (Refiner){.pool = pool, .renderer = renderer_create(pool, simd, error)};
     return refiner->renderer;
 }
 
@@ -27,7 +27,9 @@ void refiner_interrupt(Refiner *refiner) { job_stop(&refiner->job); }
 
 void refiner_forget(Refiner *refiner) {
     refiner_interrupt(refiner);
-    refiner->order.stage = NULL;
+    refiner->order.prepared = NULL;
+    snapshot_release(refiner->snapshot);
+    refiner->snapshot = NULL;
 }
 
 static bool same_vector(Vec3 a, Vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
@@ -47,10 +49,21 @@ static bool serves(const Refiner *refiner, const Order *order) {
     const Order *old = &refiner->order;
     bool same_light = old->passes[PASS_LIT].shadows == order->passes[PASS_LIT].shadows &&
                       old->passes[PASS_LIT].ambient_occlusion == order->passes[PASS_LIT].ambient_occlusion;
-    return old->stage == order->stage && refiner->revision == order->stage->scene->revision &&
+    return old->prepared == order->prepared && refiner->revision == order->prepared->scene->revision &&
            old->width == order->width && old->height == order->height &&
            same_frame(&old->passes[PASS_QUICK], &order->passes[PASS_QUICK]) && same_light &&
            (refiner->shown.picture.depth || !order->needs_depth);
+}
+
+static bool provide_rays(const Refiner *refiner, const FrameDef *frame, Error *error) {
+    return !frame_casts_rays(frame) ||
+           snapshot_build_rays(refiner->snapshot, refiner->pool, frame->progress, error);
+}
+
+static bool take_snapshot(Refiner *refiner, const Order *order, const FrameDef *frame, Error *error) {
+    snapshot_release(refiner->snapshot);
+    refiner->snapshot = prepared_scene_snapshot(order->prepared, refiner->pool, error);
+    return refiner->snapshot && provide_rays(refiner, frame, error);
 }
 
 static bool draw(Refiner *refiner, Framebuffer *framebuffer, const FrameDef *frame, bool with_depth,
@@ -62,8 +75,9 @@ static bool draw(Refiner *refiner, Framebuffer *framebuffer, const FrameDef *fra
         return error_out_of_memory(error);
     framebuffer->picture = (Picture){order->width, order->height, framebuffer->picture.pixels,
                                      .depth = with_depth ? framebuffer->depth : NULL};
-    return renderer_draw(refiner->renderer, order->stage, frame, &framebuffer->picture, &framebuffer->stats,
-                         error);
+    return provide_rays(refiner, frame, error) &&
+           renderer_draw(refiner->renderer, refiner->snapshot, frame, &framebuffer->picture,
+                         &framebuffer->stats, error);
 }
 
 // Runs on the job's thread, but with the renderer's pool.
@@ -78,12 +92,13 @@ static bool draw_next_pass(void *context, Pool *no_pool, Progress *progress, Err
 static Painted start_over(Refiner *refiner, const Order *order, double now, Error *error) {
     refiner_interrupt(refiner);
     refiner->order = *order;
-    refiner->revision = order->stage->scene->revision;
+    refiner->revision = order->prepared->scene->revision;
     refiner->pass = PASS_QUICK;
     refiner->given_up = false;
     refiner->changed_at = now;
     refiner->fade = 0;
-    if (draw(refiner, &refiner->shown, &order->passes[PASS_QUICK], order->needs_depth, error))
+    if (take_snapshot(refiner, order, &order->passes[PASS_QUICK], error) &&
+        draw(refiner, &refiner->shown, &order->passes[PASS_QUICK], order->needs_depth, error))
         return PAINTED_NEW_VIEW;
     refiner_forget(refiner);
     return PAINTED_FAILURE;
@@ -128,7 +143,8 @@ bool refiner_draw_direct(Refiner *refiner, const Order *order, Picture *target, 
         !ARRAY_RESERVE(framebuffer->depth, framebuffer->depth_capacity, (size_t)order->width * order->height))
         return error_out_of_memory(error);
     target->depth = order->needs_depth ? framebuffer->depth : NULL;
-    return renderer_draw(refiner->renderer, order->stage, &order->passes[PASS_QUICK], target,
+    return take_snapshot(refiner, order, &order->passes[PASS_QUICK], error) &&
+           renderer_draw(refiner->renderer, refiner->snapshot, &order->passes[PASS_QUICK], target,
                          &framebuffer->stats, error);
 }
 
@@ -137,8 +153,9 @@ bool refiner_pick(Refiner *refiner, const Order *order, double x, double y, Pick
     refiner_interrupt(refiner);
     FrameDef frame = order->passes[PASS_QUICK];
     frame.auto_detail = false; // a measurement should be of the real surface
-    return renderer_pick(refiner->renderer, order->stage, &frame, order->width, order->height, (int)x, (int)y,
-                         pick);
+    return take_snapshot(refiner, order, &frame, &(Error){0}) &&
+           renderer_pick(refiner->renderer, refiner->snapshot, &frame, order->width, order->height, (int)x,
+                         (int)y, pick);
 }
 
 bool refiner_is_resting(const Refiner *refiner, double now) {

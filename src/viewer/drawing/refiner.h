@@ -2,6 +2,7 @@
 // When it rests, better forms are drawn one after another on another thread, and take its place.
 #pragma once
 
+#include "geometry/prepared/prepared_scene.h"
 #include "render/renderer.h"
 #include "viewer/job.h"
 
@@ -9,7 +10,7 @@ typedef enum { PASS_QUICK, PASS_SHARP, PASS_LIT, PASS_COUNT } Pass;
 
 // What should be on the screen.
 typedef struct {
-    Stage *stage;
+    PreparedScene *prepared;
     FrameDef passes[PASS_COUNT]; // the same view, in rising quality
     Pass last_pass;              // how far to go, for now
     int width, height;
@@ -26,7 +27,9 @@ typedef struct {
 // It must stay where it is.
 typedef struct {
     Renderer *renderer;
-    Order order;       // that `shown` belongs to; without a stage when nothing is shown
+    Pool *pool;
+    const Snapshot *snapshot;
+    Order order;       // that `shown` belongs to; without a prepared scene when nothing is shown
     uint32_t revision; // of the scene then
     Framebuffer shown;
     Framebuffer spare; // the job's target, and after that the picture that is fading out
@@ -47,15 +50,15 @@ Painted refiner_update(Refiner *refiner, const Order *order, double now, Error *
 // Instead of an update, for a view that will have changed by the next frame: nothing of it is kept, which
 // saves copying it. The target is lent depth, if the order needs any.
 bool refiner_draw_direct(Refiner *refiner, const Order *order, Picture *target, Error *error);
-// Frees the stage and the pool for other uses, within milliseconds. The next update carries on.
+// Frees the prepared scene and the pool for other uses, within milliseconds. The next update carries on.
 void refiner_interrupt(Refiner *refiner);
-// Also forgets the stage, so that it may be destroyed.
+// Also forgets the prepared scene, so that it may be destroyed.
 void refiner_forget(Refiner *refiner);
 
 // What is shown at a point of the picture.
 bool refiner_pick(Refiner *refiner, const Order *order, double x, double y, Pick *pick);
 
-static inline bool refiner_has_picture(const Refiner *refiner) { return refiner->order.stage; }
+static inline bool refiner_has_picture(const Refiner *refiner) { return refiner->order.prepared; }
 bool refiner_is_resting(const Refiner *refiner, double now);
 // Whether further updates would change nothing.
 bool refiner_is_finished(const Refiner *refiner);

@@ -49,7 +49,7 @@ static void drag(App *app, const Event *event) {
         navigate_orbit(&frame->camera, vertical(app), event->dx * step, -event->dy * step);
     } else if (event->button == BUTTON_RIGHT && event->shift && section_is_on(frame->section)) {
         frame->section =
-            section_dragged(frame->section, app->model->stage->bounds, &view, event->dx, event->dy);
+            section_dragged(frame->section, app->model->prepared->bounds, &view, event->dx, event->dy);
     } else if (event->button == BUTTON_RIGHT) {
         double step = radians(look_per_pixel) / app->text_scale;
         navigate_look(&frame->camera, vertical(app), event->dx * step, -event->dy * step);
@@ -136,6 +136,6 @@ void controls_hold(App *app, const Held *held, double seconds) {
                       axis(held, ACTION_ROLL_RIGHT, ACTION_ROLL_LEFT, sticks.roll));
 
     double cut = section_per_second * model_size(app->model) * hurried;
-    frame->section = section_moved(frame->section, app->model->stage->bounds,
+    frame->section = section_moved(frame->section, app->model->prepared->bounds,
                                    cut * axis(held, ACTION_SECTION_SHALLOWER, ACTION_SECTION_DEEPER, 0));
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/measure.h"
-#include "render/stage.h"
+#include "geometry/prepared/prepared_scene.h"
 #include "viewer/job.h"
 
 // As many as can be drawn without slowing the frames much.
@@ -21,16 +21,15 @@ typedef struct {
 
     // These are the job's while it runs.
     Job job;
-    const Stage *stage;
-    Scene *copy; // because the scene itself may be posed meanwhile
+    const Snapshot *snapshot;
     Findings draft;
 } MeshStatistics;
 
 // Begins to measure the scene as it is now, unless that is done or under way.
-bool mesh_statistics_request(MeshStatistics *statistics, const Stage *stage, int threads, Error *error);
+bool mesh_statistics_request(MeshStatistics *statistics, PreparedScene *prepared, int threads, Error *error);
 // False, once, when the job has failed.
 bool mesh_statistics_poll(MeshStatistics *statistics, Error *error);
-// Stops and forgets everything, so that the stage may be destroyed.
+// Stops and forgets everything.
 void mesh_statistics_reset(MeshStatistics *statistics);
 
 static inline bool mesh_statistics_is_current(const MeshStatistics *statistics, const Scene *scene) {

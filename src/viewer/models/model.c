@@ -19,24 +19,24 @@ Model *model_create(ModelPaths *source, const Settings *settings) {
 
 bool model_load(void *context, Pool *pool, Progress *progress, Error *error) {
     Model *model = context;
-    model->scene = shot_open_scene(&model->settings, pool, progress, error);
-    if (!model->scene) return false;
+    model->prepared = viewport_open(&model->settings, &(OpenDef){.pool = pool, .progress = progress}, error);
+    if (!model->prepared) return false;
+    model->scene = model->prepared->scene;
     // Unlike a picture, the window can go on: a key steps through the clips.
     Error no_clip;
-    if (!shot_check_clip(&model->settings, model->scene, "the model", &no_clip)) {
+    if (!viewport_check_clip(&model->settings, model->scene, "the model", &no_clip)) {
         scene_warn(model->scene, "%s", no_clip.message);
         model->settings.animation_index = 0;
     }
-    StageDef def = {.pool = pool, .progress = progress, .release_sources = true};
-    model->stage = stage_create(model->scene, &def, error);
-    if (!model->stage) return false;
-    model->first_shot = shot_from_settings(&model->settings, model->stage, pool);
+    model->first_shot = frame_request_from_settings(&model->settings, model->prepared, pool);
     model->first_shot.frame.look.background.a = 1; // a window cannot be seen through
+    model->first_snapshot = prepared_scene_snapshot(model->prepared, pool, error);
+    if (!model->first_snapshot) return false;
     memory_trim();
     // A stand-in for the very first picture would only flash by.
     if (model->first_shot.frame.look.engine != ENGINE_RAY) return true;
     model->rays_asked = true;
-    model->has_rays = stage_build_rays(model->stage, pool, progress, error);
+    model->has_rays = snapshot_build_rays(model->first_snapshot, pool, progress, error);
     return model->has_rays;
 }
 
@@ -47,25 +47,26 @@ void model_destroy(Model *model) {
     job_stop(&model->detail_job);
     mesh_statistics_reset(&model->statistics);
     job_stop(&model->rays_job);
-    if (model->stage) stage_destroy(model->stage);
-    if (model->scene) scene_destroy(model->scene);
+    snapshot_release(model->first_snapshot);
+    prepared_scene_destroy(model->prepared);
     model_paths_release(&model->paths);
     free(model);
     memory_trim();
 }
 
-static bool build_detail(void *stage, Pool *pool, Progress *progress, Error *error) {
-    return stage_build_detail(stage, pool, progress, error);
+static bool build_detail(void *snapshot, Pool *pool, Progress *progress, Error *error) {
+    return snapshot_build_detail(snapshot, pool, progress, error);
 }
 
-static bool build_rays(void *stage, Pool *pool, Progress *progress, Error *error) {
-    return stage_build_rays(stage, pool, progress, error);
+static bool build_rays(void *snapshot, Pool *pool, Progress *progress, Error *error) {
+    return snapshot_build_rays(snapshot, pool, progress, error);
 }
 
 static void start_once(Model *model, bool *asked, Job *job, JobFunction *run) {
     if (*asked) return;
     *asked = true;
-    job_start(job, (JobDef){run, model->stage, .background = true, .threads = model->settings.threads});
+    job_start(job, (JobDef){run, (void *)model->first_snapshot, .background = true,
+                            .threads = model->settings.threads});
 }
 
 void model_ask_for_detail(Model *model) {
@@ -100,7 +101,7 @@ size_t model_hidden_parts(const Model *model) {
 }
 
 double model_size(const Model *model) {
-    double diagonal = bounds_diagonal(model->stage->bounds);
+    double diagonal = bounds_diagonal(model->prepared->bounds);
     return diagonal > 0 ? diagonal : 1;
 }
 

@@ -1,17 +1,18 @@
 // A source that has been opened, and the slow preparations that go on while it is shown.
 #pragma once
 
-#include "settings/shot.h"
 #include "viewer/job.h"
 #include "viewer/models/mesh_statistics.h"
 #include "viewer/models/model_paths.h"
+#include "viewport/viewport.h"
 
 typedef struct {
     ModelPaths paths;
     Settings settings; // with the source's files
     Scene *scene;
-    Stage *stage;
-    Shot first_shot;
+    PreparedScene *prepared;
+    const Snapshot *first_snapshot; // which the slow preparations work from
+    FrameRequest first_shot;
 
     Job detail_job, rays_job;
     bool detail_asked, rays_asked, has_rays;
@@ -20,7 +21,7 @@ typedef struct {
 
 // Takes over the source, even when it fails for want of memory. Nothing is read yet.
 Model *model_create(ModelPaths *source, const Settings *settings);
-// A JobFunction: reads the files and makes the stage.
+// A JobFunction: reads the files and prepares them.
 bool model_load(void *context, Pool *pool, Progress *progress, Error *error);
 void model_destroy(Model *model);
 

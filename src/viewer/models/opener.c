@@ -126,7 +126,7 @@ static void greet(App *app, const Model *model) {
 
 static void begin_with(App *app, Model *model) {
     const Settings *settings = &model->settings;
-    Shot old = app->shot;
+    FrameRequest old = app->shot;
     app->shot = model->first_shot;
     app->shot.width = old.width;
     app->shot.height = old.height;

@@ -93,7 +93,7 @@ static void add_tools(const App *app, Overlay *overlay) {
     if (app->paused && model->scene->animator_count > 0)
         panel_add(panel, "paused", 0, "%.2f s", app->shot.seconds);
     if (app->shot.grid)
-        panel_add(panel, "grid", 0, "%s", length_figure(app, guides_grid_step(model->stage->bounds)).text);
+        panel_add(panel, "grid", 0, "%s", length_figure(app, guides_grid_step(model->prepared->bounds)).text);
     if (section_is_on(app->shot.frame.section)) add_section(app, panel);
     size_t hidden = model_hidden_parts(model);
     if (hidden) panel_add(panel, "hidden", 0, "%zu of %zu parts", hidden, model->scene->part_count);

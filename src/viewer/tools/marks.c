@@ -16,7 +16,7 @@ bool marks_need_depth(const App *app) {
 }
 
 void marks_draw_guides(const App *app, const Picture *picture) {
-    GuidesDef def = {app->shot.grid, app->shot.axis, app->model->scene->up, app->model->stage->bounds};
+    GuidesDef def = {app->shot.grid, app->shot.axis, app->model->scene->up, app->model->prepared->bounds};
     FrameDef frame = app_drawn_frame(app);
     guides_draw(&def, &frame, picture);
 }
@@ -32,7 +32,7 @@ static void draw_faults(const App *app, const View *view, const Picture *picture
 
 static void draw_section(const App *app, const View *view, const Picture *picture) {
     Vec3 corners[4];
-    section_outline(app->shot.frame.section, app->model->stage->bounds, corners);
+    section_outline(app->shot.frame.section, app->model->prepared->bounds, corners);
     Pen pen = {picture, section_colour, 1.25 * app->text_scale, .hidden_opacity = 0};
     for (int i = 0; i < 4; i++) pen_scene_line(&pen, view, corners[i], corners[(i + 1) % 4]);
 }

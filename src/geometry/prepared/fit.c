@@ -1,4 +1,6 @@
-#include "render/fit.h"
+#include "geometry/prepared/fit.h"
+
+#include "geometry/prepared/shared.h"
 
 enum { MOMENTS = 8, TURNS = 24 };
 
@@ -41,7 +43,7 @@ static double node_reach(const ClusterSet *set, const ClusterNode *node, Vec3 di
     }
 }
 
-// The clusters of a mesh that deforms follow its pose only when a frame is drawn.
+// The clusters of a mesh that deforms follow its pose only when a snapshot is taken.
 static double deformed_reach(const Mesh *mesh, Vec3 direction, double best) {
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         double reach = vec3_dot(vec3_from_floats(mesh->positions + 3 * i), direction);
@@ -50,19 +52,20 @@ static double deformed_reach(const Mesh *mesh, Vec3 direction, double best) {
     return best;
 }
 
-static double stage_reach(const void *model, Vec3 direction) {
-    const Stage *stage = model;
-    const Scene *scene = stage->scene;
-    double best = -INFINITY;
-    for (size_t i = 0; i < scene->instance_count; i++) {
-        const Instance *instance = &scene->instances[i];
+static double model_reach(const Scene *scene, const PlacedModel *placed, Vec3 direction, double best) {
+    for (size_t i = 0; i < placed->count.instances; i++) {
+        const Instance *instance = &scene->instances[placed->first.instances + i];
         const Mesh *mesh = &scene->meshes[instance->mesh];
-        const ClusterSet *set = &stage->meshes[instance->mesh].full;
+        const ClusterSet *set =
+            &placed->model->meshes[instance->mesh - placed->first.meshes].first.clusters.full;
         if (!scene_shows(scene, instance) || set->node_count == 0) continue;
 
+        // With p = M q + t, direction . p is (M' direction) . q + direction . t, where M' is M transposed.
+        Affine transform =
+            placed->moved ? affine_multiply(&placed->placement, &instance->transform) : instance->transform;
         double along[4];
         for (int column = 0; column < 4; column++)
-            along[column] = vec3_dot(affine_column(&instance->transform, column), direction);
+            along[column] = vec3_dot(affine_column(&transform, column), direction);
         Vec3 local = {along[0], along[1], along[2]};
         double to_beat = best - along[3];
         if (box_reach(bounds_centre(mesh->bounds), vec3_scale(bounds_size(mesh->bounds), 0.5), local) <
@@ -74,32 +77,42 @@ static double stage_reach(const void *model, Vec3 direction) {
     return best;
 }
 
+static double scene_reach(const void *model, Vec3 direction) {
+    const PreparedScene *prepared = model;
+    double best = -INFINITY;
+    for (size_t i = 0; i < prepared->model_count; i++)
+        if (!prepared->models[i].hidden)
+            best = model_reach(prepared->scene, &prepared->models[i], direction, best);
+    return best;
+}
+
 static int moment_count(const FitDef *def) {
-    return scene_clip_seconds(def->stage->scene, def->clip) > 0 ? MOMENTS : 1;
+    return scene_clip_seconds(def->prepared->scene, def->clip) > 0 ? MOMENTS : 1;
 }
 
 static void pose_at_moment(const FitDef *def, int moment) {
-    Scene *scene = def->stage->scene;
+    Scene *scene = def->prepared->scene;
     scene_pose(scene, def->clip, scene_clip_seconds(scene, def->clip) * moment / MOMENTS, def->pool);
 }
 
-static Vec3 axis_reaches(const Stage *stage, double sign) {
-    return (Vec3){sign * stage_reach(stage, (Vec3){sign, 0, 0}),
-                  sign * stage_reach(stage, (Vec3){0, sign, 0}),
-                  sign * stage_reach(stage, (Vec3){0, 0, sign})};
+static Vec3 axis_reaches(const PreparedScene *prepared, double sign) {
+    return (Vec3){sign * scene_reach(prepared, (Vec3){sign, 0, 0}),
+                  sign * scene_reach(prepared, (Vec3){0, sign, 0}),
+                  sign * scene_reach(prepared, (Vec3){0, 0, sign})};
 }
 
 Camera fit_aim(const FitDef *def, NamedView view) {
     Bounds bounds = bounds_empty();
     for (int moment = 0; moment < moment_count(def); moment++) {
         pose_at_moment(def, moment);
-        bounds = bounds_union(bounds, (Bounds){axis_reaches(def->stage, -1), axis_reaches(def->stage, 1)});
+        bounds =
+            bounds_union(bounds, (Bounds){axis_reaches(def->prepared, -1), axis_reaches(def->prepared, 1)});
     }
-    return framing_aim(bounds, def->stage->scene->up, view);
+    return framing_aim(bounds, def->prepared->scene->up, view);
 }
 
 Camera fit_distance(const FitDef *def, const Camera *camera) {
-    FramingDef framing = {stage_reach, def->stage, def->aspect, def->projection};
+    FramingDef framing = {scene_reach, def->prepared, def->aspect, def->projection};
     double distance = 0;
     for (int moment = 0; moment < moment_count(def); moment++) {
         pose_at_moment(def, moment);

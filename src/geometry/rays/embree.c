@@ -1,7 +1,38 @@
-#include "render/ray/embree.h"
+#include "geometry/rays/embree.h"
 
 #include <stdint.h>
 #include <string.h>
+
+static bool explain(enum RTCError code, Error *error) {
+    if (code == RTC_ERROR_OUT_OF_MEMORY) return error_out_of_memory(error);
+    if (code == RTC_ERROR_CANCELLED) return error_set(error, "cancelled");
+    if (code == RTC_ERROR_UNSUPPORTED_CPU) return error_set(error, "Embree does not run on this processor");
+    return error_set(error, "Embree failed with its error %d", code);
+}
+
+bool embree_start(Embree *embree, Error *error) {
+    if (embree->device) return true;
+    if (!shared_library_load(SWOOP_EMBREE_SONAME, EMBREE_FUNCTIONS(SHARED_NAME), embree, error))
+        return error_prefix(error, "rays need Embree");
+    // Embree builds with TBB, and its option `threads` would limit TBB in the whole process, the host's own
+    // work included. `user_threads` only reserves places in the device's own arena for the threads that call
+    // rtcJoinCommitScene(). With every place reserved, TBB starts no workers for it.
+    embree->device = embree->rtcNewDevice("user_threads=65535");
+    if (!embree->device) return explain(embree->rtcGetDeviceError(NULL), error);
+    embree->has_wide_packets =
+        embree->rtcGetDeviceProperty(embree->device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED);
+    return true;
+}
+
+void embree_stop(Embree *embree) {
+    if (embree->device) embree->rtcReleaseDevice(embree->device);
+    embree->device = NULL;
+}
+
+bool embree_check(const Embree *embree, Error *error) {
+    enum RTCError code = embree->rtcGetDeviceError(embree->device);
+    return code == RTC_ERROR_NONE || explain(code, error);
+}
 
 #if SWOOP_EMBREE_VERSION >= 4
 static struct RTCIntersectArguments *prepare(EmbreeQuery *query, struct RTCIntersectArguments *arguments) {
@@ -13,8 +44,9 @@ static struct RTCIntersectArguments *prepare(EmbreeQuery *query, struct RTCInter
     if (query->coherent) arguments->flags |= RTC_RAY_QUERY_FLAG_COHERENT;
     return arguments;
 }
-#define INTERSECT(function, query, valid, packet) \
-    function(valid, (query)->scene, packet, prepare(query, &(struct RTCIntersectArguments){0}))
+#define INTERSECT(function, query, valid, packet)            \
+    (query)->embree->function(valid, (query)->scene, packet, \
+                              prepare(query, &(struct RTCIntersectArguments){0}))
 #else
 static EmbreeContext *prepare(EmbreeQuery *query) {
     rtcInitIntersectContext(&query->context);
@@ -22,7 +54,8 @@ static EmbreeContext *prepare(EmbreeQuery *query) {
     if (query->coherent) query->context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
     return &query->context;
 }
-#define INTERSECT(function, query, valid, packet) function(valid, (query)->scene, prepare(query), packet)
+#define INTERSECT(function, query, valid, packet) \
+    (query)->embree->function(valid, (query)->scene, prepare(query), packet)
 #endif
 
 void embree_intersect(EmbreeQuery *query, const int *valid, struct RTCRayHit8 *packet) {
@@ -52,7 +85,7 @@ static void intersect_half(EmbreeQuery *query, const int *valid, struct RTCRayHi
 }
 
 void embree_intersect_wide(EmbreeQuery *query, const int *valid, struct RTCRayHit16 *packet) {
-    if (query->wide) {
+    if (query->embree->has_wide_packets) {
         INTERSECT(rtcIntersect16, query, valid, packet);
     } else {
         // Embree promises to keep a packet together only if its size is native.

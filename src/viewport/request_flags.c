@@ -1,4 +1,4 @@
-#include "settings/shot.h"
+#include "viewport/frame_request.h"
 
 #include "base/memory.h"
 #include "settings/value.h"
@@ -6,15 +6,15 @@
 #include <stdio.h>
 #include <string.h>
 
-static void append(ShotFlags *flags, const char *text, size_t count) {
+static void append(RequestFlags *flags, const char *text, size_t count) {
     size_t length = strlen(flags->text);
     snprintf(flags->text + length, sizeof flags->text - length, "%.*s", (int)count, text);
 }
 
-static void append_text(ShotFlags *flags, const char *text) { append(flags, text, strlen(text)); }
+static void append_text(RequestFlags *flags, const char *text) { append(flags, text, strlen(text)); }
 
 // Quoted for a POSIX shell, where that is needed.
-static void append_path(ShotFlags *flags, const char *path) {
+static void append_path(RequestFlags *flags, const char *path) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_";
     const char *quote = path[strspn(path, plain)] ? "'" : "";
     append_text(flags, quote);
@@ -26,7 +26,7 @@ static ValueText format_option(const Settings *settings, OptionId id) {
     return value_format(&options[id], (const char *)settings + options[id].offset);
 }
 
-static void append_option(ShotFlags *flags, const Settings *settings, OptionId id) {
+static void append_option(RequestFlags *flags, const Settings *settings, OptionId id) {
     append_text(flags, flags->text[0] ? " --" : "--");
     append_text(flags, options[id].name);
     const void *field = (const char *)settings + options[id].offset;
@@ -38,11 +38,11 @@ static void append_option(ShotFlags *flags, const Settings *settings, OptionId i
         append_text(flags, format_option(settings, id).text);
 }
 
-static Settings settings_of_shot(const Shot *shot, const Settings *opened_with) {
-    const FrameDef *frame = &shot->frame;
+static Settings settings_of_request(const FrameRequest *request, const Settings *opened_with) {
+    const FrameDef *frame = &request->frame;
     Settings settings = *opened_with;
-    settings.resolution[0] = shot->width;
-    settings.resolution[1] = shot->height;
+    settings.resolution[0] = request->width;
+    settings.resolution[1] = request->height;
     settings.camera = frame->camera;
     settings.look = frame->look;
     settings.colour = frame->colour;
@@ -51,16 +51,17 @@ static Settings settings_of_shot(const Shot *shot, const Settings *opened_with) 
     settings.ambient_occlusion = frame->ambient_occlusion;
     settings.shadows = frame->shadows;
     settings.detail = frame->auto_detail ? DETAIL_AUTO : DETAIL_FULL;
-    settings.grid = shot->grid;
-    settings.axis = shot->axis;
+    settings.grid = request->grid;
+    settings.axis = request->axis;
     settings.section = frame->section;
-    settings.animation_time = shot->seconds;
-    settings.animation_index = (int)shot->clip;
+    settings.animation_time = request->seconds;
+    settings.animation_index = (int)request->clip;
     if (frame->point_size != (float)settings.point_size) settings.point_size = frame->point_size;
     return settings;
 }
 
-ShotFlags shot_to_flags(const Shot *shot, const Settings *settings, const Scene *scene) {
+RequestFlags frame_request_to_flags(const FrameRequest *request, const Settings *settings,
+                                    const Scene *scene) {
     static const OptionId always[] = {OPTION_CAMERA_POSITION, OPTION_CAMERA_FOCAL_POINT,
                                       OPTION_CAMERA_VIEW_UP, OPTION_CAMERA_VIEW_ANGLE, OPTION_ANIMATION_TIME};
     static const OptionId when_changed[] = {OPTION_WAVE_POINTS,
@@ -87,11 +88,11 @@ ShotFlags shot_to_flags(const Shot *shot, const Settings *settings, const Scene 
                                             OPTION_SECTION,
                                             OPTION_ANIMATION_INDICES};
 
-    Settings now = settings_of_shot(shot, settings), plain = settings_default();
+    Settings now = settings_of_request(request, settings), plain = settings_default();
     plain.look = scene->look;
     plain.anti_aliasing = ANTI_ALIASING_SSAA;
 
-    ShotFlags flags = {""};
+    RequestFlags flags = {""};
     for (size_t i = 0; i < COUNT_OF(always); i++) append_option(&flags, &now, always[i]);
     if (now.file_count == 0 && (now.scene != plain.scene || now.given[OPTION_SCENE]))
         append_option(&flags, &now, OPTION_SCENE);

@@ -1,11 +1,11 @@
-// Cameras that show the whole of a stage, fitted to its vertices rather than to a box around them.
+// Cameras that show the whole of a scene, fitted to its vertices rather than to a box around them.
 #pragma once
 
-#include "render/stage.h"
+#include "geometry/prepared/prepared_scene.h"
 #include "scene/framing.h"
 
 typedef struct {
-    Stage *stage;
+    PreparedScene *prepared;
     Pool *pool;
     double aspect; // the picture's width over its height
     Projection projection;

@@ -1,5 +1,7 @@
-// The few places where Embree 3 and 4 differ.
+// Embree, loaded when a ray is first needed, and the few places where its versions 3 and 4 differ.
 #pragma once
+
+#include "base/shared_library.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -17,13 +19,38 @@ typedef struct RTCIntersectContext EmbreeContext;
 // Rays in a packet. Embree has native code for the first wherever there is AVX, and for both with AVX-512.
 enum { PACKET_RAYS = 8, WIDE_PACKET_RAYS = 16 };
 
+// clang-format off
+#define EMBREE_FUNCTIONS(X) \
+    X(rtcNewDevice) X(rtcReleaseDevice) X(rtcGetDeviceError) X(rtcGetDeviceProperty) \
+    X(rtcNewScene) X(rtcReleaseScene) X(rtcSetSceneFlags) X(rtcSetSceneBuildQuality) \
+    X(rtcSetSceneProgressMonitorFunction) X(rtcAttachGeometryByID) X(rtcJoinCommitScene) \
+    X(rtcNewGeometry) X(rtcReleaseGeometry) X(rtcCommitGeometry) X(rtcEnableGeometry) X(rtcDisableGeometry) \
+    X(rtcSetNewGeometryBuffer) X(rtcGetGeometryBufferData) X(rtcUpdateGeometryBuffer) \
+    X(rtcSetGeometryBuildQuality) X(rtcSetGeometryInstancedScene) X(rtcSetGeometryTransform) \
+    X(rtcIntersect8) X(rtcIntersect16)
+// clang-format on
+
+typedef struct {
+    EMBREE_FUNCTIONS(SHARED_POINTER)
+    RTCDevice device; // NULL until embree_start() succeeds
+    bool has_wide_packets;
+} Embree;
+
+// Does nothing if it has started already. Build trees with rtcJoinCommitScene(), which then works on the
+// calling thread alone.
+bool embree_start(Embree *embree, Error *error);
+void embree_stop(Embree *embree);
+
+// Whether all of this thread's calls since the last check have succeeded.
+bool embree_check(const Embree *embree, Error *error);
+
 // A filter gets a pointer to `context`, and so can find the struct that begins with its query.
 typedef struct {
     EmbreeContext context;
+    const Embree *embree;
     RTCScene scene;
     RTCFilterFunctionN filter; // may be NULL
     bool coherent;             // the rays of a packet stay close together
-    bool wide;                 // the device has native code for wide packets
 } EmbreeQuery;
 
 // `valid` is -1 for each ray to trace and 0 for the rest, and is aligned as the packet is.

@@ -3,18 +3,18 @@
 #include "base/memory.h"
 #include "render/frame/view.h"
 #include "settings/arguments.h"
-#include "settings/shot.h"
 #include "support/program.h"
+#include "viewport/viewport.h"
 
 #include <stdio.h>
 #include <string.h>
 
 typedef struct {
-    char line[sizeof(ShotFlags)];
+    char line[sizeof(RequestFlags)];
     const char *files[64];
     Settings settings;
-    Stage *stage;
-    Shot shot;
+    PreparedScene *prepared;
+    FrameRequest request;
 } Opened;
 
 // `file` may be NULL. The flags are separated by spaces.
@@ -27,31 +27,32 @@ static void open_with(Opened *opened, const char *file, const char *flags) {
     opened->settings = settings_default();
     if (!arguments_apply(&opened->settings, words, count, opened->files, &error))
         fail_msg("%s", error.message);
-    Scene *scene = shot_open_scene(&opened->settings, NULL, NULL, &error);
+    Scene *scene = viewport_load(&opened->settings, &(OpenDef){0}, &error);
     assert_non_null(scene);
-    opened->stage = stage_create(scene, &(StageDef){0}, &error);
-    assert_non_null(opened->stage);
-    opened->shot = shot_from_settings(&opened->settings, opened->stage, NULL);
+    opened->prepared = viewport_prepare(scene, &opened->settings, &(OpenDef){0}, &error);
+    assert_non_null(opened->prepared);
+    opened->request = frame_request_from_settings(&opened->settings, opened->prepared, NULL);
 }
 
-static void close_opened(Opened *opened) {
-    Scene *scene = opened->stage->scene;
-    stage_destroy(opened->stage);
-    scene_destroy(scene);
-}
+static void close_opened(Opened *opened) { prepared_scene_destroy(opened->prepared); }
 
 // How far out the model's corners lie in the picture: 0 at its centre and 1 at its edge.
 static double spread(const Opened *opened, const Camera *camera) {
-    const Shot *shot = &opened->shot;
-    const Scene *scene = opened->stage->scene;
-    View view =
-        view_create(camera, shot->frame.look.projection, shot->width, shot->height, opened->stage->bounds);
+    const FrameRequest *request = &opened->request;
+    Error error;
+    const Snapshot *snapshot = prepared_scene_snapshot(opened->prepared, NULL, &error);
+    Scene *scene = snapshot_extract(snapshot, NULL, &error);
+    View view = view_create(camera, request->frame.look.projection, request->width, request->height,
+                            opened->prepared->bounds);
     double furthest = 0;
     for (size_t i = 0; i < 3 * scene->meshes[0].primitive_count; i++) {
         Vec3 p =
             view_project(&view, affine_point(&view.from_scene, placed_corner(scene, 0, i / 3, (int)(i % 3))));
-        furthest = fmax(furthest, fmax(fabs(2 * p.x / shot->width - 1), fabs(2 * p.y / shot->height - 1)));
+        furthest =
+            fmax(furthest, fmax(fabs(2 * p.x / request->width - 1), fabs(2 * p.y / request->height - 1)));
     }
+    scene_destroy(scene);
+    snapshot_release(snapshot);
     return furthest;
 }
 
@@ -80,7 +81,7 @@ static void the_model_just_fills_the_picture(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Opened opened;
         open_with(&opened, soup, cases[i]);
-        assert_near(spread(&opened, &opened.shot.frame.camera), 0.9, 1e-4);
+        assert_near(spread(&opened, &opened.request.frame.camera), 0.9, 1e-4);
         close_opened(&opened);
     }
 }
@@ -89,7 +90,7 @@ static void a_turntable_keeps_the_model_in_the_picture(void **state) {
     Opened opened;
     open_with(&opened, write_soup(), "--turntable --view left --resolution 100,100");
     for (int angle = 0; angle < 360; angle += 7) {
-        Camera turned = camera_turned(&opened.shot.frame.camera, radians(angle));
+        Camera turned = camera_turned(&opened.request.frame.camera, radians(angle));
         assert_true(spread(&opened, &turned) < 1);
     }
     close_opened(&opened);
@@ -109,23 +110,23 @@ static void named_views_look_along_the_axes(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Opened opened;
         open_with(&opened, scratch_path("box.obj"), cases[i].flags);
-        CameraAxes axes = camera_axes(&opened.shot.frame.camera);
+        CameraAxes axes = camera_axes(&opened.request.frame.camera);
         assert_near(vec3_distance(axes.forward, cases[i].forward), 0, 1e-12);
         assert_near(vec3_distance(axes.up, cases[i].up), 0, 1e-12);
-        assert_true(camera_distance(&opened.shot.frame.camera) > 0);
+        assert_true(camera_distance(&opened.request.frame.camera) > 0);
         close_opened(&opened);
     }
 }
 
-static ShotFlags flags_of(const Opened *opened) {
-    return shot_to_flags(&opened->shot, &opened->settings, opened->stage->scene);
+static RequestFlags flags_of(const Opened *opened) {
+    return frame_request_to_flags(&opened->request, &opened->settings, opened->prepared->scene);
 }
 
 static void a_plain_view_prints_only_the_camera_and_the_time(void **state) {
     Opened opened;
     open_with(&opened, NULL, "");
-    opened.shot.frame.camera = (Camera){{1, 2.5, 3}, {0, -0.0, 0.1}, {0, 1, 0}, 45};
-    opened.shot.seconds = 0.25;
+    opened.request.frame.camera = (Camera){{1, 2.5, 3}, {0, -0.0, 0.1}, {0, 1, 0}, 45};
+    opened.request.seconds = 0.25;
     assert_string_equal(flags_of(&opened).text,
                         "--camera-position=1,2.5,3 --camera-focal-point=0,0,0.1 --camera-view-up=0,1,0 "
                         "--camera-view-angle=45 --animation-time=0.25");
@@ -137,25 +138,25 @@ static void a_plain_view_prints_only_the_camera_and_the_time(void **state) {
 static void printed_flags_give_the_same_shot(void **state) {
     Opened first, second;
     open_with(&first, NULL, "--scene room --color #336699 --no-background --point-size 1.1 --grid");
-    Shot *shot = &first.shot;
-    shot->frame.camera = camera_turned(&shot->frame.camera, 1);
-    shot_choose_engine(&shot->frame.look, ENGINE_SPAN);
-    shot->frame.look.style = STYLE_EDGES;
-    shot->frame.section = (Section){{0.1, 0.2, 1.0 / 3}, 2};
-    shot->width = 333;
-    shot->grid = false;
-    ShotFlags flags = flags_of(&first);
+    FrameRequest *request = &first.request;
+    request->frame.camera = camera_turned(&request->frame.camera, 1);
+    look_choose_engine(&request->frame.look, ENGINE_SPAN);
+    request->frame.look.style = STYLE_EDGES;
+    request->frame.section = (Section){{0.1, 0.2, 1.0 / 3}, 2};
+    request->width = 333;
+    request->grid = false;
+    RequestFlags flags = flags_of(&first);
     assert_contains(flags.text, "--grid=false"); // it may have come from the config file
 
     open_with(&second, NULL, flags.text);
-    const FrameDef *a = &shot->frame, *b = &second.shot.frame;
+    const FrameDef *a = &request->frame, *b = &second.request.frame;
     assert_near(vec3_distance(a->camera.position, b->camera.position), 0, 0);
     assert_near(vec3_distance(a->section.normal, b->section.normal), 0, 0);
     assert_true(b->look.engine == ENGINE_SPAN && b->look.projection == PROJECTION_PERSPECTIVE);
     assert_true(b->look.style == STYLE_EDGES && b->look.background.a == 0 && b->point_size == a->point_size);
     assert_int_equal(pixel_from_colour(b->colour), 0xff336699);
     assert_int_equal(second.settings.scene, BUILTIN_ROOM);
-    assert_int_equal(second.shot.width, 333);
+    assert_int_equal(second.request.width, 333);
     assert_string_equal(flags_of(&second).text, flags.text);
     close_opened(&first);
     close_opened(&second);

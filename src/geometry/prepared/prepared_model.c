@@ -1,0 +1,121 @@
+// A model's clusters, from building them to freeing them.
+#include "geometry/prepared/shared.h"
+
+#include "base/memory.h"
+#include "geometry/clusters/build.h"
+#include "geometry/clusters/copy.h"
+
+#include <assert.h>
+
+typedef struct {
+    PreparedModel *model;
+    const PrepareDef *def;
+} ModelJob;
+
+static size_t source_size(const void *context, size_t index) {
+    return ((const ModelJob *)context)->model->scene->meshes[index].primitive_count;
+}
+
+static bool prepare_mesh(void *context, size_t index, Pool *pool, Error *error) {
+    const ModelJob *job = context;
+    Mesh *source = &job->model->scene->meshes[index];
+    PreparedMesh *mesh = &job->model->meshes[index];
+    mesh->primitive_count = source->primitive_count;
+    mesh->deforms = source->deforms;
+    // Refitting works out normals differently from building, so even the first pose is refitted: otherwise it
+    // would look different when an animation came back to it.
+    mesh->posed = source->deforms ? NULL : &mesh->first;
+    mesh->ray_def = (RayMeshDef){.triangle_count = source->primitive_count,
+                                 .unit = unit_near(bounds_diagonal(source->bounds))};
+    if (source->deforms && source->kind == PRIMITIVE_TRIANGLES) {
+        mesh->ray_def.rest_positions = memory_copy(source->positions, source->vertex_count, sizeof(float[3]));
+        if (!mesh->ray_def.rest_positions) return error_out_of_memory(error);
+    }
+    ClusterBuildDef def = {
+        .pool = pool, .progress = job->def->progress, .release_source = job->def->release_sources};
+    return cluster_mesh_build(&mesh->first.clusters, source, &def, error);
+}
+
+static bool prepare(PreparedModel *model, const PrepareDef *def, Error *error) {
+    const Scene *scene = model->scene;
+    model->meshes = memory_zeroed(scene->mesh_count, sizeof *model->meshes);
+    model->textures = memory_array(scene->texture_count, sizeof *model->textures);
+    if (!model->meshes || !model->textures) return error_out_of_memory(error);
+    model->mesh_count = scene->mesh_count;
+    model->texture_count = scene->texture_count;
+    for (size_t i = 0; i < scene->texture_count; i++) model->textures[i] = scene->textures[i];
+    model->bounds = scene_bounds(scene);
+
+    uint64_t primitives = 0;
+    for (size_t i = 0; i < scene->mesh_count; i++) primitives += scene->meshes[i].primitive_count;
+    progress_begin(def->progress, "preparing", primitives);
+    return mesh_job_run((MeshJob){scene->mesh_count, source_size, prepare_mesh, &(ModelJob){model, def}},
+                        def->pool, def->progress, error);
+}
+
+PreparedModel *prepared_model_create(Scene *scene, const PrepareDef *def, Error *error) {
+    PreparedModel *model = memory_zeroed(1, sizeof *model);
+    if (!model) {
+        scene_destroy(scene);
+        error_out_of_memory(error);
+        return NULL;
+    }
+    model->references = 1;
+    model->scene = scene;
+    if (prepare(model, def, error)) return model;
+    prepared_model_release(model);
+    return NULL;
+}
+
+void textures_disown(Texture *textures, size_t count) {
+    for (size_t i = 0; i < count; i++) textures[i] = (Texture){0};
+}
+
+static void release_mesh(PreparedMesh *mesh, const Embree *embree) {
+    for (MeshBuffer *buffer = &mesh->first, *next; buffer; buffer = next) {
+        assert(buffer->readers == 0);
+        next = buffer->next;
+        ray_mesh_release(&buffer->rays, embree);
+        cluster_mesh_release(&buffer->clusters);
+        if (buffer != &mesh->first) free(buffer);
+    }
+    free(mesh->ray_def.rest_positions);
+}
+
+void prepared_model_release(PreparedModel *model) {
+    if (!model || --model->references > 0) return;
+    for (size_t i = 0; i < model->mesh_count; i++)
+        release_mesh(&model->meshes[i], model->builder ? &model->builder->embree : NULL);
+    for (size_t i = 0; i < model->texture_count; i++) texture_release(&model->textures[i]);
+    if (model->scene) textures_disown(model->scene->textures, model->texture_count);
+    scene_destroy(model->scene);
+    builder_release(model->builder);
+    free(model->meshes);
+    free(model->textures);
+    free(model);
+}
+
+// Only the prepared scene's thread adds readers, so a buffer that has none stays free.
+static MeshBuffer *free_buffer(PreparedMesh *mesh) {
+    for (MeshBuffer *buffer = &mesh->first; buffer; buffer = buffer->next)
+        if (buffer->readers == 0) return buffer;
+    MeshBuffer *buffer = memory_zeroed(1, sizeof *buffer);
+    if (!buffer || !cluster_mesh_copy(&buffer->clusters, &mesh->posed->clusters)) {
+        free(buffer);
+        return NULL;
+    }
+    buffer->next = mesh->first.next;
+    mesh->first.next = buffer;
+    return buffer;
+}
+
+bool prepared_mesh_follow(PreparedMesh *mesh, const Mesh *source, Pool *pool) {
+    assert(mesh->deforms && source->deforms);
+    if (mesh->posed && mesh->posed->clusters.revision == source->revision) return true;
+    MeshBuffer *buffer = free_buffer(mesh);
+    if (!buffer) return false;
+    buffer->rays.ready = false;
+    cluster_mesh_refit(&buffer->clusters, source, pool);
+    mesh->posed = buffer;
+    return true;
+}

@@ -1,0 +1,102 @@
+#include "viewport/frame_request.h"
+
+#include "geometry/prepared/fit.h"
+
+void look_choose_engine(Look *look, Engine engine) {
+    look->engine = engine;
+    if (engine != ENGINE_RAY && look->projection == PROJECTION_ANGULAR)
+        look->projection = PROJECTION_PERSPECTIVE;
+}
+
+void look_choose_projection(Look *look, Projection projection) {
+    look->projection = projection;
+    if (projection == PROJECTION_ANGULAR) look->engine = ENGINE_RAY;
+}
+
+static Look choose_look(const Settings *settings, const Scene *scene) {
+    const bool *given = settings->given;
+    const Look *chosen = &settings->look;
+    Look look = scene->look;
+    if (given[OPTION_ENGINE]) look_choose_engine(&look, chosen->engine);
+    if (given[OPTION_PROJECTION]) look_choose_projection(&look, chosen->projection);
+    if (given[OPTION_STYLE]) look.style = chosen->style;
+    if (given[OPTION_SHADING]) look.shading = chosen->shading;
+    if (given[OPTION_BACKFACE_TYPE]) look.backface = chosen->backface;
+    if (given[OPTION_BACKGROUND_COLOR]) look.background = chosen->background;
+    if (given[OPTION_LIGHT_INTENSITY]) look.light_intensity = chosen->light_intensity;
+    if (given[OPTION_COLOR] && look.wire_colour.a > 0) look.wire_colour = settings->colour;
+    if (settings->no_background) look.background.a = 0;
+    return look;
+}
+
+static FitDef fit_for(const FrameRequest *request, PreparedScene *prepared, Pool *pool) {
+    return (FitDef){.prepared = prepared,
+                    .pool = pool,
+                    .aspect = (double)request->width / request->height,
+                    .projection = request->frame.look.projection,
+                    .clip = request->clip};
+}
+
+// Each camera flag replaces its own part of the scene's camera, or of the named view.
+static Camera choose_camera(const Settings *settings, const FitDef *fit) {
+    const bool *given = settings->given;
+    Camera camera = fit->prepared->scene->camera;
+    bool framed = camera.view_angle == 0 || given[OPTION_VIEW];
+    bool placed = given[OPTION_CAMERA_POSITION] && given[OPTION_CAMERA_FOCAL_POINT];
+    if (framed)
+        camera = placed ? framing_aim(fit->prepared->bounds, fit->prepared->scene->up, settings->view)
+                        : fit_aim(fit, settings->view);
+
+    if (given[OPTION_CAMERA_VIEW_ANGLE]) camera.view_angle = settings->camera.view_angle;
+    if (given[OPTION_CAMERA_VIEW_UP]) camera.view_up = settings->camera.view_up;
+    if (given[OPTION_CAMERA_FOCAL_POINT]) {
+        Vec3 shift = vec3_sub(settings->camera.focal_point, camera.focal_point);
+        if (framed) camera.position = vec3_add(camera.position, shift);
+        camera.focal_point = settings->camera.focal_point;
+    }
+    if (given[OPTION_CAMERA_POSITION])
+        camera.position = settings->camera.position;
+    else if (framed)
+        camera = fit_distance(fit, &camera);
+
+    // An eye at the very centre, as for a panorama of a room, looks along the default line of sight.
+    if (camera_distance(&camera) == 0) {
+        Camera front = framing_aim(fit->prepared->bounds, fit->prepared->scene->up, VIEW_FRONT);
+        camera.focal_point =
+            vec3_add_scaled(camera.position, vec3_sub(front.focal_point, front.position), 0.1);
+    }
+    return camera;
+}
+
+FrameRequest frame_request_from_settings(const Settings *settings, PreparedScene *prepared, Pool *pool) {
+    FrameRequest request = {.frame = {.look = choose_look(settings, prepared->scene),
+                                      .colour = settings->colour,
+                                      .point_size = (float)settings->point_size,
+                                      .section = settings->section,
+                                      .auto_detail = settings->detail == DETAIL_AUTO,
+                                      .anti_aliased = !settings->given[OPTION_ANTI_ALIASING] ||
+                                                      settings->anti_aliasing == ANTI_ALIASING_SSAA,
+                                      .ambient_occlusion = settings->ambient_occlusion,
+                                      .shadows = settings->shadows},
+                            .width = settings->resolution[0],
+                            .height = settings->resolution[1],
+                            .clip = (size_t)settings->animation_index,
+                            .seconds = settings->animation_time,
+                            .grid = settings->grid,
+                            .axis = settings->axis};
+    FitDef fit = fit_for(&request, prepared, pool);
+    fit.all_round = settings->turntable;
+    request.frame.camera = choose_camera(settings, &fit);
+    scene_pose(prepared->scene, request.clip, request.seconds, pool);
+    return request;
+}
+
+Camera frame_request_named_view(const FrameRequest *request, NamedView view, PreparedScene *prepared,
+                                Pool *pool) {
+    FitDef fit = fit_for(request, prepared, pool);
+    Camera camera = fit_aim(&fit, view);
+    camera.view_angle = request->frame.camera.view_angle;
+    camera = fit_distance(&fit, &camera);
+    scene_pose(prepared->scene, request->clip, request->seconds, pool);
+    return camera;
+}

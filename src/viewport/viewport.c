@@ -1,0 +1,107 @@
+#include "viewport/viewport.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "render/guides/guides.h"
+
+#include <assert.h>
+
+struct Viewport {
+    Pool *pool;
+    Renderer *renderer;
+    float *depth; // for the grid, when the caller wants none
+    size_t depth_capacity;
+};
+
+Viewport *viewport_create(Pool *pool, Simd simd, Error *error) {
+    Viewport *viewport = memory_zeroed(1, sizeof *viewport);
+    if (!viewport) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    viewport->pool = pool;
+    viewport->renderer = renderer_create(pool, simd, error);
+    if (viewport->renderer) return viewport;
+    free(viewport);
+    return NULL;
+}
+
+void viewport_destroy(Viewport *viewport) {
+    if (!viewport) return;
+    renderer_destroy(viewport->renderer);
+    free(viewport->depth);
+    free(viewport);
+}
+
+Simd viewport_simd(const Viewport *viewport) { return renderer_simd(viewport->renderer); }
+
+void viewport_forget(Viewport *viewport) { renderer_forget(viewport->renderer); }
+
+const Snapshot *viewport_pose(Viewport *viewport, PreparedScene *prepared, const FrameRequest *request,
+                              Error *error) {
+    scene_pose(prepared->scene, request->clip, request->seconds, viewport->pool);
+    return prepared_scene_snapshot(prepared, viewport->pool, error);
+}
+
+static bool provide_rays(const Viewport *viewport, const Snapshot *snapshot, const FrameDef *frame,
+                         Error *error) {
+    return !frame_casts_rays(frame) || snapshot_build_rays(snapshot, viewport->pool, frame->progress, error);
+}
+
+bool viewport_draw(Viewport *viewport, const Snapshot *snapshot, const FrameRequest *request,
+                   const Picture *picture, FrameStats *stats, Error *error) {
+    assert(picture->width == request->width && picture->height == request->height);
+    Picture target = *picture;
+    if (request->grid && !target.depth) {
+        if (!ARRAY_RESERVE(viewport->depth, viewport->depth_capacity, (size_t)target.width * target.height))
+            return error_out_of_memory(error);
+        target.depth = viewport->depth;
+    }
+    double start = clock_seconds();
+    if (!provide_rays(viewport, snapshot, &request->frame, error)) return false;
+    double ray_seconds = clock_seconds() - start;
+    if (!renderer_draw(viewport->renderer, snapshot, &request->frame, &target, stats, error)) return false;
+    if (stats) stats->seconds[FRAME_STEP_GEOMETRY] += ray_seconds;
+
+    GuidesDef guides = {
+        .grid = request->grid, .axes = request->axis, .up = snapshot->up, .bounds = snapshot->bounds};
+    guides_draw(&guides, &request->frame, &target);
+    return true;
+}
+
+Picked viewport_pick(Viewport *viewport, const Snapshot *snapshot, const FrameRequest *request, int x, int y,
+                     Pick *pick, Error *error) {
+    FrameDef frame = request->frame;
+    frame.auto_detail = frame.ambient_occlusion = frame.shadows = false;
+    if (!provide_rays(viewport, snapshot, &frame, error)) return PICK_FAILED;
+    bool found =
+        renderer_pick(viewport->renderer, snapshot, &frame, request->width, request->height, x, y, pick);
+    if (!progress_cancelled(frame.progress)) return found ? PICKED_SURFACE : PICKED_NOTHING;
+    error_set(error, "cancelled");
+    return PICK_FAILED;
+}
+
+bool viewport_complete(Viewport *viewport, PreparedScene *prepared, const FrameRequest *request,
+                       Error *error) {
+    const FrameDef *frame = &request->frame;
+    const Snapshot *snapshot = viewport_pose(viewport, prepared, request, error);
+    bool ok =
+        snapshot &&
+        (!frame->auto_detail || snapshot_build_detail(snapshot, viewport->pool, frame->progress, error)) &&
+        provide_rays(viewport, snapshot, frame, error);
+    snapshot_release(snapshot);
+    return ok;
+}
+
+bool viewport_render(Viewport *viewport, PreparedScene *prepared, const FrameRequest *request,
+                     const Picture *picture, FrameStats *stats, Error *error) {
+    double start = clock_seconds();
+    if (!viewport_complete(viewport, prepared, request, error)) return false;
+    // Another snapshot than the one just completed, if that gained detail levels.
+    const Snapshot *snapshot = viewport_pose(viewport, prepared, request, error);
+    double preparing_seconds = clock_seconds() - start;
+    bool ok = snapshot && viewport_draw(viewport, snapshot, request, picture, stats, error);
+    if (ok && stats) stats->seconds[FRAME_STEP_GEOMETRY] += preparing_seconds;
+    snapshot_release(snapshot);
+    return ok;
+}
