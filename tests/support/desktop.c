@@ -171,10 +171,17 @@ static void add_words(const char **words, const char *const *more) {
     for (; more && *more && count < MAX_WORDS - 1; more++) words[count++] = *more;
 }
 
+static const char *program_path(void) {
+    static char path[4096];
+    const char *folder = getenv("SWOOP_UNDER_TEST");
+    snprintf(path, sizeof path, "%s/swoop", folder ? folder : SWOOP_BINARY_DIR);
+    return path;
+}
+
 void swoop_start(const char *const *arguments) {
     char resolution[48];
     snprintf(resolution, sizeof resolution, "--resolution=%d,%d", DESKTOP_WIDTH, DESKTOP_HEIGHT);
-    const char *words[MAX_WORDS] = {SWOOP_PROGRAM, resolution, "--threads=2"};
+    const char *words[MAX_WORDS] = {program_path(), resolution, "--threads=2"};
     add_words(words, arguments);
     desktop.swoop = spawn(words, "swoop");
     if (desktop.printed) fclose(desktop.printed);
@@ -274,6 +281,6 @@ Camera swoop_camera(void) {
 const char *swoop_draw_printed_view(const char *model) {
     char command[9000];
     snprintf(command, sizeof command, "\"$0\" %s %s --output=printed.png", model, swoop_flags());
-    assert_non_null(desktop_run(WORDS("sh", "-c", command, SWOOP_PROGRAM)));
+    assert_non_null(desktop_run(WORDS("sh", "-c", command, program_path())));
     return "printed.png";
 }
