@@ -16,6 +16,7 @@ mock() {
 # shellcheck disable=SC2016 # for the mocks to expand
 {
     mock sudo 'exec "$@"'
+    mock flock 'shift; exec "$@"'
     mock cmake 'echo cmake >>calls'
     mock apt-get 'case "$*" in *update*) touch updated ;; *) echo install >>calls ;; esac'
     mock dpkg-query 'cat installed'

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# check-tree.sh PREFIX: uses everything that is installed there, as people and their desktops would.
+# check-tree.sh PREFIX [zsh] [fish]: uses everything that is installed there, as people and their desktops would.
+# The completions for those two shells are checked only when they are named.
 set -euo pipefail
 trap 'echo "check-tree.sh: line $LINENO failed: $BASH_COMMAND" >&2' ERR
 
@@ -78,25 +79,26 @@ bash_offers() {
         "$prefix/share/bash-completion/completions/swoop" swoop "$@"
 }
 
-check_completions() {
+check_bash() {
     [[ $(bash_offers --sha) == '--shading --shadows' ]]
     [[ $(bash_offers --engine ra) == 'raster ray' && $(bash_offers --engine =) == 'raster span ray' ]]
     [[ $(bash_offers --engine = s) == span && $(bash_offers --output '') == '' ]]
-
-    # shellcheck disable=SC2016 # for the other shells to expand
-    if command -v zsh >/dev/null; then
-        zsh -fc '_arguments() { print -l -- $@ }; source $0' "$prefix"/share/zsh/*/_swoop >specs
-        grep -q '^--engine=\[.*\]:NAME:(raster span ray)$' specs
-    fi
-    # shellcheck disable=SC2016
-    if command -v fish >/dev/null; then
-        HOME=$work fish --no-config -c 'source $argv[1]; complete -C "swoop --engine s"' \
-            "$prefix/share/fish/vendor_completions.d/swoop.fish" >offers
-        [[ $(cut -f 1 offers) == span ]]
-    fi
 }
 
-for check in program library thumbnailer desktop man_page completions; do
+check_zsh() {
+    # shellcheck disable=SC2016 # for zsh to expand
+    zsh -fc '_arguments() { print -l -- $@ }; source $0' "$prefix"/share/zsh/*/_swoop >specs
+    grep -q '^--engine=\[.*\]:NAME:(raster span ray)$' specs
+}
+
+check_fish() {
+    # shellcheck disable=SC2016 # for fish to expand
+    HOME=$work fish --no-config -c 'source $argv[1]; complete -C "swoop --engine s"' \
+        "$prefix/share/fish/vendor_completions.d/swoop.fish" >offers
+    [[ $(cut -f 1 offers) == span ]]
+}
+
+for check in program library thumbnailer desktop man_page bash "${@:2}"; do
     "check_$check"
     echo "ok: $check"
 done

@@ -8,14 +8,14 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 git clone --quiet --depth 1 -c advice.detachedHead=false "file://$(git -C "$here" rev-parse --show-toplevel)" clone
-BUILD_DIR=$work/clone/build CMAKE_ARGS="${CMAKE_ARGS:-} -DSWOOP_TESTS=OFF" clone/dev build
+CCACHE_BASEDIR=$work/clone BUILD_DIR=$work/clone/build CMAKE_ARGS="${CMAKE_ARGS:-} -DSWOOP_TESTS=OFF" clone/dev build
 cmake --install clone/build --prefix "$work/installed" >/dev/null
 cpack --config clone/build/CPackConfig.cmake -B "$work"
 rm -rf clone _CPack_Packages
 
-"$here/check-tree.sh" "$work/installed"
+"$here/check-tree.sh" "$work/installed" zsh fish
 dpkg-deb --extract swoop_*.deb unpacked
-"$here/check-tree.sh" "$work/unpacked/usr"
+"$here/check-tree.sh" "$work/unpacked/usr" zsh fish
 
 # The package must bring every library that the program links, and apt must be able to install it.
 depends=$(dpkg-deb --field swoop_*.deb Depends)
