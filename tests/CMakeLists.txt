@@ -51,7 +51,7 @@ foreach(source ${test_sources})
   if(folder STREQUAL frontends)
     target_link_libraries(${program} PRIVATE PkgConfig::SDL2) # to play the user's part
   endif()
-  if(folder MATCHES "^(api|release|cli|window)$")
+  if(folder MATCHES "^(api|viewport|release|cli|window)$")
     add_dependencies(${program} swoop)
   endif()
   swoop_add_test(${name} ${program})

@@ -104,7 +104,6 @@ bool swoop_get_bounds(swoop_context *context, double bounds[6]) {
     if (!context_require_model(context)) return false;
     const Settings *settings = &context->settings;
     Scene *scene = context->prepared->scene;
-    if (!viewport_check_clip(settings, scene, "the model", &context->error)) return false;
     scene_pose(scene, (size_t)settings->animation_index, settings->animation_time, context->pool);
     Bounds box = scene_bounds(scene);
     if (bounds_is_empty(box)) return error_set(&context->error, "the model has no finite vertex");

@@ -59,7 +59,7 @@ bool swoop_open_mesh(swoop_context *context, const swoop_mesh *mesh);
  * lasts as long as the model. */
 const char *swoop_warning(const swoop_context *context, size_t index);
 
-/* A box around the model: the least x, y and z, then the greatest. */
+/* A box around the model as it is at "animation-time": the least x, y and z, then the greatest. */
 bool swoop_get_bounds(swoop_context *context, double bounds[6]);
 
 /* In the model's coordinates, with the vertical view angle in degrees. NULL or 0 leaves that part to the

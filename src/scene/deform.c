@@ -14,6 +14,8 @@ static void add_scaled(float *restrict sum, const float *restrict term, float we
     for (size_t i = 0; i < count; i++) sum[i] += weight * term[i];
 }
 
+// v = rest + sum of weight(i) * target(i). Normals are not brought back to length 1: refitting the clusters
+// does.
 static void morph(const Deformation *deformation, const double *weights, Mesh *mesh, size_t begin,
                   size_t end) {
     size_t first = 3 * begin, count = 3 * (end - begin);
@@ -30,6 +32,7 @@ static void morph(const Deformation *deformation, const double *weights, Mesh *m
     }
 }
 
+// Files' weights seldom add up to exactly 1, and any shortfall would pull the vertex towards the origin.
 static JointMatrix blend_joints(const Influence *influences, size_t count, const DeformPose *pose) {
     float total = 0;
     for (size_t i = 0; i < count; i++) total += influences[i].weight;

@@ -97,7 +97,9 @@ Placement motion_apply(const Motion *motion, Placement placement, double seconds
     return placement;
 }
 
-// The track is an arc, so the result does not depend on how the time is cut into frames.
+// The track is an arc, so the result does not depend on how the time is cut into frames. An arc of length d
+// that turns by 2h has the radius d / 2h, and so a chord of d sin(h) / h, which points halfway through the
+// turn.
 Placement placement_driven(Placement placement, double distance, double turn) {
     double half_turn = radians(turn) / 2, direction = radians(placement.angles.z) + half_turn;
     double chord = half_turn == 0 ? distance : distance * sin(half_turn) / half_turn;

@@ -1,10 +1,13 @@
+// Building a rig. Every node, skin and mesh is posed once at rest; then what no clip can move is dropped, so
+// that a frame pays only for the rest. rig_pose.c has the mathematics.
 #include "base/memory.h"
 #include "scene/rig_private.h"
 
 #include <assert.h>
 #include <string.h>
 
-// Few enough that a run stays in the cache from morphing to skinning.
+// Morphing writes a run's positions and normals, and skinning reads them straight back. At 24 bytes a vertex
+// that is 96 KiB, which stays in a core's second-level cache, and is still work enough to repay a task.
 enum { VERTICES_PER_RUN = 4096 };
 
 Rig *rig_create(void) { return calloc(1, sizeof(Rig)); }
@@ -41,6 +44,7 @@ bool rig_add_node(Rig *rig, uint32_t parent, const Affine *local, const Trs *par
 
 bool rig_add_skin(Rig *rig, const RigJoint *joints, size_t count, Error *error) {
     assert(count > 0);
+    for (size_t i = 0; i < count; i++) assert(joints[i].node < rig->node_count);
     if (!ARRAY_RESERVE(rig->skins, rig->skin_capacity, rig->skin_count + 1))
         return error_out_of_memory(error);
     RigSkin *skin = &rig->skins[rig->skin_count++];
@@ -62,6 +66,7 @@ double *rig_add_weights(Rig *rig, size_t count, size_t *first_weight, Error *err
 }
 
 bool rig_attach(Rig *rig, Scene *scene, uint32_t node, const Instance *instance, Error *error) {
+    assert(node < rig->node_count);
     if (!scene_add_instance(scene, instance, error)) return false;
     if (!ARRAY_RESERVE(rig->attachments, rig->attachment_capacity, rig->attachment_count + 1))
         return error_out_of_memory(error);
@@ -72,6 +77,8 @@ bool rig_attach(Rig *rig, Scene *scene, uint32_t node, const Instance *instance,
 
 bool rig_attach_deformed(Rig *rig, Scene *scene, uint32_t node, uint32_t part, RigDeformer *deformer,
                          Error *error) {
+    assert(node < rig->node_count && deformer->mesh < scene->mesh_count);
+    assert(deformer->first_weight + deformer->deformation.target_count <= rig->weight_count);
     if (!ARRAY_RESERVE(rig->bodies, rig->body_capacity, rig->body_count + 1)) {
         deformation_release(&deformer->deformation);
         return error_out_of_memory(error);
@@ -101,6 +108,8 @@ bool rig_add_clip(Rig *rig, const char *name, Error *error) {
 
 bool rig_add_channel(Rig *rig, RigChannel *channel, Error *error) {
     assert(rig->clip_count > 0 && channel->keys.count > 0);
+    assert(channel->property == RIG_WEIGHTS ? channel->target + channel->keys.width <= rig->weight_count
+                                            : channel->target < rig->node_count);
     if (!ARRAY_RESERVE(rig->channels, rig->channel_capacity, rig->channel_count + 1)) {
         keyframes_release(&channel->keys);
         return error_out_of_memory(error);
@@ -114,6 +123,7 @@ bool rig_add_channel(Rig *rig, RigChannel *channel, Error *error) {
     return true;
 }
 
+// Runs are the tasks of a pose, so that one large body and a crowd of small ones both keep every core busy.
 static bool cut_into_runs(Rig *rig) {
     rig->run_count = 0;
     for (size_t body = 0; body < rig->body_count; body++) {
@@ -127,6 +137,8 @@ static bool cut_into_runs(Rig *rig) {
     return true;
 }
 
+// A node moves if a channel of any clip drives it or its parent moves, and a skin if any of its joints does.
+// Parents come before their children, so one pass in order carries that down the whole tree.
 static void mark_what_moves(Rig *rig, bool *weight_moves) {
     for (size_t i = 0; i < rig->channel_count; i++) {
         const RigChannel *channel = &rig->channels[i];
@@ -148,6 +160,8 @@ static bool body_moves(const Rig *rig, const RigBody *body, const bool *weight_m
            memchr(weight_moves + deformer->first_weight, true, deformer->deformation.target_count);
 }
 
+// A body that no clip moves keeps its pose at rest and becomes a static mesh, which can have detail levels
+// and normal cones, and is never refitted.
 static bool keep_only_what_moves(Rig *rig, Scene *scene) {
     bool *weight_moves = memory_zeroed(rig->weight_count, sizeof(bool));
     if (!weight_moves) return false;
@@ -172,6 +186,7 @@ static bool keep_only_what_moves(Rig *rig, Scene *scene) {
 
 static void animator_pose(void *state, PoseTarget target, size_t clip, double seconds) {
     Rig *rig = state;
+    assert(clip < rig->clip_count);
     rig_pose(rig, &rig->clips[clip], seconds, target);
 }
 

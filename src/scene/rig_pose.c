@@ -1,4 +1,18 @@
 // A pose flows one way: channels, then nodes, then the instances and skins that hang on them, then vertices.
+//
+// A node's world transform is W = W(parent) T R S, from its translation, rotation and scale. Skinning is
+// linear blending, as glTF defines it. A joint j has the inverse bind matrix B(j), which takes a vertex v
+// from the mesh at rest into the joint's own coordinates, and W(j) carries it on from there:
+//
+//     v' = (sum over j of w(j) W(j) B(j)) v,   where the weights w(j) add up to 1
+//
+// W(j) may hold a survey's coordinates, which floats would round to decimetres. But since the weights add up
+// to 1, a translation by any origin o can be taken out of the sum:
+//
+//     v' = o + (sum over j of w(j) (W(j) B(j) - o)) v
+//
+// With o at the skin's first joint, the matrices in the sum are as small as the model and fit floats, while o
+// stays in doubles, as the instance's transform.
 #include "scene/rig_private.h"
 
 #include <string.h>
@@ -23,6 +37,7 @@ static void apply_channel(Rig *rig, const RigChannel *channel, double seconds) {
     if (channel->property == RIG_SCALE) node->posed.scale = (Vec3){v[0], v[1], v[2]};
 }
 
+// fmod() keeps the sign of its argument, so a time before 0 is brought forward by one more repeat.
 static void apply_clip(Rig *rig, const RigClip *clip, double seconds) {
     double moment = clip->seconds > 0 ? fmod(seconds, clip->seconds) : 0;
     if (moment < 0) moment += clip->seconds;
@@ -50,6 +65,8 @@ static void pose_skin(const Rig *rig, RigSkin *skin) {
     }
 }
 
+// A skinned vertex's place comes from its joints alone. The body's own node matters only to the vertices that
+// no joint has weight on.
 static void place_body(const Rig *rig, RigBody *body, Instance *instance) {
     instance->transform = rig->nodes[body->node].world;
     body->pose.weights = rig->weights + body->deformer.first_weight;

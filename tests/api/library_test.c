@@ -47,6 +47,21 @@ static void arrays_are_drawn_into_the_callers_rows(void **state) {
     swoop_destroy(swoop);
 }
 
+static void the_bounds_follow_the_animation(void **state) {
+    (void)state;
+    static const char scene[] = "{\"swoop-scene\": 1, \"groups\": {\"box\": [{\"primitive\": \"cube\"}]},"
+                                " \"objects\": [{\"group\": \"box\", \"drift\": [3, 0, 0]}]}";
+    swoop_context *swoop = swoop_create(1);
+    double start[6] = {0}, later[6] = {0};
+    assert_true(swoop_open_memory(swoop, scene, strlen(scene), "drift.json") &&
+                swoop_get_bounds(swoop, start));
+    assert_true(swoop_set(swoop, "animation-time", "2") && swoop_get_bounds(swoop, later));
+    for (int i = 0; i < 6; i++) assert_near(later[i], start[i] + (i % 3 == 0 ? 6 : 0), 1e-12);
+    assert_true(swoop_set(swoop, "animation-time", NULL) && swoop_get_bounds(swoop, later));
+    assert_near(later[0], start[0], 0);
+    swoop_destroy(swoop);
+}
+
 static void a_file_gives_the_programs_picture(void **state) {
     scratch_cuboid("box.obj");
     must_run("swoop box.obj --up z --edges --resolution %d,%d --output box.png", SIDE, SIDE);
@@ -146,6 +161,7 @@ static void contexts_on_different_threads_are_independent(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(arrays_are_drawn_into_the_callers_rows),
+                                       cmocka_unit_test(the_bounds_follow_the_animation),
                                        cmocka_unit_test(a_file_gives_the_programs_picture),
                                        cmocka_unit_test(memory_opens_with_its_warnings),
                                        cmocka_unit_test(failures_are_messages_and_change_nothing),

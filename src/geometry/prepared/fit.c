@@ -2,6 +2,8 @@
 
 #include "geometry/prepared/shared.h"
 
+// A clip and a turntable are sampled, and the framing's margin takes up what lies between the samples: half a
+// step of 15 degrees changes a reach by 1 - cos 7.5, which is under 1%.
 enum { MOMENTS = 8, TURNS = 24 };
 
 static double box_reach(Vec3 centre, Vec3 extent, Vec3 direction) {

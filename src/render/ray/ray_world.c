@@ -6,6 +6,7 @@
 #include <string.h>
 
 // The world's origin moves in steps of this many units, so that most moves of the camera change no instance.
+// A unit is about the focal distance, so floats still resolve 64 / 2^23 of it: a small fraction of a pixel.
 static const double origin_step = 64;
 
 void ray_world_release(RayWorld *rays) {
