@@ -24,10 +24,11 @@ if(NOT SWOOP_RENDERER_ONLY)
   target_link_libraries(test_support PUBLIC swoop_api swoop_cli swoop_frontends)
 endif()
 
-# Only against hangs. Under an emulator the longest test takes eight minutes.
+# Only against hangs. An emulator is about sixty times slower.
 set(test_seconds 900)
 if(CMAKE_CROSSCOMPILING)
   set(test_seconds 2400)
+  target_compile_definitions(test_support PUBLIC SWOOP_EMULATED)
 endif()
 
 # The test FOLDER/NAME is labelled FOLDER. It shows as skipped when its command ends with status 77.
@@ -55,6 +56,13 @@ foreach(source ${test_sources})
     add_dependencies(${program} swoop)
   endif()
   swoop_add_test(${name} ${program})
+endforeach()
+
+# The longest tests start first, or one would be left running alone at the end.
+foreach(name render/sameness render/coverage window/soak window/flying window/inspecting)
+  if(TEST ${name})
+    set_tests_properties(${name} PROPERTIES COST 100)
+  endif()
 endforeach()
 
 if(NOT SWOOP_RENDERER_ONLY)

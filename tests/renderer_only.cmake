@@ -4,7 +4,7 @@ function(drop_sources_above_the_renderer list)
   set(kept)
   foreach(source ${${list}})
     file(STRINGS ${source} uses
-         REGEX "#include .(formats/|settings/|api/|viewer/|cli/|support/(files|program|driver|desktop|boxes)\\.h|SDL)")
+         REGEX "#include .((images|formats|settings|viewport|api|viewer|frontends|cli)/|support/(files|program|driver|desktop|boxes)\\.h|SDL)")
     if(NOT uses)
       list(APPEND kept ${source})
     endif()

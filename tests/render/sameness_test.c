@@ -136,9 +136,11 @@ static void a_cancelled_frame_fails_and_the_next_is_whole(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_equals_plain_c),
+#ifndef SWOOP_EMULATED // An emulator is there for its instruction set, and would spend minutes on the rest.
         cmocka_unit_test(every_thread_count_gives_the_same_picture),
         cmocka_unit_test(culling_saves_work_and_changes_nothing),
         cmocka_unit_test(a_cancelled_frame_fails_and_the_next_is_whole),
+#endif
     };
     return run_with_every_engine(tests);
 }
