@@ -1,5 +1,4 @@
-// One frame: list the draws, draw the tiles in parallel, then any effect that
-// needs the whole picture.
+// One frame: list the draws, draw the tiles in parallel, then any effect that needs the whole picture.
 #include "render/renderer.h"
 
 #include "base/clock.h"
@@ -19,6 +18,7 @@ struct Renderer {
     const Kernels *kernels;
     DrawList draws;
     RayWorld rays;
+    Ramp ramps[RAMP_COUNT];
     float *depth; // for effects that need it when the caller does not
     size_t depth_capacity;
     Worker *workers[]; // one for each thread of the pool
@@ -47,6 +47,7 @@ Renderer *renderer_create(Pool *pool, Simd simd, Error *error) {
         renderer->pool = pool;
         renderer->simd = simd == SIMD_AUTO ? cpu_widest_simd() : simd;
         renderer->kernels = kernels_for(renderer->simd);
+        for (RampKind kind = 0; kind < RAMP_COUNT; kind++) ramp_init(&renderer->ramps[kind], kind, 0, 1);
     }
     for (int i = 0; complete && i < pool_size(pool); i++) {
         renderer->workers[i] = memory_aligned(1, sizeof(Worker));
@@ -114,6 +115,7 @@ static bool prepare(Job *job, const Snapshot *snapshot, const FrameDef *def, Pic
     DrawList *draws = &job->renderer->draws;
     job->lap_start = clock_seconds();
     job->frame = frame_create(snapshot, def, draws, picture);
+    job->frame.ramps = job->renderer->ramps;
     lap(job, FRAME_STEP_SERIAL);
     if (job->renderer->rays.catalogue != snapshot->catalogue) renderer_forget(job->renderer);
     if (!draw_list_prepare(draws, snapshot, def, &job->frame.view, pool)) return error_out_of_memory(error);

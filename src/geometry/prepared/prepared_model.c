@@ -44,6 +44,10 @@ static bool prepare(PreparedModel *model, const PrepareDef *def, Error *error) {
     model->mesh_count = scene->mesh_count;
     model->texture_count = scene->texture_count;
     for (size_t i = 0; i < scene->texture_count; i++) model->textures[i] = scene->textures[i];
+    for (size_t i = 0; i < scene->mesh_count; i++) {
+        model->meshes[i].fields = scene->meshes[i].fields;
+        model->meshes[i].field_count = scene->meshes[i].field_count;
+    }
     model->bounds = scene_bounds(scene);
 
     uint64_t primitives = 0;
@@ -67,8 +71,12 @@ PreparedModel *prepared_model_create(Scene *scene, const PrepareDef *def, Error 
     return NULL;
 }
 
-void textures_disown(Texture *textures, size_t count) {
-    for (size_t i = 0; i < count; i++) textures[i] = (Texture){0};
+void scene_disown(Scene *scene, SceneCounts first, SceneCounts count) {
+    for (size_t i = 0; i < count.textures; i++) scene->textures[first.textures + i] = (Texture){0};
+    for (size_t i = first.meshes; i < first.meshes + count.meshes; i++) {
+        scene->meshes[i].fields = NULL;
+        scene->meshes[i].field_count = 0;
+    }
 }
 
 static void release_mesh(PreparedMesh *mesh, const Embree *embree) {
@@ -80,6 +88,8 @@ static void release_mesh(PreparedMesh *mesh, const Embree *embree) {
         if (buffer != &mesh->first) free(buffer);
     }
     free(mesh->ray_def.rest_positions);
+    for (size_t i = 0; i < mesh->field_count; i++) field_release(&mesh->fields[i]);
+    free(mesh->fields);
 }
 
 void prepared_model_release(PreparedModel *model) {
@@ -87,7 +97,9 @@ void prepared_model_release(PreparedModel *model) {
     for (size_t i = 0; i < model->mesh_count; i++)
         release_mesh(&model->meshes[i], model->builder ? &model->builder->embree : NULL);
     for (size_t i = 0; i < model->texture_count; i++) texture_release(&model->textures[i]);
-    if (model->scene) textures_disown(model->scene->textures, model->texture_count);
+    if (model->scene)
+        scene_disown(model->scene, (SceneCounts){0},
+                     (SceneCounts){.meshes = model->mesh_count, .textures = model->texture_count});
     scene_destroy(model->scene);
     builder_release(model->builder);
     free(model->meshes);

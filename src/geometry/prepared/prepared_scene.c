@@ -64,7 +64,7 @@ void prepared_scene_destroy(PreparedScene *prepared) {
     if (!prepared) return;
     forget_snapshot(prepared);
     catalogue_release(prepared->catalogue);
-    textures_disown(prepared->scene->textures, prepared->scene->texture_count);
+    scene_disown(prepared->scene, (SceneCounts){0}, scene_counts(prepared->scene));
     scene_destroy(prepared->scene);
     for (size_t i = 0; i < prepared->model_count; i++) prepared_model_release(prepared->models[i].model);
     builder_release(prepared->builder);
@@ -95,8 +95,7 @@ bool prepared_scene_remove(PreparedScene *prepared, ModelId id) {
     PlacedModel *placed = find_model(prepared, id);
     if (!placed) return false;
     PlacedModel gone = *placed;
-    if (gone.count.textures)
-        textures_disown(prepared->scene->textures + gone.first.textures, gone.count.textures);
+    scene_disown(prepared->scene, gone.first, gone.count);
     scene_remove(prepared->scene, gone.first, gone.count);
     for (prepared->model_count--; placed < prepared->models + prepared->model_count; placed++) {
         *placed = placed[1];

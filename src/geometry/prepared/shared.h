@@ -29,6 +29,8 @@ typedef struct {
     MeshBuffer first;
     MeshBuffer *posed; // holds the latest pose that a snapshot was taken of; NULL before that, if it deforms
     RayMeshDef ray_def;
+    Field *fields; // owned; the Scene's mesh only points to them
+    size_t field_count;
     size_t primitive_count;
     bool deforms;
     atomic_bool has_detail; // or has been found to gain nothing from it
@@ -65,8 +67,8 @@ Catalogue *catalogue_create(const PreparedScene *prepared);
 Catalogue *catalogue_retain(Catalogue *catalogue);
 void catalogue_release(Catalogue *catalogue);
 
-// Keeps the scene from freeing the texels of these textures.
-void textures_disown(Texture *textures, size_t count);
+// Keeps the scene from freeing the texels and the fields of these elements, which snapshots may still read.
+void scene_disown(Scene *scene, SceneCounts first, SceneCounts count);
 
 // Brings `mesh->posed` to the source's pose, in a buffer that no snapshot holds. Fails when out of memory.
 bool prepared_mesh_follow(PreparedMesh *mesh, const Mesh *source, Pool *pool);

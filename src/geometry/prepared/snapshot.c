@@ -57,6 +57,8 @@ static void list_meshes(SnapshotMesh *meshes, const Scene *scene, const Catalogu
         meshes[i] = (SnapshotMesh){.clusters = &buffer->clusters,
                                    .detail = buffer->clusters.detail,
                                    .material = &catalogue->materials[scene->meshes[i].material],
+                                   .fields = catalogue->meshes[i]->fields,
+                                   .colouring = scene->meshes[i].colouring,
                                    .bounds = scene->meshes[i].bounds,
                                    .buffer = buffer};
     }

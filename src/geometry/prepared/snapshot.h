@@ -15,6 +15,8 @@ typedef struct {
     const ClusterMesh *clusters;
     const ClusterDetail *detail; // NULL if it had no levels when the snapshot was taken
     const Material *material;
+    const Field *fields;
+    Colouring colouring;
     Bounds bounds;      // as posed, in its own coordinates
     MeshBuffer *buffer; // that holds the clusters, and their tree for rays
 } SnapshotMesh;

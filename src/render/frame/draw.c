@@ -104,7 +104,22 @@ static Colour without_negatives(Colour c) {
     return (Colour){c.r > 0 ? c.r : 0, c.g > 0 ? c.g : 0, c.b > 0 ? c.b : 0, c.a};
 }
 
-static void choose_surface(Draw *draw, const Snapshot *snapshot, const FrameDef *def) {
+static void choose_colours(Draw *draw, const SnapshotMesh *source) {
+    const Colouring *colouring = &source->colouring;
+    const Field *field = colouring->kind == COLOUR_BY_FIELD ? &source->fields[colouring->field] : NULL;
+    // A vertex that is drawn as a point belongs to no one cell.
+    bool lacks_values = field && field->domain == FIELD_ON_CELLS && draw->drawn_as == PRIMITIVE_POINTS &&
+                        draw->mesh->kind != PRIMITIVE_POINTS;
+    if (colouring->kind == COLOUR_BY_NOTHING || lacks_values) {
+        draw->vertex_colours = draw->mesh->layout.place[COLUMN_COLOUR] != COLUMN_ABSENT;
+        return;
+    }
+    draw->colouring = colouring;
+    draw->field = field;
+}
+
+static void choose_surface(Draw *draw, const Snapshot *snapshot, const SnapshotMesh *source,
+                           const FrameDef *def) {
     const Material *material = draw->material;
     const int8_t *place = draw->mesh->layout.place;
     if (draw->drawn_as != draw->mesh->kind && def->look.wire_colour.a > 0) {
@@ -113,15 +128,16 @@ static void choose_surface(Draw *draw, const Snapshot *snapshot, const FrameDef 
         return;
     }
     draw->shading = choose_shading(draw, def->look.shading);
-    draw->vertex_colours = place[COLUMN_COLOUR] != COLUMN_ABSENT && def->colour.a == 0;
+    if (def->colour.a == 0) choose_colours(draw, source);
     for (int map = 0; map < (draw->shading == SHADING_PBR ? MAP_COUNT : MAP_BASE + 1); map++)
         if (material->maps[map].texture != NO_TEXTURE && draw->mesh->kind != PRIMITIVE_LINES &&
             place[material->maps[map].uv_set ? COLUMN_U1 : COLUMN_U0] != COLUMN_ABSENT)
             draw->maps |= (uint8_t)(1 << map);
 
     bool textured = draw_uses_map(draw, MAP_BASE);
-    Colour base =
-        material->unpainted && (draw->vertex_colours || textured) ? (Colour){1, 1, 1, 1} : material->base;
+    Colour base = material->unpainted && (draw->vertex_colours || draw->colouring || textured)
+                      ? (Colour){1, 1, 1, 1}
+                      : material->base;
     draw->base = without_negatives(def->colour.a > 0 ? def->colour : base);
     draw->base.a = material->alpha_mode == ALPHA_OPAQUE ? 1 : material->base.a;
     draw->translucent = material->alpha_mode != ALPHA_OPAQUE &&
@@ -182,7 +198,7 @@ bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const
     if (!find_in_picture(draw, source->bounds, &to_view, view)) return false;
 
     bool has_eye = set_transform(draw, &to_view);
-    choose_surface(draw, snapshot, def);
+    choose_surface(draw, snapshot, source, def);
     draw->hidden_side = choose_hidden_side(draw, source->bounds, def, view);
     draw->culls_cones = draw->hidden_side != 0 && has_eye && !def->no_culling;
     // The other styles show the primitives themselves, and rays cost the same at any detail.

@@ -36,8 +36,10 @@ typedef struct {
     Shading shading; // SHADING_AUTO stands for the studio lights: the other choices have been made
     Colour base;
     bool vertex_colours;
-    uint8_t maps;     // bit MapKind: that map is used
-    bool translucent; // what lies behind may show, through blending or a mask
+    const Colouring *colouring; // instead of those; NULL for none
+    const Field *field;         // that it shows; NULL for a coordinate
+    uint8_t maps;               // bit MapKind: that map is used
+    bool translucent;           // what lies behind may show, through blending or a mask
 
     PixelBox box;  // holds all that it can cover
     float nearest; // the least depth that it can have, counted from the near plane

@@ -17,6 +17,8 @@ typedef struct {
     Picture picture;
     const RayWorld *rays; // NULL unless the frame traces rays
 
+    const Ramp *ramps; // [RampKind]; only their colours count
+
     float per_focal_distance;
     float sun[3]; // for SHADING_SUN: the unit vector towards it, in view space
     bool has_section;

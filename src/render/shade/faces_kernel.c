@@ -1,5 +1,6 @@
 #include "render/shade/faces.h"
 
+#include "render/shade/colour_map.h"
 #include "render/tile/vertices.h"
 
 // In pixels. The triangles on both sides of an edge each paint this much.
@@ -231,6 +232,16 @@ static void prepare_colours(const Work *work) {
     }
 }
 
+static void prepare_ramp(const Work *work) {
+    for (int vector = 0; vector < work->vector_count; vector++) {
+        Ints words = ints_load(work->words + vector * LANES);
+        Floats at[3];
+        ramp_positions_at_corners(work->surfaces->draw, work->cluster, ints_byte(words, INDEX_BYTE), words, 3,
+                                  at);
+        store_plane(work->faces->colour[0], work, vector, at[0], at[1], at[2]);
+    }
+}
+
 static void prepare_edges(const Work *work) {
     const Tile *tile = work->surfaces->tile;
     bool curved = tile->frame->view.projection == PROJECTION_ANGULAR;
@@ -259,6 +270,9 @@ void KERNEL(faces_prepare)(Faces *faces, const Surfaces *surfaces, const Cluster
     lookahead_step(&surfaces->tile->lookahead);
     for (int set = 0; set < MESH_UV_SETS; set++)
         if (surfaces->needs & needs_uv_set(set)) prepare_uvs(&work, set);
-    if (surfaces->needs & NEEDS_COLOURS) prepare_colours(&work);
+    if (surfaces->needs & NEEDS_RAMP)
+        prepare_ramp(&work);
+    else if (surfaces->needs & NEEDS_COLOURS)
+        prepare_colours(&work);
     if (surfaces->needs & NEEDS_MARKS) prepare_edges(&work);
 }

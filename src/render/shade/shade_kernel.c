@@ -77,6 +77,7 @@ static void begin_draw(Surfaces *surfaces, uint32_t rank) {
                      (tile->peel.at_section || tile->frame->def->look.style == STYLE_EDGES);
     surfaces->needs = (draw->shading != SHADING_UNLIT ? NEEDS_NORMALS : 0) |
                       (draw->vertex_colours ? NEEDS_COLOURS : 0) |
+                      (draw->colouring ? NEEDS_COLOURS | NEEDS_RAMP : 0) |
                       (draw_uses_map(draw, MAP_NORMAL) ? NEEDS_TANGENTS : 0) | (has_marks ? NEEDS_MARKS : 0);
     for (MapKind kind = 0; kind < MAP_COUNT; kind++)
         if (draw_uses_map(draw, kind)) surfaces->needs |= needs_uv_set(draw->material->maps[kind].uv_set);

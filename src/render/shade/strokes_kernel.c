@@ -1,4 +1,5 @@
 // Lines and points, whose few values come straight from the cluster's columns.
+#include "render/shade/colour_map.h"
 #include "render/shade/surfaces.h"
 #include "render/tile/vertices.h"
 
@@ -31,6 +32,12 @@ static inline void add_line_pixels(Surfaces *surfaces, const Cluster *cluster, i
     Ints lines = ints_gather(cluster->words, indices), from = ints_byte(lines, 0), to = ints_byte(lines, 1);
     Floats t = nearest_along(surfaces->tile, place, gather_in_view(draw, cluster, from),
                              gather_in_view(draw, cluster, to));
+    if (surfaces->needs & NEEDS_RAMP) {
+        Floats ends[3];
+        ramp_positions_at_corners(draw, cluster, indices, lines, 2, ends);
+        surfaces->colours[at] = ramp_colours(surfaces->tile->frame, draw, floats_lerp(ends[0], ends[1], t));
+        return;
+    }
     Colours a = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, from));
     Colours b = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, to));
     surfaces->colours[at] = (Colours){floats_lerp(a.r, b.r, t), floats_lerp(a.g, b.g, t),
@@ -41,7 +48,10 @@ static inline void add_point_pixels(Surfaces *surfaces, const Cluster *cluster, 
                                     Ints vertex) {
     const Draw *draw = surfaces->draw;
     int at = surfaces_push(surfaces, place, lanes);
-    if (surfaces->needs & NEEDS_COLOURS)
+    if (surfaces->needs & NEEDS_RAMP)
+        surfaces->colours[at] =
+            ramp_colours(surfaces->tile->frame, draw, ramp_positions(draw, cluster, vertex));
+    else if (surfaces->needs & NEEDS_COLOURS)
         surfaces->colours[at] = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, vertex));
     for (int set = 0; set < MESH_UV_SETS; set++)
         if (surfaces->needs & needs_uv_set(set))

@@ -25,7 +25,8 @@ enum {
     NEEDS_NORMALS = 4,
     NEEDS_COLOURS = 8,
     NEEDS_TANGENTS = 16,
-    NEEDS_MARKS = 32
+    NEEDS_MARKS = 32,
+    NEEDS_RAMP = 64, // with NEEDS_COLOURS: they stand for values
 };
 
 INLINE Needs needs_uv_set(int set) { return set ? NEEDS_SECOND_UVS : NEEDS_UVS; }

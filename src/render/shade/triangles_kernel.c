@@ -1,6 +1,8 @@
 // Evaluates the faces' planes at each pixel's ray.
 #include "render/shade/faces.h"
 
+#include "render/shade/colour_map.h"
+
 // The primitive of each lane. In a uniform run only the first matters.
 typedef struct {
     const uint8_t *indices;
@@ -91,7 +93,13 @@ INLINE void interpolate(Surfaces *restrict surfaces, int first, int count, int p
             surfaces->points[set][first + i] =
                 texture_points_at(&planes, rays_at(tile, place + i * LANES, flat));
     }
-    for (int i = 0; needs & NEEDS_COLOURS && i < count; i++)
+    for (int i = 0; needs & NEEDS_RAMP && i < count; i++) {
+        Vectors ray = rays_at(tile, place + i * LANES, flat);
+        surfaces->colours[first + i] =
+            ramp_colours(tile->frame, surfaces->draw,
+                         evaluate(faces->colour[0], lanes, ray) / evaluate(faces->total, lanes, ray));
+    }
+    for (int i = 0; (needs & (NEEDS_COLOURS | NEEDS_RAMP)) == NEEDS_COLOURS && i < count; i++)
         surfaces->colours[first + i] =
             find_colours(faces, lanes, rays_at(tile, place + i * LANES, flat), surfaces->draw->translucent);
     for (int i = 0; needs & NEEDS_TANGENTS && i < count; i++)

@@ -1,0 +1,47 @@
+// From a mesh's values to colours. A value becomes a position on the ramp at each vertex, the position is
+// interpolated like any other attribute, and only then does a pixel look up its colour. Interpolating the
+// colours instead would skip the ramp's middle between a low vertex and a high one.
+#pragma once
+
+#include "render/tile/pixels.h"
+
+// In steps of the ramp. Doubles subtract the range's start, so a GPS time or a northing keeps its digits.
+INLINE float ramp_position(const Colouring *colouring, double value) {
+    double width = colouring->high - colouring->low;
+    double position = width != 0 ? (value - colouring->low) * (RAMP_STEPS / width) : 0;
+    // An infinite corner would make the whole triangle NaN. NaN itself gets the first colour.
+    return (float)clamp(isnan(position) ? 0 : position, -1e9, 1e9);
+}
+
+// `element` is a vertex of the cluster, or a primitive if the draw shows a field of cells.
+INLINE Floats ramp_positions(const Draw *draw, const Cluster *cluster, Ints element) {
+    const Colouring *colouring = draw->colouring;
+    if (!draw->field) {
+        double width = colouring->high - colouring->low;
+        return (floats_gather(cluster_column(cluster, colouring->component), element) -
+                (float)(colouring->low - colouring->origin)) *
+               (width != 0 ? (float)(RAMP_STEPS / width) : 0);
+    }
+    float positions[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        positions[lane] =
+            ramp_position(colouring, cluster_field_value(cluster, &draw->mesh->layout, draw->field,
+                                                         ints_lane(&element, lane), colouring->component));
+    return floats_load(positions);
+}
+
+// At the first `count` corners of a primitive in each lane, whose words are as a cluster holds them.
+INLINE void ramp_positions_at_corners(const Draw *draw, const Cluster *cluster, Ints index, Ints words,
+                                      int count, Floats positions[3]) {
+    bool on_cells = draw->field && draw->field->domain == FIELD_ON_CELLS;
+    // No label lies between two others, so a primitive takes its first corner's.
+    bool constant = on_cells || (draw->field && draw->field->categorical);
+    positions[0] = ramp_positions(draw, cluster, on_cells ? index : ints_byte(words, 0));
+    for (int i = 1; i < count; i++)
+        positions[i] = constant ? positions[0] : ramp_positions(draw, cluster, ints_byte(words, i));
+}
+
+INLINE Colours ramp_colours(const Frame *frame, const Draw *draw, Floats positions) {
+    Ints steps = ints_round(floats_floor(floats_clamp(positions, 0, RAMP_STEPS - 1)));
+    return colours_unpack(ints_gather(frame->ramps[draw->colouring->ramp].colours, steps));
+}

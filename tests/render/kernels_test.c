@@ -1,0 +1,284 @@
+// Each kernel by itself: from the same buffers, every instruction set must leave what plain C leaves. Whole
+// pictures would show that something differs, but not where, and would miss what a later step covers up.
+#define KERNEL_SIMD scalar
+#define KERNEL_HEADER "render/simd/scalar.h"
+
+#include "base/memory.h"
+#include "render/composite/first_hits.h"
+#include "render/composite/layers.h"
+#include "render/light/light.h"
+#include "render/light/light_map.h"
+#include "render/pipeline/output.h"
+#include "render/raster/raster.h"
+#include "render/ray/ray.h"
+#include "render/ray/ray_world.h"
+#include "render/shade/eye_dome.h"
+#include "render/shade/shade.h"
+#include "render/span/span.h"
+#include "render/tile/peel.h"
+#include "render/walk/walk.h"
+#include "support/crowd.h"
+
+// Makes `name` an array of the kernel's versions, indexed by Simd.
+#if defined(__x86_64__)
+#define VERSIONS(name)                                                                         \
+    __typeof__(name##_scalar) name##_sse2, name##_avx2, name##_avx512;                         \
+    static __typeof__(name##_scalar) *const name[SIMD_COUNT] = {[SIMD_SCALAR] = name##_scalar, \
+                                                                [SIMD_SSE2] = name##_sse2,     \
+                                                                [SIMD_AVX2] = name##_avx2,     \
+                                                                [SIMD_AVX512] = name##_avx512}
+#else
+#define VERSIONS(name)                                           \
+    __typeof__(name##_scalar) name##_neon;                       \
+    static __typeof__(name##_scalar) *const name[SIMD_COUNT] = { \
+        [SIMD_SCALAR] = name##_scalar, [SIMD_NEON] = name##_neon}
+#endif
+
+VERSIONS(peel_begin_first);
+VERSIONS(peel_begin_next);
+VERSIONS(walk_tile);
+VERSIONS(raster_triangles);
+VERSIONS(raster_lines);
+VERSIONS(raster_points);
+VERSIONS(span_tile);
+VERSIONS(ray_triangles);
+VERSIONS(ray_angular_strokes);
+VERSIONS(light_record_layer);
+VERSIONS(light_blur_rows);
+VERSIONS(light_apply);
+VERSIONS(shade_tile);
+VERSIONS(first_hits_add);
+VERSIONS(layers_add);
+VERSIONS(layers_finish);
+VERSIONS(output_tile);
+VERSIONS(eye_dome_rows);
+
+enum { WIDTH = TILE_WIDTH - 3, HEIGHT = TILE_HEIGHT - 2, PIXELS = WIDTH * HEIGHT };
+enum { MAP_PITCH = TILE_WIDTH + 2 * LIGHT_MARGIN, MAP_PIXELS = MAP_PITCH * (TILE_HEIGHT + 2 * LIGHT_MARGIN) };
+
+// All that a kernel may write, for a picture of one tile.
+typedef struct {
+    Worker worker;
+    struct {
+        Pixel pixels[PIXELS];
+        float depth[PIXELS], normals[3 * PIXELS];
+        uint32_t part_ids[PIXELS];
+    } picture;
+    struct {
+        float nearness[MAP_PIXELS], slopes[2][MAP_PIXELS], lifts[MAP_PIXELS];
+        uint32_t normals[MAP_PIXELS], losses[MAP_PIXELS];
+    } light;
+    uint64_t result;
+} Buffers;
+
+typedef struct {
+    Buffers *now, *before, *expected;
+    Frame frame;
+    LightMap map;
+    int view;
+} Bench;
+
+typedef void Step(Bench *bench, Worker *worker, Simd simd);
+
+// A vector that shows anything is worked on whole, so where a pixel shows nothing these hold whatever came
+// out.
+static void forget_empty_pixels(Buffers *buffers) {
+    Worker *worker = &buffers->worker;
+    for (int place = 0; place < TILE_PIXELS; place++)
+        if (worker->tile.ids[place] == ID_NOTHING)
+            worker->shader.ambient_share[place] = worker->shader.key_share[place] = 0;
+    for (int i = 0; i < MAP_PIXELS; i++)
+        if (buffers->light.nearness[i] == 0) buffers->light.lifts[i] = 0;
+}
+
+static void compare(const Bench *bench, const char *kernel, Simd simd) {
+#define PART(member) \
+    { #member, offsetof(Buffers, member), sizeof bench->now->member }
+    const struct {
+        const char *name;
+        size_t offset, size;
+    } parts[] = {PART(worker.tile.nearness),
+                 PART(worker.tile.ids),
+                 PART(worker.tile.slot_count),
+                 PART(worker.tile.peel.nearness),
+                 PART(worker.shader.colours),
+                 PART(worker.shader.ambient_share),
+                 PART(worker.shader.key_share),
+                 PART(worker.compositor.sums),
+                 PART(worker.hits),
+                 PART(picture),
+                 PART(light),
+                 PART(result)};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (memcmp((char *)bench->now + parts[i].offset, (char *)bench->expected + parts[i].offset,
+                   parts[i].size) != 0)
+            fail_msg("view %d: %s_%s gives another %s than plain C", bench->view, kernel, simd_names[simd],
+                     parts[i].name);
+}
+
+// Leaves the buffers as the plain kernel does, for the next step to start from.
+static void check(Bench *bench, const char *kernel, Step *step) {
+    *bench->before = *bench->now;
+    step(bench, &bench->now->worker, SIMD_SCALAR);
+    forget_empty_pixels(bench->now);
+    *bench->expected = *bench->now;
+    for (Simd simd = SIMD_SCALAR + 1; simd < SIMD_COUNT; simd++) {
+        if (!cpu_supports(simd)) continue;
+        *bench->now = *bench->before;
+        step(bench, &bench->now->worker, simd);
+        forget_empty_pixels(bench->now);
+        compare(bench, kernel, simd);
+    }
+    *bench->now = *bench->expected;
+}
+
+#define STEP(name, ...)                                               \
+    static void run_##name(Bench *bench, Worker *worker, Simd simd) { \
+        Tile *tile = &worker->tile;                                   \
+        (void)bench, (void)tile;                                      \
+        __VA_ARGS__;                                                  \
+    }
+#define CHECK(name) check(bench, #name, run_##name)
+
+static void note_cluster(Tile *tile, uint32_t rank, const Cluster *cluster, void *context) {
+    (void)tile;
+    uint64_t *hash = context;
+    *hash = (*hash * 31 + rank) * 31 + (uintptr_t)cluster;
+}
+
+typedef struct {
+    PrimitiveKind kind;
+    void (*draw)(Tile *tile, uint32_t rank, const Cluster *cluster);
+} Only;
+
+static void draw_only(Tile *tile, uint32_t rank, const Cluster *cluster, void *context) {
+    const Only *only = context;
+    if (draw_list_at(tile->frame->draws, rank)->drawn_as == only->kind) only->draw(tile, rank, cluster);
+}
+
+STEP(peel_begin_first, peel_begin_first[simd](tile))
+STEP(peel_begin_next, peel_begin_next[simd](tile))
+STEP(walk_tile, walk_tile[simd](tile, note_cluster, &bench->now->result))
+STEP(raster_triangles,
+     walk_tile_scalar(tile, draw_only, &(Only){PRIMITIVE_TRIANGLES, raster_triangles[simd]}))
+STEP(raster_lines, walk_tile_scalar(tile, draw_only, &(Only){PRIMITIVE_LINES, raster_lines[simd]}))
+STEP(raster_points, walk_tile_scalar(tile, draw_only, &(Only){PRIMITIVE_POINTS, raster_points[simd]}))
+STEP(span_tile, span_tile[simd](&worker->spans, tile))
+STEP(ray_triangles, ray_triangles[simd](tile))
+STEP(ray_angular_strokes, ray_angular_strokes[simd](tile))
+STEP(light_record_layer, bench->now->result = light_record_layer[simd](&bench->map, &worker->shader, tile))
+STEP(light_blur_rows, light_blur_rows[simd](&bench->map, &bench->frame.view, 2, 0, HEIGHT))
+STEP(light_apply, light_apply[simd](&worker->shader, tile))
+STEP(shade_tile, shade_tile[simd](&worker->shader, tile, 0))
+STEP(first_hits_add, first_hits_add[simd](&worker->hits, tile, worker->shader.colours))
+STEP(layers_add,
+     bench->now->result = layers_add[simd](&worker->compositor, tile, worker->shader.colours, true))
+STEP(layers_finish,
+     layers_finish[simd](&worker->compositor, 1, (Colour){0.2F, 0.4F, 0.9F, 0.8F}, worker->shader.colours))
+STEP(output_tile, output_tile[simd](worker))
+STEP(eye_dome_rows, eye_dome_rows[simd](&bench->frame, 0, HEIGHT))
+
+static void check_engine(Bench *bench) {
+    const Frame *frame = &bench->frame;
+    if (frame->engine == ENGINE_SPAN) {
+        CHECK(span_tile);
+    } else if (frame->engine == ENGINE_RAY) {
+        CHECK(ray_triangles);
+        if (frame->view.projection == PROJECTION_ANGULAR) CHECK(ray_angular_strokes);
+    } else {
+        CHECK(raster_triangles);
+        CHECK(walk_tile); // now that there is something to hide clusters
+        CHECK(raster_lines);
+        CHECK(raster_points);
+    }
+}
+
+static void check_light(Bench *bench) {
+    Buffers *now = bench->now;
+    CHECK(light_record_layer);
+    Random random = {1};
+    for (size_t i = 0; i < MAP_PIXELS; i++)
+        if (now->light.nearness[i] > 0) now->light.losses[i] = random_next(&random) & 0x7fff7fff;
+    CHECK(light_blur_rows);
+    bench->frame.light_map = &bench->map;
+}
+
+static void check_tile(Bench *bench) {
+    Worker *worker = &bench->now->worker;
+    tile_init(&worker->tile);
+    tile_place(&worker->tile, &bench->frame, 0, 0);
+    tile_aim(&worker->tile, bench->view % 2 ? 0.25F : 0, 0);
+    CHECK(peel_begin_first);
+    check_engine(bench);
+    assert_true(worker->tile.slot_count > 1 || bench->frame.engine == ENGINE_RAY);
+    if (bench->view % 4 == 0) {
+        check_light(bench);
+        CHECK(light_apply);
+    }
+    CHECK(shade_tile);
+    CHECK(first_hits_add);
+    CHECK(layers_add);
+    if (bench->now->result) {
+        CHECK(peel_begin_next);
+        check_engine(bench);
+    }
+    CHECK(layers_finish);
+    worker->shows_anything = true;
+    CHECK(output_tile);
+    CHECK(eye_dome_rows);
+}
+
+static void check_view(Bench *bench, Set *set) {
+    Buffers *now = bench->now;
+    memset(now, 0, sizeof *now);
+    bench->map = (LightMap){now->light.nearness,       {now->light.slopes[0], now->light.slopes[1]},
+                            now->light.normals,        now->light.losses,
+                            .lifts = now->light.lifts, .pitch = MAP_PITCH};
+    Picture picture = {WIDTH,
+                       HEIGHT,
+                       now->picture.pixels,
+                       .depth = now->picture.depth,
+                       .part_ids = now->picture.part_ids,
+                       .normals = now->picture.normals};
+    const Snapshot *snapshot = set_snapshot(set, NULL);
+    DrawList draws = {0};
+    RayWorld rays = {0};
+    Ramp ramps[RAMP_COUNT];
+    for (RampKind kind = 0; kind < RAMP_COUNT; kind++) ramp_init(&ramps[kind], kind, 0, 1);
+    Frame *frame = &bench->frame;
+    *frame = frame_create(snapshot, &set->def, &draws, picture);
+    frame->ramps = ramps;
+    frame->layered = frame->needs_ranks = true;
+    assert_true(draw_list_prepare(&draws, snapshot, &set->def, &frame->view, NULL));
+    draw_list_sort(&draws, snapshot->instance_count);
+    assert_true(draw_list_assign_tiles(&draws, &frame->view, NULL));
+    Error error;
+    if (frame->engine == ENGINE_RAY) {
+        assert_true(ray_world_update(&rays, snapshot, &frame->view, &error));
+        frame->rays = &rays;
+    }
+    check_tile(bench);
+    ray_world_release(&rays);
+    draw_list_release(&draws);
+}
+
+static void each_kernel_equals_plain_c(void **state) {
+    (void)state;
+    Set set = crowd_create(WIDTH, HEIGHT);
+    Buffers *buffers = memory_aligned(3, sizeof *buffers);
+    Bench bench = {buffers, buffers + 1, buffers + 2};
+    // All shadings and styles with the rasterizer. Only visibility differs in the other engines.
+    Engine engine = set.def.look.engine;
+    for (bench.view = 0; bench.view < (engine == ENGINE_RASTER ? 2 * SHADING_COUNT : 5); bench.view++) {
+        crowd_choose_view(&set, bench.view);
+        if (engine == ENGINE_RAY && bench.view == 2) set.def.look.projection = PROJECTION_ANGULAR;
+        check_view(&bench, &set);
+    }
+    free(buffers);
+    set_destroy(&set);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_kernel_equals_plain_c)};
+    return run_with_every_engine(tests);
+}
