@@ -80,7 +80,7 @@ typedef struct {
 
 typedef void Step(Bench *bench, Worker *worker, Simd simd);
 
-// A vector that shows anything is worked on whole, so where a pixel shows nothing these hold whatever came
+// A vector that shows anything is worked on whole, so pixels that are empty or outside hold whatever came
 // out.
 static void forget_empty_pixels(Buffers *buffers) {
     Worker *worker = &buffers->worker;
@@ -88,7 +88,8 @@ static void forget_empty_pixels(Buffers *buffers) {
         if (worker->tile.ids[place] == ID_NOTHING)
             worker->shader.ambient_share[place] = worker->shader.key_share[place] = 0;
     for (int i = 0; i < MAP_PIXELS; i++)
-        if (buffers->light.nearness[i] == 0) buffers->light.lifts[i] = 0;
+        if (buffers->light.nearness[i] == 0 || i % MAP_PITCH >= LIGHT_MARGIN + WIDTH)
+            buffers->light.lifts[i] = 0;
 }
 
 static void compare(const Bench *bench, const char *kernel, Simd simd) {
