@@ -118,3 +118,9 @@ Scene *load_files(const char *const *paths, size_t count, const LoadDef *def, Er
     if (scene) scene_pose(scene, 0, 0, def->pool);
     return scene;
 }
+
+bool load_wants_field(const LoadDef *def, const char *name) {
+    for (const char *const *wanted = def->field_names; wanted && *wanted; wanted++)
+        if (strcmp(*wanted, name) == 0) return true;
+    return def->all_fields;
+}

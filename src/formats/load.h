@@ -11,6 +11,11 @@ typedef struct {
     uint64_t max_bytes; // refuse larger files, those that a model refers to included
     bool may_change;    // another program may be rewriting the files, so they are copied rather than mapped
 
+    // Fields take time and memory, so only those are read that are asked for or that colour a model by
+    // default.
+    bool all_fields;
+    const char *const *field_names; // ends with NULL
+
     // For terrain.
     double cell_size;       // in the heights' unit; by default the file's own
     double vertical_scale;  // a factor on the heights
@@ -23,6 +28,8 @@ typedef struct {
     bool (*inspect)(void *context, const char *path, Scene *scene, Error *error);
     void *inspect_context;
 } LoadDef;
+
+bool load_wants_field(const LoadDef *def, const char *name);
 
 // Reads `path`, or standard input for "-", into a new scene posed at time 0. The content decides the
 // format. On failure returns NULL, with a message that names the file, the place and the cause.

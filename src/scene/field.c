@@ -72,3 +72,8 @@ void field_release(Field *field) {
     free(field->values);
     field->values = NULL;
 }
+
+void fields_destroy(Field *fields, size_t count) {
+    for (size_t i = 0; i < count; i++) field_release(&fields[i]);
+    free(fields);
+}

@@ -35,6 +35,8 @@ bool field_gather(Field *to, const Field *from, const uint32_t *indices, size_t 
 // Sets min and max. The pool may be NULL.
 void field_measure(Field *field, size_t count, Pool *pool);
 void field_release(Field *field);
+// Releases each, and frees the array.
+void fields_destroy(Field *fields, size_t count);
 
 // The bytes of one point or cell.
 static inline size_t field_stride(const Field *field) { return field->components * scalar_size(field->type); }

@@ -38,8 +38,7 @@ void mesh_release(Mesh *mesh) {
     mesh->positions = mesh->normals = NULL;
     mesh->colours = mesh->face_colours = mesh->indices = NULL;
     mesh->hidden_edges = NULL;
-    for (size_t i = 0; i < mesh->field_count; i++) field_release(&mesh->fields[i]);
-    free(mesh->fields);
+    fields_destroy(mesh->fields, mesh->field_count);
     mesh->fields = NULL;
     mesh->field_count = 0;
     for (int set = 0; set < MESH_UV_SETS; set++) {

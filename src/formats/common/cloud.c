@@ -1,55 +1,37 @@
 #include "formats/common/cloud.h"
 
 #include "base/memory.h"
-#include "scene/ramp.h"
 
-enum { SAMPLE_COUNT = 4096, POINTS_PER_TASK = 1 << 16 };
+#include <assert.h>
+#include <string.h>
 
-// One number for each point: values[index * stride] * sign.
-typedef struct {
-    const float *values;
-    size_t stride;
-    float sign;
-} Quantity;
+enum { SAMPLE_COUNT = 4096 };
 
-typedef struct {
-    double low, high;
-} Range;
-
-typedef struct {
-    Quantity quantity;
-    Ramp ramp;
-    Pixel *colours;
-} PaintJob;
-
-static float quantity_at(Quantity quantity, size_t index) {
-    return quantity.values[index * quantity.stride] * quantity.sign;
+static double value_at(const Mesh *mesh, const Colouring *colouring, size_t point) {
+    if (colouring->kind == COLOUR_BY_FIELD)
+        return field_value(&mesh->fields[colouring->field], point, colouring->component);
+    return mesh->positions[3 * point + (size_t)colouring->component] + colouring->origin;
 }
 
-static int compare_floats(const void *a, const void *b) {
-    float x = *(const float *)a, y = *(const float *)b;
+static int compare_doubles(const void *a, const void *b) {
+    double x = *(const double *)a, y = *(const double *)b;
     return (x > y) - (x < y);
 }
 
 // Leaves out the lowest and the highest hundredth: one bird or one reflector would take the whole ramp.
-static Range typical_range(Quantity quantity, size_t count) {
-    float samples[SAMPLE_COUNT];
+static Colouring with_typical_range(const Mesh *mesh, Colouring colouring) {
+    double samples[SAMPLE_COUNT];
     size_t taken = 0;
-    for (size_t i = 0; i < count; i += count / SAMPLE_COUNT + 1) {
-        samples[taken] = quantity_at(quantity, i);
+    for (size_t i = 0; i < mesh->vertex_count; i += mesh->vertex_count / SAMPLE_COUNT + 1) {
+        samples[taken] = value_at(mesh, &colouring, i);
         taken += isfinite(samples[taken]) ? 1 : 0;
     }
-    if (taken == 0) return (Range){0, 0};
-    qsort(samples, taken, sizeof *samples, compare_floats);
-    Range range = {samples[taken / 100], samples[taken - 1 - taken / 100]};
-    return range.high > range.low ? range : (Range){samples[0], samples[taken - 1]};
-}
-
-static void paint_run(void *context, size_t begin, size_t end, int worker) {
-    (void)worker;
-    PaintJob *job = context;
-    for (size_t i = begin; i < end; i++)
-        job->colours[i] = ramp_colour(&job->ramp, quantity_at(job->quantity, i));
+    if (taken == 0) return colouring;
+    qsort(samples, taken, sizeof *samples, compare_doubles);
+    size_t left_out = samples[taken / 100] < samples[taken - 1 - taken / 100] ? taken / 100 : 0;
+    colouring.low = samples[left_out];
+    colouring.high = samples[taken - 1 - left_out];
+    return colouring;
 }
 
 static bool has_visible_colour(const Mesh *mesh) {
@@ -58,43 +40,64 @@ static bool has_visible_colour(const Mesh *mesh) {
     return false;
 }
 
-static Quantity heights(const Mesh *mesh, Vec3 up) {
-    int axis = up.x != 0 ? 0 : up.y != 0 ? 1 : 2;
-    return (Quantity){mesh->positions + axis, 3, (float)(up.x + up.y + up.z)};
+static Colouring by_height(const Cloud *cloud, Vec3 up) {
+    double sign = up.x + up.y + up.z;
+    Colouring colouring =
+        with_typical_range(&cloud->mesh, (Colouring){.kind = COLOUR_BY_COORDINATE,
+                                                     .component = up.x != 0   ? 0
+                                                                  : up.y != 0 ? 1
+                                                                              : 2,
+                                                     .origin = sign * vec3_dot(cloud->origin, up),
+                                                     .ramp = RAMP_SPECTRUM});
+    if (sign > 0) return colouring;
+    double low = colouring.high;
+    colouring.high = colouring.low;
+    colouring.low = low;
+    return colouring;
 }
 
-static bool paint(Cloud *cloud, Vec3 up, Pool *pool) {
-    Mesh *mesh = &cloud->mesh;
-    if (!mesh->colours) mesh->colours = memory_array(mesh->vertex_count, sizeof *mesh->colours);
-    if (!mesh->colours) return false;
-
-    PaintJob job = {.quantity = {cloud->intensities, 1, 1}, .colours = mesh->colours};
-    RampKind kind = RAMP_GREY;
-    Range range = cloud->intensities ? typical_range(job.quantity, mesh->vertex_count) : (Range){0, 0};
-    if (range.low == range.high) {
-        job.quantity = heights(mesh, up);
-        kind = RAMP_SPECTRUM;
-        range = typical_range(job.quantity, mesh->vertex_count);
-    }
-    ramp_init(&job.ramp, kind, range.low, range.high);
-    pool_run_ranges(pool, mesh->vertex_count, POINTS_PER_TASK, paint_run, &job);
-    return true;
+static Colouring choose_colouring(const Cloud *cloud, Vec3 up) {
+    if (!cloud->intensity) return by_height(cloud, up);
+    Colouring colouring = with_typical_range(
+        &cloud->mesh, (Colouring){.kind = COLOUR_BY_FIELD,
+                                  .field = (uint32_t)(cloud->intensity - cloud->mesh.fields),
+                                  .ramp = RAMP_GREY});
+    return colouring.low < colouring.high ? colouring : by_height(cloud, up);
 }
 
-bool cloud_add(Scene *scene, Cloud *cloud, Pool *pool, Error *error) {
+static void drop_field(Mesh *mesh, Field *field) {
+    assert(field >= mesh->fields && field < mesh->fields + mesh->field_count);
+    field_release(field);
+    memmove(field, field + 1, (size_t)(mesh->fields + --mesh->field_count - field) * sizeof *field);
+}
+
+static bool paint(Mesh *mesh) {
+    Ramp ramp;
+    ramp_init(&ramp, mesh->colouring.ramp, mesh->colouring.low, mesh->colouring.high);
+    mesh->colours = memory_array(mesh->vertex_count, sizeof *mesh->colours);
+    for (size_t i = 0; mesh->colours && i < mesh->vertex_count; i++)
+        mesh->colours[i] = ramp_colour(&ramp, value_at(mesh, &mesh->colouring, i));
+    mesh->colouring = (Colouring){0};
+    return mesh->colours;
+}
+
+bool cloud_add(Scene *scene, Cloud *cloud, const LoadDef *def, Error *error) {
     Mesh *mesh = &cloud->mesh;
     mesh->kind = PRIMITIVE_POINTS;
     mesh->primitive_count = mesh->vertex_count;
+    if (mesh->vertex_count > 0 && !has_visible_colour(mesh)) {
+        free(mesh->colours);
+        mesh->colours = NULL;
+        mesh->colouring = choose_colouring(cloud, scene->up);
+        if (!paint(mesh)) {
+            mesh_release(mesh);
+            return error_out_of_memory(error);
+        }
+    }
+    if (cloud->intensity && mesh->colouring.kind != COLOUR_BY_FIELD &&
+        !load_wants_field(def, cloud->intensity->name))
+        drop_field(mesh, cloud->intensity);
+    cloud->intensity = NULL;
     Material material = material_default();
-    bool coloured = mesh->vertex_count == 0 || has_visible_colour(mesh) || paint(cloud, scene->up, pool);
-    bool added = coloured ? scene_add_model(scene, mesh, &material, cloud->origin, pool, error)
-                          : error_out_of_memory(error);
-    cloud_release(cloud);
-    return added;
-}
-
-void cloud_release(Cloud *cloud) {
-    mesh_release(&cloud->mesh);
-    free(cloud->intensities);
-    cloud->intensities = NULL;
+    return scene_add_model(scene, mesh, &material, cloud->origin, def->pool, error);
 }

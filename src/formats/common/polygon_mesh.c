@@ -30,13 +30,14 @@ void polygon_mesh_release(PolygonMesh *polygons) {
     free(polygons->uvs);
     free(polygons->normals);
     free(polygons->colours);
-    free(polygons->intensities);
+    fields_destroy(polygons->fields, polygons->field_count);
     for (int kind = PRIMITIVE_POINTS; kind <= PRIMITIVE_TRIANGLES; kind++) {
         PrimitiveList *primitives = &polygons->primitives[kind];
         for (int i = 0; i < CORNER_ATTRIBUTES; i++) free(primitives->corners[i]);
         free(primitives->groups);
         free(primitives->hidden_edges);
         free(primitives->colours);
+        fields_destroy(primitives->fields, primitives->field_count);
     }
     *polygons = (PolygonMesh){0};
 }
@@ -128,6 +129,28 @@ static bool gather(const Builder *builder, CornerAttribute attribute, const void
     return array != NULL;
 }
 
+// With NULL for `indices` the mesh takes the fields' values over.
+static bool add_fields(Mesh *mesh, Field *fields, size_t field_count, const uint32_t *indices) {
+    for (size_t i = 0; i < field_count; i++) {
+        Field part;
+        if (indices && !field_gather(&part, &fields[i], indices, mesh_field_length(mesh, fields[i].domain)))
+            return false;
+        if (!mesh_add_field(mesh, indices ? &part : &fields[i])) return false;
+    }
+    return true;
+}
+
+static bool gather_point_fields(const Builder *builder, Mesh *mesh) {
+    const PolygonMesh *polygons = builder->polygons;
+    if (polygons->field_count == 0) return true;
+    uint32_t *positions = memory_array(builder->vertex_count, sizeof *positions);
+    for (size_t i = 0; positions && i < builder->vertex_count; i++)
+        positions[i] = builder->vertices[i].corner.index[CORNER_POSITION];
+    bool ok = positions && add_fields(mesh, polygons->fields, polygons->field_count, positions);
+    free(positions);
+    return ok;
+}
+
 // `members` are the mesh's primitives in the polygon mesh; NULL for all of them.
 static bool fill_mesh(Builder *builder, Mesh *mesh, const uint32_t *members, bool textured) {
     const PolygonMesh *polygons = builder->polygons;
@@ -155,7 +178,8 @@ static bool fill_mesh(Builder *builder, Mesh *mesh, const uint32_t *members, boo
     return gather(builder, CORNER_POSITION, polygons->positions, 3 * sizeof(float), &mesh->positions) &&
            gather(builder, CORNER_POSITION, polygons->colours, sizeof(Pixel), &mesh->colours) &&
            gather(builder, CORNER_UV, polygons->uvs, 2 * sizeof(float), &mesh->uvs[0]) &&
-           gather(builder, CORNER_NORMAL, polygons->normals, 3 * sizeof(float), &mesh->normals);
+           gather(builder, CORNER_NORMAL, polygons->normals, 3 * sizeof(float), &mesh->normals) &&
+           gather_point_fields(builder, mesh) && add_fields(mesh, from->fields, from->field_count, members);
 }
 
 static bool add_group(Builder *builder, Mesh mesh, const uint32_t *members, size_t group, Error *error) {
@@ -228,26 +252,34 @@ static bool add_whole(Builder *builder, Error *error) {
                  .indices = take(&triangles->corners[CORNER_POSITION]),
                  .face_colours = take(&triangles->colours),
                  .hidden_edges = take(&triangles->hidden_edges)};
+    if (!add_fields(&mesh, polygons->fields, polygons->field_count, NULL) ||
+        !add_fields(&mesh, triangles->fields, triangles->field_count, NULL)) {
+        mesh_release(&mesh);
+        return error_out_of_memory(error);
+    }
     return add_mesh(builder, &mesh, triangles->groups ? triangles->groups[0] : 0, error);
 }
 
-static bool add_cloud(PolygonMesh *polygons, Pool *pool, Scene *scene, Error *error) {
+static bool add_cloud(PolygonMesh *polygons, const LoadDef *def, Scene *scene, Error *error) {
     if (polygons->counts[CORNER_NORMAL] != polygons->counts[CORNER_POSITION]) free(take(&polygons->normals));
     Cloud cloud = {.mesh = {.vertex_count = polygons->counts[CORNER_POSITION],
                             .positions = take(&polygons->positions),
                             .normals = take(&polygons->normals),
                             .colours = take(&polygons->colours),
+                            .fields = take(&polygons->fields),
+                            .field_count = polygons->field_count,
                             .bounds = polygons->exact},
                    .origin = polygons->origin,
-                   .intensities = take(&polygons->intensities)};
-    return cloud_add(scene, &cloud, pool, error);
+                   .intensity = polygons->intensity};
+    polygons->field_count = 0;
+    return cloud_add(scene, &cloud, def, error);
 }
 
 bool polygon_mesh_finish(PolygonMesh *polygons, const InputFile *input, Scene *scene, Error *error) {
     size_t primitive_count = 0;
     for (int kind = PRIMITIVE_POINTS; kind <= PRIMITIVE_TRIANGLES; kind++)
         primitive_count += polygons->primitives[kind].count;
-    if (primitive_count == 0) return add_cloud(polygons, input->def->pool, scene, error);
+    if (primitive_count == 0) return add_cloud(polygons, input->def, scene, error);
 
     Material plain = material_default();
     if (scene->material_count == 0 && !scene_add_material(scene, &plain, error)) return false;

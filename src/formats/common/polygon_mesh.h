@@ -20,13 +20,17 @@ typedef struct {
     uint32_t *groups;                     // part * the scene's material_count + material
     uint8_t *hidden_edges;                // needed if any polygon has more than three corners
     Pixel *colours;
+    Field *fields; // on cells
+    size_t field_count;
 } PrimitiveList;
 
 typedef struct {
     size_t counts[CORNER_ATTRIBUTES];
     float *positions, *uvs, *normals;
-    Pixel *colours;     // for each position
-    float *intensities; // likewise, for a cloud
+    Pixel *colours; // for each position
+    Field *fields;  // likewise
+    size_t field_count;
+    Field *intensity; // among them, for a cloud; or NULL
     Vec3 origin;
     Bounds exact; // from origin_narrow(), or zeroed
 

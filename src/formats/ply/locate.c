@@ -6,7 +6,7 @@
 
 enum { BLOCK_BYTES = 1 << 20 };
 
-static bool count_strip(Cursor *cursor, const Property *list, size_t length, size_t *triangles) {
+static bool count_strip(Cursor *cursor, const Column *list, size_t length, size_t *triangles) {
     Strip strip = {0};
     for (size_t i = 0; i < length; i++) {
         double index, triangle[3];
@@ -18,12 +18,12 @@ static bool count_strip(Cursor *cursor, const Property *list, size_t length, siz
 
 // Steps over a record, and adds its triangles to the count.
 static bool walk_record(Cursor *cursor, Element *element, size_t *triangles) {
-    bool is_text = cursor->table->encoding == ENCODING_TEXT;
+    bool is_text = cursor->file->encoding == ENCODING_TEXT;
     cursor_start_record(cursor);
     if (text_is_empty(cursor->rest)) return cursor_cut_short(cursor);
-    bool needs_values = !is_text || element_has(element, ROLE_CORNERS, ROLE_CORNERS);
-    for (size_t i = 0; needs_values && i < element->property_count; i++) {
-        const Property *property = &element->properties[i];
+    bool needs_values = !is_text || layout_has(&element->layout, ROLE_CORNERS, ROLE_CORNERS);
+    for (size_t i = 0; needs_values && i < element->layout.column_count; i++) {
+        const Column *property = &element->layout.columns[i];
         if (property->role != ROLE_CORNERS) {
             if (!cursor_skip_property(cursor, property)) return false;
             continue;
@@ -46,16 +46,16 @@ static bool walk_record(Cursor *cursor, Element *element, size_t *triangles) {
     return true;
 }
 
-static bool add_block(Table *table, Element *element, Block block, Error *error) {
+static bool add_block(PlyFile *file, Element *element, Block block, Error *error) {
     if (!ARRAY_RESERVE(element->blocks, element->block_capacity, element->block_count + 1))
         return error_out_of_memory(error);
-    block.first_triangle = table->triangle_count;
-    table->triangle_count += block.triangle_count;
+    block.first_triangle = file->triangle_count;
+    file->triangle_count += block.triangle_count;
     element->blocks[element->block_count++] = block;
     return true;
 }
 
-static bool walk_element(Table *table, Element *element, Cursor *cursor) {
+static bool walk_element(PlyFile *file, Element *element, Cursor *cursor) {
     while (cursor->record < element->count) {
         Block block = {.bytes = cursor->rest, .first = cursor->record};
         for (; cursor->record < element->count && cursor->rest.at - block.bytes.at < BLOCK_BYTES;
@@ -63,16 +63,16 @@ static bool walk_element(Table *table, Element *element, Cursor *cursor) {
             if (!walk_record(cursor, element, &block.triangle_count)) return false;
         block.bytes.end = cursor->rest.at;
         block.count = cursor->record - block.first;
-        input_consume(table->input, block.bytes.at, text_length(block.bytes));
-        if (!add_block(table, element, block, cursor->error) ||
-            !input_check_cancelled(table->input, cursor->error))
+        input_consume(file->input, block.bytes.at, text_length(block.bytes));
+        if (!add_block(file, element, block, cursor->error) ||
+            !input_check_cancelled(file->input, cursor->error))
             return false;
     }
     return true;
 }
 
 typedef struct {
-    const Table *table;
+    const PlyFile *file;
     const Element *element;
     const char *start;
     size_t stride, per_block;
@@ -85,10 +85,10 @@ static bool check_alike(void *context, size_t index, int worker, Error *error) {
     size_t first = index * alike->per_block, count = alike->element->count - first;
     if (count > alike->per_block) count = alike->per_block;
     const char *records = alike->start + first * alike->stride;
-    Cursor model = {alike->table, alike->element, {alike->start, alike->start + alike->stride}, 0, error};
+    Cursor model = {alike->file, alike->element, {alike->start, alike->start + alike->stride}, 0, error};
     char differences = 0;
-    for (size_t i = 0; i < alike->element->property_count; i++) {
-        const Property *property = &alike->element->properties[i];
+    for (size_t i = 0; i < alike->element->layout.column_count; i++) {
+        const Column *property = &alike->element->layout.columns[i];
         for (size_t byte = 0; property->is_list && byte < scalar_size(property->length_type); byte++) {
             const char *column = records + (model.rest.at - alike->start) + byte,
                        wanted = model.rest.at[byte];
@@ -96,19 +96,18 @@ static bool check_alike(void *context, size_t index, int worker, Error *error) {
         }
         cursor_skip_property(&model, property);
     }
-    input_consume(alike->table->input, records, count * alike->stride);
+    input_consume(alike->file->input, records, count * alike->stride);
     return !differences || error_set(error, "the records differ in length");
 }
 
-static bool locate_binary(Table *table, Element *element, Cursor *cursor) {
+static bool locate_binary(PlyFile *file, Element *element, Cursor *cursor) {
     Cursor first = *cursor;
     size_t triangles = 0;
     if (!walk_record(&first, element, &triangles)) return false;
-    Alike alike = {table, element, cursor->rest.at, (size_t)(first.rest.at - cursor->rest.at), 0};
+    Alike alike = {file, element, cursor->rest.at, (size_t)(first.rest.at - cursor->rest.at), 0};
     if (alike.stride == 0) return true; // without properties, records take no bytes
     alike.per_block = BLOCK_BYTES / alike.stride + 1;
-    bool has_lists = false;
-    for (size_t i = 0; i < element->property_count; i++) has_lists |= element->properties[i].is_list;
+    bool has_lists = element->layout.has_lists;
     size_t held = text_length(cursor->rest) / alike.stride;
     if (!has_lists && held < element->count) {
         cursor->record = held;
@@ -117,8 +116,8 @@ static bool locate_binary(Table *table, Element *element, Cursor *cursor) {
     }
     size_t block_count = (element->count - 1) / alike.per_block + 1;
     if (held < element->count || element->kind == ELEMENT_STRIPS ||
-        (has_lists && !input_run_tasks(table->input, block_count, check_alike, &alike, cursor->error)))
-        return walk_element(table, element, cursor);
+        (has_lists && !input_run_tasks(file->input, block_count, check_alike, &alike, cursor->error)))
+        return walk_element(file, element, cursor);
 
     element->stride = alike.stride;
     while (cursor->record < element->count) {
@@ -126,7 +125,7 @@ static bool locate_binary(Table *table, Element *element, Cursor *cursor) {
                count = left < alike.per_block ? left : alike.per_block;
         Text bytes = {cursor->rest.at, cursor->rest.at + count * alike.stride};
         Block block = {bytes, cursor->record, count, .triangle_count = count * triangles};
-        if (!add_block(table, element, block, cursor->error)) return false;
+        if (!add_block(file, element, block, cursor->error)) return false;
         cursor->rest.at = bytes.end;
         cursor->record += count;
     }
@@ -135,7 +134,7 @@ static bool locate_binary(Table *table, Element *element, Cursor *cursor) {
 
 // More records than the header counts would be a silent part of a model. Padding and remarks are harmless.
 static bool check_end(Cursor *cursor, Scene *scene) {
-    if (cursor->table->encoding == ENCODING_TEXT) {
+    if (cursor->file->encoding == ENCODING_TEXT) {
         cursor_start_record(cursor);
         Text rest = cursor->rest;
         if (!text_number(&rest, &(double){0}) && !text_is(text_word(&rest), "ply")) return true;
@@ -152,15 +151,15 @@ static bool check_end(Cursor *cursor, Scene *scene) {
     return cursor_error(cursor, "the file holds more than the records that its header counts");
 }
 
-bool table_locate(Table *table, Scene *scene, Error *error) {
-    progress_begin(table->input->def->progress, "counting", text_length(table->body));
-    Cursor cursor = {.table = table, .rest = table->body, .error = error};
-    for (Element *element = table->elements; element < table->elements + table->element_count; element++) {
-        if (element->count == 0 || element->property_count == 0) continue;
+bool ply_locate(PlyFile *file, Scene *scene, Error *error) {
+    progress_begin(file->input->def->progress, "counting", text_length(file->body));
+    Cursor cursor = {.file = file, .rest = file->body, .error = error};
+    for (Element *element = file->elements; element < file->elements + file->element_count; element++) {
+        if (element->count == 0 || element->layout.column_count == 0) continue;
         cursor.element = element;
         cursor.record = 0;
-        bool found = table->encoding == ENCODING_TEXT ? walk_element(table, element, &cursor)
-                                                      : locate_binary(table, element, &cursor);
+        bool found = file->encoding == ENCODING_TEXT ? walk_element(file, element, &cursor)
+                                                     : locate_binary(file, element, &cursor);
         if (!found) return false;
         if (element->has_short_faces) scene_warn(scene, "faces with fewer than three corners are left out");
     }

@@ -2,14 +2,14 @@
 #include "base/memory.h"
 #include "formats/common/image.h"
 #include "formats/common/number.h"
-#include "formats/ply/table.h"
+#include "formats/ply/elements.h"
 
 #include <string.h>
 
 enum { MAX_TEXTURES = 1024 };
 
 typedef struct {
-    Table table;
+    PlyFile file;
     bool has_format;
     ImageRequest *textures; // they own their names
     size_t texture_count, texture_capacity;
@@ -93,63 +93,64 @@ static bool read_format(Ply *ply, Text line, Error *error) {
     Text word = text_word(&line);
     ply->has_format = true;
     if (text_is(word, "ascii"))
-        ply->table.encoding = ENCODING_TEXT;
+        ply->file.encoding = ENCODING_TEXT;
     else if (text_is(word, "binary_little_endian"))
-        ply->table.encoding = ENCODING_LITTLE_ENDIAN;
+        ply->file.encoding = ENCODING_LITTLE_ENDIAN;
     else if (text_is(word, "binary_big_endian"))
-        ply->table.encoding = ENCODING_BIG_ENDIAN;
+        ply->file.encoding = ENCODING_BIG_ENDIAN;
     else
-        return text_expected(ply->table.input, word.at, "ascii, binary_little_endian or binary_big_endian",
+        return text_expected(ply->file.input, word.at, "ascii, binary_little_endian or binary_big_endian",
                              error);
     return true;
 }
 
-static bool read_element(Table *table, Text line, Error *error) {
+static bool read_element(PlyFile *file, Text line, Error *error) {
     Text name = text_word(&line), number = line;
     int64_t count;
     if (!text_integer(&line, &count) || count < 0)
-        return text_expected(table->input, number.at, "a count", error);
-    return table_add_element(table, (ElementKind)look_up(name, kinds), name, (size_t)count, error);
+        return text_expected(file->input, number.at, "a count", error);
+    return ply_add_element(file, (ElementKind)look_up(name, kinds), name, (size_t)count, error);
 }
 
-static bool read_type(const Table *table, Text *line, ScalarType *type, Error *error) {
+static bool read_type(const PlyFile *file, Text *line, ScalarType *type, Error *error) {
     Text word = text_word(line);
     *type = (ScalarType)look_up(word, types);
     return *type != SCALAR_NONE ||
-           text_expected(table->input, word.at, "a type such as float or uchar", error);
+           text_expected(file->input, word.at, "a type such as float or uchar", error);
 }
 
 static void set_colour_range(Element *element, Text name, ScalarType type) {
     element->colour_scale_is_guess = type >= SCALAR_FLOAT32;
-    if (type < SCALAR_FLOAT32) element->colour_scale = type == SCALAR_UINT16 ? 1.0 / 65535 : 1.0 / 255;
+    if (type < SCALAR_FLOAT32) element->colour.scale = type == SCALAR_UINT16 ? 255.0 / 65535 : 1;
     if (!text_is(name, "f_dc_0")) return;
     // Gaussian splats give the weight of the constant spherical harmonic.
     element->colour_scale_is_guess = false;
-    element->colour_scale = 0.5 / sqrt(PI);
-    element->colour_shift = 0.5;
+    element->colour.scale = 255 * 0.5 / sqrt(PI);
+    element->colour.shift = 255 * 0.5;
 }
 
-static bool read_property(Table *table, Text line, Error *error) {
-    if (table->element_count == 0)
-        return text_error(table->input, line.at, error, "a property comes before any element");
-    Element *element = &table->elements[table->element_count - 1];
-    Property property = {0};
+static bool read_property(PlyFile *file, Text line, Error *error) {
+    if (file->element_count == 0)
+        return text_error(file->input, line.at, error, "a property comes before any element");
+    Element *element = &file->elements[file->element_count - 1];
+    Column property = {0};
     Text rest = line;
     if (text_is(text_word(&rest), "list")) {
         line = rest;
         property.is_list = true;
-        if (!read_type(table, &line, &property.length_type, error)) return false;
+        if (!read_type(file, &line, &property.length_type, error)) return false;
     }
-    if (!read_type(table, &line, &property.type, error)) return false;
+    if (!read_type(file, &line, &property.type, error)) return false;
     Text name = text_word(&line);
+    property.name = name;
     bool has_corners = element->kind == ELEMENT_FACES || element->kind == ELEMENT_STRIPS;
     if (!property.is_list)
         property.role = (Role)look_up(name, value_roles);
     else if (has_corners)
         property.role = (Role)look_up(name, list_roles);
-    if (property.role == ROLE_RED && !element_has(element, ROLE_RED, ROLE_RED))
+    if (property.role == ROLE_RED && !layout_has(&element->layout, ROLE_RED, ROLE_RED))
         set_colour_range(element, name, property.type);
-    return table_add_property(table, property, error);
+    return ply_add_property(file, property, error);
 }
 
 static bool read_comment(Ply *ply, Text line, Error *error) {
@@ -163,46 +164,46 @@ static bool read_comment(Ply *ply, Text line, Error *error) {
 
 // Binary data may start with the byte of an LF, which is no part of the CR before it unless the line above
 // ended with both.
-static void find_body(Table *table, Text last_line, Text rest) {
-    const InputFile *input = table->input;
+static void find_body(PlyFile *file, Text last_line, Text rest) {
+    const InputFile *input = file->input;
     bool ends_with_lone_cr = last_line.at[-1] == '\r' && rest.at - last_line.end == 2;
-    if (table->encoding != ENCODING_TEXT)
+    if (file->encoding != ENCODING_TEXT)
         rest = (Text){rest.at - ends_with_lone_cr, (const char *)input->bytes + input->size};
-    table->body = rest;
+    file->body = rest;
 }
 
 static bool read_header(Ply *ply, Error *error) {
-    Table *table = &ply->table;
-    Text text = text_of(table->input);
+    PlyFile *file = &ply->file;
+    Text text = text_of(file->input);
     text_skip_space(&text);
-    if (probe(table->input) == MATCH_NO) return text_expected(table->input, text.at, "ply", error);
+    if (probe(file->input) == MATCH_NO) return text_expected(file->input, text.at, "ply", error);
     text_line(&text);
     for (bool ok = true; ok;) {
-        if (text_is_empty(text)) return text_expected(table->input, text.at, "end_header", error);
+        if (text_is_empty(text)) return text_expected(file->input, text.at, "end_header", error);
         Text whole = text_line(&text), line = whole, word = text_word(&line);
         if (text_is(word, "end_header")) {
-            find_body(table, whole, text);
+            find_body(file, whole, text);
             return ply->has_format ||
-                   text_error(table->input, word.at, error, "the header has no format line");
+                   text_error(file->input, word.at, error, "the header has no format line");
         }
         if (text_is(word, "format"))
             ok = read_format(ply, line, error);
         else if (text_is(word, "element"))
-            ok = read_element(table, line, error);
+            ok = read_element(file, line, error);
         else if (text_is(word, "property"))
-            ok = read_property(table, line, error);
+            ok = read_property(file, line, error);
         else if (text_is(word, "comment"))
             ok = read_comment(ply, line, error);
         // Old exporters sign their names on a line of their own, above the elements.
-        else if (table->element_count > 0 && !text_is_empty(word) && !text_is(word, "obj_info") &&
+        else if (file->element_count > 0 && !text_is_empty(word) && !text_is(word, "obj_info") &&
                  *word.at != '#')
-            ok = text_expected(table->input, word.at, "element, property or end_header", error);
+            ok = text_expected(file->input, word.at, "element, property or end_header", error);
     }
     return false;
 }
 
 static bool add_materials(Ply *ply, Scene *scene, Error *error) {
-    if (!image_load_all(ply->table.input, ply->textures, ply->texture_count, scene, error)) return false;
+    if (!image_load_all(ply->file.input, ply->textures, ply->texture_count, scene, error)) return false;
     for (size_t i = 0; i < ply->texture_count; i++) {
         Material material = material_default();
         material.maps[MAP_BASE].texture = ply->textures[i].texture;
@@ -214,12 +215,12 @@ static bool add_materials(Ply *ply, Scene *scene, Error *error) {
 }
 
 static bool read_ply(const InputFile *input, Scene *scene, Error *error) {
-    Ply ply = {.table = {.input = input}};
+    Ply ply = {.file = {.input = input}};
     bool ok =
-        read_header(&ply, error) && add_materials(&ply, scene, error) && table_read(&ply.table, scene, error);
+        read_header(&ply, error) && add_materials(&ply, scene, error) && ply_read(&ply.file, scene, error);
     for (size_t i = 0; i < ply.texture_count; i++) free((char *)ply.textures[i].name);
     free(ply.textures);
-    table_release(&ply.table);
+    ply_release(&ply.file);
     return ok;
 }
 

@@ -1,6 +1,6 @@
 // ASPRS LAS 1.0 to 1.4: a header, records that describe the survey, and then points of one size.
-#include "base/memory.h"
-#include "formats/points/records.h"
+#include "formats/common/cloud_binary.h"
+#include "formats/las/point_format.h"
 
 #include <inttypes.h>
 
@@ -21,14 +21,6 @@ enum {
     LONG_COUNT = 247,             // since 1.4
     HEADER_WITH_LONG_COUNT = LONG_COUNT + 8,
 };
-
-enum { INTENSITY = 12 }; // in a record, after x, y and z
-
-// For each point format. A colour at 0 means none.
-static const struct {
-    uint8_t size, colour;
-} formats[] = {{20, 0}, {28, 0},  {26, 20}, {34, 28}, {57, 0}, {63, 28},
-               {30, 0}, {36, 30}, {38, 30}, {59, 0},  {67, 30}};
 
 typedef struct {
     size_t size, start, record_size, format;
@@ -58,12 +50,12 @@ static bool read_header(const InputFile *input, Header *header, Error *error) {
     if (header->start < size || size < SHORTEST_HEADER)
         return error_set(error, "offset %d: a header of %zu bytes does not fit points that start at %zu",
                          HEADER_SIZE, size, header->start);
-    if (header->format >= COUNT_OF(formats))
+    if (header->format >= POINT_FORMAT_COUNT)
         return error_set(error, "offset %d: expected a point format from 0 to 10, found %zu", POINT_FORMAT,
                          header->format);
-    if (header->record_size < formats[header->format].size)
-        return error_set(error, "offset %d: a point of format %zu takes %d bytes, not %zu", RECORD_SIZE,
-                         header->format, formats[header->format].size, header->record_size);
+    if (header->record_size < point_format_size(header->format))
+        return error_set(error, "offset %d: a point of format %zu takes %zu bytes, not %zu", RECORD_SIZE,
+                         header->format, point_format_size(header->format), header->record_size);
     if (bytes[VERSION_MINOR] >= 4 && size >= HEADER_WITH_LONG_COUNT &&
         SCALAR_AT(uint64_t, bytes + LONG_COUNT))
         header->count = SCALAR_AT(uint64_t, bytes + LONG_COUNT);
@@ -93,30 +85,33 @@ static bool check_count(const InputFile *input, Header *header, Scene *scene, Er
         scene_warn(scene, "the header counts no points; the file's size gives %zu", fit);
     }
     if (header->count == 0) return error_set(error, "the header counts no points");
-    point_records_warn_of_rest(input->bytes + header->start, room, header->count, header->record_size, scene);
+    cloud_warn_of_rest(input->bytes + header->start, room, header->count, header->record_size, scene);
+    return true;
+}
+
+static bool read_scales(const InputFile *input, RecordLayout *layout, Error *error) {
+    for (Role axis = 0; axis < 3; axis++) {
+        Column *column = layout_find(layout, ROLE_X + axis);
+        size_t at = axis * sizeof(double);
+        column->scale = SCALAR_AT(double, input->bytes + SCALES + at);
+        column->shift = SCALAR_AT(double, input->bytes + OFFSETS + at);
+        if (!isnormal(column->scale) || !isfinite(column->shift))
+            return error_set(error, "offset %zu: the scale or offset of %c is unusable", SCALES + at,
+                             "xyz"[axis]);
+    }
     return true;
 }
 
 static bool read_las(const InputFile *input, Scene *scene, Error *error) {
-    Header header = {.record_size = formats[0].size};
+    Header header = {.record_size = point_format_size(0)};
     if (!read_header(input, &header, error) || !check_count(input, &header, scene, error)) return false;
-    const uint8_t *first = input->bytes + header.start;
-    size_t stride = header.record_size, colour = formats[header.format].colour;
-    Records records = {.count = header.count, .in_file = first};
-    records.columns[POINT_INTENSITY] = (RecordColumn){first + INTENSITY, stride, SCALAR_UINT16};
-    for (size_t axis = 0; axis < 3; axis++) {
-        records.columns[POINT_X + axis] = (RecordColumn){first + 4 * axis, stride, SCALAR_INT32};
-        if (colour)
-            records.columns[POINT_RED + axis] =
-                (RecordColumn){first + colour + 2 * axis, stride, SCALAR_UINT16};
-        records.scale[axis] = SCALAR_AT(double, input->bytes + SCALES + 8 * axis);
-        records.offset[axis] = SCALAR_AT(double, input->bytes + OFFSETS + 8 * axis);
-        if (!isnormal(records.scale[axis]) || !isfinite(records.offset[axis]))
-            return error_set(error, "offset %zu: the scale or offset of %c is unusable", SCALES + 8 * axis,
-                             "xyz"[axis]);
-    }
     scene->up = (Vec3){0, 0, 1};
-    return point_records_read(&records, input, scene, error);
+    RecordLayout layout = {.encoding = ENCODING_LITTLE_ENDIAN};
+    BinaryCloud cloud = {&layout, input->bytes + header.start, header.count, .in_file = true};
+    bool ok = point_format_describe(header.format, header.record_size, &layout, error) &&
+              read_scales(input, &layout, error) && cloud_read_binary(&cloud, input, scene, error);
+    layout_release(&layout);
+    return ok;
 }
 
 const Reader las_reader = {{"las", "LAS point cloud", "las", "application/vnd.las"}, probe, read_las};

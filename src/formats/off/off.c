@@ -1,6 +1,6 @@
 // The header of an OFF file: [ST][C][N]OFF, then the counts of vertices, faces and edges.
 #include "formats/common/number.h"
-#include "formats/ply/table.h"
+#include "formats/ply/elements.h"
 
 typedef struct {
     bool colours, normals;
@@ -29,10 +29,10 @@ static Match probe(const InputFile *input) {
     return reader_has_extension(input->path, "off") && is_digit(text_peek(&text)) ? MATCH_POSSIBLE : MATCH_NO;
 }
 
-static bool add_values(Table *table, Role first, Role last, bool optional, Error *error) {
+static bool add_values(PlyFile *file, Role first, Role last, bool optional, Error *error) {
     for (Role role = first; role <= last; role++)
-        if (!table_add_property(table, (Property){.type = SCALAR_FLOAT64, .role = role, .optional = optional},
-                                error))
+        if (!ply_add_property(file, (Column){.type = SCALAR_FLOAT64, .role = role, .optional = optional},
+                              error))
             return false;
     return true;
 }
@@ -47,29 +47,29 @@ static bool read_count(const InputFile *input, Text *text, const char *what, siz
 }
 
 // A vertex is a position, a normal, a colour and texture coordinates. A face may end with a colour.
-static bool read_header(Table *table, Error *error) {
-    Text text = text_of(table->input);
+static bool read_header(PlyFile *file, Error *error) {
+    Text text = text_of(file->input);
     Variant variant;
     bool has_keyword = take_keyword(&text, &variant);
     size_t vertices, faces;
-    if (!read_count(table->input, &text, has_keyword ? "the count of vertices" : "OFF", &vertices, error) ||
-        !read_count(table->input, &text, "the count of faces", &faces, error))
+    if (!read_count(file->input, &text, has_keyword ? "the count of vertices" : "OFF", &vertices, error) ||
+        !read_count(file->input, &text, "the count of faces", &faces, error))
         return false;
     text_line(&text);
-    table->body = text;
-    return table_add_element(table, ELEMENT_VERTICES, text_from_string("vertex"), vertices, error) &&
-           add_values(table, ROLE_X, variant.normals ? ROLE_NORMAL_Z : ROLE_Z, false, error) &&
-           (!variant.colours || add_values(table, ROLE_RED, ROLE_BLUE, true, error)) &&
-           table_add_element(table, ELEMENT_FACES, text_from_string("face"), faces, error) &&
-           table_add_property(table, (Property){.type = SCALAR_UINT32, .is_list = true, .role = ROLE_CORNERS},
-                              error) &&
-           add_values(table, ROLE_RED, ROLE_BLUE, true, error);
+    file->body = text;
+    return ply_add_element(file, ELEMENT_VERTICES, text_from_string("vertex"), vertices, error) &&
+           add_values(file, ROLE_X, variant.normals ? ROLE_NORMAL_Z : ROLE_Z, false, error) &&
+           (!variant.colours || add_values(file, ROLE_RED, ROLE_BLUE, true, error)) &&
+           ply_add_element(file, ELEMENT_FACES, text_from_string("face"), faces, error) &&
+           ply_add_property(file, (Column){.type = SCALAR_UINT32, .is_list = true, .role = ROLE_CORNERS},
+                            error) &&
+           add_values(file, ROLE_RED, ROLE_BLUE, true, error);
 }
 
 static bool read_off(const InputFile *input, Scene *scene, Error *error) {
-    Table table = {.input = input, .encoding = ENCODING_TEXT};
-    bool ok = read_header(&table, error) && table_read(&table, scene, error);
-    table_release(&table);
+    PlyFile file = {.input = input, .encoding = ENCODING_TEXT};
+    bool ok = read_header(&file, error) && ply_read(&file, scene, error);
+    ply_release(&file);
     return ok;
 }
 

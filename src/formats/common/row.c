@@ -1,4 +1,4 @@
-#include "formats/points/row.h"
+#include "formats/common/row.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // XYZ, PTS and CSV: columns of numbers that follow no standard. A typical line shows how the file is written,
 // and whatever stands above the first line like it is a title, a header or a count.
-#include "formats/points/columns.h"
+#include "formats/xyz/columns.h"
 
 #define EXTENSIONS "xyz pts csv tsv xyzn xyzrgb asc"
 
@@ -96,11 +96,11 @@ static bool is_row(Text line, const Pattern *typical) {
 }
 
 // The commoner mark in the sampled rows sets the rule. A file that mixed both could mean either by "1,234".
-static char find_decimal_mark(const PointTable *table) {
-    Text rows[TABLE_SAMPLES];
+static char find_decimal_mark(const TextCloud *cloud) {
+    Text rows[SAMPLED_ROWS];
     int commas = 0, points = 0;
-    for (size_t i = 0, count = point_table_sample(table, rows); i < count; i++) {
-        Row row = {rows[i], table->dialect, false};
+    for (size_t i = 0, count = cloud_sample_rows(cloud, rows); i < count; i++) {
+        Row row = {rows[i], cloud->layout->dialect, false};
         for (Text cell; row_cell(&row, &cell);) {
             double value;
             if (!cell_number(cell, 0, &value)) continue;
@@ -112,12 +112,13 @@ static char find_decimal_mark(const PointTable *table) {
 }
 
 // Decimal commas between commas make more numbers than the header has names.
-static bool check_width(const PointTable *table, const InputFile *input, const Pattern *typical,
+static bool check_width(const TextCloud *cloud, const InputFile *input, const Pattern *typical,
                         Error *error) {
-    size_t names = pattern_with(table->header, ',').cell_count;
-    if (table->dialect.separator != ',' || names >= COLUMNS_MAX || !(typical->numeric >> names)) return true;
+    size_t names = pattern_with(cloud->header, ',').cell_count;
+    if (cloud->layout->dialect.separator != ',' || names >= COLUMNS_MAX || !(typical->numeric >> names))
+        return true;
     return text_error(
-        input, table->header.at, error,
+        input, cloud->header.at, error,
         "the header names %zu columns but rows have %zu; with decimal commas, separate columns by semicolons",
         names, typical->cell_count);
 }
@@ -130,12 +131,13 @@ static ColumnSet ever_numeric(const Opening *opening, size_t first_row, char sep
     return numeric;
 }
 
-static bool find_header(PointTable *table, const Opening *opening, size_t first_row, char separator) {
-    table->dialect.separator = separator;
+static bool find_header(ColumnPlan *plan, TextCloud *cloud, const Opening *opening, size_t first_row,
+                        char separator) {
+    cloud->layout->dialect.separator = separator;
     ColumnSet numeric = ever_numeric(opening, first_row, separator);
     size_t cell_count = pattern_with(opening->lines[first_row], separator).cell_count;
     for (size_t i = first_row; i-- > 0;)
-        if (columns_from_header(table, opening->lines[i], numeric, cell_count)) return true;
+        if (columns_from_header(plan, cloud, opening->lines[i], numeric, cell_count)) return true;
     return false;
 }
 
@@ -148,27 +150,32 @@ static bool read_xyz(const InputFile *input, Scene *scene, Error *error) {
     const Pattern *typical = &opening.pattern;
     size_t first = 0;
     while (!is_row(opening.lines[first], typical)) first++;
-    PointTable table = {.rows = {opening.lines[first].at, text.end}, .declared = -1};
+    RecordLayout layout = {.encoding = ENCODING_TEXT};
+    ColumnPlan plan = {0};
+    TextCloud cloud = {.layout = &layout, .rows = {opening.lines[first].at, text.end}, .declared = -1};
     for (size_t i = first > 2 ? first - 2 : 0; i < first; i++) {
         int64_t count;
-        if (line_is_count(opening.lines[i], &count)) table.declared = count;
+        if (line_is_count(opening.lines[i], &count)) cloud.declared = count;
     }
-    table.more_counts = table.declared >= 0;
+    cloud.more_counts = cloud.declared >= 0;
 
     // Tabs keep empty cells apart only under a header; otherwise they may just be lining the columns up.
     char separator = typical->dialect.separator;
-    bool has_header = find_header(&table, &opening, first, separator) ||
-                      (separator == '\t' && find_header(&table, &opening, first, ' '));
-    table.dialect.decimal_mark = find_decimal_mark(&table);
-    if (has_header && !check_width(&table, input, typical, error)) return false;
+    bool has_header = find_header(&plan, &cloud, &opening, first, separator) ||
+                      (separator == '\t' && find_header(&plan, &cloud, &opening, first, ' '));
+    layout.dialect.decimal_mark = find_decimal_mark(&cloud);
+    if (has_header && !check_width(&cloud, input, typical, error)) return false;
     if (!has_header) {
-        Pattern plain = pattern_with(typical->line, table.dialect.separator);
+        Pattern plain = pattern_with(typical->line, layout.dialect.separator);
         if (plain.number_count < 3)
             return text_expected(input, typical->line.at, "x, y and z in the first 64 columns", error);
-        columns_from_values(&table, plain.numeric, scene);
+        columns_from_values(&plan, &cloud, plain.numeric, scene);
     }
     scene->up = (Vec3){0, 0, 1};
-    return point_table_read(&table, input, scene, error);
+    bool ok = columns_add(&plan, ever_numeric(&opening, first, layout.dialect.separator), &layout, error) &&
+              cloud_read_text(&cloud, input, scene, error);
+    layout_release(&layout);
+    return ok;
 }
 
 const Reader xyz_reader = {

@@ -1,5 +1,8 @@
-#include "formats/points/columns.h"
+#include "formats/xyz/columns.h"
 
+#include "formats/common/column_names.h"
+
+#include <stdio.h>
 #include <string.h>
 
 // Between blanks, "# x [m] y [m] z [m]" has more words than columns.
@@ -8,28 +11,34 @@ static bool is_decoration(Text word) {
            text_is(word, "//");
 }
 
-bool columns_from_header(PointTable *table, Text line, ColumnSet numeric, size_t cell_count) {
-    size_t columns[POINT_FIELD_COUNT] = {0}, count = 0;
-    FieldSet fields = 0;
-    bool by_blanks = table->dialect.separator == ' ';
-    Row row = {line, table->dialect, false};
+bool columns_from_header(ColumnPlan *plan, TextCloud *cloud, Text line, ColumnSet numeric,
+                         size_t cell_count) {
+    size_t columns[ROLE_COUNT] = {0}, count = 0;
+    Text names[COLUMNS_MAX] = {{0}};
+    RoleSet roles = 0, axes = roles_from(ROLE_X, ROLE_Z);
+    bool by_blanks = cloud->layout->dialect.separator == ' ';
+    Row row = {line, cloud->layout->dialect, false};
     for (Text name; row_cell(&row, &name);) {
         if (by_blanks && is_decoration(name)) continue;
         size_t column = count++;
-        PointField field = point_field_named(name);
-        if (field >= POINT_PACKED_COLOUR || column >= COLUMNS_MAX) continue;
+        if (column >= COLUMNS_MAX) continue;
+        Role role = role_named(name);
+        if (column == 0 && (text_take(&name, "//") || text_take(&name, "#"))) name = text_trim(name);
+        names[column] = name;
+        if (role == ROLE_NONE || role == ROLE_PACKED_COLOUR) continue;
         // A coordinate that is never a number is a mistake to report, unless another column stands for it.
-        if (!(numeric >> column & 1) && (field > POINT_Z || fields >> field & 1)) continue;
+        if (!(numeric >> column & 1) && (role > ROLE_Z || roles >> role & 1)) continue;
         bool is_axis_letter = text_is(name, "x") || text_is(name, "y") || text_is(name, "z");
-        bool taken = fields >> field & 1 && numeric >> columns[field] & 1;
+        bool taken = roles >> role & 1 && numeric >> columns[role] & 1;
         if (taken && !is_axis_letter) continue; // "z" outranks "height"
-        columns[field] = column;
-        fields |= 1U << field;
+        columns[role] = column;
+        roles |= 1U << role;
     }
-    if (!fields_have_triple(fields, POINT_X) || (by_blanks && count != cell_count)) return false;
-    for (PointField field = 0; field < POINT_FIELD_COUNT; field++)
-        if (fields >> field & 1) point_table_assign(table, columns[field], field);
-    table->header = line;
+    if ((roles & axes) != axes || (by_blanks && count != cell_count)) return false;
+    for (Role role = ROLE_X; role < ROLE_COUNT; role++)
+        if (roles >> role & 1) plan->roles[columns[role]] = role;
+    memcpy(plan->names, names, sizeof names);
+    cloud->header = line;
     return true;
 }
 
@@ -51,7 +60,7 @@ static void study_row(Traits *traits, size_t count, const double *values, size_t
         traits[i].low = fmin(traits[i].low, value);
         traits[i].high = fmax(traits[i].high, value);
         traits[i].whole &= value == floor(value);
-        if (row > 0 && row < TABLE_FIRST_SAMPLES) {
+        if (row > 0 && row < SAMPLED_FIRST_ROWS) {
             traits[i].counts_up &= value == row_above[i] + 1;
             traits[i].rises &= value > row_above[i];
         }
@@ -60,22 +69,22 @@ static void study_row(Traits *traits, size_t count, const double *values, size_t
     }
 }
 
-static size_t study(const PointTable *table, ColumnSet numeric, Traits *traits, size_t *row_count) {
+static size_t study(const TextCloud *cloud, ColumnSet numeric, Traits *traits, size_t *row_count) {
     size_t count = 0;
     for (size_t column = 0; column < COLUMNS_MAX; column++)
         if (numeric >> column & 1)
             traits[count++] = (Traits){column, INFINITY, -INFINITY, true, true, true, true, false};
-    Text rows[TABLE_SAMPLES];
+    Text rows[SAMPLED_ROWS];
     double row_above[COLUMNS_MAX] = {0};
-    *row_count = point_table_sample(table, rows);
+    *row_count = cloud_sample_rows(cloud, rows);
     for (size_t i = 0; i < *row_count; i++) {
-        Row row = {rows[i], table->dialect, false};
+        Row row = {rows[i], cloud->layout->dialect, false};
         double values[COLUMNS_MAX] = {0};
         for (size_t column = 0, found = 0; found < count; column++) {
             Text cell;
             bool present = row_cell(&row, &cell);
             if (column != traits[found].index) continue;
-            if (!present || !cell_number(cell, table->dialect.decimal_mark, &values[found]))
+            if (!present || !cell_number(cell, cloud->layout->dialect.decimal_mark, &values[found]))
                 values[found] = NAN;
             found++;
         }
@@ -107,22 +116,22 @@ static bool starts_normal(const Traits *t) {
     return t->starts_unit_vector && !zero && (!plain || constant);
 }
 
-static void take_triple(PointTable *table, Traits *traits, PointField first) {
-    for (int i = 0; i < 3; i++) {
-        point_table_assign(table, traits[i].index, (PointField)(first + i));
+static void take_triple(ColumnPlan *plan, Traits *traits, Role first) {
+    for (Role i = 0; i < 3; i++) {
+        plan->roles[traits[i].index] = first + i;
         traits[i].taken = true;
     }
 }
 
 // With four to choose from, the habit of PTS is an intensity and then the colour; an opaque alpha tells
 // otherwise.
-static void take_colour(PointTable *table, Traits *t, size_t count) {
+static void take_colour(ColumnPlan *plan, bool is_pts, Traits *t, size_t count) {
     for (size_t i = 0; i + 3 <= count; i++) {
         if (!starts_colour(t + i)) continue;
         bool has_fourth = i == 0 && count >= 4 && starts_colour(t + 1);
         bool is_alpha = has_fourth && t[3].low == t[3].high && (t[3].high == 255 || t[3].high == 1);
-        bool after_intensity = has_fourth && (count == 4 || t[4].taken) && (table->more_counts || !is_alpha);
-        take_triple(table, t + i + after_intensity, POINT_RED);
+        bool after_intensity = has_fourth && (count == 4 || t[4].taken) && (is_pts || !is_alpha);
+        take_triple(plan, t + i + after_intensity, ROLE_RED);
         return;
     }
 }
@@ -134,10 +143,10 @@ static bool numbers_the_rows(const Traits *t) {
            (t[0].counts_up || (t[0].rises && fourth_is_coordinate));
 }
 
-void columns_from_values(PointTable *table, ColumnSet numeric, Scene *scene) {
+void columns_from_values(ColumnPlan *plan, const TextCloud *cloud, ColumnSet numeric, Scene *scene) {
     Traits traits[COLUMNS_MAX] = {0}, *t = traits;
-    size_t row_count, count = study(table, numeric, traits, &row_count);
-    if (count >= 4 && row_count >= 4 && numbers_the_rows(t) && !table->more_counts) {
+    size_t row_count, count = study(cloud, numeric, traits, &row_count);
+    if (count >= 4 && row_count >= 4 && numbers_the_rows(t) && !cloud->more_counts) {
         scene_warn(scene,
                    "column %zu counts the rows, so the next three are taken as x, y and z; a header can say "
                    "otherwise",
@@ -147,17 +156,39 @@ void columns_from_values(PointTable *table, ColumnSet numeric, Scene *scene) {
     // Labels or units may stand between the coordinates, but one odd column among them is a coordinate gone
     // wrong.
     if (t[1].index - t[0].index != t[2].index - t[1].index) {
-        for (size_t axis = 0; axis < 3; axis++) point_table_assign(table, t->index + axis, (PointField)axis);
+        for (Role axis = 0; axis < 3; axis++) plan->roles[t->index + axis] = ROLE_X + axis;
         return;
     }
-    take_triple(table, t, POINT_X);
+    take_triple(plan, t, ROLE_X);
     t += 3, count -= 3;
     for (size_t i = 0; i + 3 <= count; i++) {
         size_t at = i == 0 ? 0 : count - 2 - i; // first, or else as late as possible
         if (!starts_normal(t + at)) continue;
-        take_triple(table, t + at, POINT_NORMAL_X);
+        take_triple(plan, t + at, ROLE_NORMAL_X);
         break;
     }
-    take_colour(table, t, count);
-    if (count > 0 && !t->taken) point_table_assign(table, t->index, POINT_INTENSITY);
+    take_colour(plan, cloud->more_counts, t, count);
+    if (count > 0 && !t->taken) plan->roles[t->index] = ROLE_INTENSITY;
+}
+
+static Text name_of(ColumnPlan *plan, size_t index) {
+    if (!text_is_empty(plan->names[index])) return plan->names[index];
+    if (plan->roles[index] == ROLE_INTENSITY) return text_from_string("intensity");
+    snprintf(plan->numbered_names[index], sizeof plan->numbered_names[index], "column_%zu", index + 1);
+    return text_from_string(plan->numbered_names[index]);
+}
+
+bool columns_add(ColumnPlan *plan, ColumnSet numeric, RecordLayout *layout, Error *error) {
+    for (size_t i = 0; i < COLUMNS_MAX; i++) {
+        Role role = plan->roles[i];
+        if (role == ROLE_NONE && !(numeric >> i & 1)) continue;
+        // No scanner measures intensity to seven digits, but any other column may be a time or a coordinate.
+        Column column = {.name = name_of(plan, i),
+                         .role = role,
+                         .type = role == ROLE_INTENSITY ? SCALAR_FLOAT32 : SCALAR_FLOAT64,
+                         .offset = i,
+                         .optional = role == ROLE_NONE};
+        if (!layout_add(layout, column, error)) return false;
+    }
+    return true;
 }

@@ -1,8 +1,8 @@
 // The Point Cloud Library's format: a header of keywords, then text, records, or LZF-compressed columns.
 #include "base/memory.h"
-#include "formats/common/number.h"
-#include "formats/points/records.h"
-#include "formats/points/table.h"
+#include "formats/common/cloud_binary.h"
+#include "formats/common/cloud_text.h"
+#include "formats/common/column_names.h"
 
 #include <inttypes.h>
 #include <lzf.h>
@@ -29,17 +29,10 @@ static const char *const keys[KEYS] = {"fields", "size",   "type",   "count",
                                        "width",  "height", "points", "data"};
 
 typedef struct {
-    bool present;
-    ScalarType type;
-    size_t size, count;
-    size_t values_before, bytes_before, padding_before;
-} Place;
-
-typedef struct {
     Text lines[KEYS]; // after the keyword; NULL if it is absent
     Text body;
-    Place places[POINT_FIELD_COUNT];
-    Place end; // what lies before it is a whole point
+    RecordLayout layout; // until the columns are placed, each one's stride is its own size in bytes
+    size_t point_size, padding_size;
     int64_t point_count, height;
 } Header;
 
@@ -85,7 +78,7 @@ static bool take_count(const InputFile *input, Text *line, int64_t most, int64_t
                                         "a count of %" PRId64 " is over the limit of %" PRId64, *count, most);
 }
 
-static bool take_field(const InputFile *input, Header *header, Place *place, Error *error) {
+static bool take_field(const InputFile *input, Header *header, Column *column, Error *error) {
     int64_t size = 4, count = 1;
     if (!take_count(input, &header->lines[KEY_SIZE], 8, &size, error) ||
         !take_count(input, &header->lines[KEY_COUNT], MAX_VALUES_IN_FIELD, &count, error))
@@ -97,12 +90,35 @@ static bool take_field(const InputFile *input, Header *header, Place *place, Err
         if (kind == SCALAR_REAL && !text_is(letter, "f"))
             return text_expected(input, letter.at, "the type F, I or U", error);
     }
-    *place = header->end;
-    place->present = true;
-    place->type = scalar_type(kind, (size_t)size);
-    place->size = (size_t)size;
-    place->count = (size_t)count;
+    column->type = scalar_type(kind, (size_t)size);
+    column->components = (uint32_t)count;
+    column->stride = (size_t)(size * count);
     return true;
+}
+
+static bool is_padding(const Column *column) { return text_is_empty(column->name); }
+
+static bool add_column(const InputFile *input, Header *header, Column column, Error *error) {
+    Text name = column.name;
+    if (text_is(name, "_")) column.name.end = name.at;
+    header->point_size += column.stride;
+    header->padding_size += is_padding(&column) ? column.stride : 0;
+    Role role = role_named(name);
+    Column *rival = role == ROLE_NONE ? NULL : layout_find(&header->layout, role);
+    if (rival && role <= ROLE_Z && text_length(name) == 1) { // "z" outranks "height"
+        rival->role = ROLE_NONE;
+        rival->optional = true;
+        header->layout.roles &= ~(1U << role);
+    } else if (rival) {
+        role = ROLE_NONE;
+    }
+    size_t size = column.stride / column.components;
+    if (role != ROLE_NONE && (column.type == SCALAR_NONE || (role == ROLE_PACKED_COLOUR && size != 4)))
+        return text_error(input, name.at, error, "the field %.*s cannot have a size of %zu",
+                          (int)text_length(name), name.at, size);
+    column.role = role;
+    column.optional = role == ROLE_NONE;
+    return layout_add(&header->layout, column, error);
 }
 
 static bool read_fields(const InputFile *input, Header *header, Error *error) {
@@ -112,23 +128,13 @@ static bool read_fields(const InputFile *input, Header *header, Error *error) {
     for (int index = 0; !text_at_line_end(names); index++) {
         if (index == MAX_FIELDS)
             return text_error(input, names->at, error, "more than %d fields", MAX_FIELDS);
-        Text name = text_word(names);
-        Place place = {0};
-        if (!take_field(input, header, &place, error)) return false;
-        header->end.values_before += place.count;
-        header->end.bytes_before += place.size * place.count;
-        if (text_is(name, "_")) header->end.padding_before += place.size * place.count;
-        PointField field = point_field_named(name);
-        if (field == POINT_FIELD_COUNT || place.count == 0) continue;
-        if (header->places[field].present && text_length(name) > 1) continue; // "z" outranks "height"
-        if (place.type == SCALAR_NONE || (field == POINT_PACKED_COLOUR && place.size != 4))
-            return text_error(input, name.at, error, "the field %.*s cannot have a size of %zu",
-                              (int)text_length(name), name.at, place.size);
-        if (!header->places[field].present || field <= POINT_Z) header->places[field] = place;
+        Column column = {.name = text_word(names)};
+        if (!take_field(input, header, &column, error) ||
+            (column.components > 0 && !add_column(input, header, column, error)))
+            return false;
     }
-    if (header->places[POINT_X].present && header->places[POINT_Y].present && header->places[POINT_Z].present)
-        return true;
-    return text_error(input, names->at, error, "expected the fields x, y and z");
+    return layout_has(&header->layout, ROLE_X, ROLE_Z) ||
+           text_error(input, names->at, error, "expected the fields x, y and z");
 }
 
 static bool read_counts(const InputFile *input, Header *header, Error *error) {
@@ -144,56 +150,54 @@ static bool read_counts(const InputFile *input, Header *header, Error *error) {
     return take_count(input, &header->lines[KEY_POINTS], most, &header->point_count, error);
 }
 
-static bool read_text(const InputFile *input, const Header *header, Scene *scene, Error *error) {
-    PointTable table = {.rows = {header->body.at, text_of(input).end},
-                        .dialect = {.separator = ' '},
-                        .declared = header->point_count,
-                        .real_colour = header->places[POINT_PACKED_COLOUR].type == SCALAR_FLOAT32};
-    if (table.rows.end < table.rows.at) table.rows.end = table.rows.at;
-    for (PointField field = 0; field < POINT_FIELD_COUNT; field++)
-        if (header->places[field].present)
-            point_table_assign(&table, header->places[field].values_before, field);
-    return point_table_read(&table, input, scene, error);
+static bool read_text(const InputFile *input, Header *header, Scene *scene, Error *error) {
+    RecordLayout *layout = &header->layout;
+    layout->encoding = ENCODING_TEXT;
+    layout->dialect.separator = ' ';
+    for (size_t i = 0, cell = 0; i < layout->column_count; cell += layout->columns[i++].components)
+        layout->columns[i].offset = cell;
+    TextCloud cloud = {
+        .layout = layout, .rows = {header->body.at, text_of(input).end}, .declared = header->point_count};
+    if (cloud.rows.end < cloud.rows.at) cloud.rows.end = cloud.rows.at;
+    return cloud_read_text(&cloud, input, scene, error);
 }
 
-// Compressed data holds each field's values together, and may leave the padding out.
-static Records locate(const Header *header, const uint8_t *data, bool by_field, bool padded) {
-    Records records = {
-        .count = (size_t)header->point_count, .scale = {1, 1, 1}, .in_file = by_field ? NULL : data};
-    for (PointField field = 0; field < POINT_FIELD_COUNT; field++) {
-        const Place *place = &header->places[field];
-        if (!place->present) continue;
-        size_t before = place->bytes_before - (padded ? 0 : place->padding_before);
-        records.columns[field] =
-            (RecordColumn){data + before * (by_field ? records.count : 1),
-                           by_field ? place->size * place->count : header->end.bytes_before,
-                           field == POINT_PACKED_COLOUR ? SCALAR_UINT32 : place->type};
+// Compressed data holds each column's values together, and may leave the padding out.
+static BinaryCloud locate(Header *header, const uint8_t *data, bool by_column, bool padded) {
+    RecordLayout *layout = &header->layout;
+    layout->encoding = ENCODING_LITTLE_ENDIAN;
+    size_t count = (size_t)header->point_count, before = 0;
+    for (Column *column = layout->columns; column < layout->columns + layout->column_count; column++) {
+        if (is_padding(column) && !padded) column->stride = 0;
+        column->offset = by_column ? before * count : before;
+        before += column->stride;
+        if (!by_column) column->stride = header->point_size;
+        if (column->role == ROLE_PACKED_COLOUR) column->type = SCALAR_UINT32;
     }
-    return records;
+    return (BinaryCloud){layout, data, count, .in_file = !by_column};
 }
 
-static bool read_binary(const InputFile *input, const Header *header, Scene *scene, Error *error) {
-    size_t fit = text_length(header->body) / header->end.bytes_before;
+static bool read_binary(const InputFile *input, Header *header, Scene *scene, Error *error) {
+    size_t fit = text_length(header->body) / header->point_size;
     if ((size_t)header->point_count > fit)
         return error_set(error, "offset %zu: cut short after %zu of %" PRId64 " points", input->size, fit,
                          header->point_count);
-    Records records = locate(header, (const uint8_t *)header->body.at, false, true);
-    point_records_warn_of_rest(records.in_file, text_length(header->body), records.count,
-                               header->end.bytes_before, scene);
-    return point_records_read(&records, input, scene, error);
+    BinaryCloud cloud = locate(header, (const uint8_t *)header->body.at, false, true);
+    cloud_warn_of_rest(cloud.data, text_length(header->body), cloud.count, header->point_size, scene);
+    return cloud_read_binary(&cloud, input, scene, error);
 }
 
-static bool read_compressed(const InputFile *input, const Header *header, Scene *scene, Error *error) {
+static bool read_compressed(const InputFile *input, Header *header, Scene *scene, Error *error) {
     const uint8_t *start = (const uint8_t *)header->body.at;
     size_t offset = (size_t)(start - input->bytes), room = text_length(header->body);
     if (room < 8 || SCALAR_AT(uint32_t, start) > room - 8)
         return error_set(error, "offset %zu: cut short in the compressed points", input->size);
     uint32_t packed = SCALAR_AT(uint32_t, start), size = SCALAR_AT(uint32_t, start + 4);
     size_t count = (size_t)header->point_count, each = size / count;
-    bool padded = each == header->end.bytes_before;
-    if (size % count != 0 || (!padded && each != header->end.bytes_before - header->end.padding_before))
+    bool padded = each == header->point_size;
+    if (size % count != 0 || (!padded && each != header->point_size - header->padding_size))
         return error_set(error, "offset %zu: %" PRIu32 " bytes do not match %zu points of %zu bytes",
-                         offset + 4, size, count, header->end.bytes_before);
+                         offset + 4, size, count, header->point_size);
     if (size > (uint64_t)packed * LZF_BEST_RATIO)
         return error_set(error, "offset %zu: %" PRIu32 " compressed bytes cannot hold %" PRIu32, offset,
                          packed, size);
@@ -202,25 +206,31 @@ static bool read_compressed(const InputFile *input, const Header *header, Scene 
     bool ok = lzf_decompress(start + 8, packed, data, size) == size ||
               error_set(error, "offset %zu: the compressed points are damaged", offset + 8);
     input_consume(input, start, room);
-    Records records = locate(header, data, true, padded);
-    ok = ok && point_records_read(&records, input, scene, error);
+    BinaryCloud cloud = locate(header, data, true, padded);
+    ok = ok && cloud_read_binary(&cloud, input, scene, error);
     free(data);
     return ok;
 }
 
+static bool read_file(const InputFile *input, Header *header, Scene *scene, Error *error) {
+    if (!split_header(input, header, error) || !read_fields(input, header, error) ||
+        !read_counts(input, header, error))
+        return false;
+    if (header->point_count == 0) return error_set(error, "the header counts no points");
+    // Rows and columns come from a depth camera, whose y points down its picture.
+    scene->up = header->height > 1 ? (Vec3){0, -1, 0} : (Vec3){0, 0, 1};
+    Text encoding = text_word(&header->lines[KEY_DATA]);
+    if (text_is(encoding, "ascii")) return read_text(input, header, scene, error);
+    if (text_is(encoding, "binary")) return read_binary(input, header, scene, error);
+    if (text_is(encoding, "binary_compressed")) return read_compressed(input, header, scene, error);
+    return text_expected(input, encoding.at, "ascii, binary or binary_compressed", error);
+}
+
 static bool read_pcd(const InputFile *input, Scene *scene, Error *error) {
     Header header = {0};
-    if (!split_header(input, &header, error) || !read_fields(input, &header, error) ||
-        !read_counts(input, &header, error))
-        return false;
-    if (header.point_count == 0) return error_set(error, "the header counts no points");
-    // Rows and columns come from a depth camera, whose y points down its picture.
-    scene->up = header.height > 1 ? (Vec3){0, -1, 0} : (Vec3){0, 0, 1};
-    Text encoding = text_word(&header.lines[KEY_DATA]);
-    if (text_is(encoding, "ascii")) return read_text(input, &header, scene, error);
-    if (text_is(encoding, "binary")) return read_binary(input, &header, scene, error);
-    if (text_is(encoding, "binary_compressed")) return read_compressed(input, &header, scene, error);
-    return text_expected(input, encoding.at, "ascii, binary or binary_compressed", error);
+    bool ok = read_file(input, &header, scene, error);
+    layout_release(&header.layout);
+    return ok;
 }
 
 const Reader pcd_reader = {{"pcd", "Point Cloud Library", "pcd", "application/x-pcd"}, probe, read_pcd};

@@ -37,7 +37,7 @@ static inline bool row_plain_number(Row *row, double *value) {
     if (row->dialect.decimal_mark == ',' || !number_scan(&rest, '.', value)) return false;
     if (rest.at == rest.end)
         row->ended = true;
-    else if (*rest.at == separator)
+    else if (*rest.at == separator || (*rest.at == '\t' && separator == ' '))
         rest.at++;
     else
         return false;

@@ -1,0 +1,100 @@
+#include "formats/common/record_text.h"
+
+#include <assert.h>
+
+enum { LONGEST_QUOTE = 40 };
+
+// PCL writes the float that has the colour's bits, or else the integer.
+static double packed_colour(const Column *column, double value) {
+    float real = (float)value;
+    if (column->type == SCALAR_FLOAT32) return SCALAR_AT(uint32_t, &real);
+    return fabs(value) <= UINT32_MAX ? (uint32_t)(int64_t)value : 0;
+}
+
+// Between blanks a '#' starts a comment, even straight after a number.
+static bool number_before_comment(Row *row, Text cell, double *value) {
+    bool is_number = text_number(&cell, value);
+    if (row->dialect.separator != ' ' || text_peek(&cell) != '#') return false;
+    row->rest.at = row->rest.end;
+    return is_number;
+}
+
+// A record may lack a colour or an intensity, but not a coordinate. A cell without a role may hold anything.
+static bool take_unusual_number(Row *row, const Column *column, double *value, RecordFault *fault) {
+    Text cell = {row->rest.end, row->rest.end};
+    bool present = row_cell(row, &cell);
+    if (present &&
+        (cell_number(cell, row->dialect.decimal_mark, value) || number_before_comment(row, cell, value)))
+        return true;
+    *value = NAN;
+    if (column->optional) return true;
+    if (present && (column->role == ROLE_NONE || (text_is_empty(cell) && column->role > ROLE_Z))) return true;
+    *fault = (RecordFault){column, cell, !present};
+    return false;
+}
+
+static inline bool take_number(Row *row, const Column *column, double *value, RecordFault *fault) {
+    return row_plain_number(row, value) || take_unusual_number(row, column, value, fault);
+}
+
+// Takes all the cells of a column that is a field, and leaves the first in `value`.
+static bool take_field(Row *row, const Column *column, size_t index, double *value, RecordFault *fault) {
+    for (uint32_t component = 0; component < column->components; component++) {
+        double number;
+        if (!take_number(row, column, &number, fault)) return false;
+        column_store(column, index, 1, component, &number);
+        if (component == 0) *value = number;
+    }
+    return true;
+}
+
+bool record_parse(const RecordLayout *layout, Text line, size_t index, RecordBatch *batch, size_t slot,
+                  RecordFault *fault) {
+    assert(layout->encoding == ENCODING_TEXT && !layout->has_lists && slot < BATCH_RECORDS);
+    Row row = {line, layout->dialect, false};
+    size_t cell = 0;
+    for (const Column *column = layout->columns, *end = column + layout->needed_count; column < end;
+         column++) {
+        if (column->role == ROLE_NONE && column->optional && !column->field) continue;
+        assert(cell <= column->offset);
+        for (Text skipped; cell < column->offset && row_cell(&row, &skipped);) cell++;
+        double *value = &batch->values[column->role][slot];
+        if (column->field ? !take_field(&row, column, index, value, fault)
+                          : !take_number(&row, column, value, fault))
+            return false;
+        if (column->role == ROLE_PACKED_COLOUR) *value = packed_colour(column, *value);
+        cell += column->field ? column->components : 1;
+    }
+    return true;
+}
+
+static int quoted_length(Text text) {
+    return text_length(text) < LONGEST_QUOTE ? (int)text_length(text) : LONGEST_QUOTE;
+}
+
+bool record_report(const RecordLayout *layout, const RecordFault *fault, const InputFile *input,
+                   Error *error) {
+    static const char *const meanings[ROLE_COUNT] = {[ROLE_X] = "x",
+                                                     [ROLE_Y] = "y",
+                                                     [ROLE_Z] = "z",
+                                                     [ROLE_NORMAL_X] = "the normal's x",
+                                                     [ROLE_NORMAL_Y] = "the normal's y",
+                                                     [ROLE_NORMAL_Z] = "the normal's z",
+                                                     [ROLE_RED] = "red",
+                                                     [ROLE_GREEN] = "green",
+                                                     [ROLE_BLUE] = "blue",
+                                                     [ROLE_PACKED_COLOUR] = "colour",
+                                                     [ROLE_INTENSITY] = "intensity"};
+    const char *meaning = meanings[fault->column->role];
+    Text name = meaning ? text_from_string(meaning) : fault->column->name, cell = fault->cell;
+    size_t column = fault->column->offset + 1;
+    if (text_is_empty(cell))
+        return text_error(input, cell.at, error, "expected %.*s in column %zu, found %s", quoted_length(name),
+                          name.at, column, fault->missing ? "the end of the line" : "an empty cell");
+    double ignored;
+    const char *form = !cell_number(cell, 0, &ignored)       ? ""
+                       : layout->dialect.decimal_mark == ',' ? " with a decimal comma like the others"
+                                                             : " with a decimal point like the others";
+    return text_error(input, cell.at, error, "expected a number%s for %.*s in column %zu, found '%.*s'", form,
+                      quoted_length(name), name.at, column, quoted_length(cell), cell.at);
+}
