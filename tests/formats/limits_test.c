@@ -1,6 +1,6 @@
 // Each refusal runs with little memory to spare, which shows that it comes before any large allocation.
 #include "formats/obj/obj.h"
-#include "formats/ply/table.h"
+#include "formats/ply/elements.h"
 #include "scene/polygon.h"
 #include "support/models.h"
 
@@ -73,9 +73,9 @@ static void the_limits_of_obj_and_ply_hold(void **state) {
            "line 4: a face has more than 32768 corners");
     refuse("a.obj", repeated("v 0 0 0", "\nmtllib ", true, OBJ_MAX_LIBRARIES + 1), 0,
            "more than 1024 material libraries");
-    refuse("a.ply", repeated(BINARY, "element a 1\n", false, TABLE_MAX_ELEMENTS + 1), 0,
+    refuse("a.ply", repeated(BINARY, "element a 1\n", false, PLY_MAX_ELEMENTS + 1), 0,
            "more than 256 elements");
-    refuse("a.ply", repeated(BINARY "element a 1\n", "property int a\n", false, TABLE_MAX_PROPERTIES + 1), 0,
+    refuse("a.ply", repeated(BINARY "element a 1\n", "property int a\n", false, PLY_MAX_PROPERTIES + 1), 0,
            "more than 4096 properties");
     refuse("a.ply", repeated(BINARY, "comment TextureFile a\n", false, 1025), 0, "more than 1024 textures");
     refuse("a.obj", repeated("v 0 0 0", "\nusemtl ", true, OBJ_MAX_MATERIALS + 1), 0,

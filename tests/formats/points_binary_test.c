@@ -156,7 +156,7 @@ static Pixel load_las(LasDef def) {
     assert_point(placed_corner(scene, 0, 0, 0), 500000.01, 5399999.98, 3, 1e-6);
     assert_point(placed_corner(scene, 0, 1, 0), 500000.04, 5400000.05, 6, 1e-6);
     assert_point(scene->up, 0, 0, 1, 0);
-    Pixel colour = scene->meshes[0].colours[1];
+    Pixel colour = shown_colour(scene->meshes, 1);
     scene_destroy(scene);
     free(file.data);
     return colour;

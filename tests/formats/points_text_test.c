@@ -82,7 +82,7 @@ static void without_colour_points_show_intensity_or_else_height(void **state) {
                                                "0 0 0 900 0 0 0\n0 0 5 -30 0 0 0\n"};
     for (size_t i = 0; i < COUNT_OF(by_intensity); i++) {
         Scene *scene = must_load_text("points.xyz", by_intensity[i]);
-        const Pixel *colours = scene->meshes[0].colours;
+        Pixel colours[] = {shown_colour(scene->meshes, 0), shown_colour(scene->meshes, 1)};
         assert_true(is_grey(colours[0]) && is_grey(colours[1]) && colours[0] > colours[1]);
         scene_destroy(scene);
     }
@@ -90,8 +90,8 @@ static void without_colour_points_show_intensity_or_else_height(void **state) {
                                             "0 0 0 0 0 0\n0 0 5 0 0 0\n", "0 0 0 0 0 1\n0 0 5 0 0 1\n"};
     for (size_t i = 0; i < COUNT_OF(by_height); i++) {
         Scene *scene = must_load_text("points.xyz", by_height[i]);
-        Colour low = colour_from_pixel(scene->meshes[0].colours[0]),
-               high = colour_from_pixel(scene->meshes[0].colours[1]);
+        Colour low = colour_from_pixel(shown_colour(scene->meshes, 0)),
+               high = colour_from_pixel(shown_colour(scene->meshes, 1));
         assert_true(low.b > low.r && high.r > high.b);
         scene_destroy(scene);
     }

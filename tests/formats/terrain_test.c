@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "support/files.h"
 #include "support/geometry.h"
+#include "support/models.h"
 
 #include <png.h>
 #include <string.h>
@@ -56,7 +57,8 @@ static void a_slope_faces_up_with_its_true_normal_and_colours_by_height(void **s
                      1e-6);
         assert_true(mesh->hidden_edges[i] == 4 && a.x != c.x && a.y != c.y);
     }
-    Colour lowest = colour_from_pixel(mesh->colours[3]), highest = colour_from_pixel(mesh->colours[2]);
+    Colour lowest = colour_from_pixel(shown_colour(mesh, 3)),
+           highest = colour_from_pixel(shown_colour(mesh, 2));
     assert_true(lowest.g > lowest.r && highest.b > 0.9);
     scene_destroy(scene);
 }

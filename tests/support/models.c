@@ -30,3 +30,13 @@ void assert_uvs_follow_positions(const Scene *scene, size_t instance) {
         }
     }
 }
+
+Pixel shown_colour(const Mesh *mesh, size_t vertex) {
+    const Colouring *by = &mesh->colouring;
+    if (by->kind == COLOUR_BY_NOTHING) return mesh->colours[vertex];
+    Ramp ramp;
+    ramp_init(&ramp, by->ramp, by->low, by->high);
+    return ramp_colour(&ramp, by->kind == COLOUR_BY_FIELD
+                                  ? field_value(&mesh->fields[by->field], vertex, by->component)
+                                  : mesh->positions[3 * vertex + (size_t)by->component] + by->origin);
+}

@@ -15,3 +15,6 @@ void test_assert_warning(const Scene *scene, const char *part, const char *file,
 
 // Texture coordinates that are the x and y of each corner, as files count them: upward.
 void assert_uvs_follow_positions(const Scene *scene, size_t instance);
+
+// A vertex's own colour, or else the one that its mesh's default colouring gives it.
+Pixel shown_colour(const Mesh *mesh, size_t vertex);

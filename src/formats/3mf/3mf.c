@@ -30,7 +30,8 @@ static bool visit_relationship(void *context, const XmlTag *tag, Error *error) {
 static bool find_root(const Package *package, size_t *root, Error *error) {
     RootSearch search = {package, NO_ENTRY};
     size_t relationships = package_find(package, "_rels/.rels");
-    if (relationships != NO_ENTRY && !xml_read(package, relationships, visit_relationship, &search, error))
+    if (relationships != NO_ENTRY &&
+        !package_read_xml(package, relationships, visit_relationship, &search, error))
         return false;
     *root = search.entry != NO_ENTRY ? search.entry : package_find(package, "3D/3dmodel.model");
     return *root != NO_ENTRY ||

@@ -229,7 +229,8 @@ static int compare_resources(const void *a, const void *b) {
 
 bool model_read(const Package *package, size_t entry, Model *model, Error *error) {
     model->entry = entry;
-    if (!xml_read(package, entry, visit, &(Parse){.package = package, .model = model}, error)) return false;
+    if (!package_read_xml(package, entry, visit, &(Parse){.package = package, .model = model}, error))
+        return false;
     if (model->resource_count)
         qsort(model->resources, model->resource_count, sizeof(Resource), compare_resources);
     for (size_t i = 1; i < model->resource_count; i++) {

@@ -56,6 +56,9 @@ static bool claim_size(const Package *package, uint64_t size, Error *error) {
                      limit >> 20);
 }
 
+// Takes an entry piece by piece, ending with an empty one.
+typedef bool PackageSink(void *context, const char *bytes, size_t size, Error *error);
+
 static bool stream_file(const Package *package, zip_file_t *file, const zip_stat_t *status, PackageSink *take,
                         void *context, Error *error) {
     char piece[PIECE_BYTES];
@@ -76,7 +79,8 @@ static bool stream_file(const Package *package, zip_file_t *file, const zip_stat
     }
 }
 
-bool package_stream(const Package *package, size_t entry, PackageSink *take, void *context, Error *error) {
+static bool package_stream(const Package *package, size_t entry, PackageSink *take, void *context,
+                           Error *error) {
     zip_stat_t status;
     zip_file_t *file =
         zip_stat_index(package->zip, entry, 0, &status) == 0 ? zip_fopen_index(package->zip, entry, 0) : NULL;
@@ -105,5 +109,17 @@ bool package_read(const Package *package, size_t entry, File *file, Error *error
     bool ok = package_stream(package, entry, gather, &all, error);
     *file = (File){.bytes = all.bytes, .size = all.size};
     if (!ok) file_close(file);
+    return ok;
+}
+
+static bool feed_parser(void *parser, const char *bytes, size_t size, Error *error) {
+    return xml_feed(parser, bytes, size, error);
+}
+
+bool package_read_xml(const Package *package, size_t entry, XmlVisitor *visit, void *context, Error *error) {
+    XmlParser *parser = xml_create(visit, context);
+    if (!parser) return error_out_of_memory(error);
+    bool ok = package_stream(package, entry, feed_parser, parser, error);
+    xml_destroy(parser);
     return ok;
 }

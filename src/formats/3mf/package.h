@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/file.h"
+#include "formats/common/xml.h"
 #include "formats/reader.h"
 
 #include <zip.h>
@@ -27,10 +28,8 @@ const char *package_entry_name(const Package *package, size_t entry);
 // The entry for a part's name, such as /3D/3dmodel.model, in any letter case; or NO_ENTRY.
 size_t package_find(const Package *package, const char *name);
 
-// Hands an entry to `take` piece by piece, ending with an empty one. The message starts with the entry's
-// name.
-typedef bool PackageSink(void *context, const char *bytes, size_t size, Error *error);
-bool package_stream(const Package *package, size_t entry, PackageSink *take, void *context, Error *error);
+// Parses an entry while it is unpacked. The message starts with the entry's name.
+bool package_read_xml(const Package *package, size_t entry, XmlVisitor *visit, void *context, Error *error);
 
 // Unpacks a whole entry into memory.
 bool package_read(const Package *package, size_t entry, File *file, Error *error);

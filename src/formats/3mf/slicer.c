@@ -1,8 +1,8 @@
 #include "formats/3mf/slicer.h"
 
 #include "base/memory.h"
+#include "formats/3mf/package.h"
 #include "formats/3mf/paint.h"
-#include "formats/3mf/xml.h"
 
 enum { DEPTH_OBJECT = 1, DEPTH_VOLUME };
 
@@ -63,7 +63,7 @@ bool slicer_read(const Package *package, Slicer *slicer, Error *error) {
     size_t entry = package_find(package, "Metadata/model_settings.config");
     if (entry == NO_ENTRY) entry = package_find(package, "Metadata/Slic3r_PE_model.config");
     if (entry == NO_ENTRY) return true;
-    if (!xml_read(package, entry, visit, &(Parse){.slicer = slicer}, error)) return false;
+    if (!package_read_xml(package, entry, visit, &(Parse){.slicer = slicer}, error)) return false;
     if (slicer->object_count) qsort(slicer->objects, slicer->object_count, sizeof(SlicerItem), compare_ids);
     return true;
 }

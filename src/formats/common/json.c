@@ -128,6 +128,22 @@ bool value_number(const JsonValue *object, const char *key, double low, double h
     return !value.json || to_number(&value, low, high, number);
 }
 
+bool value_real(const JsonValue *object, const char *key, double *number) {
+    return value_number(object, key, -INFINITY, INFINITY, number);
+}
+
+bool value_reals(const JsonValue *object, const char *key, double *numbers, size_t count) {
+    JsonValue list = value_member(object, key);
+    if (!list.json) return true;
+    if (!json_is_array(list.json) || json_array_size(list.json) != count)
+        return value_expected(&list, "a list of %zu numbers", count);
+    for (size_t i = 0; i < count; i++) {
+        JsonValue item = value_item(&list, i);
+        if (!to_number(&item, -INFINITY, INFINITY, &numbers[i])) return false;
+    }
+    return true;
+}
+
 bool value_positive(const JsonValue *object, const char *key, double *number) {
     JsonValue value = value_member(object, key);
     if (value.json && json_number_value(value.json) <= 0) return value_expected(&value, "a number above 0");
@@ -137,12 +153,14 @@ bool value_positive(const JsonValue *object, const char *key, double *number) {
 bool value_count(const JsonValue *object, const char *key, size_t low, size_t high, size_t *count) {
     JsonValue value = value_member(object, key);
     if (!value.json) return true;
-    double number = json_number_value(value.json);
-    if (!json_is_number(value.json) || number != floor(number) || number < (double)low ||
-        number > (double)high)
+    if (!is_whole_number(value.json, low, high))
         return value_expected(&value, "a whole number from %zu to %zu", low, high);
-    *count = (size_t)number;
+    *count = (size_t)json_number_value(value.json);
     return true;
+}
+
+bool value_size(const JsonValue *object, const char *key, size_t *size) {
+    return value_count(object, key, 0, VALUE_MAX_SIZE, size);
 }
 
 bool value_flag(const JsonValue *object, const char *key, bool *flag) {
@@ -178,4 +196,14 @@ bool value_choice(const JsonValue *object, const char *key, const char *const *n
         append(&choices, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " or ", names[i]);
     }
     return value_expected(&value, "%s", choices.text);
+}
+
+bool is_whole_number(const json_t *json, size_t low, size_t high) {
+    double number = json_number_value(json);
+    return json_is_number(json) && number == floor(number) && number >= (double)low && number <= (double)high;
+}
+
+const char *text_or_empty(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
 }

@@ -17,7 +17,7 @@ static size_t element_size(const Accessor *accessor) {
 
 static bool read_component_type(const json_t *json, Accessor *accessor, Error *error) {
     size_t type = 0;
-    if (!property_size(json, "componentType", &type, error)) return false;
+    if (!value_size(VALUE_AT(json, error), "componentType", &type)) return false;
     if (!component_size(type)) return error_set(error, "unknown componentType %zu", type);
     accessor->type = (ComponentType)type;
     return true;
@@ -26,7 +26,7 @@ static bool read_component_type(const json_t *json, Accessor *accessor, Error *e
 static bool read_width(const json_t *json, int width, Accessor *accessor, Error *error) {
     static const char *const names[] = {
         [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
-    const char *type = property_text(json, "type");
+    const char *type = text_or_empty(json, "type");
     accessor->width = width == 4 && strcmp(type, "VEC3") == 0 ? 3 : width;
     return strcmp(type, names[accessor->width]) == 0 ||
            error_set(error, "expected the type %s, found '%s'", names[width], type);
@@ -37,7 +37,7 @@ static bool locate(const Gltf *gltf, const json_t *json, Accessor *accessor, Err
     Element element;
     size_t offset = 0, size = element_size(accessor);
     if (!element_require(gltf->root, "bufferViews", json_object_get(json, "bufferView"), &element, error) ||
-        !property_size(json, "byteOffset", &offset, error))
+        !value_size(VALUE_AT(json, error), "byteOffset", &offset))
         return false;
     const View *view = &gltf->views[element.index];
     accessor->bytes = view->bytes;
@@ -80,7 +80,7 @@ static bool assemble(Gltf *gltf, Accessor *accessor, Error *error) {
 static bool apply_sparse(const Gltf *gltf, const json_t *sparse, Accessor *accessor, Error *error) {
     const json_t *indices_json = json_object_get(sparse, "indices");
     Accessor indices = {.width = 1}, values = {.type = accessor->type, .width = accessor->width};
-    if (!property_size(sparse, "count", &indices.count, error)) return false;
+    if (!value_size(VALUE_AT(sparse, error), "count", &indices.count)) return false;
     values.count = indices.count;
     if (!read_component_type(indices_json, &indices, error) || !require_unsigned(&indices, error) ||
         !locate(gltf, indices_json, &indices, error))
@@ -102,7 +102,7 @@ static bool open_json(Gltf *gltf, const json_t *json, int width, Accessor *acces
     bool has_view = json_object_get(json, "bufferView");
     accessor->normalized = json_is_true(json_object_get(json, "normalized"));
     if (!json_object_get(json, "count")) return error_set(error, "has no count");
-    if (!property_size(json, "count", &accessor->count, error) ||
+    if (!value_size(VALUE_AT(json, error), "count", &accessor->count) ||
         !read_component_type(json, accessor, error) || !read_width(json, width, accessor, error) ||
         (has_view && !locate(gltf, json, accessor, error)))
         return false;

@@ -15,7 +15,7 @@ static bool check_times(const Keyframes *keys, Error *error) {
 // `keys` comes with its width. Weights are stored one to an element, and the rest one value to an element.
 static bool read_keys(Gltf *gltf, const json_t *sampler, RigProperty property, Keyframes *keys,
                       Error *error) {
-    const char *interpolation = property_text(sampler, "interpolation");
+    const char *interpolation = text_or_empty(sampler, "interpolation");
     keys->interpolation = strcmp(interpolation, "STEP") == 0          ? INTERPOLATE_STEP
                           : strcmp(interpolation, "CUBICSPLINE") == 0 ? INTERPOLATE_CUBIC
                                                                       : INTERPOLATE_LINEAR;
@@ -42,7 +42,7 @@ static bool read_channel(Gltf *gltf, const Nodes *nodes, const json_t *animation
         !element_require(animation, "samplers", json_object_get(json, "sampler"), &sampler, error))
         return false;
     size_t path = 0;
-    while (path < COUNT_OF(paths) && strcmp(paths[path], property_text(target, "path")) != 0) path++;
+    while (path < COUNT_OF(paths) && strcmp(paths[path], text_or_empty(target, "path")) != 0) path++;
     if (!element.json || path == COUNT_OF(paths)) return true; // it is for an extension
 
     const Node *node = &nodes->items[element.index];
@@ -63,7 +63,7 @@ bool animations_read(Gltf *gltf, const Nodes *nodes, Rig *rig, Error *error) {
     for (size_t i = 0; i < json_array_size(animations); i++) {
         const json_t *animation = json_array_get(animations, i),
                      *channels = json_object_get(animation, "channels");
-        if (!rig_add_clip(rig, property_text(animation, "name"), error)) return false;
+        if (!rig_add_clip(rig, text_or_empty(animation, "name"), error)) return false;
         for (size_t k = 0; k < json_array_size(channels); k++)
             if (!read_channel(gltf, nodes, animation, json_array_get(channels, k), rig, error))
                 return error_prefix(error, "animations[%zu].channels[%zu]", i, k);

@@ -8,7 +8,7 @@ enum { TRANSLATION, ROTATION, SCALE, ATTRIBUTE_COUNT };
 static const char *const names[ATTRIBUTE_COUNT] = {"TRANSLATION", "ROTATION", "SCALE"};
 
 static const json_t *attribute(const json_t *node, int which) {
-    return json_object_get(json_object_get(property_extension(node, "EXT_mesh_gpu_instancing"), "attributes"),
+    return json_object_get(json_object_get(gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes"),
                            names[which]);
 }
 
@@ -17,7 +17,7 @@ bool copies_count(const Gltf *gltf, const json_t *node, size_t *count, Error *er
     for (int which = 0; which < ATTRIBUTE_COUNT; which++) {
         Element accessor;
         if (!element_find(gltf->root, "accessors", attribute(node, which), &accessor, error) ||
-            !property_size(accessor.json, "count", count, error))
+            !value_size(VALUE_AT(accessor.json, error), "count", count))
             return error_prefix(error, "%s", names[which]);
     }
     return true;

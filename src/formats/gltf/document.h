@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/file.h"
-#include "formats/gltf/property.h"
+#include "formats/gltf/element.h"
 #include "formats/reader.h"
 
 // A file can name the same bytes over and over, or zeros without end. What it expands to may be this much,

@@ -132,13 +132,13 @@ static bool place_node(Geometry *geometry, Rig *rig, const Node *node, Showing s
     Affine *copies = copies_read(geometry->gltf, node->json, showing.copy_count, error);
     if (!copies) return false;
     // Copies share one mesh, which therefore stays at rest.
-    if (property_extension(node->json, "EXT_mesh_gpu_instancing") && deforms(node)) {
+    if (gltf_extension(node->json, "EXT_mesh_gpu_instancing") && deforms(node)) {
         scene_warn(geometry->scene, "instanced meshes are drawn without their skins and morph targets");
         for (size_t i = 0; i < showing.primitive_count; i++)
             deformation_release(&geometry->primitives[showing.first_primitive + i].deformation);
     }
-    const char *name = property_text(node->json, "name");
-    bool ok = scene_add_part(geometry->scene, name[0] ? name : property_text(node->mesh.json, "name"), error);
+    const char *name = text_or_empty(node->json, "name");
+    bool ok = scene_add_part(geometry->scene, name[0] ? name : text_or_empty(node->mesh.json, "name"), error);
     for (size_t copy = 0; ok && copy < showing.copy_count; copy++)
         for (size_t i = 0; ok && i < showing.primitive_count; i++)
             ok = place_primitive(geometry->scene, rig, node,

@@ -30,7 +30,7 @@ static bool is_known_extension(const char *name) {
 }
 
 static bool check_requirements(const Gltf *gltf, Error *error) {
-    const char *version = property_text(json_object_get(gltf->root, "asset"), "version");
+    const char *version = text_or_empty(json_object_get(gltf->root, "asset"), "version");
     if (!version[0]) return error_set(error, "not glTF: there is no asset.version");
     if (version[0] != '2') return error_set(error, "asset.version: glTF %s; swoop reads version 2", version);
     const json_t *required = gltf_list(gltf, "extensionsRequired");

@@ -13,12 +13,13 @@ static Wrap read_wrap(const json_t *sampler, const char *key) {
 }
 
 static bool read_placement(const json_t *info, MaterialMap *map, size_t *set, Error *error) {
-    const json_t *transform = property_extension(info, "KHR_texture_transform");
+    const json_t *transform = gltf_extension(info, "KHR_texture_transform");
     double offset[2] = {0, 0}, scale[2] = {1, 1}, angle = 0;
-    if (!property_size(info, "texCoord", set, error) || !property_size(transform, "texCoord", set, error) ||
-        !property_numbers(transform, "offset", offset, 2, error) ||
-        !property_numbers(transform, "scale", scale, 2, error) ||
-        !property_number(transform, "rotation", &angle, error))
+    if (!value_size(VALUE_AT(info, error), "texCoord", set) ||
+        !value_size(VALUE_AT(transform, error), "texCoord", set) ||
+        !value_reals(VALUE_AT(transform, error), "offset", offset, 2) ||
+        !value_reals(VALUE_AT(transform, error), "scale", scale, 2) ||
+        !value_real(VALUE_AT(transform, error), "rotation", &angle))
         return false;
     // The angle is anticlockwise as seen in the image, where v points down.
     const double rows[2][3] = {{cos(angle) * scale[0], sin(angle) * scale[1], offset[0]},
@@ -47,7 +48,7 @@ static bool request_image(Gltf *gltf, MapImages *images, Element image, const js
                             .wrap_v = read_wrap(sampler, "wrapT"),
                             .nearest =
                                 json_number_value(json_object_get(sampler, "magFilter")) == GL_NEAREST};
-    const char *uri = property_text(image.json, "uri");
+    const char *uri = text_or_empty(image.json, "uri");
     if (uri_is_data(uri)) {
         File *file = &images->embedded[image.index];
         Error complaint;
@@ -72,14 +73,14 @@ static bool request_image(Gltf *gltf, MapImages *images, Element image, const js
 
 static bool request_texture(Gltf *gltf, MapImages *images, Element texture, MaterialMap *map, Scene *scene,
                             Error *error) {
-    const json_t *input = json_object_get(property_extension(texture.json, "EXT_texture_webp"), "source");
-    if (!input) input = json_object_get(texture.json, "source");
+    const json_t *source = json_object_get(gltf_extension(texture.json, "EXT_texture_webp"), "source");
+    if (!source) source = json_object_get(texture.json, "source");
     Element image, sampler;
-    if (!element_find(gltf->root, "images", input, &image, error) ||
+    if (!element_find(gltf->root, "images", source, &image, error) ||
         !element_find(gltf->root, "samplers", json_object_get(texture.json, "sampler"), &sampler, error))
         return false;
     if (image.json) return request_image(gltf, images, image, sampler.json, map, scene, error);
-    if (property_extension(texture.json, "KHR_texture_basisu"))
+    if (gltf_extension(texture.json, "KHR_texture_basisu"))
         scene_warn(scene, "swoop does not decode KTX2 textures; their materials show plain colours");
     else
         scene_warn(scene, "textures[%zu] has no image that swoop decodes", texture.index);

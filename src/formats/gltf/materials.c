@@ -15,9 +15,9 @@ static Colour linear_colour(const double c[4]) {
 
 static bool read_metallic_roughness(const json_t *json, Material *material, Error *error) {
     double base[4] = {1, 1, 1, 1}, metallic = 1, roughness = 1;
-    if (!property_numbers(json, "baseColorFactor", base, 4, error) ||
-        !property_number(json, "metallicFactor", &metallic, error) ||
-        !property_number(json, "roughnessFactor", &roughness, error))
+    if (!value_reals(VALUE_AT(json, error), "baseColorFactor", base, 4) ||
+        !value_real(VALUE_AT(json, error), "metallicFactor", &metallic) ||
+        !value_real(VALUE_AT(json, error), "roughnessFactor", &roughness))
         return false;
     material->base = colour_to_display(linear_colour(base));
     material->metallic = fraction(metallic);
@@ -28,9 +28,9 @@ static bool read_metallic_roughness(const json_t *json, Material *material, Erro
 static bool read_specular_glossiness(const json_t *json, SpecularGloss *factors, Material *material,
                                      Error *error) {
     double diffuse[4] = {1, 1, 1, 1}, specular[3] = {1, 1, 1}, glossiness = 1;
-    if (!property_numbers(json, "diffuseFactor", diffuse, 4, error) ||
-        !property_numbers(json, "specularFactor", specular, 3, error) ||
-        !property_number(json, "glossinessFactor", &glossiness, error))
+    if (!value_reals(VALUE_AT(json, error), "diffuseFactor", diffuse, 4) ||
+        !value_reals(VALUE_AT(json, error), "specularFactor", specular, 3) ||
+        !value_real(VALUE_AT(json, error), "glossinessFactor", &glossiness))
         return false;
     *factors = (SpecularGloss){linear_colour(diffuse),
                                {fraction(specular[0]), fraction(specular[1]), fraction(specular[2])},
@@ -41,23 +41,23 @@ static bool read_specular_glossiness(const json_t *json, SpecularGloss *factors,
 
 static bool read_common(const json_t *json, Material *material, Error *error) {
     double emissive[3] = {0, 0, 0}, strength = 1, normal_scale = 1, occlusion = 1, cutoff = 0.5;
-    if (!property_numbers(json, "emissiveFactor", emissive, 3, error) ||
-        !property_number(property_extension(json, "KHR_materials_emissive_strength"), "emissiveStrength",
-                         &strength, error) ||
-        !property_number(json_object_get(json, "normalTexture"), "scale", &normal_scale, error) ||
-        !property_number(json_object_get(json, "occlusionTexture"), "strength", &occlusion, error) ||
-        !property_number(json, "alphaCutoff", &cutoff, error))
+    if (!value_reals(VALUE_AT(json, error), "emissiveFactor", emissive, 3) ||
+        !value_real(VALUE_AT(gltf_extension(json, "KHR_materials_emissive_strength"), error),
+                    "emissiveStrength", &strength) ||
+        !value_real(VALUE_AT(json_object_get(json, "normalTexture"), error), "scale", &normal_scale) ||
+        !value_real(VALUE_AT(json_object_get(json, "occlusionTexture"), error), "strength", &occlusion) ||
+        !value_real(VALUE_AT(json, error), "alphaCutoff", &cutoff))
         return false;
     for (int i = 0; i < 3; i++) material->emissive[i] = (float)clamp(emissive[i] * strength, 0, 1e6);
     material->normal_scale = (float)clamp(normal_scale, -1e6, 1e6);
     material->occlusion_strength = fraction(occlusion);
     material->alpha_cutoff = (float)clamp(cutoff, 0, 2);
-    const char *mode = property_text(json, "alphaMode");
+    const char *mode = text_or_empty(json, "alphaMode");
     material->alpha_mode = strcmp(mode, "BLEND") == 0  ? ALPHA_BLEND
                            : strcmp(mode, "MASK") == 0 ? ALPHA_MASK
                                                        : ALPHA_OPAQUE;
     material->single_sided = !json_is_true(json_object_get(json, "doubleSided"));
-    material->unlit = property_extension(json, "KHR_materials_unlit");
+    material->unlit = gltf_extension(json, "KHR_materials_unlit");
     material->physical = true;
     material->unpainted = false;
     return true;
@@ -66,7 +66,7 @@ static bool read_common(const json_t *json, Material *material, Error *error) {
 // Transmission is shown as plain transparency. Metals transmit nothing.
 static bool stand_in_for_transmission(const json_t *json, Material *material, Error *error) {
     double transmission = 0;
-    if (!property_number(json, "transmissionFactor", &transmission, error)) return false;
+    if (!value_real(VALUE_AT(json, error), "transmissionFactor", &transmission)) return false;
     double clear = clearest_glass * fraction(transmission);
     if (material->maps[MAP_METAL_ROUGHNESS].texture == NO_TEXTURE) clear *= 1 - material->metallic;
     if (json_object_get(json, "transmissionTexture")) clear /= 2; // only some of it is glass
@@ -78,7 +78,7 @@ static bool stand_in_for_transmission(const json_t *json, Material *material, Er
 
 static bool read_material(Gltf *gltf, Materials *materials, const json_t *json, MaterialUse *use,
                           Material *material, Scene *scene, Error *error) {
-    const json_t *specular = property_extension(json, "KHR_materials_pbrSpecularGlossiness");
+    const json_t *specular = gltf_extension(json, "KHR_materials_pbrSpecularGlossiness");
     const json_t *surface = specular ? specular : json_object_get(json, "pbrMetallicRoughness");
     use->is_specular = specular;
     if (!read_common(json, material, error) ||
@@ -97,7 +97,7 @@ static bool read_material(Gltf *gltf, Materials *materials, const json_t *json, 
                       use->uv_sets, scene, error))
             return error_prefix(error, "%s", keys[kind]);
     }
-    return stand_in_for_transmission(property_extension(json, "KHR_materials_transmission"), material, error);
+    return stand_in_for_transmission(gltf_extension(json, "KHR_materials_transmission"), material, error);
 }
 
 const MaterialUse *materials_use(Gltf *gltf, Materials *materials, const json_t *index, Scene *scene,

@@ -10,9 +10,10 @@ static Affine affine_from_list(const double m[16]) {
 
 static bool add_transform(Rig *rig, const json_t *json, uint32_t parent, Error *error) {
     double m[16] = {0}, t[3] = {0, 0, 0}, r[4] = {0, 0, 0, 1}, s[3] = {1, 1, 1};
-    if (!property_numbers(json, "matrix", m, 16, error) ||
-        !property_numbers(json, "translation", t, 3, error) ||
-        !property_numbers(json, "rotation", r, 4, error) || !property_numbers(json, "scale", s, 3, error))
+    if (!value_reals(VALUE_AT(json, error), "matrix", m, 16) ||
+        !value_reals(VALUE_AT(json, error), "translation", t, 3) ||
+        !value_reals(VALUE_AT(json, error), "rotation", r, 4) ||
+        !value_reals(VALUE_AT(json, error), "scale", s, 3))
         return false;
     bool has_matrix = json_object_get(json, "matrix");
     Trs parts = {{t[0], t[1], t[2]}, {r[0], r[1], r[2], r[3]}, {s[0], s[1], s[2]}};
@@ -26,8 +27,8 @@ static bool add_weights(Gltf *gltf, Rig *rig, Node *node, Error *error) {
     if (node->weight_count == 0) return true;
     if (!gltf_spend(gltf, node->weight_count, sizeof(double), error)) return false;
     double *weights = rig_add_weights(rig, node->weight_count, &node->first_weight, error);
-    return weights && property_numbers(node->mesh.json, "weights", weights, node->weight_count, error) &&
-           property_numbers(node->json, "weights", weights, node->weight_count, error);
+    return weights && value_reals(VALUE_AT(node->mesh.json, error), "weights", weights, node->weight_count) &&
+           value_reals(VALUE_AT(node->json, error), "weights", weights, node->weight_count);
 }
 
 static bool add_node(Gltf *gltf, Rig *rig, const Nodes *nodes, Node *node, Error *error) {

@@ -36,9 +36,9 @@ static bool open_compressed(const Vertices *vertices, const char *name, int widt
     size_t id = 0;
     if (!element_require(gltf->root, "accessors", json_object_get(vertices->attributes, name), &form,
                          vertices->error) ||
-        !property_size(vertices->draco_ids, name, &id, vertices->error))
+        !value_size(VALUE_AT(vertices->draco_ids, vertices->error), name, &id))
         return false;
-    if (width == 4 && strcmp(property_text(form.json, "type"), "VEC3") == 0) width = 3;
+    if (width == 4 && strcmp(text_or_empty(form.json, "type"), "VEC3") == 0) width = 3;
     size_t stride = (size_t)width * sizeof(float);
     void *values = gltf_allocate(gltf, vertices->vertex_count, stride, vertices->error);
     *accessor = (Accessor){values, vertices->vertex_count, stride, COMPONENT_FLOAT, width, .owned = values};
@@ -174,7 +174,7 @@ static bool read_compressed_indices(const Vertices *vertices, const json_t *json
     size_t decoded = 3 * draco_triangle_count(vertices->draco), declared = 0;
     if (!element_find(vertices->gltf->root, "accessors", json_object_get(json, "indices"), &accessor,
                       vertices->error) ||
-        !property_size(accessor.json, "count", &declared, vertices->error))
+        !value_size(VALUE_AT(accessor.json, vertices->error), "count", &declared))
         return error_prefix(vertices->error, "indices");
     *count = decoded > 0 && declared > decoded ? declared / 3 * 3 : decoded;
     mesh->indices = gltf_allocate(vertices->gltf, *count, sizeof *mesh->indices, vertices->error);
@@ -186,7 +186,7 @@ static bool read_topology(const Vertices *vertices, const json_t *json, Mesh *me
     Gltf *gltf = vertices->gltf;
     Error *error = vertices->error;
     size_t mode = MODE_TRIANGLES, corner_count = mesh->vertex_count;
-    if (!property_size(json, "mode", &mode, error)) return false;
+    if (!value_size(VALUE_AT(json, error), "mode", &mode)) return false;
     if (mode > MODE_TRIANGLE_FAN) return error_set(error, "unknown mode %zu", mode);
     if (vertices->draco && mode >= MODE_TRIANGLES) {
         mode = MODE_TRIANGLES;
@@ -209,7 +209,7 @@ bool primitive_read(Gltf *gltf, const PrimitiveDef *def, Mesh *mesh, Deformation
     if (!json_object_get(vertices.attributes, "POSITION"))
         return true; // to be skipped, says the specification
 
-    const json_t *compression = property_extension(def->json, "KHR_draco_mesh_compression");
+    const json_t *compression = gltf_extension(def->json, "KHR_draco_mesh_compression");
     Accessor positions = {0};
     uint32_t *kept = NULL;
     bool ok = (!compression || decompress(&vertices, compression)) &&

@@ -9,7 +9,7 @@
 enum { MAX_STRIDE = 256 };
 
 static bool open_buffer(Gltf *gltf, Element buffer, View *whole, Error *error) {
-    const char *uri = property_text(buffer.json, "uri");
+    const char *uri = text_or_empty(buffer.json, "uri");
     File *file = &gltf->buffers[buffer.index];
     if (uri[0] && !file->bytes && uri_is_data(uri)) {
         if (!uri_decode_data(uri, file, error)) return false;
@@ -23,7 +23,7 @@ static bool open_buffer(Gltf *gltf, Element buffer, View *whole, Error *error) {
         return error_set(error, "has no uri, and there is no binary chunk");
     *whole = uri[0] ? (View){.bytes = file->bytes, .size = file->size} : gltf->binary_chunk;
     size_t promised = 0;
-    if (!property_size(buffer.json, "byteLength", &promised, error)) return false;
+    if (!value_size(VALUE_AT(buffer.json, error), "byteLength", &promised)) return false;
     if (whole->bytes && promised <= whole->size) return true;
     error_set(error, "cut short at byte %zu of %zu", whole->size, promised);
     return uri[0] && !uri_is_data(uri) ? error_prefix(error, "%s", uri) : false;
@@ -35,9 +35,9 @@ static bool cut_view(Gltf *gltf, const json_t *json, View *view, Error *error) {
     View whole = {0};
     size_t offset = 0;
     if (!element_require(gltf->root, "buffers", json_object_get(json, "buffer"), &buffer, error) ||
-        !property_size(json, "byteOffset", &offset, error) ||
-        !property_size(json, "byteLength", &view->size, error) ||
-        !property_size(json, "byteStride", &view->stride, error))
+        !value_size(VALUE_AT(json, error), "byteOffset", &offset) ||
+        !value_size(VALUE_AT(json, error), "byteLength", &view->size) ||
+        !value_size(VALUE_AT(json, error), "byteStride", &view->stride))
         return false;
     if (!open_buffer(gltf, buffer, &whole, error)) return error_prefix(error, "buffers[%zu]", buffer.index);
     if (view->stride > MAX_STRIDE) return error_set(error, "a byteStride of more than %d", MAX_STRIDE);
@@ -65,7 +65,7 @@ static const Codec codecs[] = {
 };
 
 static bool decompress_view(Gltf *gltf, const json_t *json, View *view, Error *error) {
-    const char *mode = property_text(json, "mode"), *filter = property_text(json, "filter");
+    const char *mode = text_or_empty(json, "mode"), *filter = text_or_empty(json, "filter");
     if (!filter[0]) filter = "NONE";
     const Codec *codec = codecs;
     while (strcmp(codec->mode, mode) != 0 || strcmp(codec->filter, filter) != 0)
@@ -73,7 +73,8 @@ static bool decompress_view(Gltf *gltf, const json_t *json, View *view, Error *e
             return error_set(error, "unknown mode '%s' or filter '%s'", mode, filter);
     View packed = {0};
     size_t count = 0;
-    if (!cut_view(gltf, json, &packed, error) || !property_size(json, "count", &count, error)) return false;
+    if (!cut_view(gltf, json, &packed, error) || !value_size(VALUE_AT(json, error), "count", &count))
+        return false;
     size_t stride = packed.stride;
     if (stride == 0 || stride % codec->stride_step || stride > codec->max_stride || count % codec->count_step)
         return error_set(error, "%zu elements of %zu bytes do not suit the mode and filter", count, stride);
@@ -88,9 +89,9 @@ static bool decompress_view(Gltf *gltf, const json_t *json, View *view, Error *e
 
 static bool load_view(Gltf *gltf, const json_t *json, View *view, Error *error) {
     static const char extension[] = "EXT_meshopt_compression";
-    const json_t *compression = property_extension(json, extension);
+    const json_t *compression = gltf_extension(json, extension);
     if (!compression) return cut_view(gltf, json, view, error);
-    if (!property_size(json, "byteStride", &view->stride, error)) return false;
+    if (!value_size(VALUE_AT(json, error), "byteStride", &view->stride)) return false;
     if (view->stride > MAX_STRIDE) return error_set(error, "a byteStride of more than %d", MAX_STRIDE);
     return decompress_view(gltf, compression, view, error) || error_prefix(error, "%s", extension);
 }

@@ -1,21 +1,24 @@
-#include "formats/3mf/xml.h"
+#include "formats/common/xml.h"
 
 #include "formats/common/number.h"
 
+#include <assert.h>
 #include <expat.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 enum { LONGEST_COPY = 256 };
 
-typedef struct {
-    XML_Parser parser;
+struct XmlParser {
+    XML_Parser expat;
     XmlVisitor *visit;
     void *context;
     int depth;
     bool has_failed;
     Error *error;
-} Reading;
+};
 
 static const char *without_prefix(const char *name) {
     for (const char *c = name; *c; c++)
@@ -23,61 +26,70 @@ static const char *without_prefix(const char *name) {
     return name;
 }
 
-static unsigned long current_line(const Reading *reading) {
+static unsigned long current_line(const XmlParser *parser) {
 #if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209 // which deprecates the other
-    return (unsigned long)XML_GetCurrentLineNumber64(reading->parser);
+    return (unsigned long)XML_GetCurrentLineNumber64(parser->expat);
 #else
-    return (unsigned long)XML_GetCurrentLineNumber(reading->parser);
+    return (unsigned long)XML_GetCurrentLineNumber(parser->expat);
 #endif
 }
 
-static void stop(Reading *reading) {
-    error_prefix(reading->error, "line %lu", current_line(reading));
-    reading->has_failed = true;
-    XML_StopParser(reading->parser, XML_FALSE);
+static void stop(XmlParser *parser) {
+    error_prefix(parser->error, "line %lu", current_line(parser));
+    parser->has_failed = true;
+    XML_StopParser(parser->expat, XML_FALSE);
 }
 
 static void start_tag(void *context, const char *name, const char **attributes) {
-    Reading *reading = context;
-    XmlTag tag = {.name = without_prefix(name), .depth = reading->depth++, .attributes = attributes};
-    if (tag.depth <= XML_LINE_DEPTH) tag.line = current_line(reading);
+    XmlParser *parser = context;
+    XmlTag tag = {.name = without_prefix(name), .depth = parser->depth++, .attributes = attributes};
+    if (tag.depth <= XML_LINE_DEPTH) tag.line = current_line(parser);
     bool ok = tag.depth < XML_MAX_DEPTH
-                  ? reading->visit(reading->context, &tag, reading->error)
-                  : error_set(reading->error, "elements nest more than %d deep", XML_MAX_DEPTH);
-    if (!ok) stop(reading);
+                  ? parser->visit(parser->context, &tag, parser->error)
+                  : error_set(parser->error, "elements nest more than %d deep", XML_MAX_DEPTH);
+    if (!ok) stop(parser);
 }
 
 static void end_tag(void *context, const char *name) {
     (void)name;
-    ((Reading *)context)->depth--;
+    ((XmlParser *)context)->depth--;
 }
 
-// 3MF forbids it, since its entities can expand without bound.
+// No format that swoop reads has one, and its entities can expand without bound.
 static void refuse_doctype(void *context, const char *name, const char *system, const char *public,
                            int internal) {
     (void)name, (void)system, (void)public, (void)internal;
-    error_set(((Reading *)context)->error, "a DOCTYPE is not allowed");
+    error_set(((XmlParser *)context)->error, "a DOCTYPE is not allowed");
     stop(context);
 }
 
-static bool parse_piece(void *context, const char *bytes, size_t size, Error *error) {
-    const Reading *reading = context;
-    if (XML_Parse(reading->parser, bytes, (int)size, size == 0) == XML_STATUS_OK) return true;
-    if (reading->has_failed) return false;
-    return error_set(error, "line %lu: %s: %s", current_line(reading),
-                     size == 0 ? "the XML is cut short" : "bad XML",
-                     XML_ErrorString(XML_GetErrorCode(reading->parser)));
+XmlParser *xml_create(XmlVisitor *visit, void *context) {
+    XmlParser *parser = malloc(sizeof *parser);
+    if (!parser) return NULL;
+    *parser = (XmlParser){.expat = XML_ParserCreate(NULL), .visit = visit, .context = context};
+    if (!parser->expat) {
+        free(parser);
+        return NULL;
+    }
+    XML_SetUserData(parser->expat, parser);
+    XML_SetElementHandler(parser->expat, start_tag, end_tag);
+    XML_SetStartDoctypeDeclHandler(parser->expat, refuse_doctype);
+    return parser;
 }
 
-bool xml_read(const Package *package, size_t entry, XmlVisitor *visit, void *context, Error *error) {
-    Reading reading = {.parser = XML_ParserCreate(NULL), .visit = visit, .context = context, .error = error};
-    if (!reading.parser) return error_out_of_memory(error);
-    XML_SetUserData(reading.parser, &reading);
-    XML_SetElementHandler(reading.parser, start_tag, end_tag);
-    XML_SetStartDoctypeDeclHandler(reading.parser, refuse_doctype);
-    bool ok = package_stream(package, entry, parse_piece, &reading, error);
-    XML_ParserFree(reading.parser);
-    return ok;
+void xml_destroy(XmlParser *parser) {
+    XML_ParserFree(parser->expat);
+    free(parser);
+}
+
+bool xml_feed(XmlParser *parser, const char *bytes, size_t size, Error *error) {
+    assert(size <= INT_MAX && !parser->has_failed);
+    parser->error = error;
+    if (XML_Parse(parser->expat, bytes, (int)size, size == 0) == XML_STATUS_OK) return true;
+    if (parser->has_failed) return false;
+    return error_set(error, "line %lu: %s: %s", current_line(parser),
+                     size == 0 ? "the XML is cut short" : "bad XML",
+                     XML_ErrorString(XML_GetErrorCode(parser->expat)));
 }
 
 bool xml_is(const XmlTag *tag, const char *name) { return strcmp(tag->name, name) == 0; }

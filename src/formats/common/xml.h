@@ -1,7 +1,10 @@
-// Reading a part of a package as XML. Names lose their namespace prefixes, which each writer chooses freely.
+// Reading XML as it arrives. Names lose their namespace prefixes, which each writer chooses freely.
 #pragma once
 
-#include "formats/3mf/package.h"
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
 
 #define XML_NONE UINT32_MAX
 
@@ -14,9 +17,16 @@ typedef struct {
 
 enum { XML_LINE_DEPTH = 2, XML_MAX_DEPTH = 64 };
 
-// Called for each start tag. The part's name and the line are put before a message.
+// Called for each start tag. The line is put before a message.
 typedef bool XmlVisitor(void *context, const XmlTag *tag, Error *error);
-bool xml_read(const Package *package, size_t entry, XmlVisitor *visit, void *context, Error *error);
+
+typedef struct XmlParser XmlParser;
+
+// NULL when out of memory.
+XmlParser *xml_create(XmlVisitor *visit, void *context);
+void xml_destroy(XmlParser *parser);
+// Takes the next bytes of the document, fewer than 2 GiB at a time. None mark its end.
+bool xml_feed(XmlParser *parser, const char *bytes, size_t size, Error *error);
 
 bool xml_is(const XmlTag *tag, const char *name);
 // An attribute's value, or NULL.
