@@ -21,50 +21,87 @@ bool packer_init(Packer *packer, size_t chunk_count, size_t primitives, Primitiv
     return packer->block;
 }
 
-// Around the centre of the normals' box, which is tighter than around their mean.
+// The normal cone (Shirman and Abi-Ezzi, 1993). Its axis is the centre of the normals' box, which gives a
+// narrower one than their mean. Triangles without area face nowhere, and do not count.
 static Float4 find_cone(const MeshChunk *chunk, const uint16_t *triangles, int count) {
+    Float4 faces[SPLIT_MAX_TRIANGLES + 3], least = float4_all(1);
     Box box = box_empty();
-    for (int i = 0; i < count; i++) box = box_include(box, chunk->faces[triangles[i]]);
+    for (int i = 0; i < count; i++) box = box_include(box, faces[i] = chunk->faces[triangles[i]]);
+    for (int i = count; i % 4; i++) faces[i] = float4_all(0);
     Float4 axis = float4_normalize(box_centre(box));
-    float least = 1;
-    for (int i = 0; i < count; i++) {
-        Float4 face = chunk->faces[triangles[i]];
-        float cosine = float4_dot(axis, face);
-        if (cosine != 0 || float4_dot(face, face) > 0) least = float_min(least, cosine);
+    for (int i = 0; i < count; i += 4) {
+        Float4 n[4] = {faces[i], faces[i + 1], faces[i + 2], faces[i + 3]};
+        float4_transpose(n);
+        Int4 no_area = (n[0] == 0) & (n[1] == 0) & (n[2] == 0);
+        Float4 cosines = n[0] * axis[0] + n[1] * axis[1] + n[2] * axis[2];
+        least = float4_min((Float4)((Int4)cosines | no_area), least); // all ones is NaN, which is passed over
     }
-    return cone_from_cosine(axis, least);
+    return cone_from_cosine(axis, float_min(float_min(least[0], least[1]), float_min(least[2], least[3])));
 }
 
-// Numbers vertices in the order of their first use, counting on through all the clusters of a chunk.
+// A chunk's clusters before they have memory of their own. The arrays run on from one cluster to the next.
 typedef struct {
-    int32_t *numbers; // for each vertex, the latest that it was given, or -1
-    int32_t next;
-} Numbering;
+    Cluster *clusters;
+    uint32_t *primitives; // as Cluster.words has them
+    uint16_t *vertices;   // of the chunk, in the order of their first use in each cluster
+    int32_t *places;      // for each of the chunk's vertices, its latest place in `vertices`, or -1
+    int cluster_count, primitive_count, vertex_count;
+} Plan;
 
-// Also lists the cluster's vertices.
-static void write_primitives(const MeshChunk *chunk, const uint16_t *order, const Cluster *cluster,
-                             Numbering *numbering, uint16_t *vertices) {
-    ChunkPrimitive primitives[CLUSTER_MAX_PRIMITIVES];
-    int32_t *numbers = numbering->numbers, first = numbering->next, next = first;
-    int count = cluster->primitive_count;
-    uint32_t *words = cluster->words;
-    for (int i = 0; i < count; i++) primitives[i] = chunk->primitives[order[i]];
-    for (int i = 0; i < count; i++) {
-        ChunkPrimitive primitive = primitives[i];
-        uint32_t word = (uint32_t)primitive.hidden_edges << 24;
+// Adds a cluster with as many of the next primitives, up to `end`, as fit.
+static void plan_cluster(Plan *plan, const MeshChunk *chunk, const uint16_t *order, int end) {
+    const ChunkPrimitive *primitives = chunk->primitives;
+    int32_t *places = plan->places, first = plan->vertex_count, next = first;
+    uint16_t *vertices = plan->vertices;
+    uint32_t *words = plan->primitives;
+    int begin = plan->primitive_count, at = begin;
+    for (end = int_min(end, begin + SPLIT_MAX_TRIANGLES); at < end; at++) {
+        const ChunkPrimitive *primitive = &primitives[order[at]];
+        uint32_t word = (uint32_t)primitive->hidden_edges << 24;
+        int32_t before = next;
         for (int corner = 0; corner < 3; corner++) {
-            // Without branches, which would be mispredicted for most new vertices.
-            int32_t number = numbers[primitive.corners[corner]], is_new = number < first;
-            vertices[next - first] = primitive.corners[corner]; // overwritten unless it is new
-            number += (next - number) & -is_new;
+            // Without branches, which would be mispredicted for most new vertices. Places before `first`
+            // belong to earlier clusters.
+            uint16_t vertex = primitive->corners[corner];
+            int32_t place = places[vertex], is_new = place < first;
+            vertices[next] = vertex; // overwritten unless it is new
+            place += (next - place) & -is_new;
             next += is_new;
-            numbers[primitive.corners[corner]] = number;
-            word |= (uint32_t)(number - first) << 8 * corner;
+            places[vertex] = place;
+            word |= (uint32_t)(place - first) << 8 * corner;
         }
-        words[i] = word;
+        if (next - first > CLUSTER_MAX_VERTICES) {
+            while (next > before) places[vertices[--next]] = -1;
+            break;
+        }
+        words[at] = word;
     }
-    for (int i = count; i < cluster_padded(count); i++) words[i] = 0;
-    numbering->next = next;
+    assert(at > begin);
+    plan->clusters[plan->cluster_count++] =
+        (Cluster){.vertex_count = (uint16_t)(next - first), .primitive_count = (uint16_t)(at - begin)};
+    plan->primitive_count = at;
+    plan->vertex_count = next;
+}
+
+static Plan plan_clusters(const MeshChunk *chunk, const Split *split, Scratch *scratch) {
+    size_t count = (size_t)chunk->primitive_count;
+    Plan plan = {.clusters = scratch_take(scratch, count, sizeof(Cluster))};
+    if (chunk->kind == PRIMITIVE_POINTS) {
+        plan.vertices = split->order;
+        for (int run = 0; run < split->run_count; plan.vertex_count = split->run_ends[run++]) {
+            int points = split->run_ends[run] - plan.vertex_count;
+            assert(points <= CLUSTER_MAX_POINTS);
+            plan.clusters[plan.cluster_count++] = (Cluster){.vertex_count = (uint16_t)points};
+        }
+        return plan;
+    }
+    plan.primitives = scratch_take(scratch, count, sizeof *plan.primitives);
+    plan.vertices = scratch_take(scratch, 3 * count + 1, sizeof *plan.vertices);
+    plan.places = scratch_filled(scratch, (size_t)chunk->vertex_count, sizeof *plan.places, 0xFF);
+    for (int run = 0; run < split->run_count; run++)
+        while (plan.primitive_count < split->run_ends[run])
+            plan_cluster(&plan, chunk, split->order, split->run_ends[run]);
+    return plan;
 }
 
 // Looks up `count` items in `table`, and pads the result with copies of the last.
@@ -72,21 +109,21 @@ static void write_indices(uint32_t *output, const uint32_t *table, const uint16_
     for (int i = 0; i < cluster_padded(count); i++) output[i] = table[items[int_min(i, count - 1)]];
 }
 
-static void write_cluster(const MeshChunk *chunk, const uint16_t *order, const Cluster *cluster,
-                          Numbering *numbering) {
-    uint16_t vertices[CLUSTER_MAX_POINTS] = {0};
+// Writes all but the primitives. `listed` are the cluster's vertices, and `order` its primitives.
+static void write_columns(const MeshChunk *chunk, const uint16_t *listed, const uint16_t *order,
+                          const Cluster *cluster) {
+    uint16_t vertices[CLUSTER_MAX_POINTS];
     int count = cluster->vertex_count, padded = cluster_padded(count);
-    if (chunk->kind == PRIMITIVE_POINTS)
-        memcpy(vertices, order, count * sizeof *order);
-    else
-        write_primitives(chunk, order, cluster, numbering, vertices);
-    for (int i = count; i < padded; i++) vertices[i] = vertices[count - 1];
+    memcpy(vertices, listed, count * sizeof *listed);
+    for (int i = count; i < padded; i++) vertices[i] = listed[count - 1];
     int columns = chunk->layout.count;
+    const Word *input = chunk->vertices;
     Word *output = cluster_column(cluster, 0);
     for (int first = 0; first < columns; first += 4) {
         for (int i = 0; i < padded; i += 4) {
             Float4 rows[4];
-            for (int j = 0; j < 4; j++) rows[j] = float4_load(chunk_vertex(chunk, vertices[i + j]) + first);
+            for (int j = 0; j < 4; j++)
+                rows[j] = float4_load(input + (size_t)vertices[i + j] * columns + first);
             float4_transpose(rows);
             for (int j = 0; j < 4; j++)
                 if (first + j < columns) memcpy(output + (first + j) * padded + i, &rows[j], sizeof rows[j]);
@@ -108,35 +145,39 @@ static size_t cluster_words(const Cluster *cluster, const ClusterLayout *layout)
 
 bool packer_add(Packer *packer, size_t index, const MeshChunk *chunk, Scratch scratch) {
     Split split = split_chunk(chunk, &scratch);
+    Plan plan = plan_clusters(chunk, &split, &scratch);
     Packed *packed = &packer->chunks[index];
-    packed->hulls = memory_array((size_t)split.part_count, sizeof(Hull) + sizeof(Cluster));
+    packed->hulls = memory_array((size_t)plan.cluster_count, sizeof(Hull) + sizeof(Cluster));
     if (!packed->hulls) return false;
-    packed->clusters = (Cluster *)(packed->hulls + split.part_count);
+    packed->clusters =
+        memcpy(packed->hulls + plan.cluster_count, plan.clusters, plan.cluster_count * sizeof(Cluster));
     size_t word_count = 0;
-    for (int i = 0, begin = 0; i < split.part_count; begin = split.parts[i++].end) {
-        int primitives = chunk->kind == PRIMITIVE_POINTS ? 0 : split.parts[i].end - begin;
-        packed->clusters[i] =
-            (Cluster){.vertex_count = split.parts[i].vertex_count, .primitive_count = (uint16_t)primitives};
-        word_count += cluster_words(&packed->clusters[i], &chunk->layout);
-    }
+    for (int i = 0; i < plan.cluster_count; i++)
+        word_count += cluster_words(&plan.clusters[i], &chunk->layout);
     size_t offset = atomic_fetch_add(&packer->used_words, word_count);
     bool shares = packer->block && offset + word_count <= packer->block_words;
     uint32_t *words =
         shares ? packer->block + offset : (packed->block = memory_aligned(word_count, sizeof *words));
     if (!words) return false;
 
-    Numbering numbering = {scratch_filled(&scratch, (size_t)chunk->vertex_count, sizeof(int32_t), 0xFF), 0};
-    for (int i = 0, begin = 0; i < split.part_count; begin = split.parts[i++].end) {
+    for (int i = 0, cell = 0, vertex = 0; i < plan.cluster_count; i++) {
         Cluster *cluster = &packed->clusters[i];
+        const uint16_t *order = split.order + cell;
+        int count = cluster->primitive_count;
         cluster->words = words;
-        words += cluster_words(cluster, &chunk->layout);
-        write_cluster(chunk, split.order + begin, cluster, &numbering);
-        packed->hulls[i].box = cluster_box(cluster);
-        packed->hulls[i].cone =
-            chunk->faces ? find_cone(chunk, split.order + begin, cluster->primitive_count) : HULL_NO_CONE;
+        if (chunk->kind != PRIMITIVE_POINTS) {
+            memset(words + cluster_padded(count) - CLUSTER_ROW, 0, CLUSTER_ROW * sizeof *words);
+            memcpy(words, plan.primitives + cell, count * sizeof *words);
+        }
+        write_columns(chunk, plan.vertices + vertex, order, cluster);
+        packed->hulls[i] =
+            (Hull){cluster_box(cluster), chunk->faces ? find_cone(chunk, order, count) : HULL_NO_CONE};
         if (chunk->kind == PRIMITIVE_POINTS) cluster->spacing = spacing_estimate(cluster);
+        words += cluster_words(cluster, &chunk->layout);
+        cell += cluster_cell_count(cluster);
+        vertex += cluster->vertex_count;
     }
-    packed->count = split.part_count;
+    packed->count = plan.cluster_count;
     return true;
 }
 

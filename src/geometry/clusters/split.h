@@ -6,16 +6,16 @@
 // More would seldom fit, and would start another row.
 enum { SPLIT_MAX_TRIANGLES = 96 };
 
+// Runs of primitives. The packer fills clusters in this order, and starts a new one with each run.
 typedef struct {
-    uint16_t end; // in `order`
-    uint16_t vertex_count;
-} SplitPart;
-
-typedef struct {
-    uint16_t *order; // the primitives, part after part
-    SplitPart *parts;
-    int part_count;
+    uint16_t *order;    // the primitives, run after run
+    uint16_t *run_ends; // in `order`
+    int run_count;
 } Split;
 
 // The result's arrays stay in `scratch`.
 Split split_chunk(const MeshChunk *chunk, Scratch *scratch);
+
+// Its two methods, between which the chunk's own shape decides. They fill a Split that has no runs yet.
+void split_into_slabs(const MeshChunk *chunk, Split *split, Scratch scratch);
+void split_by_kd_tree(const MeshChunk *chunk, Split *split, Scratch scratch);

@@ -44,11 +44,15 @@ static void find_exactly(MeshChunk *chunk, int triangle, Float4 *weights) {
 // irrelevant which way a quad was cut.
 void face_normals_find(MeshChunk *chunk, Float4 *weights) {
     for (int i = chunk->primitive_count; i % 4; i++) chunk->primitives[i] = chunk->primitives[i - 1];
+    Float4 edge_sum = {0}, edge_most = {0}; // of the square of each triangle's longest edge
     for (int first = 0; first < chunk->primitive_count; first += 4) {
         const ChunkPrimitive *triangles = chunk->primitives + first;
         Lanes p = load_corner(chunk, triangles, 0), q = load_corner(chunk, triangles, 1),
               r = load_corner(chunk, triangles, 2);
         Lanes a = lanes_sub(q, p), b = lanes_sub(r, p), c = lanes_sub(r, q);
+        Float4 edge = float4_max(float4_max(lanes_dot(a, a), lanes_dot(b, b)), lanes_dot(c, c));
+        edge_sum += edge;
+        edge_most = float4_max(edge_most, edge);
         Lanes normal = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
         Float4 area = float4_sqrt(lanes_dot(normal, normal)), scale = 1 / area, cosine = lanes_dot(a, b);
         Float4 faces[4] = {normal.x * scale, normal.y * scale, normal.z * scale,
@@ -68,4 +72,7 @@ void face_normals_find(MeshChunk *chunk, Float4 *weights) {
         for (int i = 0; i < 4 && first + i < chunk->primitive_count; i++)
             if (!sound[i]) find_exactly(chunk, first + i, weights);
     }
+    float sum = edge_sum[0] + edge_sum[1] + edge_sum[2] + edge_sum[3];
+    chunk->typical_edge = sqrtf(sum / (float)int_max(chunk->primitive_count, 1));
+    chunk->longest_edge = sqrtf(float_max(float4_largest(edge_most), edge_most[3]));
 }

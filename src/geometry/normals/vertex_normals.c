@@ -14,7 +14,6 @@ typedef struct {
     uint16_t first_corner; // of its list, if it is listed; a corner is 4 * triangle + 0, 1 or 2
     uint16_t component;    // its number in the border, if the site is a component's root
     bool rough;            // its faces are not all near their mean
-    bool listed;           // it is rough or on the border, and needs creases_smooth_ring()
     bool lacked_normal;    // as a vertex
 } Site;
 
@@ -22,6 +21,7 @@ typedef struct {
     MeshChunk *chunk;
     int site_limit;
     Site *sites;                   // for each vertex, though only some are sites
+    bool *listed;                  // for each site: it is rough or on the border, and needs its ring solved
     uint32_t *components;          // sets of sites
     Float4 *weights;               // for each triangle
     const ChunkPrimitive *triples; // the triangles, with sites for corners; outdated once rings are applied
@@ -60,8 +60,8 @@ static void sum_faces(const Smoothing *s) {
         sites[a].balance += hash_b - hash_c;
         sites[b].balance += hash_c - hash_a;
         sites[c].balance += hash_a - hash_b;
-        // A quick start on the components. It may undo earlier joins, which join_components() makes good.
-        if (is_proper(triple))
+        // A quick start on the components. It may undo earlier joins, which check_triangles() makes good.
+        if (weights[0] > 0)
             components[a] = components[b] = components[c] =
                 (uint32_t)int_min(int_min((int)components[a], (int)components[b]), (int)components[c]);
     }
@@ -69,37 +69,32 @@ static void sum_faces(const Smoothing *s) {
         float volume = sites[i].mean[3];
         sites[i].mean = float4_normalize(sites[i].mean);
         sites[i].mean[3] = volume;
-        sites[i].listed = sites[i].balance != 0;
+        s->listed[i] = sites[i].balance != 0;
     }
 }
 
-static void find_creases(const Smoothing *s) {
+// Marks the sites that have a face far from their mean, and completes the components. They share one pass
+// because nearly every triangle needs nothing done for either.
+static void check_triangles(const Smoothing *s) {
     const Float4 *faces = s->chunk->faces;
     const ChunkPrimitive *triples = s->triples;
     Site *sites = s->sites;
+    uint32_t *parents = s->components;
+    for (int i = 0; i < s->site_limit; i++) parents[i] = parents[parents[i]];
     for (int i = 0, count = s->chunk->primitive_count; i < count; i++) {
         const uint16_t *triple = triples[i].corners;
-        Float4 products[4] = {faces[i] * sites[triple[0]].mean, faces[i] * sites[triple[1]].mean,
-                              faces[i] * sites[triple[2]].mean};
+        uint32_t a = triple[0], b = triple[1], c = triple[2], component = parents[parents[a]];
+        if ((component != parents[parents[b]] || component != parents[parents[c]]) && is_proper(triple)) {
+            union_find_join(parents, a, b);
+            union_find_join(parents, a, c);
+        }
+        Float4 products[4] = {faces[i] * sites[a].mean, faces[i] * sites[b].mean, faces[i] * sites[c].mean};
         products[3] = products[2];
         float4_transpose(products);
         Int4 gentle = products[0] + products[1] + products[2] >= GENTLE_COSINE;
         if (int4_all(gentle) || !is_proper(triple)) continue;
         for (int corner = 0; corner < 3; corner++)
-            if (!gentle[corner]) sites[triple[corner]].listed = sites[triple[corner]].rough = true;
-    }
-}
-
-static void join_components(const Smoothing *s) {
-    for (int i = 0; i < s->site_limit; i++) s->components[i] = s->components[s->components[i]];
-    for (int i = 0; i < s->chunk->primitive_count; i++) {
-        const uint16_t *triple = s->triples[i].corners;
-        uint32_t a = triple[0], b = triple[1], c = triple[2], component = s->components[s->components[a]];
-        if ((component == s->components[s->components[b]] && component == s->components[s->components[c]]) ||
-            !is_proper(triple))
-            continue;
-        union_find_join(s->components, a, b);
-        union_find_join(s->components, a, c);
+            if (!gentle[corner]) s->listed[triple[corner]] = sites[triple[corner]].rough = true;
     }
 }
 
@@ -107,13 +102,13 @@ static void join_components(const Smoothing *s) {
 static int list_corners(const Smoothing *s) {
     const ChunkPrimitive *triples = s->triples;
     Site *sites = s->sites;
+    const bool *listed = s->listed;
     int on_border = 0;
     for (int i = 0, count = s->chunk->primitive_count; i < count; i++) {
         const uint16_t *triple = triples[i].corners;
-        if (!(sites[triple[0]].listed | sites[triple[1]].listed | sites[triple[2]].listed) ||
-            !is_proper(triple))
-            continue;
+        if (!(listed[triple[0]] | listed[triple[1]] | listed[triple[2]]) || !is_proper(triple)) continue;
         for (int corner = 0; corner < 3; corner++) {
+            if (!listed[triple[corner]]) continue;
             Site *site = &sites[triple[corner]];
             s->next_corner[4 * i + corner] = site->first_corner;
             site->first_corner = (uint16_t)(4 * i + corner);
@@ -211,7 +206,7 @@ static bool solve_rings(Smoothing *s, ChunkBorder *border, Scratch scratch) {
     border->organic = looks_organic(s, inner, scratch);
     uint32_t used = 0;
     for (int site = 0; site < s->site_limit; site++) {
-        if (!s->sites[site].listed) continue;
+        if (!s->listed[site]) continue;
         bool on_border = s->sites[site].balance != 0;
         RingCorner *ring = on_border ? border->corners + used : inner;
         uint32_t count = gather_ring(s, site, ring);
@@ -234,6 +229,7 @@ bool vertex_normals_find(MeshChunk *chunk, ChunkBorder *border, Scratch scratch)
     Smoothing s = {.chunk = chunk, .site_limit = chunk->vertex_count};
     s.sites = scratch_take(&scratch, vertices, sizeof *s.sites);
     s.components = scratch_take(&scratch, vertices, sizeof *s.components);
+    s.listed = scratch_take(&scratch, vertices, sizeof *s.listed);
     s.weights = scratch_take(&scratch, triangles + 3, sizeof *s.weights);
     s.triples = list_triples(chunk, &scratch);
     s.next_corner = scratch_take(&scratch, 4 * triangles, sizeof *s.next_corner);
@@ -247,8 +243,7 @@ bool vertex_normals_find(MeshChunk *chunk, ChunkBorder *border, Scratch scratch)
     *border = (ChunkBorder){0};
     face_normals_find(chunk, s.weights);
     sum_faces(&s);
-    find_creases(&s);
-    join_components(&s);
+    check_triangles(&s);
     if (!solve_rings(&s, border, scratch)) return false;
     for (int i = 0; i < s.site_limit; i++) {
         uint32_t *normal = &chunk_word(chunk, i, COLUMN_NORMAL)->bits;

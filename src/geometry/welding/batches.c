@@ -7,10 +7,12 @@
 
 enum {
     MAX_GRID_BITS = 6,
+    LENGTH_BITS = 32 - 3 * MAX_GRID_BITS, // of a run, below its cell
+    MAX_LENGTH = (1 << LENGTH_BITS) - 1,
     MAX_DEPTH = 12,
     SAMPLES = 1024,
-    MAX_RUNS = 128,
-    SMALLEST_RUN = 8192,
+    MAX_SLICES = 128,
+    SMALLEST_SLICE = 8192,
     MAX_TALLIES = 8,
     PREFETCH_DISTANCE = 128
 };
@@ -26,12 +28,15 @@ typedef struct {
     uint32_t spread[1 << MAX_GRID_BITS]; // a coordinate's bits, three places apart
     size_t cell_count, tally_count;
     uint32_t *vertex_cells;
-    uint32_t *cells;   // for each primitive; later, its part
+    // Neighbours in a file tend to share a cell, so the cells are run-length encoded. Each slice of `grain`
+    // primitives writes its runs from one after its own first place.
+    uint32_t *runs;
+    size_t run_ends[MAX_SLICES];
     uint32_t *tallies; // [tally][cell]
 
     uint32_t *part_of_cell; // before that is known, how many primitives lie in earlier cells
     size_t part_count;
-    uint32_t *places; // [run][part]: a count, then where the run writes next
+    uint32_t *places; // [slice][part]: a count, then where the slice writes next
 } Sort;
 
 // Cutting by the low corner of a primitive's box leaves smoother borders than cutting by its centre: all the
@@ -76,10 +81,31 @@ static inline uint32_t cell_of(const Sort *sort, Float4 position) {
     return sort->spread[cell[0]] | sort->spread[cell[1]] << 1 | sort->spread[cell[2]] << 2;
 }
 
+static inline uint32_t run_cell(uint32_t run) { return run >> LENGTH_BITS; }
+static inline uint32_t run_length(uint32_t run) { return run & MAX_LENGTH; }
+
+typedef struct {
+    uint32_t *place, run; // the latest
+} RunWriter;
+
+static inline void add_to_runs(RunWriter *writer, uint32_t cell) {
+    // The difference is the run's length if the cell is the same, and otherwise more than any.
+    uint32_t empty = cell << LENGTH_BITS, is_new = writer->run - empty >= MAX_LENGTH;
+    writer->place += is_new;
+    *writer->place = writer->run = (is_new ? empty : writer->run) + 1;
+}
+
+// `place` starts one before the slice, after a full run. So `runs` has a spare place at its start.
+static inline RunWriter start_runs(const Sort *sort, size_t begin) {
+    return (RunWriter){sort->runs + begin, MAX_LENGTH};
+}
+
 static void find_cells(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
-    const Sort *sort = context;
-    for (size_t i = begin; i < end; i++) sort->cells[i] = cell_of(sort, low_corner(sort, i));
+    Sort *sort = context;
+    RunWriter writer = start_runs(sort, begin);
+    for (size_t i = begin; i < end; i++) add_to_runs(&writer, cell_of(sort, low_corner(sort, i)));
+    sort->run_ends[begin / sort->grain] = (size_t)(writer.place + 1 - sort->runs);
 }
 
 static void find_vertex_cells(void *context, size_t begin, size_t end, int worker) {
@@ -93,16 +119,18 @@ static void find_vertex_cells(void *context, size_t begin, size_t end, int worke
 static void combine_vertex_cells(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     enum { X = 0111111, Y = X << 1, Z = X << 2 }; // octal: every third bit
-    const Sort *sort = context;
+    Sort *sort = context;
+    RunWriter writer = start_runs(sort, begin);
     const uint32_t *of_vertex = sort->vertex_cells, *corners = sort->mesh->indices + 3 * begin;
     for (size_t i = begin; i < end; i++, corners += 3) {
         for (int corner = 0; i + PREFETCH_DISTANCE < end && corner < 3; corner++)
             __builtin_prefetch(of_vertex + corners[3 * PREFETCH_DISTANCE + corner]);
         int a = (int)of_vertex[corners[0]], b = (int)of_vertex[corners[1]], c = (int)of_vertex[corners[2]];
-        sort->cells[i] =
-            (uint32_t)(int_min(int_min(a & X, b & X), c & X) | int_min(int_min(a & Y, b & Y), c & Y) |
-                       int_min(int_min(a & Z, b & Z), c & Z));
+        add_to_runs(&writer,
+                    (uint32_t)(int_min(int_min(a & X, b & X), c & X) | int_min(int_min(a & Y, b & Y), c & Y) |
+                               int_min(int_min(a & Z, b & Z), c & Z)));
     }
+    sort->run_ends[begin / sort->grain] = (size_t)(writer.place + 1 - sort->runs);
 }
 
 // Where triangles share vertices, fetching a cell for each corner misses the cache less than a position does.
@@ -118,20 +146,13 @@ static void fill_cells(Sort *sort, Pool *pool) {
     }
 }
 
-// Neighbours in a file tend to share a cell, and counting them in a register avoids waiting on memory.
-static void count_values(const uint32_t *values, size_t begin, size_t end, uint32_t *counts) {
-    for (size_t i = begin; i < end;) {
-        size_t first = i;
-        while (++i < end && values[i] == values[first]) continue;
-        counts[values[first]] += (uint32_t)(i - first);
-    }
-}
-
 static void tally_cells(void *context, size_t index, int worker) {
     (void)worker;
     const Sort *sort = context;
-    count_values(sort->cells, sort->count * index / sort->tally_count,
-                 sort->count * (index + 1) / sort->tally_count, sort->tallies + index * sort->cell_count);
+    uint32_t *tally = sort->tallies + index * sort->cell_count;
+    for (size_t slice = index; slice * sort->grain < sort->count; slice += sort->tally_count)
+        for (size_t i = slice * sort->grain + 1; i < sort->run_ends[slice]; i++)
+            tally[run_cell(sort->runs[i])] += run_length(sort->runs[i]);
 }
 
 // Joins the cells [first, first + count) into parts. Small neighbours stay apart: they may be far apart.
@@ -146,34 +167,41 @@ static void choose_parts(Sort *sort, size_t first, size_t count) {
     }
 }
 
-static void count_parts(void *context, size_t begin, size_t end, int worker) {
+// Also changes the runs' cells into parts, of which there are no more.
+static void count_parts(void *context, size_t slice, int worker) {
     (void)worker;
     const Sort *sort = context;
-    for (size_t i = begin; i < end; i++) sort->cells[i] = sort->part_of_cell[sort->cells[i]];
-    count_values(sort->cells, begin, end, sort->places + begin / sort->grain * sort->part_count);
+    uint32_t *counts = sort->places + slice * sort->part_count;
+    for (size_t i = slice * sort->grain + 1; i < sort->run_ends[slice]; i++) {
+        uint32_t part = sort->part_of_cell[run_cell(sort->runs[i])], length = run_length(sort->runs[i]);
+        sort->runs[i] = part << LENGTH_BITS | length;
+        counts[part] += length;
+    }
 }
 
-static void scatter(void *context, size_t begin, size_t end, int worker) {
+static void scatter(void *context, size_t slice, int worker) {
     (void)worker;
     const Sort *sort = context;
-    uint32_t *places = sort->places + begin / sort->grain * sort->part_count;
-    for (size_t i = begin; i < end;) {
-        uint32_t part = sort->cells[i], *next = sort->output + places[part];
-        do *next++ = sort->input ? sort->input[i] : (uint32_t)i;
-        while (++i < end && sort->cells[i] == part);
-        places[part] = (uint32_t)(next - sort->output);
+    uint32_t *places = sort->places + slice * sort->part_count;
+    for (size_t item = slice * sort->grain, i = item + 1; i < sort->run_ends[slice];) {
+        uint32_t part = run_cell(sort->runs[i]), length = 0, *output = sort->output + places[part];
+        do length += run_length(sort->runs[i]);
+        while (++i < sort->run_ends[slice] && run_cell(sort->runs[i]) == part);
+        places[part] += length;
+        for (size_t end = item + length; item < end; item++)
+            *output++ = sort->input ? sort->input[item] : (uint32_t)item;
     }
 }
 
 // Returns the end of each part in the output, within `sort->places`, or NULL when out of memory.
 static const uint32_t *sort_into_parts(Sort *sort, Pool *pool) {
     place_grid(sort);
-    sort->grain = sort->count / MAX_RUNS + SMALLEST_RUN;
+    sort->grain = sort->count / MAX_SLICES + SMALLEST_SLICE;
     sort->tally_count = (size_t)int_min(pool_size(pool), MAX_TALLIES);
-    sort->cells = memory_array(sort->count, sizeof(uint32_t));
+    sort->runs = memory_array(sort->count + 1, sizeof(uint32_t));
     sort->tallies = memory_zeroed(sort->tally_count * sort->cell_count, sizeof(uint32_t));
     sort->part_of_cell = memory_zeroed(sort->cell_count + 1, sizeof(uint32_t));
-    if (!sort->cells || !sort->tallies || !sort->part_of_cell) return NULL;
+    if (!sort->runs || !sort->tallies || !sort->part_of_cell) return NULL;
     fill_cells(sort, pool);
     pool_run(pool, sort->tally_count, tally_cells, sort);
     uint32_t before = 0;
@@ -183,20 +211,20 @@ static const uint32_t *sort_into_parts(Sort *sort, Pool *pool) {
     }
     choose_parts(sort, 0, sort->cell_count);
 
-    size_t runs = (sort->count + sort->grain - 1) / sort->grain;
-    sort->places = memory_zeroed(runs * sort->part_count, sizeof(uint32_t));
+    size_t slices = (sort->count + sort->grain - 1) / sort->grain;
+    sort->places = memory_zeroed(slices * sort->part_count, sizeof(uint32_t));
     if (!sort->places) return NULL;
-    pool_run_ranges(pool, sort->count, sort->grain, count_parts, sort);
+    pool_run(pool, slices, count_parts, sort);
     uint32_t next = 0;
     for (size_t part = 0; part < sort->part_count; part++) {
-        for (size_t run = 0; run < runs; run++) {
-            uint32_t *place = &sort->places[run * sort->part_count + part], count = *place;
+        for (size_t slice = 0; slice < slices; slice++) {
+            uint32_t *place = &sort->places[slice * sort->part_count + part], count = *place;
             *place = next;
             next += count;
         }
     }
-    pool_run_ranges(pool, sort->count, sort->grain, scatter, sort);
-    return sort->places + (runs - 1) * sort->part_count;
+    pool_run(pool, slices, scatter, sort);
+    return sort->places + (slices - 1) * sort->part_count;
 }
 
 static bool cut_in_order(Batches *batches, size_t begin, size_t end, size_t limit) {
@@ -217,7 +245,7 @@ static bool divide(Batches *batches, const Mesh *mesh, size_t begin, size_t end,
     sort.input = input;
     const uint32_t *ends = sort_into_parts(&sort, pool);
     free(input);
-    free(sort.cells);
+    free(sort.runs);
     free(sort.tallies);
     free(sort.part_of_cell);
     bool ok = ends;

@@ -31,7 +31,8 @@ typedef struct {
     ChunkPrimitive *primitives;
     Word *vertices;  // a row of layout.count words each. There is room for a vertex at every corner
     uint16_t *sites; // for each vertex, the first with the same position
-    Float4 *faces;   // see face_normals.h
+    Float4 *faces;   // see face_normals.h, which also sets the next two
+    float typical_edge, longest_edge;
 
     // Where the mesh's fields have the values of each vertex and primitive. NULL if it has none there.
     uint32_t *point_indices, *cell_indices;

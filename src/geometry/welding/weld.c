@@ -4,10 +4,10 @@
 
 // A site with more kinds of vertex than this, such as a cone's tip, may get repeats, which cost only space.
 enum { MAX_SITE_SEARCH = 24 };
-// How many corners ahead memory is prefetched: enough to cover a miss at a few nanoseconds a corner.
-enum { AHEAD = 128 };
-// The sizes of the cache of recent indices, for small chunks and for large ones.
-enum { MIN_RECENT_BITS = 9, MAX_RECENT_BITS = 12 };
+// How many primitives ahead memory is prefetched: enough to cover a miss at ten nanoseconds each.
+enum { AHEAD = 32 };
+// The entries in the cache of recent indices, which then fills half of a level-1 cache.
+enum { MAX_RECENT = 2048 };
 
 // Multiplicative hashing (Knuth, TAOCP 6.4): the top bits of the products depend on all of the position's.
 static inline size_t first_slot(const MeshChunk *chunk, const Word *position) {
@@ -17,7 +17,7 @@ static inline size_t first_slot(const MeshChunk *chunk, const Word *position) {
 }
 
 // The table's entry for a position: its site, or CHUNK_NONE.
-static uint16_t *find_entry(const MeshChunk *chunk, const Word *position) {
+static inline uint16_t *find_entry(const MeshChunk *chunk, const Word *position) {
     size_t mask = SIZE_MAX >> chunk->table_shift;
     for (size_t slot = first_slot(chunk, position);; slot = (slot + 1) & mask) {
         uint16_t *entry = &chunk->table[slot];
@@ -40,60 +40,50 @@ static bool have_equal_fields(const Mesh *mesh, size_t a, size_t b) {
     return true;
 }
 
-// Whether two of the chunk's vertices are equal. Fields count if there is a mesh to look them up in.
-static inline bool are_equal(const MeshChunk *chunk, const Mesh *mesh, int a, int b) {
-    const Word *row_a = chunk_vertex(chunk, a), *row_b = chunk_vertex(chunk, b);
+// Whether a vertex has these words. Its fields must match too, if there is a mesh to look them up in.
+static inline bool matches(const MeshChunk *chunk, const Mesh *mesh, int vertex, const Word *row,
+                           uint32_t point_index) {
+    const Word *known = chunk_vertex(chunk, vertex);
     int columns = chunk->layout.count;
-    bool equal = columns == 4 ? int4_all((Int4)float4_load(row_a) == (Int4)float4_load(row_b))
-                              : memcmp(&row_a->bits, &row_b->bits, columns * sizeof(Word)) == 0;
+    bool equal = columns == 4 ? int4_all((Int4)float4_load(known) == (Int4)float4_load(row))
+                              : memcmp(&known->bits, &row->bits, columns * sizeof(Word)) == 0;
     return equal && (!mesh || !chunk->point_indices ||
-                     have_equal_fields(mesh, chunk->point_indices[a], chunk->point_indices[b]));
+                     have_equal_fields(mesh, chunk->point_indices[vertex], point_index));
 }
 
-// Returns a vertex that equals `next`, or else links `next` in and returns that.
-static uint16_t search_site(const MeshChunk *chunk, const Mesh *mesh, uint16_t next) {
-    uint16_t *site = find_entry(chunk, chunk_vertex(chunk, next)), known = *site;
-    if (known == CHUNK_NONE) return *site = next;
-    for (int tries = 0; known != CHUNK_NONE && tries < MAX_SITE_SEARCH; tries++) {
-        if (are_equal(chunk, mesh, known, next)) return known;
-        known = chunk->next_at_site[known];
+__attribute__((always_inline)) static inline uint16_t weld(MeshChunk *chunk, const Mesh *mesh,
+                                                           const Word *row, uint32_t point_index) {
+    uint16_t *site = &chunk->table[first_slot(chunk, row)];
+    if (*site != CHUNK_NONE) {
+        if (matches(chunk, mesh, *site, row, point_index)) return *site; // as for five corners in six
+        site = find_entry(chunk, row);
+        uint16_t known = *site;
+        for (int tries = 0; known != CHUNK_NONE && tries < MAX_SITE_SEARCH;
+             tries++, known = chunk->next_at_site[known])
+            if (matches(chunk, mesh, known, row, point_index)) return known;
     }
-    chunk->sites[next] = *site;
-    chunk->next_at_site[next] = chunk->next_at_site[*site];
-    return chunk->next_at_site[*site] = next;
-}
-
-// Welds the vertex that has been written after the chunk's last, and whose position hashes to `slot`.
-//
-// Whether a vertex is new cannot be predicted, so that is no branch. If the slot is empty the vertex is
-// compared with itself. Only a collision, or a second kind of vertex at a site, needs a search, which reads
-// the arrays through `shared` so that `chunk` can stay in registers.
-static inline uint16_t weld_next(MeshChunk *chunk, const MeshChunk *shared, const Mesh *mesh, size_t slot) {
-    int next = chunk->vertex_count, known = chunk->table[slot];
-    int is_new = known == CHUNK_NONE, vertex = known + ((next - known) & -is_new);
-    chunk->sites[next] = (uint16_t)next;
-    chunk->next_at_site[next] = CHUNK_NONE;
-    if (__builtin_expect(are_equal(chunk, mesh, vertex, next), 1)) {
-        chunk->table[slot] = (uint16_t)vertex;
+    assert(chunk->vertex_count < 3 * CHUNK_MAX_PRIMITIVES);
+    uint16_t vertex = (uint16_t)chunk->vertex_count++;
+    memcpy(chunk_vertex(chunk, vertex), row, chunk->layout.count * sizeof *row);
+    if (chunk->point_indices) chunk->point_indices[vertex] = point_index;
+    chunk->next_at_site[vertex] = CHUNK_NONE;
+    if (*site == CHUNK_NONE) {
+        *site = vertex;
     } else {
-        vertex = search_site(shared, mesh, (uint16_t)next);
-        is_new = vertex == next;
+        chunk->next_at_site[vertex] = chunk->next_at_site[*site];
+        chunk->next_at_site[*site] = vertex;
     }
-    chunk->vertex_count += is_new;
-    return (uint16_t)vertex;
+    chunk->sites[vertex] = *site;
+    return vertex;
 }
 
 uint16_t weld_vertex(MeshChunk *chunk, const Word *row, uint32_t point_index) {
-    assert(chunk->vertex_count < 3 * CHUNK_MAX_PRIMITIVES);
-    memcpy(chunk_vertex(chunk, chunk->vertex_count), row, chunk->layout.count * sizeof *row);
-    if (chunk->point_indices) chunk->point_indices[chunk->vertex_count] = point_index;
-    return weld_next(chunk, chunk, NULL, first_slot(chunk, row));
+    return weld(chunk, NULL, row, point_index);
 }
 
-// Writes the columns after the position, for the vertex after the chunk's last.
-static inline void read_attributes(const MeshChunk *chunk, const Mesh *mesh, size_t primitive,
-                                   size_t vertex) {
-    Word *row = chunk_vertex(chunk, chunk->vertex_count);
+// Writes the columns after the position.
+static inline void read_attributes(const MeshChunk *chunk, const Mesh *mesh, size_t primitive, size_t vertex,
+                                   Word *row) {
     const int8_t *place = chunk->layout.place;
     if (place[COLUMN_NORMAL] != COLUMN_ABSENT) {
         uint32_t normal = mesh->normals ? normal_pack(float4_from_xyz(mesh->normals + 3 * vertex)) : 0;
@@ -110,87 +100,73 @@ static inline void read_attributes(const MeshChunk *chunk, const Mesh *mesh, siz
         }
     }
     if (mesh->deforms) row[place[COLUMN_SOURCE]].bits = (uint32_t)vertex;
-    if (chunk->point_indices) chunk->point_indices[chunk->vertex_count] = (uint32_t)vertex;
 }
 
-// Lists the mesh's vertex at each corner, and then zeros for as far as prefetching looks ahead.
-static uint32_t *list_sources(const Mesh *mesh, const uint32_t *primitives, int count, Scratch *scratch) {
-    size_t kind = mesh->kind;
-    uint32_t *sources = scratch_take(scratch, count * kind + AHEAD, sizeof *sources);
-    const uint32_t *indices = mesh->indices;
+static void copy_points(MeshChunk *chunk, const Mesh *mesh, const uint32_t *primitives, int count) {
     for (int i = 0; i < count; i++) {
-        if (indices && i + AHEAD < count) {
-            const uint32_t *soon = indices + kind * primitives[i + AHEAD];
-            __builtin_prefetch(soon);
-            __builtin_prefetch(soon + kind - 1);
-        }
-        size_t first = kind * primitives[i];
-        const size_t corners[3] = {first, first + kind / 2, first + kind - 1};
-        for (int corner = 0; corner < 3; corner++)
-            sources[i * kind + corner] = indices ? indices[corners[corner]] : (uint32_t)corners[corner];
-    }
-    memset(sources + count * kind, 0, AHEAD * sizeof *sources);
-    return sources;
-}
-
-static void copy_points(MeshChunk *chunk, const Mesh *mesh, const uint32_t *primitives,
-                        const uint32_t *sources, int count) {
-    for (int i = 0; i < count; i++) {
-        __builtin_prefetch(mesh->positions + 3 * (size_t)sources[i + AHEAD]);
-        Float4 position = weld_read_position(mesh->positions, sources[i]);
+        size_t soon = mesh_corner(mesh, primitives[int_min(i + 4 * AHEAD, count - 1)], 0);
+        __builtin_prefetch(mesh->positions + 3 * soon);
+        uint32_t source = mesh_corner(mesh, primitives[i], 0);
+        Float4 position = weld_read_position(mesh->positions, source);
         if (!float4_is_finite(position)) continue;
         uint16_t point = (uint16_t)chunk->vertex_count;
         memcpy(chunk_vertex(chunk, point), &position, sizeof position);
-        read_attributes(chunk, mesh, primitives[i], sources[i]);
+        read_attributes(chunk, mesh, primitives[i], source, chunk_vertex(chunk, point));
+        if (chunk->point_indices) chunk->point_indices[point] = source;
         if (chunk->cell_indices) chunk->cell_indices[point] = primitives[i];
         chunk->primitives[point] = (ChunkPrimitive){{point, point, point}, 0};
         chunk->primitive_count = ++chunk->vertex_count;
     }
 }
 
-// Most corners of an indexed mesh repeat a recent index, and need neither reading nor welding. This drops
-// such repeats from `sources` with a direct-mapped cache, like a GPU's vertex cache, and returns how many
-// are left. `places` gets where each corner's source is now. No branch could foresee the repeats, so there
-// is none.
-static int drop_repeats(uint32_t *sources, int count, uint16_t *places, Scratch scratch) {
-    int bits = count >> MAX_RECENT_BITS ? MAX_RECENT_BITS : MIN_RECENT_BITS;
-    uint32_t *recent_sources = scratch_filled(&scratch, (size_t)1 << bits, sizeof(uint32_t), 0xFF);
-    uint16_t *recent_places = scratch_filled(&scratch, (size_t)1 << bits, sizeof(uint16_t), 0);
-    uint32_t next = 0;
-    for (int i = 0; i < count; i++) {
-        uint32_t source = sources[i], slot = source * 0x9E3779B9U >> (32 - bits);
-        uint32_t known = recent_places[slot], is_new = recent_sources[slot] != source;
-        places[i] = recent_places[slot] = (uint16_t)(known + ((next - known) & -is_new));
-        sources[next] = recent_sources[slot] = source;
-        next += is_new;
-    }
-    return (int)next;
-}
+// Most corners of an indexed mesh repeat a recent index, and need neither reading nor hashing. This is a
+// direct-mapped cache of them, like a GPU's vertex cache.
+typedef struct {
+    uint32_t source, vertex;
+} Recent;
 
-// Finds the chunk's vertex for each source. `bare` says that they have nothing but positions; it is a
-// constant, so that the compiler makes a lean loop for scans, which are the largest files. A mesh with face
-// colours must list every corner of `primitives`.
-__attribute__((always_inline)) static inline void weld_sources(MeshChunk *chunk, const Mesh *mesh,
-                                                               const uint32_t *primitives,
-                                                               const uint32_t *sources, int count, bool bare,
-                                                               uint16_t *vertices) {
+// `bare` says that they are triangles whose vertices have nothing but positions. It and `recent` being NULL
+// are constants, from which the compiler makes lean loops for scans, the largest files.
+__attribute__((always_inline)) static inline void weld_corners(MeshChunk *chunk, const Mesh *mesh,
+                                                               const uint32_t *primitives, int count,
+                                                               bool bare, const uint32_t *indices,
+                                                               Recent *recent, uint32_t recent_mask) {
     MeshChunk local = *chunk; // which no store can alias
-    if (bare) local.layout.count = 4;
+    if (bare) local.layout.count = 4, local.point_indices = NULL;
+    size_t kind = bare ? 3 : mesh->kind;
     const float *positions = mesh->positions;
+    const uint8_t *hidden_edges = mesh->hidden_edges;
     for (int i = 0; i < count; i++) {
-        const float *soon = positions + 3 * (size_t)sources[i + AHEAD];
-        __builtin_prefetch(soon);
-        __builtin_prefetch(soon + 2);
-        Float4 position = weld_read_position(positions, sources[i]);
-        Word key[4];
-        memcpy(key, &position, sizeof key);
-        memcpy(chunk_vertex(&local, local.vertex_count), &position, sizeof position);
-        if (!bare)
-            read_attributes(&local, mesh, mesh->face_colours ? primitives[i / (int)mesh->kind] : 0,
-                            sources[i]);
-        vertices[i] = weld_next(&local, chunk, bare ? NULL : mesh, first_slot(&local, key));
+        size_t soon = kind * primitives[int_min(i + AHEAD, count - 1)], first = kind * primitives[i];
+        if (indices) {
+            __builtin_prefetch(indices + kind * primitives[int_min(i + 2 * AHEAD, count - 1)]);
+            for (size_t corner = 0; corner < kind; corner++)
+                __builtin_prefetch(positions + 3 * (size_t)indices[soon + corner]);
+        } else {
+            __builtin_prefetch(positions + 3 * soon);
+            __builtin_prefetch(positions + 3 * (soon + kind) - 1);
+        }
+        ChunkPrimitive *added = &local.primitives[i];
+#pragma GCC unroll 3
+        for (size_t corner = 0; corner < kind; corner++) {
+            uint32_t source = indices ? indices[first + corner] : (uint32_t)(first + corner);
+            Recent *seen = recent ? &recent[source & recent_mask] : NULL;
+            if (seen && seen->source == source) {
+                added->corners[corner] = (uint16_t)seen->vertex;
+                continue;
+            }
+            Word row[COLUMN_COUNT];
+            Float4 position = weld_read_position(positions, source);
+            memcpy(row, &position, sizeof position);
+            if (!bare) read_attributes(&local, mesh, primitives[i], source, row);
+            added->corners[corner] = weld(&local, mesh, row, source);
+            if (seen) *seen = (Recent){source, added->corners[corner]};
+        }
+        added->corners[2] = added->corners[kind - 1];
+        added->hidden_edges = hidden_edges ? hidden_edges[primitives[i]] : 0;
     }
     chunk->vertex_count = local.vertex_count;
+    chunk->primitive_count = count;
 }
 
 // There are six times fewer vertices than corners, so it is they that are checked. Those that are not finite
@@ -215,29 +191,23 @@ static void drop_infinite(MeshChunk *chunk, Scratch scratch) {
 void weld_primitives(MeshChunk *chunk, const Mesh *mesh, const uint32_t *primitives, int count,
                      Scratch scratch) {
     assert(chunk->vertex_count == 0 && chunk->kind == mesh->kind);
-    int kind = (int)mesh->kind, corner_count = count * kind;
-    uint32_t *sources = list_sources(mesh, primitives, count, &scratch);
-    if (kind == PRIMITIVE_POINTS) {
-        copy_points(chunk, mesh, primitives, sources, count);
+    if (mesh->kind == PRIMITIVE_POINTS) {
+        copy_points(chunk, mesh, primitives, count);
         return;
     }
-    uint16_t *corners = scratch_take(&scratch, (size_t)corner_count, sizeof *corners);
-    uint16_t *vertices = scratch_take(&scratch, (size_t)corner_count, sizeof *vertices);
-    bool repeats = mesh->indices && !mesh->face_colours;
-    int source_count = repeats ? drop_repeats(sources, corner_count, corners, scratch) : corner_count;
-    if (kind == PRIMITIVE_TRIANGLES && chunk->layout.count == 4 && !mesh->normals && !chunk->point_indices)
-        weld_sources(chunk, mesh, primitives, sources, source_count, true, vertices);
+    bool bare = mesh->kind == PRIMITIVE_TRIANGLES && chunk->layout.count == 4 && !mesh->normals &&
+                !chunk->point_indices;
+    uint32_t size = 1;
+    while (size < (uint32_t)int_min(count, MAX_RECENT)) size *= 2;
+    // A face's colour is part of its vertices, so there the same index may mean different ones.
+    Recent *recent =
+        mesh->indices && !mesh->face_colours ? scratch_filled(&scratch, size, sizeof *recent, 0xFF) : NULL;
+    if (bare && !mesh->indices)
+        weld_corners(chunk, mesh, primitives, count, true, NULL, NULL, 0);
+    else if (bare && recent)
+        weld_corners(chunk, mesh, primitives, count, true, mesh->indices, recent, size - 1);
     else
-        weld_sources(chunk, mesh, primitives, sources, source_count, false, vertices);
-
-    const uint8_t *hidden_edges = mesh->hidden_edges;
-    for (int i = 0, first = 0; i < count; i++, first += kind) {
-        int a = first, b = first + 1, c = first + kind - 1;
-        if (repeats) a = corners[a], b = corners[b], c = corners[c];
-        chunk->primitives[i] = (ChunkPrimitive){{vertices[a], vertices[b], vertices[c]},
-                                                hidden_edges ? hidden_edges[primitives[i]] : 0};
-    }
-    chunk->primitive_count = count;
+        weld_corners(chunk, mesh, primitives, count, false, mesh->indices, recent, size - 1);
     if (chunk->cell_indices) memcpy(chunk->cell_indices, primitives, count * sizeof *primitives);
     drop_infinite(chunk, scratch);
 }

@@ -17,7 +17,7 @@ void weld_primitives(MeshChunk *chunk, const Mesh *mesh, const uint32_t *primiti
                      Scratch scratch);
 
 // Returns the chunk's vertex with these words. If it is new, it is
-// added with `point_index`. There must be room for one more vertex either way.
+// added with `point_index`.
 uint16_t weld_vertex(MeshChunk *chunk, const Word *row, uint32_t point_index);
 
 // The site at the position in `row`, or CHUNK_NONE.
