@@ -47,14 +47,21 @@ static void place_object(const ObjectSet *set, const Object *object, Instance *i
     Placement placement = current_placement(object, set->seconds);
     Affine first = placement_transform(&placement);
     size_t shown = current_pose(object, set->seconds);
-    Instance *instance = instances + object->first_instance;
-    for (size_t copy = 0, copies = repeat_count(&object->repeat); copy < copies; copy++) {
-        Affine transform = repeat_transform(&object->repeat, copy, &first);
-        for (size_t pose = 0; pose < object->pose_count; pose++) {
-            const Group *group = &set->groups[object->poses[pose]];
-            for (size_t i = 0; i < group->count; i++, instance++) {
-                const Instance *original = &set->originals->instances[group->members[i].original];
-                Affine in_group = affine_multiply(&group->members[i].transform, &original->transform);
+    size_t copies = repeat_count(&object->repeat), per_copy = 0;
+    for (size_t pose = 0; pose < object->pose_count; pose++)
+        per_copy += set->groups[object->poses[pose]].count;
+
+    // Each copy has the members of every pose in turn. A member's place in its group is the same in all
+    // copies.
+    Instance *in_first_copy = instances + object->first_instance;
+    for (size_t pose = 0; pose < object->pose_count; pose++) {
+        const Group *group = &set->groups[object->poses[pose]];
+        for (size_t i = 0; i < group->count; i++, in_first_copy++) {
+            const Instance *original = &set->originals->instances[group->members[i].original];
+            Affine in_group = affine_multiply(&group->members[i].transform, &original->transform);
+            for (size_t copy = 0; copy < copies; copy++) {
+                Affine transform = repeat_transform(&object->repeat, copy, &first);
+                Instance *instance = in_first_copy + copy * per_copy;
                 instance->transform = affine_multiply(&transform, &in_group);
                 instance->suspended = pose != shown || original->suspended;
             }

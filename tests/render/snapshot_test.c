@@ -5,6 +5,7 @@
 #include "scene/wave.h"
 #include "support/set.h"
 
+#include <limits.h>
 #include <malloc.h>
 #include <string.h>
 
@@ -316,9 +317,9 @@ static void a_removed_model_is_freed_when_the_last_snapshot_lets_go(void **state
     prepared_scene_destroy(prepared);
 }
 
-static bool refuse_memory(void *refusing, ssize_t bytes, bool afterwards) {
+static bool ration_memory(void *allocations_left, ssize_t bytes, bool afterwards) {
     (void)afterwards;
-    return bytes <= 0 || !*(bool *)refusing;
+    return bytes <= 0 || --*(int *)allocations_left >= 0;
 }
 
 #define MONITOR_FUNCTIONS(X) X(rtcSetDeviceMemoryMonitorFunction)
@@ -332,13 +333,14 @@ static void embree_says_when_it_runs_out_of_memory_and_recovers(void **state) {
     PreparedScene *prepared = prepare(ball(30, red));
     assert_true(shared_library_load(SWOOP_EMBREE_SONAME, MONITOR_FUNCTIONS(SHARED_NAME), &monitor, &error));
     assert_true(embree_start(&prepared->builder->embree, &error));
-    bool refusing = true;
-    monitor.rtcSetDeviceMemoryMonitorFunction(prepared->builder->embree.device, refuse_memory, &refusing);
+    int allocations_left = 2; // for the indices and the vertices, but not the tree
+    monitor.rtcSetDeviceMemoryMonitorFunction(prepared->builder->embree.device, ration_memory,
+                                              &allocations_left);
 
     const Snapshot *snapshot = take(prepared, 0);
     assert_false(snapshot_build_rays(snapshot, NULL, NULL, &error));
     assert_non_null(strstr(error.message, "memory"));
-    refusing = false;
+    allocations_left = INT_MAX;
     Renderer *renderer = new_renderer();
     assert_looks_like(prepared, renderer, ball(30, red));
     renderer_destroy(renderer);
