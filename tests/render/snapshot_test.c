@@ -33,7 +33,7 @@ static bool try_draw(Renderer *renderer, const Snapshot *snapshot, Way way, Imag
 static Renderer *new_renderer(void) { return renderer_create(NULL, SIMD_AUTO, &(Error){0}); }
 
 static Image draw(const Snapshot *snapshot, Way way) {
-    Image image;
+    Image image = {0};
     Renderer *renderer = new_renderer();
     assert_true(try_draw(renderer, snapshot, way, &image));
     renderer_destroy(renderer);
@@ -174,7 +174,7 @@ static void a_mesh_that_deforms_gets_a_second_buffer_only_when_frames_overlap(vo
         PreparedScene *fresh = prepare(wave());
         const Snapshot *expected = take(fresh, 0.1 * frame);
         for (Way way = 0; way < WAY_COUNT; way++) {
-            Image image;
+            Image image = {0};
             assert_true(try_draw(renderer, held, way, &image));
             assert_true(shows(expected, way, &image));
         }
@@ -239,7 +239,7 @@ static void assert_looks_like(PreparedScene *prepared, Renderer *renderer, Scene
     PreparedScene *reference = prepare(fresh);
     const Snapshot *expected = take_with_detail(reference, 0.3), *actual = take_with_detail(prepared, 0.3);
     for (Way way = 0; way < WAY_COUNT; way++) {
-        Image image;
+        Image image = {0};
         assert_true(try_draw(renderer, actual, way, &image));
         assert_true(shows(expected, way, &image));
     }

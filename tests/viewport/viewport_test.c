@@ -11,6 +11,7 @@ enum { WIDTH = 96, HEIGHT = 64 };
 static void one_picture_and_a_frame_of_many_are_the_same_file(void **state) {
     (void)state;
     scratch_cuboid("box.obj");
+    must_run("cp '%s/tests/fuzz/corpus/glb/animated.glb' .", SWOOP_SOURCE_DIR);
     static const char *const cases[] = {
         "box.obj --grid",
         "--scene wave --style solid",
@@ -18,7 +19,7 @@ static void one_picture_and_a_frame_of_many_are_the_same_file(void **state) {
         "--scene wave --style solid --projection orthographic --shadows",
         "--scene robot --detail auto",
         "--scene room",
-        "'" SWOOP_SOURCE_DIR "/tests/fuzz/corpus/glb/animated.glb' --ambient-occlusion",
+        "animated.glb --ambient-occlusion",
     };
     // The frames are at -0.5, -0.25, 0 and 0.25 s. Time 0 is the pose in which a scene is prepared.
     for (size_t i = 0; i < COUNT_OF(cases); i++)

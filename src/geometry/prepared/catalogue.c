@@ -27,12 +27,23 @@ static void list_model(Catalogue *catalogue, const PlacedModel *placed) {
     }
 }
 
+static void destroy(Catalogue *catalogue) {
+    for (size_t i = 0; i < catalogue->model_count; i++) prepared_model_release(catalogue->models[i]);
+    builder_release(catalogue->builder);
+    free(catalogue->models);
+    free(catalogue->meshes);
+    free(catalogue->deforming);
+    free(catalogue->materials);
+    free(catalogue->textures);
+    free(catalogue->spare);
+    free(catalogue);
+}
+
 Catalogue *catalogue_create(const PreparedScene *prepared) {
     const Scene *scene = prepared->scene;
-    Catalogue *catalogue = memory_zeroed(1, sizeof *catalogue);
+    Catalogue *catalogue = malloc(sizeof *catalogue);
     if (!catalogue) return NULL;
-    catalogue->references = 1;
-    catalogue->builder = builder_retain(prepared->builder);
+    *catalogue = (Catalogue){.references = 1, .builder = builder_retain(prepared->builder)};
     catalogue->models = memory_array(prepared->model_count, sizeof(PreparedModel *));
     catalogue->meshes = memory_array(scene->mesh_count, sizeof(PreparedMesh *));
     catalogue->deforming = memory_array(scene->mesh_count, sizeof *catalogue->deforming);
@@ -40,7 +51,7 @@ Catalogue *catalogue_create(const PreparedScene *prepared) {
     catalogue->textures = memory_array(scene->texture_count, sizeof *catalogue->textures);
     if (!catalogue->models || !catalogue->meshes || !catalogue->deforming || !catalogue->materials ||
         !catalogue->textures) {
-        catalogue_release(catalogue);
+        destroy(catalogue);
         return NULL;
     }
     for (size_t i = 0; i < scene->material_count; i++) catalogue->materials[i] = scene->materials[i];
@@ -56,14 +67,5 @@ Catalogue *catalogue_retain(Catalogue *catalogue) {
 }
 
 void catalogue_release(Catalogue *catalogue) {
-    if (!catalogue || --catalogue->references > 0) return;
-    for (size_t i = 0; i < catalogue->model_count; i++) prepared_model_release(catalogue->models[i]);
-    builder_release(catalogue->builder);
-    free(catalogue->models);
-    free(catalogue->meshes);
-    free(catalogue->deforming);
-    free(catalogue->materials);
-    free(catalogue->textures);
-    free(catalogue->spare);
-    free(catalogue);
+    if (catalogue && --catalogue->references == 0) destroy(catalogue);
 }

@@ -58,14 +58,13 @@ static bool prepare(PreparedModel *model, const PrepareDef *def, Error *error) {
 }
 
 PreparedModel *prepared_model_create(Scene *scene, const PrepareDef *def, Error *error) {
-    PreparedModel *model = memory_zeroed(1, sizeof *model);
+    PreparedModel *model = malloc(sizeof *model);
     if (!model) {
         scene_destroy(scene);
         error_out_of_memory(error);
         return NULL;
     }
-    model->references = 1;
-    model->scene = scene;
+    *model = (PreparedModel){.references = 1, .scene = scene};
     if (prepare(model, def, error)) return model;
     prepared_model_release(model);
     return NULL;
@@ -79,14 +78,19 @@ void scene_disown(Scene *scene, SceneCounts first, SceneCounts count) {
     }
 }
 
+static void release_buffer(MeshBuffer *buffer, const Embree *embree) {
+    assert(buffer->readers == 0);
+    ray_mesh_release(&buffer->rays, embree);
+    cluster_mesh_release(&buffer->clusters);
+}
+
 static void release_mesh(PreparedMesh *mesh, const Embree *embree) {
-    for (MeshBuffer *buffer = &mesh->first, *next; buffer; buffer = next) {
-        assert(buffer->readers == 0);
+    for (MeshBuffer *buffer = mesh->first.next, *next; buffer; buffer = next) {
         next = buffer->next;
-        ray_mesh_release(&buffer->rays, embree);
-        cluster_mesh_release(&buffer->clusters);
-        if (buffer != &mesh->first) free(buffer);
+        release_buffer(buffer, embree);
+        free(buffer);
     }
+    release_buffer(&mesh->first, embree);
     free(mesh->ray_def.rest_positions);
     for (size_t i = 0; i < mesh->field_count; i++) field_release(&mesh->fields[i]);
     free(mesh->fields);
