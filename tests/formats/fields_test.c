@@ -226,6 +226,30 @@ static void binary_ply_fields_keep_their_type(void **state) {
     }
 }
 
+static void a_cloud_names_its_colouring_in_the_terms_of_its_file(void **state) {
+    (void)state;
+    Scene *scene = must_load_text("a.csv", "x,y,z,Amplitude\n0,0,0,30\n1,0,0,10\n");
+    const Mesh *mesh = scene->meshes;
+    assert_null(mesh->colours);
+    assert_true(mesh->colouring.kind == COLOUR_BY_FIELD && mesh->colouring.low == 10 &&
+                mesh->colouring.high == 30);
+    assert_string_equal(mesh->fields[mesh->colouring.field].name, "Amplitude");
+    scene_destroy(scene);
+
+    scene = must_load_text("a.xyz", "0 0 5000\n1 0 5008\n");
+    Colouring by = scene->meshes->colouring;
+    assert_true(by.kind == COLOUR_BY_COORDINATE && by.component == 2 && by.low == 5000 && by.high == 5008);
+    assert_true(scene->meshes->positions[2] + by.origin == 5000);
+    scene_destroy(scene);
+
+    // A depth camera's y points down, so its ramp runs the other way.
+    scene = must_load_text("a.pcd", "FIELDS x y z\nWIDTH 1\nHEIGHT 2\nDATA ascii\n0 5000 0\n0 5008 0\n");
+    by = scene->meshes->colouring;
+    assert_true(by.component == 1 && by.low == 5008 && by.high == 5000 &&
+                scene->meshes->positions[1] + by.origin == 5000);
+    scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(las_attributes_of_the_first_formats),
@@ -235,6 +259,7 @@ int main(void) {
         cmocka_unit_test(columns_without_a_header_are_numbered),
         cmocka_unit_test(pcd_fields_may_be_vectors),
         cmocka_unit_test(ply_fields_follow_their_vertices_and_faces),
+        cmocka_unit_test(a_cloud_names_its_colouring_in_the_terms_of_its_file),
         cmocka_unit_test(binary_ply_fields_keep_their_type),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

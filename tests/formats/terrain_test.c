@@ -189,7 +189,7 @@ static void cell_size_vertical_scale_and_drape_apply(void **state) {
     assert_box(scene_bounds(scene), ((double[]){0, 0, 2.5, 30, 30, 10}), 0);
     const Mesh *mesh = &scene->meshes[0];
     assert_true(scene->materials[0].maps[MAP_BASE].texture == 0 && scene->images_decoded == 1 &&
-                !mesh->colours);
+                mesh->colouring.kind == COLOUR_BY_NOTHING);
     assert_memory_equal(mesh->uvs[0], ((float[]){0.25F, 0.25F, 0.75F, 0.25F, 0.25F, 0.75F}),
                         6 * sizeof(float));
     scene_destroy(scene);
@@ -198,7 +198,7 @@ static void cell_size_vertical_scale_and_drape_apply(void **state) {
     scene = load_with(&path, 1, (LoadDef){.cell_size = 2, .drape_path = scratch_path("absent.jpg")});
     assert_point(bounds_size(scene_bounds(scene)), 4, 2, 5, 0);
     assert_true(scene->warning_count == 1 && strstr(scene->warnings[0], "absent.jpg") &&
-                scene->meshes[0].colours);
+                scene->meshes[0].colouring.kind == COLOUR_BY_COORDINATE);
     scene_destroy(scene);
     free(file.data);
 }

@@ -1,8 +1,7 @@
 #include "formats/common/cloud.h"
 
-#include "base/memory.h"
-
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { SAMPLE_COUNT = 4096 };
@@ -71,16 +70,6 @@ static void drop_field(Mesh *mesh, Field *field) {
     memmove(field, field + 1, (size_t)(mesh->fields + --mesh->field_count - field) * sizeof *field);
 }
 
-static bool paint(Mesh *mesh) {
-    Ramp ramp;
-    ramp_init(&ramp, mesh->colouring.ramp, mesh->colouring.low, mesh->colouring.high);
-    mesh->colours = memory_array(mesh->vertex_count, sizeof *mesh->colours);
-    for (size_t i = 0; mesh->colours && i < mesh->vertex_count; i++)
-        mesh->colours[i] = ramp_colour(&ramp, value_at(mesh, &mesh->colouring, i));
-    mesh->colouring = (Colouring){0};
-    return mesh->colours;
-}
-
 bool cloud_add(Scene *scene, Cloud *cloud, const LoadDef *def, Error *error) {
     Mesh *mesh = &cloud->mesh;
     mesh->kind = PRIMITIVE_POINTS;
@@ -89,10 +78,6 @@ bool cloud_add(Scene *scene, Cloud *cloud, const LoadDef *def, Error *error) {
         free(mesh->colours);
         mesh->colours = NULL;
         mesh->colouring = choose_colouring(cloud, scene->up);
-        if (!paint(mesh)) {
-            mesh_release(mesh);
-            return error_out_of_memory(error);
-        }
     }
     if (cloud->intensity && mesh->colouring.kind != COLOUR_BY_FIELD &&
         !load_wants_field(def, cloud->intensity->name))

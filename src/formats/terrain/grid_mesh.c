@@ -3,7 +3,6 @@
 #include "formats/terrain/grid.h"
 
 #include "base/memory.h"
-#include "scene/ramp.h"
 
 enum { CELLS_PER_TASK = 1 << 16 };
 
@@ -12,7 +11,6 @@ typedef struct {
     Vec3 first;                    // relative to the centre
     Vec3 slope_across, slope_down; // the slope on the ground for a rise of 1 from one cell or row to the next
     bool anticlockwise; // a step down and then a step across turn left, as they do when north is at the top
-    Ramp ramp;
     size_t *row_starts; // the first triangle below each row
     Mesh *mesh;
     Progress *progress;
@@ -56,9 +54,7 @@ static void make_vertices(const Job *job, size_t row) {
         Vec3 slope = vec3_add_scaled(vec3_scale(job->slope_across, across), job->slope_down, down);
         vec3_to_floats((Vec3){-slope.x, -slope.y, 1}, mesh->normals + 3 * at);
 
-        if (mesh->colours) {
-            mesh->colours[at] = ramp_colour(&job->ramp, *here);
-        } else {
+        if (mesh->uvs[0]) {
             double u = ((double)x + 0.5) / (double)width, v = ((double)row + 0.5) / (double)grid->height;
             mesh->uvs[0][2 * at] = (float)(grid->across.x < 0 ? 1 - u : u);
             mesh->uvs[0][2 * at + 1] = (float)(grid->down.y > 0 ? 1 - v : v);
@@ -105,10 +101,9 @@ static bool allocate(Mesh *mesh, size_t vertices, size_t triangles, bool draped)
                    .positions = memory_array(vertices, 3 * sizeof(float)),
                    .normals = memory_array(vertices, 3 * sizeof(float)),
                    .uvs = {draped ? memory_array(vertices, 2 * sizeof(float)) : NULL},
-                   .colours = draped ? NULL : memory_array(vertices, sizeof(Pixel)),
                    .indices = memory_array(triangles, 3 * sizeof(uint32_t)),
                    .hidden_edges = memory_array(triangles, 1)};
-    return mesh->positions && mesh->normals && (mesh->uvs[0] || mesh->colours) && mesh->indices &&
+    return mesh->positions && mesh->normals && (mesh->uvs[0] || !draped) && mesh->indices &&
            mesh->hidden_edges;
 }
 
@@ -130,7 +125,6 @@ bool grid_mesh(const Grid *grid, Vec3 centre, HeightRange range, bool draped, co
                .mesh = mesh,
                .progress = def->progress};
     if (!job.row_starts) return error_out_of_memory(error);
-    ramp_init(&job.ramp, RAMP_LAND, range.low, range.high);
     size_t grain = CELLS_PER_TASK / grid->width + 1, last = grid->height - 1;
     progress_begin(def->progress, "making the surface", grid->height);
     pool_run_ranges(def->pool, last, grain, count_rows, &job);
@@ -140,6 +134,12 @@ bool grid_mesh(const Grid *grid, Vec3 centre, HeightRange range, bool draped, co
     if (ok) pool_run_ranges(def->pool, grid->height, grain, make_rows, &job);
     free(job.row_starts);
     if (!ok) return error_out_of_memory(error);
+    if (!draped)
+        mesh->colouring = (Colouring){.kind = COLOUR_BY_COORDINATE,
+                                      .component = 2,
+                                      .ramp = RAMP_LAND,
+                                      .low = range.low,
+                                      .high = range.high};
     if (triangles == 2 * last * (grid->width - 1) && isfinite((float)vec3_length(job.first)))
         mesh->bounds = bounds_without_holes(grid, job.first, range);
     return !progress_cancelled(def->progress) || error_set(error, "cancelled");
