@@ -1,265 +1,264 @@
 #include "viewer/app.h"
 
 #include "base/printable.h"
+#include "viewer/tools/marks.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const double message_seconds = 3;
-// A model that opens within this time gets the keys that were typed meanwhile.
-static const double type_ahead_seconds = 0.25;
-
-static bool start(App *app, Error *error) {
-    const Settings *settings = &app->settings;
-    ModelPaths source;
-    if (!model_paths_from(&source, settings->files, settings->file_count, error)) return false;
-    source.scene = settings->scene;
-    opening_request(app, &source);
-    app->pool = pool_create(settings->threads);
-    app->fonts = (OverlayFonts){typeface_create(error), typeface_create(error)};
-    return app->fonts.text && app->fonts.help &&
-           refiner_init(&app->refiner, app->pool, settings->simd, error);
+static bool start(App *app, const Settings *settings, const Display *display, Error *error) {
+    Settings fitted = *settings;
+    fitted.resolution[0] = display->width;
+    fitted.resolution[1] = display->height;
+    // The opener comes first, so that the files are read while the rest starts.
+    if (!opener_init(&app->opener, &fitted, &app->messages, error) || !hud_init(&app->hud, error) ||
+        !refiner_init(&app->refiner, settings->threads, settings->simd, error) ||
+        !querier_init(&app->inbox.querier, settings->threads, settings->simd, error))
+        return false;
+    app->hud.threads = pool_size(app->refiner.drawer.pool);
+    app->hud.simd = viewport_simd(app->refiner.drawer.viewport);
+    return true;
 }
 
-App *app_create(const Settings *settings, double now, Error *error) {
+App *app_create(const Settings *settings, const Display *display, double now, Error *error) {
     App *app = calloc(1, sizeof *app);
     if (!app) {
         error_out_of_memory(error);
         return NULL;
     }
-    app->settings = *settings;
-    strcpy(app->title, "swoop");
-    app_begin_frame(app, now, settings->resolution[0], settings->resolution[1], 1);
-    if (start(app, error)) return app;
+    strcpy(app->outbox.title, "swoop");
+    app_begin_frame(app, display, now, 0);
+    if (start(app, settings, display, error)) return app;
     app_destroy(app);
     return NULL;
 }
 
 bool app_destroy(App *app) {
-    if (!loader_stop(&app->loader)) return false;
+    // These first: they may be using models that have been discarded, and no file may be left half written.
+    job_stop(&app->refiner.job);
+    job_stop(&app->inbox.querier.job);
+    job_stop(&app->screenshots.job);
+    if (!opener_release(&app->opener)) return false;
+    screenshots_release(&app->screenshots);
+    querier_release(&app->inbox.querier);
     refiner_release(&app->refiner);
-    model_destroy(app->model);
-    model_paths_release(&app->paths);
-    typeface_destroy(app->fonts.text);
-    typeface_destroy(app->fonts.help);
-    pool_destroy(app->pool);
+    model_destroy(app->view.model);
+    hud_release(&app->hud);
     free(app);
     return true;
 }
 
-void app_say(App *app, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(app->message.message, sizeof app->message.message, format, arguments);
-    va_end(arguments);
-    printable_clean(app->message.message);
-    app->message_until = app->now + message_seconds + 0.03 * (double)strlen(app->message.message);
+void app_begin_frame(App *app, const Display *display, double now, double deadline) {
+    FrameRequest *request = &app->view.request;
+    app->outbox.repaint |= display->width != request->width || display->height != request->height ||
+                           display->text_scale != app->controls.text_scale;
+    app->now = app->messages.now = now;
+    app->deadline = deadline;
+    app->messages.layout = display->layout;
+    app->controls.text_scale = display->text_scale;
+    request->width = app->opener.settings.resolution[0] = display->width;
+    request->height = app->opener.settings.resolution[1] = display->height;
 }
 
-void app_complain(App *app, const Error *error) {
-    app->problem = *error;
-    printable_clean(app->problem.message);
-    printable_report("", error->message);
+static void greet(App *app, const Model *model, bool is_first) {
+    Messages *messages = &app->messages;
+    KeyNames help = keys_name(messages->layout, ACTION_HELP);
+    char walking[80] = "";
+    if (model_is_driven(model))
+        snprintf(walking, sizeof walking, "   %s walk",
+                 keys_group_name(messages->layout, ACTION_WALK_FORWARD).text);
+    if (!is_first)
+        messages_say(messages, "%s%s", model_paths_name(&model->paths).text, walking);
+    else if (app->controls.captured)
+        messages_say(messages, "%s fly%s   Esc releases the mouse   %s shows all keys",
+                     keys_group_name(messages->layout, ACTION_FORWARD).text, walking, help.text);
+    else
+        messages_say(messages, "%s shows all keys%s", help.text, walking);
 }
 
-// A quality that the user has named holds at all times. Otherwise it depends on the view being still.
-static FrameDef frame_for_pass(const App *app, Pass pass) {
-    const Settings *settings = &app->model->settings;
-    FrameDef frame = app->shot.frame;
-    if (pass == PASS_QUICK && !settings->given[OPTION_ANTI_ALIASING]) frame.anti_aliased = false;
-    if (pass == PASS_QUICK && !settings->given[OPTION_DETAIL]) frame.auto_detail = true;
-    bool solid = frame.look.style == STYLE_SOLID || frame.look.style == STYLE_EDGES;
-    bool exact = frame.look.shading != SHADING_AUTO && frame.look.shading != SHADING_PBR;
-    bool lit = pass == PASS_LIT && app->effects && app->lit_surfaces && solid;
-    // The simple shadings are formulas that people rely on, so they get no effects unasked.
-    frame.ambient_occlusion =
-        lit && (settings->given[OPTION_AMBIENT_OCCLUSION] ? settings->ambient_occlusion : !exact);
-    frame.shadows = lit && (settings->given[OPTION_SHADOWS] ? settings->shadows : !exact);
-    return frame;
-}
-
-static bool has_effects(const FrameDef *frame) { return frame->ambient_occlusion || frame->shadows; }
-
-// Until the ray scene is built, the rasterizer stands in for the ray engine and the effects wait.
-static Order current_order(const App *app) {
-    const Model *model = app->model;
-    Order order = {.prepared = model->prepared,
-                   .width = app->shot.width,
-                   .height = app->shot.height,
-                   .needs_depth = marks_need_depth(app)};
-    for (int pass = 0; pass < PASS_COUNT; pass++) {
-        Look *look = &order.passes[pass].look;
-        order.passes[pass] = frame_for_pass(app, pass);
-        if (look->engine == ENGINE_RAY && !model->has_rays) look_choose_engine(look, ENGINE_RASTER);
+static void report_warnings(const Model *model, Messages *messages) {
+    const Scene *scene = model->scene;
+    if (model->settings.quiet || scene->warning_count == 0) return;
+    for (size_t i = 0; i < scene->warning_count; i++) {
+        Error warning;
+        error_set(&warning, "%s: %s", model_paths_name(&model->paths).text, scene->warnings[i]);
+        printable_report("warning: ", warning.message);
     }
-    order.last_pass = has_effects(&order.passes[PASS_LIT]) && model->has_rays ? PASS_LIT : PASS_SHARP;
-    return order;
+    if (scene->warning_count == 1)
+        messages_say(messages, "%s", scene->warnings[0]);
+    else
+        messages_say(messages, "%s (and %zu more warnings)", scene->warnings[0], scene->warning_count - 1);
 }
 
-FrameRequest app_best_shot(const App *app) {
-    FrameRequest shot = app->shot;
-    shot.frame = frame_for_pass(app, PASS_LIT);
-    return shot;
-}
-
-FrameDef app_drawn_frame(const App *app) { return current_order(app).passes[PASS_QUICK]; }
-
-View app_view(const App *app) {
-    FrameDef frame = app_drawn_frame(app);
-    return view_create(&frame.camera, frame.look.projection, app->shot.width, app->shot.height,
-                       app->model->prepared->bounds);
-}
-
-bool app_pick(App *app, double x, double y, Pick *pick) {
-    Order order = current_order(app);
-    return refiner_pick(&app->refiner, &order, x, y, pick);
-}
-
-bool app_is_animating(const App *app) {
-    return app->model && app->model->scene->animator_count > 0 && !app->paused && !app->screenshot_due;
-}
-
-void app_begin_frame(App *app, double now, int width, int height, double text_scale) {
-    app->repaint |= width != app->shot.width || height != app->shot.height || text_scale != app->text_scale;
-    app->now = now;
-    app->shot.width = width;
-    app->shot.height = height;
-    app->text_scale = text_scale;
-}
-
-void app_handle(App *app, const Event *event) {
-    switch (event->kind) {
-    case EVENT_KEY_DOWN:
-    case EVENT_KEY_UP:
-        break;
-    case EVENT_COMMAND:
-        commands_run(app, event);
-        break;
-    case EVENT_PRESS:
-    case EVENT_DOUBLE_CLICK:
-    case EVENT_RELEASE:
-    case EVENT_MOTION:
-    case EVENT_WHEEL:
-        if (app->model) controls_mouse(app, event);
-        break;
-    case EVENT_DROP:
-        opening_drop(app, event->paths, event->path_count);
-        break;
-    case EVENT_FOCUS_LOST:
-        app->captured = false;
-        break;
-    case EVENT_EXPOSED:
-        app->repaint = true;
-        break;
-    case EVENT_CLOSE:
-        app->quit = true;
-        break;
+static void adopt(App *app, Model *model) {
+    Model *old = app->view.model;
+    ModelName name = model_paths_name(&model->paths);
+    if (old && model_paths_equal(&model->paths, &old->paths)) {
+        view_state_continue(&app->view, model);
+        messages_say(&app->messages, "Reloaded %s", name.text);
+    } else {
+        view_state_begin(&app->view, model);
+        app->tools.ruler.count = 0;
+        app->controls.speed = 1;
+        // Stepping from one built-in scene to another leaves the mouse as it is.
+        if (!(old && model_is_built_in(old) && model_is_built_in(model)))
+            app->controls.captured = model_is_built_in(model);
+        greet(app, model, !old);
     }
+    refiner_forget(&app->refiner);
+    loader_discard(&app->opener.loader, old);
+    model_ask_for_detail(model);
+    app->messages.problem.message[0] = '\0';
+    snprintf(app->outbox.title, sizeof app->outbox.title, "swoop - %s", name.text);
+    report_warnings(model, &app->messages);
 }
 
-static void animate(App *app, double seconds) {
-    Scene *scene = app->model->scene;
-    if (app_is_animating(app)) app->shot.seconds += seconds;
-    bool posed =
-        scene->posed && scene->posed_clip == app->shot.clip && scene->posed_seconds == app->shot.seconds;
-    if (posed || scene->animator_count == 0) return;
-    refiner_interrupt(&app->refiner);
-    scene_pose(scene, app->shot.clip, app->shot.seconds, app->pool);
+static void follow_opener(App *app) {
+    if (querier_is_busy(&app->inbox.querier)) return; // its answer will be about the model that is shown
+    Model *model = NULL;
+    Opened opened = opener_poll(&app->opener, &model);
+    if (opened == OPENED_MODEL) adopt(app, model);
+    if (opened == OPENED_NEVER) app->quitting = (Quitting){.done = true, .status = 1};
 }
 
-// Each costs time and memory, so none starts before it is needed.
-static void prepare(App *app) {
-    Model *model = app->model;
+static void follow_screenshots(App *app) {
     Error error;
-    FrameDef best = frame_for_pass(app, PASS_LIT);
-    if (frame_for_pass(app, PASS_QUICK).auto_detail) model_ask_for_detail(model);
-    bool still =
-        !app_is_animating(app) && (app->screenshot_due || refiner_is_resting(&app->refiner, app->now));
-    if (best.look.engine == ENGINE_RAY || (still && has_effects(&best))) model_ask_for_rays(model);
-    if (!model_poll(model, &error)) app_complain(app, &error);
-
-    // A moving scene is measured once, and again whenever it stops.
-    MeshStatistics *statistics = &app->model->statistics;
-    bool due = !app_is_animating(app) || !(statistics->findings.known || statistics->job.started);
-    app->repaint |= app->show_defects && statistics->job.finished && statistics->job.started;
-    bool wanted = (app->show_statistics || app->show_defects) && due;
-    if (mesh_statistics_poll(statistics, &error) &&
-        (!wanted || mesh_statistics_request(statistics, model->prepared, app->settings.threads, &error)))
-        return;
-    app->show_statistics = app->show_defects = false;
-    app_complain(app, &error);
-}
-
-static void complain_once(App *app, const Error *error) {
-    if (strcmp(error->message, app->problem.message) != 0) app_complain(app, error);
+    JobState state = screenshots_poll(&app->screenshots, &error);
+    if (state == JOB_SUCCEEDED) messages_say(&app->messages, "Saved %s", app->screenshots.saved);
+    if (state == JOB_FAILED) messages_complain(&app->messages, &error);
+    app->outbox.saved |= state == JOB_SUCCEEDED;
+    app->quitting.done |= app->quitting.confirmed && !app->screenshots.first;
 }
 
 static void draw(App *app) {
-    // The frames of an animation are drawn later, straight into the window's memory.
-    if (app_is_animating(app)) {
-        app->repaint = app->drew_new_view = true;
-        return;
-    }
-    Order order = current_order(app);
+    PassPlan plan = view_state_plan(&app->view);
+    plan.needs_depth = marks_need_depth(&app->tools, &app->view);
+    // The cores are better spent on the screenshot.
+    if (screenshots_are_due(&app->screenshots)) plan.last_pass = PASS_QUICK;
     Error error;
-    Painted painted = refiner_update(&app->refiner, &order, app->now, &error);
-    app->drew_new_view = painted == PAINTED_NEW_VIEW;
-    app->repaint |= painted != PAINTED_NOTHING;
-    if (painted == PAINTED_FAILURE) complain_once(app, &error);
-    if (app->screenshot_due && refiner_is_finished(&app->refiner) && !app->model->rays_job.started) {
-        app->screenshot_due = false;
-        if (refiner_has_picture(&app->refiner)) commands_save_screenshot(app);
+    Drawn drawn = refiner_update(&app->refiner, &plan, app->now, app->deadline, &error);
+    app->outbox.new_view |= drawn == DRAWN_NEW_VIEW;
+    app->outbox.repaint |= drawn != DRAWN_NOTHING;
+    if (drawn == DRAWN_FAILURE) messages_complain_once(&app->messages, &error);
+}
+
+// Before drawing, so that what they have made is used at once.
+static void follow_preparations(App *app) {
+    Error error;
+    if (!model_poll(app->view.model, &error)) messages_complain(&app->messages, &error);
+    JobState state = mesh_statistics_poll(&app->view.model->statistics, &error);
+    app->outbox.repaint |= state == JOB_SUCCEEDED && app->tools.show_defects;
+    if (state != JOB_FAILED) return;
+    app->hud.show_statistics = app->tools.show_defects = false;
+    messages_complain(&app->messages, &error);
+}
+
+// Each costs time and memory, so none starts before it is needed.
+static void start_preparations(App *app, const Snapshot *snapshot) {
+    Model *model = app->view.model;
+    bool animating = view_state_is_animating(&app->view);
+    FrameDef best = view_state_best(&app->view).frame;
+    bool still = !animating && refiner_is_resting(&app->refiner, app->now);
+    if (best.look.engine == ENGINE_RAY || (still && frame_casts_rays(&best)))
+        model_ask_for_rays(model, snapshot);
+
+    // A moving scene is measured once, and again whenever it stops.
+    MeshStatistics *statistics = &model->statistics;
+    bool due = !animating || !(statistics->findings.known || statistics->job.started);
+    if (due && (app->hud.show_statistics || app->tools.show_defects))
+        mesh_statistics_request(statistics, model->scene, snapshot, model->settings.threads);
+}
+
+// Of the jobs that are running, the one that the user is most likely to be waiting for. A notice that would
+// be gone at once is only a flicker, so most come after a delay.
+static const Job *awaited_job(const App *app, ModelName *name) {
+    const double delay = 0.2, slow_frame = 1;
+    const Model *model = app->view.model;
+    const char *text = NULL;
+    const Job *job = NULL;
+    bool settled = app->now - app->opener.asked_at >= delay;
+    if (screenshots_are_due(&app->screenshots)) {
+        text = app->quitting.confirmed ? "Saving the screenshot before quitting (Esc cancels)"
+                                       : "Saving the screenshot (Esc cancels)";
+        job = &app->screenshots.job;
+    } else if (settled && loader_is_awaited(&app->opener.loader)) {
+        *name = model_paths_name(&app->opener.paths);
+        return &app->opener.loader.job;
+    } else if (querier_is_busy(&app->inbox.querier) && app->now - app->inbox.asked_at >= delay) {
+        text = "Searching the model (Esc cancels)";
+        job = &app->inbox.querier.job;
+    } else if (settled && model && model->rays.job.started &&
+               app->view.request.frame.look.engine == ENGINE_RAY) {
+        text = "Preparing rays";
+        job = &model->rays.job;
+    } else if (settled && model && model->detail.job.started) {
+        text = "Preparing detail levels";
+        job = &model->detail.job;
+    } else if (app->refiner.job.started && app->refiner.drawing == PASS_QUICK &&
+               app->now - app->refiner.started_at >= slow_frame) {
+        text = "Drawing";
+        job = &app->refiner.job;
     }
+    if (job) snprintf(name->text, sizeof name->text, "%s", text);
+    return job;
 }
 
 bool app_update(App *app, const Held *held, double seconds) {
-    if (!app->screenshot_due) opening_update(app);
-    if (app->model) {
-        if (!app->screenshot_due) controls_hold(app, held, seconds);
-        animate(app, seconds);
-        prepare(app);
+    follow_opener(app);
+    follow_screenshots(app);
+    if (app->view.model) {
+        controls_hold(&app->controls, &app->view, held, seconds);
+        if (view_state_is_animating(&app->view)) app->view.request.seconds += seconds;
+        follow_preparations(app);
         draw(app);
+        const Snapshot *snapshot = refiner_snapshot(&app->refiner);
+        if (snapshot) start_preparations(app, snapshot);
     }
-    Overlay overlay;
-    hud_compose(app, &overlay);
-    app->repaint |= memcmp(&overlay, &app->overlay, sizeof overlay) != 0;
-    app->overlay = overlay;
-    return app->repaint;
+    ModelName task;
+    const Job *job = awaited_job(app, &task);
+    HudSubject subject = {&app->view,     refiner_shown(&app->refiner), &app->tools,
+                          &app->messages, job ? task.text : NULL,       job ? &job->progress : NULL};
+    app->outbox.repaint |= hud_compose(&app->hud, &subject);
+    return app->outbox.repaint;
 }
 
-static bool paint_model(App *app, Picture *picture) {
-    if (!app_is_animating(app)) return refiner_show(&app->refiner, picture);
-    Order order = current_order(app);
-    Error error;
-    if (refiner_draw_direct(&app->refiner, &order, picture, &error)) return true;
-    complain_once(app, &error);
-    return false;
-}
-
-void app_paint(App *app, Picture *picture) {
-    if (paint_model(app, picture)) {
-        marks_draw_guides(app, picture);
-        marks_draw_tools(app, picture);
-    } else {
-        Pixel background = pixel_from_colour(app->settings.look.background) | 0xff000000;
+void app_paint(App *app, const Picture *picture) {
+    double scale = app->controls.text_scale;
+    if (!refiner_show(&app->refiner, picture)) {
+        Pixel background = pixel_from_colour(app->opener.settings.look.background) | 0xff000000;
         canvas_fill(picture, (Box){0, 0, picture->width, picture->height}, 0, background);
     }
-    overlay_draw(&app->overlay, &app->fonts, app->layout, app->text_scale, picture);
-    app->repaint = false;
+    const Framebuffer *shown = refiner_shown(&app->refiner);
+    if (shown && framebuffer_fits(shown, picture->width, picture->height))
+        marks_draw(&app->tools, app->view.model, shown, scale, picture);
+    overlay_draw(&app->hud.overlay, &app->hud.fonts, app->messages.layout, scale, picture);
+    app->outbox.repaint = false;
 }
 
-bool app_defers_input(const App *app) {
-    return app->screenshot_due ||
-           (loader_is_busy(&app->loader) && app->now - app->asked_at < type_ahead_seconds);
+void app_end_frame(App *app, double now) {
+    const Refiner *refiner = &app->refiner;
+    if (app->outbox.new_view)
+        frame_meter_add(&app->hud.meter, now - refiner->started_at, &refiner->shown.stats, now);
+    app->outbox.new_view = false;
+}
+
+Requests app_take_requests(App *app) {
+    Outbox *outbox = &app->outbox;
+    Requests requests = {outbox->title, app->controls.captured, outbox->toggle_full_screen,
+                         outbox->printed ? outbox->flags.text : NULL,
+                         outbox->saved ? app->screenshots.saved : NULL};
+    outbox->toggle_full_screen = outbox->printed = outbox->saved = false;
+    return requests;
 }
 
 double app_idle_timeout(const App *app) {
     const double soon = 0.01, now_and_then = 0.05, seldom = 0.5;
-    const Model *model = app->model;
-    if (loader_is_busy(&app->loader) || !refiner_is_finished(&app->refiner) || app_is_animating(app))
+    const Loader *loader = &app->opener.loader;
+    if (querier_is_busy(&app->inbox.querier) || refiner_is_behind(&app->refiner)) return 0;
+    if (loader_is_busy(loader) || app->inbox.waiting.count > 0 || app->screenshots.first ||
+        !refiner_is_finished(&app->refiner) || view_state_is_animating(&app->view))
         return soon;
-    if (model && model_is_preparing(model)) return now_and_then;
-    return app->settings.watch ? WATCH_POLL_SECONDS : seldom;
+    if (loader->discarded || (app->view.model && model_is_preparing(app->view.model))) return now_and_then;
+    return app->opener.settings.watch ? WATCH_POLL_SECONDS : seldom;
 }

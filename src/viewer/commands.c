@@ -1,246 +1,193 @@
-#include "viewer/app.h"
-
-#include "base/memory.h"
-#include "base/stamp.h"
-#include "images/picture_file.h"
-#include "viewer/tools/section.h"
-
-#include <stdio.h>
+#include "viewer/commands.h"
 
 static const double quit_seconds = 3;
+// Esc takes its turn behind a query that is younger than this, so that what it does never depends on a race.
+static const double slow_query_seconds = 0.2;
+// Lines and lone points are too thin to hit exactly, so a miss tries so many pixels to each side.
+enum { PICK_REACH = 4 };
 
 static void ask_to_quit(App *app) {
-    app->quit = app->now < app->quit_asked_until;
-    app_say(app, "Press %s again to quit", keys_name(app->layout, ACTION_QUIT).text);
-    app->quit_asked_until = app->message_until = app->now + quit_seconds;
+    Quitting *quitting = &app->quitting;
+    quitting->confirmed |= app->now < quitting->asked_until;
+    app->messages.note_until = 0;
+    if (quitting->confirmed) return;
+    messages_say(&app->messages, "Press %s again to quit", keys_name(app->messages.layout, ACTION_QUIT).text);
+    quitting->asked_until = app->messages.note_until = app->now + quit_seconds;
 }
 
-// One step back at a time.
-static void escape(App *app) {
-    if (app->captured) {
-        app->captured = false;
-    } else if (app->show_help) {
-        app->show_help = false;
-    } else if (app->model && loader_is_busy(&app->loader)) {
-        loader_cancel(&app->loader);
-    } else if (*app->problem.message && app->model) {
-        app->problem.message[0] = '\0';
+static bool is_query_slow(const App *app) {
+    const Querier *querier = &app->inbox.querier;
+    return querier_is_busy(querier) && !querier->job.progress.cancelled &&
+           app->now - app->inbox.asked_at >= slow_query_seconds;
+}
+
+static bool has_work_to_cancel(const App *app) {
+    // Before the first built-in scene, Esc is meant for the mouse that it will capture.
+    bool load =
+        loader_is_awaited(&app->opener.loader) && (app->view.model || app->opener.paths.files.count > 0);
+    return load || screenshots_are_due(&app->screenshots) || is_query_slow(app);
+}
+
+static void cancel_work(App *app) {
+    if (screenshots_are_due(&app->screenshots)) {
+        screenshots_cancel(&app->screenshots);
+        messages_say(&app->messages, "Cancelled the screenshot");
+        return;
+    }
+    if (is_query_slow(app)) {
+        job_cancel(&app->inbox.querier.job);
+        messages_say(&app->messages, "Cancelled");
     } else {
-        app->ruler.count = 0;
+        opener_cancel(&app->opener);
+    }
+    app->inbox.waiting.count = 0; // they were meant for what will now not come
+}
+
+// One step back at a time, but the mouse is always set free.
+static void escape(App *app) {
+    bool was_captured = app->controls.captured;
+    app->controls.captured = false;
+    if (has_work_to_cancel(app)) {
+        cancel_work(app);
+    } else if (was_captured) {
+        return;
+    } else if (app->hud.show_help) {
+        app->hud.show_help = false;
+    } else if (*app->messages.problem.message && app->view.model) {
+        app->messages.problem.message[0] = '\0';
+    } else {
+        app->tools.ruler.count = 0;
     }
 }
 
-static void show_named_view(App *app, NamedView view) {
-    app->shot.frame.camera = frame_request_named_view(&app->shot, view, app->model->prepared, app->pool);
-    app_say(app, "View: %s", view_names[view]);
+static NamedView named_view(Action action) {
+    return action == ACTION_VIEW_FRONT ? VIEW_FRONT : action == ACTION_VIEW_RIGHT ? VIEW_RIGHT : VIEW_TOP;
 }
 
-static void change_look(App *app, Action action) {
-    Look *look = &app->shot.frame.look;
+static void change_look(Look *look, Action action, Messages *messages) {
     if (action == ACTION_NEXT_ENGINE) {
         look_choose_engine(look, (look->engine + 1) % ENGINE_COUNT);
-        app_say(app, "Engine: %s", engine_names[look->engine]);
+        messages_say(messages, "Engine: %s", engine_names[look->engine]);
     } else if (action == ACTION_NEXT_PROJECTION) {
         look_choose_projection(look, (look->projection + 1) % PROJECTION_COUNT);
-        app_say(app, "Projection: %s", projection_names[look->projection]);
+        messages_say(messages, "Projection: %s", projection_names[look->projection]);
     } else if (action == ACTION_NEXT_STYLE) {
         look->style = (look->style + 1) % STYLE_COUNT;
-        app_say(app, "Style: %s", style_names[look->style]);
+        messages_say(messages, "Style: %s", style_names[look->style]);
     } else {
         look->shading = (look->shading + 1) % SHADING_COUNT;
-        app_say(app, "Shading: %s", shading_names[look->shading]);
+        messages_say(messages, "Shading: %s", shading_names[look->shading]);
     }
 }
 
-static void step_clip(App *app, int direction) {
-    size_t count = scene_clip_count(app->model->scene);
+static void step_clip(ViewState *state, int direction, Messages *messages) {
+    FrameRequest *request = &state->request;
+    size_t count = scene_clip_count(state->model->scene);
     if (count == 0) {
-        app_say(app, "This model has no animation");
+        messages_say(messages, "This model has no animation");
         return;
     }
-    app->shot.clip = (app->shot.clip + count + direction) % count;
-    app->shot.seconds = 0;
-    app_say(app, "Clip %zu of %zu  %s", app->shot.clip + 1, count,
-            model_clip(app->model, app->shot.clip)->name);
-}
-
-// Lines and lone points are too thin to hit exactly, so a miss tries a few pixels to each side.
-static bool pick_near(App *app, const Event *event, Pick *pick) {
-    enum { REACH = 4 };
-    double x = app->captured ? app->shot.width / 2.0 : event->x,
-           y = app->captured ? app->shot.height / 2.0 : event->y;
-    bool hit = app_pick(app, x, y, pick);
-    for (int step = 1; !hit && step <= REACH; step++)
-        hit = app_pick(app, x + step, y, pick) || app_pick(app, x - step, y, pick) ||
-              app_pick(app, x, y + step, pick) || app_pick(app, x, y - step, pick);
-    return hit;
-}
-
-static void mark(App *app, const Event *event) {
-    Ruler *ruler = &app->ruler;
-    Pick pick;
-    if (!pick_near(app, event, &pick)) {
-        app_say(app, "Point at a surface to mark it");
-        return;
-    }
-    ruler->count %= 2;
-    ruler->points[ruler->count++] = pick.position;
-    if (ruler->count == 1)
-        app_say(app, "Press %s over a second point", keys_name(app->layout, ACTION_MARK).text);
-    else
-        app->message_until = 0;
-}
-
-static void change_section(App *app, Action action) {
-    FrameDef *frame = &app->shot.frame;
-    Bounds bounds = app->model->prepared->bounds;
-    if (!section_is_on(frame->section)) {
-        frame->section = section_facing(bounds, &frame->camera);
-        app_say(app, "%s or Shift+right drag move the plane   %s turns it",
-                keys_group_name(app->layout, ACTION_SECTION_DEEPER).text,
-                keys_name(app->layout, ACTION_SECTION_AXIS).text);
-    } else if (action == ACTION_SECTION_AXIS) {
-        frame->section =
-            section_across(bounds, &frame->camera, (vec3_nearest_axis(frame->section.normal) + 1) % 3);
-    } else {
-        frame->section = (Section){0};
-    }
-}
-
-static void hide_part(App *app, const Event *event) {
-    Scene *scene = app->model->scene;
-    Pick pick;
-    if (!pick_near(app, event, &pick)) {
-        app_say(app, "Point at a part first");
-        return;
-    }
-    uint32_t chosen = scene->instances[pick.instance].part;
-    bool isolate = event->action == ACTION_ISOLATE;
-    for (size_t i = 0; i < scene->part_count; i++) scene->parts[i].hidden |= (i == chosen) != isolate;
-    scene->revision++;
-    const char *name = scene->parts[chosen].name;
-    app_say(app, "%s %s   %s shows all parts", isolate ? "Isolated" : "Hid", *name ? name : "a part",
-            keys_name(app->layout, ACTION_SHOW_ALL).text);
-}
-
-static void show_all_parts(App *app) {
-    Scene *scene = app->model->scene;
-    for (size_t i = 0; i < scene->part_count; i++) scene->parts[i].hidden = false;
-    scene->revision++;
+    request->clip = (request->clip + count + direction) % count;
+    request->seconds = 0;
+    messages_say(messages, "Clip %zu of %zu  %s", request->clip + 1, count,
+                 model_clip(state->model, request->clip)->name);
 }
 
 static void print_view(App *app) {
-    FrameRequest shot = app_best_shot(app);
-    app->printed = frame_request_to_flags(&shot, &app->model->settings, app->model->scene);
-    app_say(app, model_hidden_parts(app->model) ? "Printed and copied the view, but no flag hides parts"
-                                                : "Printed and copied the view");
+    const Model *model = app->view.model;
+    FrameRequest best = view_state_best(&app->view);
+    app->outbox.flags = frame_request_to_flags(&best, &model->settings, model->scene);
+    app->outbox.printed = true;
+    messages_say(&app->messages, "Printed and copied the view%s",
+                 model->poser.hidden_count ? ", but no flag hides parts" : "");
 }
 
-void commands_save_screenshot(App *app) {
-    char path[sizeof(ModelName) + 32];
-    int number = 1;
-    do snprintf(path, sizeof path, "swoop-%s-%03d.png", model_paths_stem(&app->model->paths).text, number++);
-    while (stamp_of(path).exists);
-
+static void take_screenshot(App *app, const Answer *answer) {
     Error error;
-    Picture picture = {.width = app->shot.width, .height = app->shot.height};
-    picture.pixels = memory_array((size_t)picture.width * picture.height, sizeof(Pixel));
-    bool saved = picture.pixels || error_out_of_memory(&error);
-    if (saved) {
-        refiner_show(&app->refiner, &picture);
-        marks_draw_guides(app, &picture);
-        PngDef png = {picture.pixels, picture.width, picture.height, .pool = app->pool};
-        saved = picture_file_write_png(path, &png, &error);
-    }
-    free(picture.pixels);
-    if (saved)
-        app_say(app, "Saved %s", path);
-    else
-        app_complain(app, &error);
+    if (!screenshots_add(&app->screenshots, app->view.model, answer->snapshot, &answer->request,
+                         refiner_shown(&app->refiner), &error))
+        messages_complain(&app->messages, &error);
 }
 
-static void run_on_model(App *app, const Event *event) {
-    FrameRequest *shot = &app->shot;
-    switch (event->action) {
+static void run_on_model(App *app, Action action, const Answer *answer) {
+    ViewState *state = &app->view;
+    FrameRequest *request = &state->request;
+    switch (action) {
     case ACTION_CAPTURE:
-        app->captured = true;
+        app->controls.captured = true;
         break;
     case ACTION_RESET_VIEW:
-        shot->frame.camera = app->model->first_shot.frame.camera;
-        app->speed = 1;
+        request->frame.camera = state->model->first_request.frame.camera;
+        app->controls.speed = 1;
         break;
     case ACTION_VIEW_FRONT:
-        show_named_view(app, VIEW_FRONT);
-        break;
     case ACTION_VIEW_RIGHT:
-        show_named_view(app, VIEW_RIGHT);
-        break;
     case ACTION_VIEW_TOP:
-        show_named_view(app, VIEW_TOP);
+        request->frame.camera = answer->camera;
+        messages_say(&app->messages, "View: %s", view_names[named_view(action)]);
         break;
     case ACTION_VIEW_OPPOSITE:
-        shot->frame.camera = camera_turned(&shot->frame.camera, PI);
+        request->frame.camera = camera_turned(&request->frame.camera, PI);
         break;
     case ACTION_NEXT_ENGINE:
     case ACTION_NEXT_STYLE:
     case ACTION_NEXT_SHADING:
     case ACTION_NEXT_PROJECTION:
-        change_look(app, event->action);
+        change_look(&request->frame.look, action, &app->messages);
         break;
     case ACTION_EFFECTS:
-        app->effects = !app->effects;
-        app_say(app, "Ambient occlusion and shadows: %s", app->effects ? "when still" : "off");
+        state->effects = !state->effects;
+        messages_say(&app->messages, "Ambient occlusion and shadows: %s",
+                     state->effects ? "when still" : "off");
         break;
     case ACTION_PAUSE:
-        app->paused = !app->paused;
+        state->paused = !state->paused;
         break;
     case ACTION_PREVIOUS_CLIP:
-        step_clip(app, -1);
-        break;
     case ACTION_NEXT_CLIP:
-        step_clip(app, 1);
-        break;
-    case ACTION_GUIDES:
-        shot->grid = shot->axis = !(shot->grid && shot->axis);
-        break;
-    case ACTION_MARK:
-        mark(app, event);
-        break;
-    case ACTION_SECTION:
-    case ACTION_SECTION_AXIS:
-        change_section(app, event->action);
-        break;
-    case ACTION_DEFECTS:
-        app->show_defects = !app->show_defects;
-        app->paused |= app->show_defects; // the edges are found for one pose
-        break;
-    case ACTION_HIDE:
-    case ACTION_ISOLATE:
-        hide_part(app, event);
-        break;
-    case ACTION_SHOW_ALL:
-        show_all_parts(app);
+        step_clip(state, action == ACTION_NEXT_CLIP ? 1 : -1, &app->messages);
         break;
     case ACTION_PRINT_VIEW:
         print_view(app);
         break;
     case ACTION_SCREENSHOT:
-        app->screenshot_due = true;
+        take_screenshot(app, answer);
         break;
     default:
-        break;
+        tools_run(&app->tools, state, action, answer, &app->messages);
     }
 }
 
-void commands_run(App *app, const Event *event) {
-    Action action = event->action;
-    if (action != ACTION_QUIT) app->quit_asked_until = 0;
-    // Many commands use the prepared scene or the pool. One that changes nothing only delays the better
-    // picture.
-    refiner_interrupt(&app->refiner);
-    app->repaint = true;
+bool commands_is_urgent(const App *app, Action action) {
+    if (action == ACTION_RELEASE) return has_work_to_cancel(app);
+    if (action == ACTION_QUIT) return is_query_slow(app);
+    return action == ACTION_HELP || action == ACTION_STATISTICS || action == ACTION_FULL_SCREEN;
+}
+
+Query commands_query(const App *app, const Event *event) {
+    const FrameRequest *request = &app->view.request;
+    switch (event->action) {
+    case ACTION_MARK:
+    case ACTION_HIDE:
+    case ACTION_ISOLATE:
+        if (!app->controls.captured) return (Query){QUERY_PICK, event->x, event->y, .reach = PICK_REACH};
+        return (Query){QUERY_PICK, request->width / 2.0, request->height / 2.0, .reach = PICK_REACH};
+    case ACTION_VIEW_FRONT:
+    case ACTION_VIEW_RIGHT:
+    case ACTION_VIEW_TOP:
+        return (Query){QUERY_FRAMING, .view = named_view(event->action)};
+    case ACTION_SCREENSHOT:
+        return (Query){.kind = QUERY_SNAPSHOT};
+    default:
+        return (Query){.kind = QUERY_NONE};
+    }
+}
+
+void commands_run(App *app, Action action, const Answer *answer) {
+    if (action != ACTION_QUIT) app->quitting.asked_until = 0;
+    app->outbox.repaint = true;
     if (action >= ACTION_SCENE_1 && action <= ACTION_SCENE_5) {
-        opening_request(app, &(ModelPaths){.scene = (BuiltinScene)(action - ACTION_SCENE_1)});
+        opener_open_scene(&app->opener, (BuiltinScene)(action - ACTION_SCENE_1));
         return;
     }
     switch (action) {
@@ -248,27 +195,25 @@ void commands_run(App *app, const Event *event) {
         escape(app);
         break;
     case ACTION_PREVIOUS_FILE:
-        opening_browse(app, -1);
-        break;
     case ACTION_NEXT_FILE:
-        opening_browse(app, 1);
+        opener_browse(&app->opener, action == ACTION_NEXT_FILE ? 1 : -1);
         break;
     case ACTION_RELOAD:
-        opening_reload(app);
+        opener_reload(&app->opener);
         break;
     case ACTION_HELP:
-        app->show_help = !app->show_help;
+        app->hud.show_help = !app->hud.show_help;
         break;
     case ACTION_STATISTICS:
-        app->show_statistics = !app->show_statistics;
+        app->hud.show_statistics = !app->hud.show_statistics;
         break;
     case ACTION_FULL_SCREEN:
-        app->toggle_full_screen = !app->toggle_full_screen;
+        app->outbox.toggle_full_screen = !app->outbox.toggle_full_screen;
         break;
     case ACTION_QUIT:
         ask_to_quit(app);
         break;
     default:
-        if (app->model) run_on_model(app, event);
+        if (app->view.model) run_on_model(app, action, answer);
     }
 }

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // Only a hang takes this long, however busy the machine is.
@@ -24,7 +25,8 @@ Settings driver_settings(const char *const *files, size_t count) {
 
 Driver driver_open(const Settings *settings) {
     Error error;
-    Driver driver = {.app = app_create(settings, 100, &error)};
+    Display display = {settings->resolution[0], settings->resolution[1], .text_scale = 1};
+    Driver driver = {.app = app_create(settings, &display, 100, &error)};
     if (!driver.app) {
         fail_msg("%s", error.message);
         abort(); // not reached, which cmocka's header does not say
@@ -52,31 +54,41 @@ void driver_resize(Driver *driver, int width, int height) {
     free(driver->screen.pixels);
     driver->screen = (Picture){width, height, .pixels = memory_zeroed((size_t)width * height, sizeof(Pixel))};
     assert_non_null(driver->screen.pixels);
-    app_begin_frame(driver->app, driver->app->now, width, height, 1);
 }
 
 void driver_frame(Driver *driver, double seconds) {
-    Picture picture = driver->screen;
-    app_begin_frame(driver->app, driver->app->now + seconds, picture.width, picture.height, 1);
-    if (!app_update(driver->app, &driver->held, seconds)) return;
-    app_paint(driver->app, &picture);
-    driver->paints++;
+    App *app = driver->app;
+    Display display = {driver->screen.width, driver->screen.height, .text_scale = 1};
+    app_begin_frame(app, &display, app->now + seconds,
+                    driver->hurried ? 0 : clock_seconds() + timeout_seconds);
+    while (app_dispatch(app)) continue;
+    if (app_update(app, &driver->held, seconds)) {
+        app_paint(app, &driver->screen);
+        driver->paints++;
+    }
+    driver->new_views += app->outbox.new_view;
+    app_end_frame(app, app->now);
+    Requests requests = app_take_requests(app);
+    if (requests.copied) snprintf(driver->copied.text, sizeof driver->copied.text, "%s", requests.copied);
 }
 
 static bool is_settled(const App *app) {
-    if (loader_is_busy(&app->loader) || app->screenshot_due || app->loader.disposal.started) return false;
-    if (!app->model) return true;
-    return !model_is_preparing(app->model) && (app_is_animating(app) || refiner_is_finished(&app->refiner));
+    const Loader *loader = &app->opener.loader;
+    if (loader_is_busy(loader) || loader->discarded || loader->disposal.started || app->screenshots.first ||
+        app->inbox.waiting.count > 0 || querier_is_busy(&app->inbox.querier))
+        return false;
+    return !app->view.model || (!model_is_preparing(app->view.model) && refiner_is_finished(&app->refiner));
 }
 
 void driver_settle(Driver *driver) {
     double deadline = clock_seconds() + timeout_seconds;
-    for (driver_frame(driver, DRIVER_FRAME_SECONDS); !is_settled(driver->app);) {
+    // Two settled frames in a row, since what one finishes may give the next something to do.
+    driver_frame(driver, DRIVER_FRAME_SECONDS);
+    for (int settled = 0; settled < 2; settled = is_settled(driver->app) ? settled + 1 : 0) {
         assert_true(clock_seconds() < deadline);
         // The app's clock stands while a job runs, so that it does not depend on the machine's speed.
         const App *app = driver->app;
-        bool needs_time =
-            !app_is_animating(app) && !refiner_is_finished(&app->refiner) && !app->refiner.job.started;
+        bool needs_time = app->view.model && !refiner_is_finished(&app->refiner) && !app->refiner.job.started;
         if (!needs_time) thread_sleep(0.0005);
         driver_frame(driver, needs_time ? 4 * DRIVER_FRAME_SECONDS : 0);
     }
@@ -88,7 +100,7 @@ void driver_run(Driver *driver, int frames) {
 }
 
 void driver_send(Driver *driver, Event event) {
-    app_handle(driver->app, &event);
+    app_receive(driver->app, &event);
     driver_frame(driver, 0);
 }
 
@@ -116,7 +128,7 @@ void driver_drag(Driver *driver, Button button, bool shift, double dx, double dy
 }
 
 Vec3 driver_place(const Driver *driver, Vec3 point) {
-    View view = app_view(driver->app);
+    View view = view_state_view(&driver->app->view);
     Vec3 at;
     assert_true(marks_place(&view, point, &at));
     return at;

@@ -4,7 +4,8 @@
 #include "support/boxes.h"
 #include "support/files.h"
 #include "support/geometry.h"
-#include "viewer/app.h"
+#include "viewer/commands.h"
+#include "viewer/tools/marks.h"
 
 #define DRIVER_FRAME_SECONDS (1.0 / 60)
 
@@ -12,7 +13,9 @@ typedef struct {
     App *app;
     Held held;
     Picture screen; // change its size with driver_resize()
-    int paints;
+    bool hurried;   // frames wait for no other thread; otherwise for every answer and new picture
+    int paints, new_views;
+    RequestFlags copied; // the last
 } Driver;
 
 // For a small window on these files, seen from (0, 0, 20) with +y up, or on the wave if there are none.

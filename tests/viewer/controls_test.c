@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static Camera camera_of(const Driver *driver) { return driver->app->shot.frame.camera; }
+static Camera camera_of(const Driver *driver) { return driver->app->view.request.frame.camera; }
 
 static Driver open_builtin(BuiltinScene scene) {
     Settings settings = driver_settings(NULL, 0);
@@ -63,21 +63,21 @@ static void pitch_stops_at_the_vertical_and_keeps_the_heading(void **state) {
 static void built_in_scenes_capture_the_mouse_and_files_do_not(void **state) {
     (void)state;
     Driver driver = open_builtin(BUILTIN_CUBE);
-    assert_true(driver.app->captured);
+    assert_true(driver.app->controls.captured);
     driver_press(&driver, ACTION_RELEASE);
     driver_drag(&driver, BUTTON_LEFT, false, 30, 0);
-    assert_false(driver.app->captured);
+    assert_false(driver.app->controls.captured);
     driver_drag(&driver, BUTTON_LEFT, false, 0, 0);
-    assert_true(driver.app->captured);
+    assert_true(driver.app->controls.captured);
     driver_send(&driver, (Event){.kind = EVENT_FOCUS_LOST});
-    assert_false(driver.app->captured);
+    assert_false(driver.app->controls.captured);
     driver_close(&driver);
 
     driver = driver_open_box(6);
     driver_drag(&driver, BUTTON_LEFT, false, 0, 0);
-    assert_false(driver.app->captured);
+    assert_false(driver.app->controls.captured);
     driver_press(&driver, ACTION_CAPTURE);
-    assert_true(driver.app->captured);
+    assert_true(driver.app->controls.captured);
     driver_close(&driver);
 }
 
@@ -85,15 +85,15 @@ static void pausing_stops_time_but_not_the_camera(void **state) {
     (void)state;
     Driver driver = open_builtin(BUILTIN_WAVE);
     driver_press(&driver, ACTION_PAUSE);
-    double seconds = driver.app->shot.seconds;
+    double seconds = driver.app->view.request.seconds;
     Camera before = camera_of(&driver);
     driver_hold(&driver, ACTION_ORBIT_RIGHT, 2);
-    assert_near(driver.app->shot.seconds, seconds, 0);
+    assert_near(driver.app->view.request.seconds, seconds, 0);
     assert_vec3_near(camera_of(&driver).focal_point, before.focal_point, 0);
     assert_point(camera_of(&driver).position, 50, 80, 2 * before.focal_point.z - 50, 1e-9);
     driver_press(&driver, ACTION_PAUSE);
     driver_frame(&driver, 0.5);
-    assert_near(driver.app->model->scene->posed_seconds, seconds + 0.5, 1e-12);
+    assert_near(driver.app->view.model->scene->posed_seconds, seconds + 0.5, 1e-12);
     driver_close(&driver);
 }
 
@@ -216,7 +216,7 @@ static double digest_after_steering(Held held) {
     driver.held = held;
     driver_frame(&driver, 0.5);
     assert_vec3_near(camera_of(&driver).position, camera.position, 0);
-    double digest = pose_digest(driver.app->model->scene);
+    double digest = pose_digest(driver.app->view.model->scene);
     driver_close(&driver);
     return digest;
 }
@@ -235,15 +235,15 @@ static void quitting_takes_two_presses_in_a_row(void **state) {
     (void)state;
     Driver driver = driver_open_box(6);
     driver_press(&driver, ACTION_QUIT);
-    assert_non_null(strstr(driver.app->overlay.message.message, "again"));
+    assert_non_null(strstr(driver.app->hud.overlay.message.message, "again"));
     driver_frame(&driver, 5);
     driver_press(&driver, ACTION_QUIT);
     driver_press(&driver, ACTION_PAUSE);
     driver_press(&driver, ACTION_QUIT);
-    assert_false(driver.app->quit);
+    assert_false(driver.app->quitting.done);
     driver_press(&driver, ACTION_QUIT);
-    assert_true(driver.app->quit);
-    assert_int_equal(driver.app->status, 0);
+    assert_true(driver.app->quitting.done);
+    assert_int_equal(driver.app->quitting.status, 0);
     driver_close(&driver);
 }
 

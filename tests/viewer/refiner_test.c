@@ -1,8 +1,6 @@
 #include "support/driver.h"
 
-static const FrameDef *shown_frame(const Driver *driver) {
-    return &driver->app->refiner.order.passes[driver->app->refiner.pass];
-}
+static const FrameDef *shown_frame(const Driver *driver) { return &driver->app->refiner.shown.request.frame; }
 
 static void a_moving_view_is_quick_and_a_still_one_refines(void **state) {
     (void)state;
@@ -41,9 +39,11 @@ static void input_interrupts_refining_in_the_same_frame(void **state) {
     driver_hold(&driver, ACTION_ORBIT_LEFT, 0.1);
     driver_frame(&driver, 1);
     assert_true(refiner->job.started);
+    int new_views = driver.new_views;
     driver_hold(&driver, ACTION_ORBIT_LEFT, 0.1);
-    assert_true(driver.app->drew_new_view && !refiner->job.started);
-    assert_vec3_near(shown_frame(&driver)->camera.position, driver.app->shot.frame.camera.position, 0);
+    assert_true(driver.new_views == new_views + 1 && !refiner->job.started);
+    assert_vec3_near(shown_frame(&driver)->camera.position, driver.app->view.request.frame.camera.position,
+                     0);
     driver_close(&driver);
 }
 
@@ -58,7 +58,7 @@ static void the_lit_picture_fades_in(void **state) {
         driver_frame(&driver, 0);
     }
     Vec3 point = {0, 0, 3}, at = driver_place(&driver, point);
-    picture_row(&refiner->spare.picture, (int)at.y)[(int)at.x] = 0xff000000;
+    picture_row(&refiner->drawer.spare.picture, (int)at.y)[(int)at.x] = 0xff000000;
     picture_row(&refiner->shown.picture, (int)at.y)[(int)at.x] = 0xffffffff;
     driver_frame(&driver, 0.125);
     assert_in_range(driver_pixel(&driver, point) & 255, 120, 135);
@@ -79,7 +79,7 @@ static void a_quality_that_was_asked_for_holds_moving_and_still(void **state) {
     assert_true(!shown_frame(&driver)->anti_aliased && !shown_frame(&driver)->shadows);
     driver_hold(&driver, ACTION_ORBIT_LEFT, 0.1);
     assert_false(shown_frame(&driver)->auto_detail);
-    assert_false(driver.app->model->detail_asked);
+    assert_false(driver.app->view.model->detail.asked);
     driver_close(&driver);
 }
 
@@ -90,10 +90,10 @@ static void rays_are_built_only_when_needed_and_never_waited_for(void **state) {
     driver_press(&driver, ACTION_PAUSE);
     driver_press(&driver, ACTION_NEXT_ENGINE);
     driver_settle(&driver);
-    assert_false(driver.app->model->rays_asked);
+    assert_false(driver.app->view.model->rays.asked);
     driver_press(&driver, ACTION_NEXT_ENGINE);
     assert_int_equal(shown_frame(&driver)->look.engine,
-                     driver.app->model->has_rays ? ENGINE_RAY : ENGINE_RASTER);
+                     driver.app->view.model->has_rays ? ENGINE_RAY : ENGINE_RASTER);
     driver_settle(&driver);
     assert_int_equal(shown_frame(&driver)->look.engine, ENGINE_RAY);
     driver_close(&driver);

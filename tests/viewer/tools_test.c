@@ -7,24 +7,24 @@
 #include <unistd.h>
 
 static const char *tool(const Driver *driver, const char *name) {
-    return panel_value(&driver->app->overlay.tools, name);
+    return panel_value(&driver->app->hud.overlay.tools, name);
 }
 
 static const char *statistic(const Driver *driver, const char *name) {
-    return panel_value(&driver->app->overlay.statistics, name);
+    return panel_value(&driver->app->hud.overlay.statistics, name);
 }
 
 static bool shows_surface(Driver *driver, Vec3 point) {
     Vec3 at = driver_place(driver, point);
-    Pick pick;
-    return app_pick(driver->app, at.x, at.y, &pick);
+    driver_settle(driver);
+    return isfinite(driver->app->refiner.shown.picture.depth[(int)at.y * driver->screen.width + (int)at.x]);
 }
 
 static void the_ruler_gives_the_distance_and_its_parts(void **state) {
     (void)state;
     Driver driver = driver_open_box(6);
     driver_press(&driver, ACTION_MARK);
-    assert_int_equal(driver.app->ruler.count, 0);
+    assert_int_equal(driver.app->tools.ruler.count, 0);
     driver_press_over(&driver, ACTION_MARK, (Vec3){-0.6, -0.8, 3});
     driver_press_over(&driver, ACTION_MARK, (Vec3){0.6, 0.8, 3});
     const double pixel = 0.04;
@@ -32,12 +32,13 @@ static void the_ruler_gives_the_distance_and_its_parts(void **state) {
     assert_near(strtod(tool(&driver, "  x"), NULL), 1.2, pixel);
     assert_near(strtod(tool(&driver, "  y"), NULL), 1.6, pixel);
     assert_string_equal(tool(&driver, "  z"), "0");
-    assert_int_equal(driver_pixel(&driver, driver.app->ruler.points[0]), pixel_from_colour(ruler_colour));
+    assert_int_equal(driver_pixel(&driver, driver.app->tools.ruler.points[0]),
+                     pixel_from_colour(ruler_colour));
 
     driver_press_over(&driver, ACTION_MARK, (Vec3){0, 0, 3});
     assert_string_equal(tool(&driver, "distance"), "");
     driver_press(&driver, ACTION_RELEASE);
-    assert_int_equal(driver.app->overlay.tools.count, 0);
+    assert_int_equal(driver.app->hud.overlay.tools.count, 0);
     driver_close(&driver);
 }
 
@@ -47,8 +48,8 @@ static void a_line_is_marked_from_a_few_pixels_away(void **state) {
     Settings settings = driver_settings(&path, 1);
     Driver driver = driver_open(&settings);
     driver_press_over(&driver, ACTION_MARK, (Vec3){1.13, 0, 0});
-    assert_int_equal(driver.app->ruler.count, 1);
-    assert_point(driver.app->ruler.points[0], 1, 0, 0, 0.05);
+    assert_int_equal(driver.app->tools.ruler.count, 1);
+    assert_point(driver.app->tools.ruler.points[0], 1, 0, 0, 0.05);
     driver_close(&driver);
 }
 
@@ -121,7 +122,7 @@ static void parts_are_hidden_isolated_and_shown_again(void **state) {
 static void the_section_cuts_the_near_half_and_moves_within_the_model(void **state) {
     (void)state;
     Driver driver = driver_open_box(6);
-    const Section *section = &driver.app->shot.frame.section;
+    const Section *section = &driver.app->view.request.frame.section;
     driver_press(&driver, ACTION_SECTION);
     assert_point(section->normal, 0, 0, 1, 0);
     assert_string_equal(tool(&driver, "section"), "z = 0");
@@ -142,7 +143,7 @@ static void the_section_cuts_the_near_half_and_moves_within_the_model(void **sta
 static void the_grid_names_its_step_in_the_unit_of_the_file(void **state) {
     (void)state;
     Driver driver = driver_open_box(6);
-    driver.app->model->scene->unit = "mm";
+    driver.app->view.model->prepared->scene->unit = "mm";
     driver_press(&driver, ACTION_GUIDES);
     assert_string_equal(tool(&driver, "grid"), "0.5 mm");
     driver_close(&driver);
@@ -154,10 +155,10 @@ static void clips_are_stepped_through_in_a_ring(void **state) {
     Settings settings = driver_settings(&path, 1);
     Driver driver = driver_open(&settings);
     driver_press(&driver, ACTION_PREVIOUS_CLIP);
-    assert_string_equal(driver.app->overlay.message.message, "Clip 3 of 3  Run");
-    assert_int_equal(driver.app->model->scene->posed_clip, 2);
+    assert_string_equal(driver.app->hud.overlay.message.message, "Clip 3 of 3  Run");
+    assert_int_equal(driver.app->view.model->scene->posed_clip, 2);
     driver_press(&driver, ACTION_NEXT_CLIP);
-    assert_int_equal(driver.app->model->scene->posed_clip, 0);
+    assert_int_equal(driver.app->view.model->scene->posed_clip, 0);
     driver_close(&driver);
 }
 
@@ -169,18 +170,28 @@ static void a_screenshot_is_the_best_picture_without_the_overlay(void **state) {
     driver_press(&driver, ACTION_HELP);
     driver_drag(&driver, BUTTON_LEFT, false, 20, 20);
     driver_press(&driver, ACTION_SCREENSHOT);
-    assert_true(app_defers_input(driver.app));
     driver_settle(&driver);
 
     Error error;
-    FrameRequest shot = app_best_shot(driver.app);
+    FrameRequest shot = view_state_best(&driver.app->view);
     assert_true(shot.frame.anti_aliased && shot.frame.shadows && !shot.frame.auto_detail);
-    assert_true(renderer_draw(driver.app->refiner.renderer, driver.app->refiner.snapshot, &shot.frame,
-                              &driver.screen, NULL, &error));
+    Viewport *viewport = viewport_create(NULL, SIMD_AUTO, &error);
+    assert_true(
+        viewport_render(viewport, driver.app->view.model->prepared, &shot, &driver.screen, NULL, &error));
+    viewport_destroy(viewport);
     Pixel *saved = picture_file_read_png("swoop-box-002.png", 320, 240, &error);
     assert_non_null(saved);
     assert_memory_equal(saved, driver.screen.pixels, sizeof(Pixel) * 320 * 240);
     assert_null(picture_file_read_png(earlier, 320, 240, &error));
+    free(saved);
+
+    // The same from the finished picture in the window, which is not drawn again.
+    picture_row(&driver.app->refiner.shown.picture, 0)[0] = 0xff123456;
+    driver_press(&driver, ACTION_SCREENSHOT);
+    driver_settle(&driver);
+    saved = picture_file_read_png("swoop-box-003.png", 320, 240, &error);
+    assert_non_null(saved);
+    assert_int_equal(saved[0], 0xff123456);
     free(saved);
     driver_close(&driver);
 }

@@ -1,7 +1,7 @@
 #include "support/desktop.h"
 
 #include "images/picture_file.h"
-#include "viewer/app.h"
+#include "viewer/tools/marks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +17,7 @@ static void the_still_window_and_its_screenshot_are_the_printed_view(void **stat
     const char *printed = swoop_draw_printed_view("box.obj");
     assert_true(strstr(swoop_flags(), "--shadows") && strstr(swoop_flags(), "--grid"));
     WAIT_UNTIL(desktop_shows(printed));
+    swoop_quit(); // which waits for the screenshot
 
     Error error;
     Pixel *expected = picture_file_read_png(printed, DESKTOP_WIDTH, DESKTOP_HEIGHT, &error);
@@ -25,7 +26,6 @@ static void the_still_window_and_its_screenshot_are_the_printed_view(void **stat
     assert_memory_equal(saved, expected, sizeof(Pixel) * DESKTOP_WIDTH * DESKTOP_HEIGHT);
     free(expected);
     free(saved);
-    swoop_quit();
 }
 
 static void the_counter_help_and_statistics_lie_over_the_picture(void **state) {

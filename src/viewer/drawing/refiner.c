@@ -1,182 +1,188 @@
 #include "viewer/drawing/refiner.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
-#include "viewer/overlay/canvas.h"
-
-#include <string.h>
 
 // Longer than the gaps in a slow drag of the mouse.
 static const double rest_seconds = 0.12;
 static const double fade_seconds = 0.25;
 
-bool refiner_init(Refiner *refiner, Pool *pool, Simd simd, Error *error) {
-    *refiner = (Refiner){.pool = pool, .renderer = renderer_create(pool, simd, error)};
-    return refiner->renderer;
+bool refiner_init(Refiner *refiner, int threads, Simd simd, Error *error) {
+    Drawer *drawer = &refiner->drawer;
+    drawer->pool = pool_create(threads);
+    drawer->viewport = viewport_create(drawer->pool, simd, error);
+    return drawer->viewport && job_keep_thread(&refiner->job, error);
 }
 
 void refiner_release(Refiner *refiner) {
-    refiner_forget(refiner);
-    if (refiner->renderer) renderer_destroy(refiner->renderer);
-    free(refiner->shown.picture.pixels);
-    free(refiner->shown.depth);
-    free(refiner->spare.picture.pixels);
-    free(refiner->spare.depth);
+    Drawer *drawer = &refiner->drawer;
+    job_release(&refiner->job);
+    snapshot_release(drawer->snapshot);
+    viewport_destroy(drawer->viewport);
+    pool_destroy(drawer->pool);
+    framebuffer_release(&drawer->spare);
+    framebuffer_release(&refiner->shown);
 }
 
-void refiner_interrupt(Refiner *refiner) { job_stop(&refiner->job); }
-
-void refiner_forget(Refiner *refiner) {
-    refiner_interrupt(refiner);
-    refiner->order.prepared = NULL;
-    snapshot_release(refiner->snapshot);
-    refiner->snapshot = NULL;
+// The last snapshot is let go first, so that the next can have its memory.
+static void take_snapshot(Drawer *drawer, Error *error) {
+    snapshot_release(drawer->snapshot);
+    if (drawer->new_model) {
+        viewport_forget(drawer->viewport);
+        memory_trim();
+    }
+    drawer->snapshot = poser_snapshot(drawer->poser, drawer->viewport, &drawer->spare.request, error);
+    drawer->poser->users--;
 }
 
-static bool same_vector(Vec3 a, Vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
-
-// Compares what can change while a model is shown.
-static bool same_frame(const FrameDef *a, const FrameDef *b) {
-    return same_vector(a->camera.position, b->camera.position) &&
-           same_vector(a->camera.focal_point, b->camera.focal_point) &&
-           same_vector(a->camera.view_up, b->camera.view_up) &&
-           a->camera.view_angle == b->camera.view_angle &&
-           same_vector(a->section.normal, b->section.normal) && a->section.offset == b->section.offset &&
-           a->look.engine == b->look.engine && a->look.projection == b->look.projection &&
-           a->look.style == b->look.style && a->look.shading == b->look.shading;
-}
-
-static bool serves(const Refiner *refiner, const Order *order) {
-    const Order *old = &refiner->order;
-    bool same_light = old->passes[PASS_LIT].shadows == order->passes[PASS_LIT].shadows &&
-                      old->passes[PASS_LIT].ambient_occlusion == order->passes[PASS_LIT].ambient_occlusion;
-    return old->prepared == order->prepared && refiner->revision == order->prepared->scene->revision &&
-           old->width == order->width && old->height == order->height &&
-           same_frame(&old->passes[PASS_QUICK], &order->passes[PASS_QUICK]) && same_light &&
-           (refiner->shown.picture.depth || !order->needs_depth);
-}
-
-static bool provide_rays(const Refiner *refiner, const FrameDef *frame, Error *error) {
-    return !frame_casts_rays(frame) ||
-           snapshot_build_rays(refiner->snapshot, refiner->pool, frame->progress, error);
-}
-
-static bool take_snapshot(Refiner *refiner, const Order *order, const FrameDef *frame, Error *error) {
-    snapshot_release(refiner->snapshot);
-    refiner->snapshot = prepared_scene_snapshot(order->prepared, refiner->pool, error);
-    return refiner->snapshot && provide_rays(refiner, frame, error);
-}
-
-static bool draw(Refiner *refiner, Framebuffer *framebuffer, const FrameDef *frame, bool with_depth,
-                 Error *error) {
-    const Order *order = &refiner->order;
-    size_t area = (size_t)order->width * order->height;
-    if (!ARRAY_RESERVE(framebuffer->picture.pixels, framebuffer->pixel_capacity, area) ||
-        (with_depth && !ARRAY_RESERVE(framebuffer->depth, framebuffer->depth_capacity, area)))
-        return error_out_of_memory(error);
-    framebuffer->picture = (Picture){order->width, order->height, framebuffer->picture.pixels,
-                                     .depth = with_depth ? framebuffer->depth : NULL};
-    return provide_rays(refiner, frame, error) &&
-           renderer_draw(refiner->renderer, refiner->snapshot, frame, &framebuffer->picture,
-                         &framebuffer->stats, error);
-}
-
-// Runs on the job's thread, but with the renderer's pool.
-static bool draw_next_pass(void *context, Pool *no_pool, Progress *progress, Error *error) {
+static bool draw_pass(void *context, Pool *no_pool, Progress *progress, Error *error) {
     (void)no_pool;
-    Refiner *refiner = context;
-    FrameDef frame = refiner->order.passes[refiner->pass + 1];
-    frame.progress = progress;
-    return draw(refiner, &refiner->spare, &frame, true, error);
+    Drawer *drawer = context;
+    if (drawer->poser) take_snapshot(drawer, error);
+    return drawer->snapshot && framebuffer_draw(&drawer->spare, drawer->viewport, drawer->snapshot,
+                                                drawer->with_depth, progress, error);
 }
 
-static Painted start_over(Refiner *refiner, const Order *order, double now, Error *error) {
-    refiner_interrupt(refiner);
-    refiner->order = *order;
-    refiner->revision = order->prepared->scene->revision;
-    refiner->pass = PASS_QUICK;
-    refiner->given_up = false;
-    refiner->changed_at = now;
+static void start_pass(Refiner *refiner, Pass pass) {
+    Drawer *drawer = &refiner->drawer;
+    drawer->poser = pass == PASS_QUICK ? refiner->plan.poser : NULL;
+    if (drawer->poser) drawer->poser->users++;
+    // A still view has depth in any case, so that turning on a tool does not start it over.
+    drawer->with_depth = refiner->plan.needs_depth || pass != PASS_QUICK;
+    drawer->new_model = refiner->forgotten;
+    drawer->spare.request = refiner->plan.passes[pass];
+    refiner->forgotten = false;
+    refiner->drawing = pass;
     refiner->fade = 0;
-    if (take_snapshot(refiner, order, &order->passes[PASS_QUICK], error) &&
-        draw(refiner, &refiner->shown, &order->passes[PASS_QUICK], order->needs_depth, error))
-        return PAINTED_NEW_VIEW;
-    refiner_forget(refiner);
-    return PAINTED_FAILURE;
+    job_start(&refiner->job, (JobDef){.run = draw_pass, .context = drawer});
 }
 
-// Sharper edges can simply appear, but shadows would startle.
-static void show_next_pass(Refiner *refiner, double now) {
+static bool same_look(const PassPlan *a, const PassPlan *b) {
+    return a->poser == b->poser && requests_share_look(&a->passes[PASS_LIT], &b->passes[PASS_LIT]);
+}
+
+static bool same_pictures(const PassPlan *a, const PassPlan *b) {
+    return same_look(a, b) && a->edits == b->edits &&
+           requests_share_view(&a->passes[PASS_QUICK], &b->passes[PASS_QUICK]);
+}
+
+// Whether the passes that have been started are those that are wanted.
+static bool is_on_course(const Refiner *refiner) {
+    bool has_depth = refiner->plan.needs_depth || refiner->pass != PASS_QUICK;
+    return same_pictures(&refiner->plan, &refiner->wanted) && (has_depth || !refiner->wanted.needs_depth);
+}
+
+static bool is_drawing_new_view(const Refiner *refiner) {
+    return refiner->job.started && refiner->drawing == PASS_QUICK;
+}
+
+// A better pass gives way to any change. A quick one must not, or steady motion would never get a picture. It
+// is given up only for another look, or for a view that has come to rest, and for that not twice running.
+static void abandon_if_stale(Refiner *refiner, double now) {
+    if (refiner->drawing != PASS_QUICK) {
+        if (!is_on_course(refiner) || refiner->drawing > refiner->wanted.last_pass) job_cancel(&refiner->job);
+    } else if (!same_look(&refiner->plan, &refiner->wanted)) {
+        job_cancel(&refiner->job);
+    } else if (!is_on_course(refiner) && now - refiner->changed_at >= rest_seconds &&
+               !refiner->abandoned_last) {
+        refiner->abandoned_last = true;
+        job_cancel(&refiner->job);
+    }
+}
+
+static void direct_job(Refiner *refiner, double now) {
+    if (refiner->job.started) {
+        abandon_if_stale(refiner, now);
+    } else if (!is_on_course(refiner)) {
+        refiner->plan = refiner->wanted;
+        refiner->started_at = now;
+        refiner->pass = PASS_QUICK;
+        refiner->given_up = false;
+        start_pass(refiner, PASS_QUICK);
+    } else if (refiner_is_resting(refiner, now) && refiner->fade == 0 && !refiner_is_finished(refiner)) {
+        start_pass(refiner, refiner->pass + 1);
+    }
+}
+
+static void show_spare(Refiner *refiner, double now) {
     Framebuffer old = refiner->shown;
-    refiner->shown = refiner->spare;
-    refiner->spare = old;
-    refiner->pass++;
+    refiner->shown = refiner->drawer.spare;
+    refiner->drawer.spare = old;
+    refiner->showing = SHOWN_THIS_MODEL;
+    refiner->pass = refiner->drawing;
+    refiner->abandoned_last = false;
+    // Sharper edges can simply appear, but shadows would startle.
     refiner->fade = refiner->pass == PASS_LIT;
     refiner->fade_ends = now + fade_seconds;
 }
 
-Painted refiner_update(Refiner *refiner, const Order *order, double now, Error *error) {
-    if (!serves(refiner, order)) return start_over(refiner, order, now, error);
-    refiner->order.last_pass = order->last_pass;
-    if (refiner->fade > 0) {
-        refiner->fade = fmax((refiner->fade_ends - now) / fade_seconds, 0);
-        return PAINTED_BETTER;
-    }
-    JobState state = job_poll(&refiner->job);
-    if (state == JOB_FAILED) {
+static Drawn collect(Refiner *refiner, double now, Error *error) {
+    bool quick = refiner->drawing == PASS_QUICK;
+    switch (job_poll(&refiner->job)) {
+    case JOB_SUCCEEDED:
+        show_spare(refiner, now);
+        return quick ? DRAWN_NEW_VIEW : DRAWN_BETTER;
+    case JOB_FAILED:
         refiner->given_up = true;
+        if (quick) refiner->showing = SHOWN_NOTHING; // the last picture would pass for this view
         *error = refiner->job.error;
-        return PAINTED_FAILURE;
+        return DRAWN_FAILURE;
+    case JOB_CANCELLED:
+        if (quick) refiner->plan.poser = NULL;
+        return DRAWN_NOTHING;
+    default:
+        return DRAWN_NOTHING;
     }
-    if (state == JOB_SUCCEEDED) {
-        show_next_pass(refiner, now);
-        return PAINTED_BETTER;
-    }
-    if (state == JOB_IDLE && refiner_is_resting(refiner, now) && !refiner_is_finished(refiner))
-        job_start(&refiner->job, (JobDef){.run = draw_next_pass, .context = refiner});
-    return PAINTED_NOTHING;
 }
 
-bool refiner_draw_direct(Refiner *refiner, const Order *order, Picture *target, Error *error) {
-    Framebuffer *framebuffer = &refiner->shown;
-    refiner_forget(refiner);
-    if (order->needs_depth &&
-        !ARRAY_RESERVE(framebuffer->depth, framebuffer->depth_capacity, (size_t)order->width * order->height))
-        return error_out_of_memory(error);
-    target->depth = order->needs_depth ? framebuffer->depth : NULL;
-    return take_snapshot(refiner, order, &order->passes[PASS_QUICK], error) &&
-           renderer_draw(refiner->renderer, refiner->snapshot, &order->passes[PASS_QUICK], target,
-                         &framebuffer->stats, error);
+Drawn refiner_update(Refiner *refiner, const PassPlan *plan, double now, double deadline, Error *error) {
+    if (!same_pictures(plan, &refiner->wanted)) refiner->changed_at = now;
+    refiner->wanted = *plan;
+    if (refiner->fade > 0 && is_on_course(refiner)) {
+        refiner->fade = fmax((refiner->fade_ends - now) / fade_seconds, 0);
+        return DRAWN_BETTER;
+    }
+    // It goes round a second time if a pass had to be stopped first.
+    for (;;) {
+        direct_job(refiner, now);
+        if (refiner_is_behind(refiner)) job_wait(&refiner->job, deadline - clock_seconds());
+        Drawn drawn = collect(refiner, now, error);
+        if (drawn != DRAWN_NOTHING || refiner->job.started || !refiner_is_behind(refiner)) return drawn;
+    }
 }
 
-bool refiner_pick(Refiner *refiner, const Order *order, double x, double y, Pick *pick) {
-    if (x < 0 || y < 0 || x >= order->width || y >= order->height) return false;
-    refiner_interrupt(refiner);
-    FrameDef frame = order->passes[PASS_QUICK];
-    frame.auto_detail = false; // a measurement should be of the real surface
-    return take_snapshot(refiner, order, &frame, &(Error){0}) &&
-           renderer_pick(refiner->renderer, refiner->snapshot, &frame, order->width, order->height, (int)x,
-                         (int)y, pick);
+void refiner_forget(Refiner *refiner) {
+    job_cancel(&refiner->job);
+    refiner->plan.poser = refiner->wanted.poser = NULL;
+    refiner->forgotten = true;
+    if (refiner->showing == SHOWN_THIS_MODEL) refiner->showing = SHOWN_OTHER_MODEL;
+}
+
+bool refiner_is_behind(const Refiner *refiner) {
+    return is_drawing_new_view(refiner) || !is_on_course(refiner);
 }
 
 bool refiner_is_resting(const Refiner *refiner, double now) {
-    return refiner_has_picture(refiner) && now - refiner->changed_at >= rest_seconds;
+    return !refiner_is_behind(refiner) && now - refiner->changed_at >= rest_seconds;
 }
 
 bool refiner_is_finished(const Refiner *refiner) {
-    if (!refiner_has_picture(refiner) || refiner->given_up) return true;
-    return refiner->pass >= refiner->order.last_pass && refiner->fade == 0;
+    return !refiner->job.started && !refiner_is_behind(refiner) && refiner->fade == 0 &&
+           (refiner->given_up || refiner->pass >= refiner->wanted.last_pass);
 }
 
-bool refiner_show(const Refiner *refiner, Picture *target) {
-    if (!refiner_has_picture(refiner)) return false;
-    uint32_t old_share = (uint32_t)(refiner->fade * 255);
-    for (int y = 0; y < target->height; y++) {
-        Pixel *row = picture_row(target, y);
-        memcpy(row, picture_row(&refiner->shown.picture, y), (size_t)target->width * sizeof *row);
-        if (old_share == 0) continue;
-        const Pixel *old = picture_row(&refiner->spare.picture, y);
-        for (int x = 0, width = target->width; x < width; x++) row[x] = pixel_mix(row[x], old[x], old_share);
-    }
-    target->depth = refiner->shown.picture.depth;
+const Framebuffer *refiner_shown(const Refiner *refiner) {
+    return refiner->showing == SHOWN_THIS_MODEL ? &refiner->shown : NULL;
+}
+
+const Snapshot *refiner_snapshot(const Refiner *refiner) {
+    return refiner->plan.poser && !is_drawing_new_view(refiner) ? refiner->drawer.snapshot : NULL;
+}
+
+bool refiner_show(const Refiner *refiner, const Picture *target) {
+    if (refiner->showing == SHOWN_NOTHING) return false;
+    framebuffer_copy(&refiner->shown, target);
+    if (refiner->fade > 0 && framebuffer_fits(&refiner->shown, target->width, target->height))
+        framebuffer_blend(&refiner->drawer.spare, refiner->fade, target);
     return true;
 }

@@ -1,66 +1,66 @@
-// Fast while moving, beautiful when still. A view that has changed is drawn at once in its quickest form.
-// When it rests, better forms are drawn one after another on another thread, and take its place.
+// Fast while moving, beautiful when still. A view that has changed is drawn in its quickest form. When it
+// rests, better forms are drawn one after another, and take its place.
+//
+// All of them are posed and drawn on the refiner's own thread, into the spare of two framebuffers, so the
+// event thread always has the other to show. The functions here are the event thread's.
 #pragma once
 
-#include "geometry/prepared/prepared_scene.h"
-#include "render/renderer.h"
+#include "viewer/drawing/framebuffer.h"
+#include "viewer/drawing/passes.h"
 #include "viewer/job.h"
 
-typedef enum { PASS_QUICK, PASS_SHARP, PASS_LIT, PASS_COUNT } Pass;
-
-// What should be on the screen.
+// The job's while it runs.
 typedef struct {
-    PreparedScene *prepared;
-    FrameDef passes[PASS_COUNT]; // the same view, in rising quality
-    Pass last_pass;              // how far to go, for now
-    int width, height;
-    bool needs_depth;
-} Order;
-
-typedef struct {
-    Picture picture;
-    float *depth; // room for it, whether or not the picture has any
-    size_t pixel_capacity, depth_capacity;
-    FrameStats stats;
-} Framebuffer;
+    Pool *pool;
+    Viewport *viewport;
+    Poser *poser; // for a quick pass; the others are drawn from the same snapshot
+    const Snapshot *snapshot;
+    bool with_depth;
+    bool new_model;    // the viewport may still hold on to the last
+    Framebuffer spare; // between jobs, the picture that is fading out
+} Drawer;
 
 // It must stay where it is.
 typedef struct {
-    Renderer *renderer;
-    Pool *pool;
-    const Snapshot *snapshot;
-    Order order;       // that `shown` belongs to; without a prepared scene when nothing is shown
-    uint32_t revision; // of the scene then
-    Framebuffer shown;
-    Framebuffer spare; // the job's target, and after that the picture that is fading out
-    Pass pass;         // of `shown`
     Job job;
-    bool given_up; // a better pass failed, and is not tried again for this view
-    double changed_at, fade_ends;
-    double fade; // the share of `spare` in what is on the screen
+    Drawer drawer;
+
+    PassPlan wanted;     // the latest
+    double changed_at;   // when that last differed from the one before
+    PassPlan plan;       // of the last quick pass that was started; without a poser if it is void
+    double started_at;   // that pass
+    Pass drawing;        // by the job
+    bool abandoned_last; // no quick pass has been finished since one was given up for a later view
+    bool forgotten;      // no pass has been started since the model changed
+    bool given_up;       // a pass failed, and is not tried again for this view
+
+    Framebuffer shown;
+    enum { SHOWN_NOTHING, SHOWN_OTHER_MODEL, SHOWN_THIS_MODEL } showing;
+    Pass pass;
+    double fade, fade_ends; // the share of the spare in what is on the screen
 } Refiner;
 
-typedef enum { PAINTED_NOTHING, PAINTED_NEW_VIEW, PAINTED_BETTER, PAINTED_FAILURE } Painted;
+typedef enum { DRAWN_NOTHING, DRAWN_NEW_VIEW, DRAWN_BETTER, DRAWN_FAILURE } Drawn;
 
-bool refiner_init(Refiner *refiner, Pool *pool, Simd simd, Error *error);
+// It must be released even on failure.
+bool refiner_init(Refiner *refiner, int threads, Simd simd, Error *error);
 void refiner_release(Refiner *refiner);
 
-// Call this every frame, with the scene posed. `now` is in seconds.
-Painted refiner_update(Refiner *refiner, const Order *order, double now, Error *error);
-// Instead of an update, for a view that will have changed by the next frame: nothing of it is kept, which
-// saves copying it. The target is lent depth, if the order needs any.
-bool refiner_draw_direct(Refiner *refiner, const Order *order, Picture *target, Error *error);
-// Frees the prepared scene and the pool for other uses, within milliseconds. The next update carries on.
-void refiner_interrupt(Refiner *refiner);
-// Also forgets the prepared scene, so that it may be destroyed.
+// Call this every frame. It waits for a new view's first picture until clock_seconds() reaches the deadline,
+// so that a quick frame is shown as soon as if it had been drawn here, and a slow one holds nothing up.
+Drawn refiner_update(Refiner *refiner, const PassPlan *plan, double now, double deadline, Error *error);
+// The next plan is of another model. The last picture stays until there is a new one.
 void refiner_forget(Refiner *refiner);
 
-// What is shown at a point of the picture.
-bool refiner_pick(Refiner *refiner, const Order *order, double x, double y, Pick *pick);
-
-static inline bool refiner_has_picture(const Refiner *refiner) { return refiner->order.prepared; }
+// Whether a picture of the latest view is still to come.
+bool refiner_is_behind(const Refiner *refiner);
 bool refiner_is_resting(const Refiner *refiner, double now);
 // Whether further updates would change nothing.
 bool refiner_is_finished(const Refiner *refiner);
-// Copies what is shown into a picture of the same size, and lends it any depth. False if nothing is shown.
-bool refiner_show(const Refiner *refiner, Picture *target);
+
+// The last picture of this model, and the snapshot that it shows. Either may be NULL, the snapshot also
+// while the next is being taken. They last until the next update.
+const Framebuffer *refiner_shown(const Refiner *refiner);
+const Snapshot *refiner_snapshot(const Refiner *refiner);
+// Fills the target with the last picture. False if there is none.
+bool refiner_show(const Refiner *refiner, const Picture *target);

@@ -19,14 +19,28 @@ void loader_request(Loader *loader, Model *model) {
         start(loader, model);
 }
 
+static bool dispose(void *model, Pool *no_pool, Progress *progress, Error *error) {
+    (void)no_pool, (void)progress, (void)error;
+    model_destroy(model);
+    return true;
+}
+
+static void dispose_of_next(Loader *loader) {
+    Model *model = loader->discarded;
+    if (job_poll(&loader->disposal) == JOB_RUNNING || !model || model->poser.users > 0) return;
+    loader->discarded = model->next_discarded;
+    job_start(&loader->disposal, (JobDef){.run = dispose, .context = model});
+    if (!loader->disposal.thread) model_destroy(model);
+}
+
 JobState loader_poll(Loader *loader, Model **model) {
-    job_poll(&loader->disposal);
+    dispose_of_next(loader);
     JobState state = job_poll(&loader->job);
     if (state == JOB_IDLE || state == JOB_RUNNING) return state;
     if (state == JOB_SUCCEEDED)
         *model = loader->loading;
     else
-        model_destroy(loader->loading);
+        loader_discard(loader, loader->loading);
     start(loader, loader->waiting);
     loader->waiting = NULL;
     return loader->loading ? JOB_RUNNING : state;
@@ -38,27 +52,21 @@ void loader_cancel(Loader *loader) {
     loader->waiting = NULL;
 }
 
-static bool dispose(void *model, Pool *no_pool, Progress *progress, Error *error) {
-    (void)no_pool, (void)progress, (void)error;
-    model_destroy(model);
-    return true;
-}
-
 void loader_discard(Loader *loader, Model *model) {
     if (!model) return;
-    job_stop(&loader->disposal);
-    job_start(&loader->disposal, (JobDef){.run = dispose, .context = model});
-    if (!loader->disposal.thread) model_destroy(model);
+    model_cancel(model);
+    model->next_discarded = loader->discarded;
+    loader->discarded = model;
 }
 
 bool loader_stop(Loader *loader) {
     loader_cancel(loader);
-    job_stop(&loader->disposal);
     Model *none = NULL; // a cancelled job hands over nothing
     for (double deadline = clock_seconds() + stop_timeout_seconds;
          loader_poll(loader, &none) == JOB_RUNNING;) {
         if (clock_seconds() > deadline) return false;
         thread_sleep(0.002);
     }
+    for (job_stop(&loader->disposal); loader->discarded; job_stop(&loader->disposal)) dispose_of_next(loader);
     return true;
 }

@@ -2,13 +2,23 @@
 
 #include "base/memory.h"
 
+uint64_t primitive_count(const Scene *scene, const Snapshot *snapshot, PrimitiveKind kind) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < snapshot->instance_count; i++) {
+        const Mesh *mesh = &scene->meshes[snapshot->instances[i].mesh];
+        if (mesh->kind == kind && !snapshot->instances[i].suspended) count += mesh->primitive_count;
+    }
+    return count;
+}
+
 static bool measure(void *context, Pool *pool, Progress *progress, Error *error) {
     MeshStatistics *statistics = context;
-    Scene *copy = snapshot_extract(statistics->snapshot, progress, error);
-    if (!copy) return false;
-    statistics->draft.measures = measure_scene(copy, pool);
-    bool ok = measure_edges(copy, STATISTICS_MAX_EDGES, pool, progress, &statistics->draft.report, error);
-    scene_destroy(copy);
+    Scene *scene = snapshot_extract(statistics->snapshot, progress, error);
+    if (!scene) return false;
+    statistics->draft.measures = measure_scene(scene, pool);
+    bool ok = measure_edges(scene, STATISTICS_MAX_EDGES, pool, progress, &statistics->draft.report, error);
+    scene_destroy(scene);
+    memory_trim();
     return ok;
 }
 
@@ -19,36 +29,35 @@ static void clear_draft(MeshStatistics *statistics) {
     statistics->draft = (Findings){0};
 }
 
-bool mesh_statistics_request(MeshStatistics *statistics, PreparedScene *prepared, int threads, Error *error) {
+void mesh_statistics_request(MeshStatistics *statistics, const Scene *scene, const Snapshot *snapshot,
+                             int threads) {
     if (statistics->job.started) {
-        if (statistics->draft.revision != prepared->scene->revision) job_cancel(&statistics->job);
-        return true;
+        if (statistics->draft.revision != snapshot->revision) job_cancel(&statistics->job);
+        return;
     }
-    if (mesh_statistics_is_current(statistics, prepared->scene)) return true;
-    statistics->snapshot = prepared_scene_snapshot(prepared, NULL, error);
-    if (!statistics->snapshot) return false;
-    statistics->draft = (Findings){.known = true, .revision = prepared->scene->revision};
+    if (mesh_statistics_are_of(statistics, snapshot->revision)) return;
+    for (int kind = PRIMITIVE_POINTS; kind <= PRIMITIVE_TRIANGLES; kind++)
+        statistics->counts[kind] = primitive_count(scene, snapshot, kind);
+    statistics->snapshot = snapshot_retain(snapshot);
+    statistics->draft = (Findings){.known = true, .revision = snapshot->revision};
     job_start(&statistics->job, (JobDef){measure, statistics, .background = true, .threads = threads});
-    return true;
 }
 
-bool mesh_statistics_poll(MeshStatistics *statistics, Error *error) {
+JobState mesh_statistics_poll(MeshStatistics *statistics, Error *error) {
     JobState state = job_poll(&statistics->job);
-    if (state == JOB_IDLE || state == JOB_RUNNING) return true;
+    if (state == JOB_IDLE || state == JOB_RUNNING) return state;
     if (state == JOB_SUCCEEDED) {
         Findings old = statistics->findings;
         statistics->findings = statistics->draft;
         statistics->draft = old;
     }
     clear_draft(statistics);
-    memory_trim();
-    return state != JOB_FAILED ||
-           error_set(error, "cannot measure the model: %s", statistics->job.error.message);
+    if (state == JOB_FAILED) error_set(error, "cannot measure the model: %s", statistics->job.error.message);
+    return state;
 }
 
-void mesh_statistics_reset(MeshStatistics *statistics) {
+void mesh_statistics_release(MeshStatistics *statistics) {
     job_stop(&statistics->job);
     clear_draft(statistics);
     free(statistics->findings.report.edges);
-    statistics->findings = (Findings){0};
 }

@@ -1,43 +1,55 @@
-// A source that has been opened, and the slow preparations that go on while it is shown.
+// Files that have been opened, and the slow preparations that go on while they are shown.
 #pragma once
 
 #include "viewer/job.h"
 #include "viewer/models/mesh_statistics.h"
 #include "viewer/models/model_paths.h"
-#include "viewport/viewport.h"
+#include "viewer/models/poser.h"
 
 typedef struct {
-    ModelPaths paths;
-    Settings settings; // with the source's files
-    Scene *scene;
-    PreparedScene *prepared;
-    const Snapshot *first_snapshot; // which the slow preparations work from
-    FrameRequest first_shot;
+    Job job;
+    const Snapshot *snapshot; // the job lets go of it
+    bool asked;
+} Preparation;
 
-    Job detail_job, rays_job;
-    bool detail_asked, rays_asked, has_rays;
+typedef struct Model {
+    ModelPaths paths;
+    Settings settings; // with those files
+    Poser poser;       // the only way to the scene's pose, once the model has loaded
+
+    // These are set by loading.
+    PreparedScene *prepared;
+    const Scene *scene; // for what no pose changes: names, clips, the unit, warnings
+    Bounds bounds;
+    uint64_t triangles;
+    FrameRequest first_request;
+
+    Preparation detail, rays;
+    bool has_rays;
     MeshStatistics statistics;
+    struct Model *next_discarded;
 } Model;
 
-// Takes over the source, even when it fails for want of memory. Nothing is read yet.
-Model *model_create(ModelPaths *source, const Settings *settings);
-// A JobFunction: reads the files and prepares them.
+// Takes over the paths, even when it fails for want of memory. Nothing is read yet.
+Model *model_create(ModelPaths *paths, const Settings *settings);
+// A JobFunction: reads the files and prepares the scene.
 bool model_load(void *context, Pool *pool, Progress *progress, Error *error);
+// Asks its preparations to stop, without waiting.
+void model_cancel(Model *model);
 void model_destroy(Model *model);
 
 // Each starts its preparation in the background, the first time that it is called.
 void model_ask_for_detail(Model *model);
-void model_ask_for_rays(Model *model);
+void model_ask_for_rays(Model *model, const Snapshot *snapshot);
 // Looks in on the preparations. False, once, when one has failed; the model can still be shown.
 bool model_poll(Model *model, Error *error);
 
 static inline bool model_is_preparing(const Model *model) {
-    return model->detail_job.started || model->rays_job.started || model->statistics.job.started;
+    return model->detail.job.started || model->rays.job.started || model->statistics.job.started;
 }
 
-// Of the parts that are shown, counting each instance.
-uint64_t model_count(const Model *model, PrimitiveKind kind);
-size_t model_hidden_parts(const Model *model);
+static inline bool model_is_built_in(const Model *model) { return model->paths.files.count == 0; }
+
 // The diagonal of its box; 1 if it has none.
 double model_size(const Model *model);
 bool model_is_driven(const Model *model);

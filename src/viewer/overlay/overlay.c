@@ -64,6 +64,10 @@ static void draw_panel(const Page *page, const Panel *panel, int top, bool at_ri
 
 // Returns its top.
 static int draw_task(const Page *page, const char *task, int percent, int bottom) {
+    if (percent < 0)
+        return canvas_notice(page->picture, page->typeface, page->picture->width / 2, bottom, task,
+                             text_colour, panel_colour)
+            .y;
     Cell cell = page->cell;
     int width = int_max(text_width(page->typeface, task), TASK_COLUMNS * cell.width), bar = cell.margin / 2;
     Box box = {.width = width + 2 * cell.margin, .height = cell.height + bar + 2 * cell.margin};

@@ -25,8 +25,8 @@ typedef struct {
     Panel statistics; // at the top right
     char label[64];   // in the picture, at label_x and label_y
     int label_x, label_y;
-    char task[400]; // at the bottom, with a bar
-    int percent;
+    char task[400];         // at the bottom, with a bar
+    int percent;            // negative for no bar
     int is_alone;           // there is no picture, so the task and the messages go in the middle
     Error problem, message; // above the task
     int help;               // whether to show it

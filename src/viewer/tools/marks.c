@@ -1,7 +1,8 @@
-#include "viewer/app.h"
+#include "viewer/tools/marks.h"
 
 #include "render/guides/guides.h"
 #include "render/guides/pen.h"
+#include "viewer/overlay/canvas.h"
 #include "viewer/tools/section.h"
 
 const Colour fault_colours[2] = {
@@ -11,29 +12,24 @@ const Colour ruler_colour = {1, 0.78F, 0.1F, 1};
 
 static const Colour outline_colour = {0, 0, 0, 0.65F};
 
-bool marks_need_depth(const App *app) {
-    return app->shot.grid || app->show_defects || section_is_on(app->shot.frame.section);
-}
-
-void marks_draw_guides(const App *app, const Picture *picture) {
-    GuidesDef def = {app->shot.grid, app->shot.axis, app->model->scene->up, app->model->prepared->bounds};
-    FrameDef frame = app_drawn_frame(app);
-    guides_draw(&def, &frame, picture);
+bool marks_need_depth(const Tools *tools, const ViewState *state) {
+    return tools->show_defects || section_is_on(state->request.frame.section);
 }
 
 // Faults behind the surface show faintly, so that none is overlooked.
-static void draw_faults(const App *app, const View *view, const Picture *picture, EdgeFault fault) {
-    const EdgeReport *report = &app->model->statistics.findings.report;
-    Pen pen = {picture, fault_colours[fault], 2.5 * app->text_scale, .hidden_opacity = 0.35F};
+static void draw_faults(const EdgeReport *report, const View *view, double scale, const Picture *picture,
+                        EdgeFault fault) {
+    Pen pen = {picture, fault_colours[fault], 2.5 * scale, .hidden_opacity = 0.35F};
     for (size_t i = 0; i < report->edge_count; i++)
         if (report->edges[i].fault == fault)
             pen_scene_line(&pen, view, report->edges[i].from, report->edges[i].to);
 }
 
-static void draw_section(const App *app, const View *view, const Picture *picture) {
+static void draw_section(Section section, Bounds bounds, const View *view, double scale,
+                         const Picture *picture) {
     Vec3 corners[4];
-    section_outline(app->shot.frame.section, app->model->prepared->bounds, corners);
-    Pen pen = {picture, section_colour, 1.25 * app->text_scale, .hidden_opacity = 0};
+    section_outline(section, bounds, corners);
+    Pen pen = {picture, section_colour, 1.25 * scale, .hidden_opacity = 0};
     for (int i = 0; i < 4; i++) pen_scene_line(&pen, view, corners[i], corners[(i + 1) % 4]);
 }
 
@@ -44,9 +40,7 @@ static void draw_dot(const Picture *picture, Vec3 at, double radius, Colour colo
 }
 
 // The distance, and the steps along x, y and z that make it up.
-static void draw_ruler(const App *app, const View *view, const Picture *picture) {
-    const Ruler *ruler = &app->ruler;
-    double scale = app->text_scale;
+static void draw_ruler(const Ruler *ruler, const View *view, double scale, const Picture *picture) {
     if (ruler->count == 2) {
         Vec3 a = ruler->points[0], b = ruler->points[1];
         Vec3 steps[4] = {a, {b.x, a.y, a.z}, {b.x, b.y, a.z}, b};
@@ -69,12 +63,16 @@ bool marks_place(const View *view, Vec3 point, Vec3 *at) {
     return at->z >= view->near && at->x >= 0 && at->x <= view->width && at->y >= 0 && at->y <= view->height;
 }
 
-void marks_draw_tools(const App *app, const Picture *picture) {
-    View view = app_view(app);
-    if (section_is_on(app->shot.frame.section)) draw_section(app, &view, picture);
-    if (app->show_defects && mesh_statistics_is_current(&app->model->statistics, app->model->scene)) {
-        draw_faults(app, &view, picture, EDGE_BOUNDARY);
-        draw_faults(app, &view, picture, EDGE_NON_MANIFOLD);
+void marks_draw(const Tools *tools, const Model *model, const Framebuffer *shown, double scale,
+                const Picture *target) {
+    Picture picture = *target;
+    picture.depth = shown->picture.depth;
+    View view = request_view(&shown->request, model->bounds);
+    Section section = shown->request.frame.section;
+    if (section_is_on(section)) draw_section(section, model->bounds, &view, scale, &picture);
+    if (tools->show_defects && picture.depth && mesh_statistics_are_of(&model->statistics, shown->revision)) {
+        draw_faults(&model->statistics.findings.report, &view, scale, &picture, EDGE_BOUNDARY);
+        draw_faults(&model->statistics.findings.report, &view, scale, &picture, EDGE_NON_MANIFOLD);
     }
-    draw_ruler(app, &view, picture);
+    draw_ruler(&tools->ruler, &view, scale, &picture);
 }

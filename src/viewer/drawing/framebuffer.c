@@ -1,0 +1,63 @@
+#include "viewer/drawing/framebuffer.h"
+
+#include "base/memory.h"
+#include "viewer/overlay/canvas.h"
+
+#include <assert.h>
+#include <string.h>
+
+bool framebuffer_draw(Framebuffer *framebuffer, Viewport *viewport, const Snapshot *snapshot, bool with_depth,
+                      Progress *progress, Error *error) {
+    FrameRequest request = framebuffer->request;
+    request.frame.progress = progress;
+    size_t area = (size_t)request.width * request.height;
+    if (area > framebuffer->pixel_capacity) {
+        free(framebuffer->picture.pixels);
+        framebuffer->picture.pixels = memory_aligned(area, sizeof(Pixel));
+        framebuffer->pixel_capacity = framebuffer->picture.pixels ? area : 0;
+    }
+    if (!framebuffer->picture.pixels ||
+        (with_depth && !ARRAY_RESERVE(framebuffer->depth, framebuffer->depth_capacity, area)))
+        return error_out_of_memory(error);
+    framebuffer->picture = (Picture){request.width, request.height, framebuffer->picture.pixels,
+                                     .depth = with_depth ? framebuffer->depth : NULL};
+    framebuffer->revision = snapshot->revision;
+    return viewport_draw(viewport, snapshot, &request, &framebuffer->picture, &framebuffer->stats, error);
+}
+
+void framebuffer_release(Framebuffer *framebuffer) {
+    free(framebuffer->picture.pixels);
+    free(framebuffer->depth);
+}
+
+static void copy_scaled(const Picture *source, Pixel background, const Picture *target) {
+    double step = (double)source->height / target->height, left = (source->width - target->width * step) / 2;
+    for (int y = 0; y < target->height; y++) {
+        const Pixel *from = picture_row(source, (int)((y + 0.5) * step));
+        Pixel *row = picture_row(target, y);
+        for (int x = 0; x < target->width; x++) {
+            double at = left + (x + 0.5) * step;
+            row[x] = at >= 0 && at < source->width ? from[(int)at] : background;
+        }
+    }
+}
+
+void framebuffer_copy(const Framebuffer *framebuffer, const Picture *target) {
+    const Picture *source = &framebuffer->picture;
+    if (!framebuffer_fits(framebuffer, target->width, target->height)) {
+        copy_scaled(source, pixel_from_colour(framebuffer->request.frame.look.background), target);
+        return;
+    }
+    for (int y = 0; y < target->height; y++)
+        memcpy(picture_row(target, y), picture_row(source, y), (size_t)target->width * sizeof(Pixel));
+}
+
+void framebuffer_blend(const Framebuffer *framebuffer, double share, const Picture *target) {
+    assert(framebuffer_fits(framebuffer, target->width, target->height));
+    uint32_t weight = (uint32_t)(share * 255);
+    for (int y = 0; y < target->height; y++) {
+        Pixel *row = picture_row(target, y);
+        const Pixel *over = picture_row(&framebuffer->picture, y);
+        for (int x = 0, width = target->width; x < width; x++) row[x] = pixel_mix(row[x], over[x], weight);
+    }
+}

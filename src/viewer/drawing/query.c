@@ -1,0 +1,86 @@
+#include "viewer/drawing/query.h"
+
+#include "base/clock.h"
+
+// A pick draws a single tile, which one thread does as fast as many.
+bool querier_init(Querier *querier, int threads, Simd simd, Error *error) {
+    querier->threads = threads;
+    querier->viewport = viewport_create(NULL, simd, error);
+    return querier->viewport && job_keep_thread(&querier->job, error);
+}
+
+void querier_release(Querier *querier) {
+    job_release(&querier->job);
+    snapshot_release(querier->answer.snapshot);
+    viewport_destroy(querier->viewport);
+}
+
+// Tries the pixel itself, and then the four directions at each distance.
+static bool pick(Querier *querier, const Snapshot *snapshot, Progress *progress, Error *error) {
+    static const int across[4] = {1, -1, 0, 0}, down[4] = {0, 0, 1, -1};
+    const Query *query = &querier->query;
+    Answer *answer = &querier->answer;
+    FrameRequest request = answer->request;
+    request.frame.progress = progress;
+    for (int i = 3; i < 4 * (query->reach + 1); i++) {
+        int distance = i / 4;
+        double x = query->x + distance * across[i % 4], y = query->y + distance * down[i % 4];
+        if (x < 0 || y < 0 || x >= request.width || y >= request.height) continue;
+        Pick found;
+        Picked picked = viewport_pick(querier->viewport, snapshot, &request, (int)x, (int)y, &found, error);
+        if (picked == PICK_FAILED) return false;
+        if (picked == PICKED_NOTHING) continue;
+        answer->hit = true;
+        answer->position = found.position;
+        answer->part = snapshot->instances[found.instance].part;
+        break;
+    }
+    return true;
+}
+
+static bool find_answer(Querier *querier, Progress *progress, Error *error) {
+    Answer *answer = &querier->answer;
+    if (querier->query.kind == QUERY_FRAMING) {
+        Pool *pool = pool_create(querier->threads);
+        answer->camera = poser_named_view(querier->poser, &answer->request, querier->query.view, pool);
+        pool_destroy(pool);
+        return true;
+    }
+    const Snapshot *snapshot = poser_snapshot(querier->poser, querier->viewport, &answer->request, error);
+    if (!snapshot || querier->query.kind == QUERY_SNAPSHOT) {
+        answer->snapshot = snapshot;
+        return snapshot;
+    }
+    bool ok = pick(querier, snapshot, progress, error);
+    viewport_forget(querier->viewport); // or the model would stay in memory until the next pick
+    snapshot_release(snapshot);
+    return ok;
+}
+
+static bool run_query(void *context, Pool *no_pool, Progress *progress, Error *error) {
+    (void)no_pool;
+    Querier *querier = context;
+    bool ok = find_answer(querier, progress, error);
+    querier->poser->users--;
+    return ok;
+}
+
+void querier_ask(Querier *querier, Query query, Poser *poser, const FrameRequest *request) {
+    querier->query = query;
+    querier->poser = poser;
+    querier->answer = (Answer){.request = *request};
+    poser->users++;
+    job_start(&querier->job, (JobDef){.run = run_query, .context = querier});
+}
+
+JobState querier_poll(Querier *querier, double deadline, Answer *answer) {
+    job_wait(&querier->job, deadline - clock_seconds());
+    JobState state = job_poll(&querier->job);
+    if (state == JOB_RUNNING) return state;
+    if (state == JOB_SUCCEEDED)
+        *answer = querier->answer;
+    else
+        snapshot_release(querier->answer.snapshot);
+    querier->answer.snapshot = NULL;
+    return state;
+}

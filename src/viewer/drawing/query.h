@@ -1,0 +1,47 @@
+// What an event must learn from the scene before it can act. A thread of its own finds that out, so neither
+// the event thread nor the answer waits for a frame.
+#pragma once
+
+#include "viewer/job.h"
+#include "viewer/models/poser.h"
+
+typedef enum { QUERY_NONE, QUERY_PICK, QUERY_FRAMING, QUERY_SNAPSHOT } QueryKind;
+
+typedef struct {
+    QueryKind kind;
+    double x, y;    // of a pick, in the picture
+    int reach;      // a pick that misses tries so many pixels to each side
+    NamedView view; // of a framing
+} Query;
+
+typedef struct {
+    FrameRequest request; // that it is about
+    bool hit;
+    Vec3 position;
+    uint32_t part;
+    Camera camera;
+    const Snapshot *snapshot; // whoever takes the answer lets go of it
+} Answer;
+
+// It must stay where it is.
+typedef struct {
+    Job job;
+    int threads;
+    // The job's while it runs.
+    Viewport *viewport;
+    Poser *poser;
+    Query query;
+    Answer answer;
+} Querier;
+
+// It must be released even on failure.
+bool querier_init(Querier *querier, int threads, Simd simd, Error *error);
+void querier_release(Querier *querier);
+
+// One at a time.
+void querier_ask(Querier *querier, Query query, Poser *poser, const FrameRequest *request);
+// Waits until clock_seconds() reaches the deadline, at most. JOB_SUCCEEDED hands over the answer, and
+// JOB_FAILED leaves a message in querier->job.error.
+JobState querier_poll(Querier *querier, double deadline, Answer *answer);
+
+static inline bool querier_is_busy(const Querier *querier) { return querier->job.started; }

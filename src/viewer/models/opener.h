@@ -1,0 +1,33 @@
+// Which files are shown: opening, browsing a folder, reloading and watching.
+#pragma once
+
+#include "viewer/messages.h"
+#include "viewer/models/loader.h"
+#include "viewer/models/watch.h"
+
+// It must stay where it is.
+typedef struct {
+    Settings settings; // for the next model
+    ModelPaths paths;  // the last that were asked for, even if they could not be opened
+    Loader loader;
+    double asked_at;
+    Watch watch;
+    const Model *shown; // the last that was handed over
+    Messages *messages;
+} Opener;
+
+// Starts to load what the settings name. What they point to must outlive the opener.
+bool opener_init(Opener *opener, const Settings *settings, Messages *messages, Error *error);
+// False if a reader is stuck: see loader_stop().
+bool opener_release(Opener *opener);
+
+void opener_open_scene(Opener *opener, BuiltinScene scene);
+void opener_open_files(Opener *opener, const char *const *paths, size_t count);
+void opener_browse(Opener *opener, int direction);
+void opener_reload(Opener *opener);
+void opener_cancel(Opener *opener);
+
+typedef enum { OPENED_NOTHING, OPENED_MODEL, OPENED_NEVER } Opened;
+
+// Call this every frame. OPENED_NEVER means that there is nothing to show, and no hope of anything.
+Opened opener_poll(Opener *opener, Model **model);

@@ -1,0 +1,75 @@
+#include "viewer/view_state.h"
+
+// Trees for rays take more memory than the model itself, which only the user should decide for a huge one.
+enum { MAX_TRIANGLES_FOR_EFFECTS = 4000000 };
+
+void view_state_begin(ViewState *state, Model *model) {
+    const Settings *settings = &model->settings;
+    FrameRequest request = model->first_request;
+    request.width = state->request.width;
+    request.height = state->request.height;
+    if (state->model) {
+        request.grid = state->request.grid;
+        request.axis = state->request.axis;
+    }
+    *state = (ViewState){model, request, .paused = settings->given[OPTION_ANIMATION_TIME],
+                         .effects = model->triangles <= MAX_TRIANGLES_FOR_EFFECTS ||
+                                    settings->ambient_occlusion || settings->shadows};
+}
+
+// A scene file's edited look shows, except where the user has chosen another.
+static Look merge_looks(Look fresh, const Look *old, const Look *shown) {
+    if (shown->engine != old->engine || shown->projection != old->projection) {
+        fresh.engine = shown->engine;
+        fresh.projection = shown->projection;
+    }
+    if (shown->style != old->style) fresh.style = shown->style;
+    if (shown->shading != old->shading) fresh.shading = shown->shading;
+    return fresh;
+}
+
+void view_state_continue(ViewState *state, Model *model) {
+    Look *look = &state->request.frame.look;
+    *look = merge_looks(model->first_request.frame.look, &state->model->first_request.frame.look, look);
+    poser_hide_like(&model->poser, &state->model->poser);
+    if (state->request.clip >= scene_clip_count(model->scene)) state->request.clip = 0;
+    state->model = model;
+}
+
+// A quality that the user has named holds at all times. Otherwise it depends on the view being still.
+static FrameRequest request_for_pass(const ViewState *state, Pass pass) {
+    const Settings *settings = &state->model->settings;
+    FrameRequest request = state->request;
+    FrameDef *frame = &request.frame;
+    if (pass == PASS_QUICK && !settings->given[OPTION_ANTI_ALIASING]) frame->anti_aliased = false;
+    if (pass == PASS_QUICK && !settings->given[OPTION_DETAIL]) frame->auto_detail = true;
+    bool solid = frame->look.style == STYLE_SOLID || frame->look.style == STYLE_EDGES;
+    bool exact = frame->look.shading != SHADING_AUTO && frame->look.shading != SHADING_PBR;
+    bool lit = pass == PASS_LIT && state->effects && state->model->triangles > 0 && solid;
+    // The simple shadings are formulas that people rely on, so they get no effects unasked.
+    frame->ambient_occlusion =
+        lit && (settings->given[OPTION_AMBIENT_OCCLUSION] ? settings->ambient_occlusion : !exact);
+    frame->shadows = lit && (settings->given[OPTION_SHADOWS] ? settings->shadows : !exact);
+    return request;
+}
+
+FrameRequest view_state_best(const ViewState *state) { return request_for_pass(state, PASS_LIT); }
+
+PassPlan view_state_plan(const ViewState *state) {
+    Model *model = state->model;
+    PassPlan plan = {.poser = &model->poser, .edits = model->poser.edits};
+    for (int pass = 0; pass < PASS_COUNT; pass++) {
+        plan.passes[pass] = request_for_pass(state, pass);
+        Look *look = &plan.passes[pass].frame.look;
+        if (look->engine == ENGINE_RAY && !model->has_rays) look_choose_engine(look, ENGINE_RASTER);
+    }
+    const FrameDef *lit = &plan.passes[PASS_LIT].frame;
+    plan.last_pass = (lit->ambient_occlusion || lit->shadows) && model->has_rays ? PASS_LIT : PASS_SHARP;
+    if (view_state_is_animating(state)) plan.last_pass = PASS_QUICK;
+    return plan;
+}
+
+View view_state_view(const ViewState *state) {
+    PassPlan plan = view_state_plan(state);
+    return request_view(&plan.passes[PASS_QUICK], state->model->bounds);
+}
