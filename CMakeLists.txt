@@ -25,8 +25,8 @@ swoop_add_kernels(swoop_render swoop_geometry)
 
 if(NOT SWOOP_RENDERER_ONLY)
   enable_language(CXX) # for Draco
-  swoop_add_layer(images swoop_scene PkgConfig::READERS)
-  swoop_add_layer(formats swoop_images ${SWOOP_FORMAT_LIBRARIES})
+  swoop_add_layer(images swoop_scene PkgConfig::IMAGES OnDemand::TIFF)
+  swoop_add_layer(formats swoop_images PkgConfig::READERS OnDemand::ZIP OnDemand::MESHOPT)
   foreach(scene robot room shards)
     swoop_embed(swoop_formats asset_${scene} assets/${scene}.json)
   endforeach()
@@ -40,6 +40,7 @@ if(NOT SWOOP_RENDERER_ONLY)
   swoop_add_layer(cli swoop_viewport)
   swoop_add_layer(manual swoop_cli)
   include(cmake/products.cmake)
+  include(cmake/helpers.cmake)
   include(cmake/install.cmake)
 endif()
 

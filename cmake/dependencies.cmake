@@ -43,12 +43,18 @@ pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
 swoop_load_on_demand(SDL2 SDL2 PkgConfig::SDL2)
 pkg_check_modules(FREETYPE REQUIRED IMPORTED_TARGET freetype2)
 swoop_load_on_demand(FREETYPE freetype PkgConfig::FREETYPE)
-pkg_check_modules(READERS REQUIRED IMPORTED_TARGET
-                  SDL2_image zlib libpng libtiff-4>=4.5 jansson libzip expat liblzf)
+# Each of these adds 0.1 to 0.3 ms to every start.
+pkg_check_modules(IMAGES REQUIRED IMPORTED_TARGET zlib libpng libjpeg libwebp stb)
+pkg_check_modules(READERS REQUIRED IMPORTED_TARGET jansson expat liblzf)
+# And each of these, with the libraries that it brings, would add 1 to 2 ms.
+pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4>=4.5)
+swoop_load_on_demand(TIFF tiff PkgConfig::TIFF)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+swoop_load_on_demand(ZIP zip PkgConfig::ZIP)
+swoop_load_on_demand(MESHOPT meshoptimizer meshoptimizer::meshoptimizer)
+pkg_check_modules(SDL2_IMAGE REQUIRED IMPORTED_TARGET SDL2_image)
 # By itself, or the others' folders would be searched first, and a newer copy's headers meet the system's library.
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 find_file(SWOOP_FONT DejaVuSansMono.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH DOC "The font of the window's text"
           PATHS /usr/share/fonts /usr/local/share/fonts ~/Library/Fonts
           PATH_SUFFIXES truetype/dejavu dejavu-sans-mono-fonts dejavu truetype TTF)
-
-set(SWOOP_FORMAT_LIBRARIES PkgConfig::READERS PkgConfig::ASSIMP meshoptimizer::meshoptimizer draco::draco)

@@ -6,6 +6,7 @@ include(CMakePackageConfigHelpers)
 set(data ${CMAKE_INSTALL_DATADIR})
 
 install(TARGETS swoop)
+install(TARGETS ${helpers} DESTINATION ${helper_dir})
 install(FILES ${manual}/swoop.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${manual}/swoop.bash DESTINATION ${data}/bash-completion/completions RENAME swoop)
 install(FILES ${manual}/_swoop DESTINATION ${data}/zsh/site-functions)

@@ -4,7 +4,7 @@ foreach(layer api cli)
   target_compile_definitions(swoop_${layer} PUBLIC SWOOP_VERSION="${PROJECT_VERSION}")
 endforeach()
 
-# It holds its own copy of every layer, so it runs from any folder.
+# It holds its own copy of every layer, so it does not need libswoop.
 add_executable(swoop src/cli/main.c)
 target_compile_options(swoop PRIVATE ${SWOOP_WARNINGS})
 target_link_libraries(swoop PRIVATE swoop_cli swoop_frontends)

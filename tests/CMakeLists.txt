@@ -22,6 +22,9 @@ if(NOT SWOOP_RENDERER_ONLY)
   target_compile_definitions(test_support PUBLIC SWOOP_PROGRAM="$<TARGET_FILE:swoop>"
                                                  SWOOP_BINARY_DIR="${PROJECT_BINARY_DIR}")
   target_link_libraries(test_support PUBLIC swoop_api swoop_cli swoop_frontends)
+  # Tests write their files with libraries that swoop itself loads only on demand.
+  target_link_libraries(test_support PUBLIC PkgConfig::TIFF PkgConfig::ZIP meshoptimizer::meshoptimizer)
+  add_dependencies(test_support ${helpers})
 endif()
 
 # Only against hangs. An emulator is about sixty times slower.
@@ -88,7 +91,7 @@ if(SWOOP_SANITIZE MATCHES "fuzzer")
   add_executable(fuzz_readers support/trial.c support/files.c)
   target_include_directories(fuzz_readers PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_definitions(fuzz_readers PRIVATE SWOOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SWOOP_SANITIZED=1)
-  target_link_libraries(fuzz_readers PRIVATE fuzz_entry swoop_formats swoop_geometry PkgConfig::CMOCKA -fsanitize=fuzzer)
+  target_link_libraries(fuzz_readers PRIVATE fuzz_entry swoop_formats swoop_geometry PkgConfig::ZIP PkgConfig::CMOCKA -fsanitize=fuzzer)
 endif()
 
 if(NOT SWOOP_RENDERER_ONLY AND NOT SWOOP_SANITIZE)

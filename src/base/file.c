@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// Smaller files are copied, which costs little and is safe from an editor that truncates them meanwhile.
+// Smaller files are copied, which costs little and leaves the process's signals alone.
 enum { SMALLEST_MAPPED = 8 << 20, READ_STEP = 1 << 16 };
 
 static bool system_error(Error *error) {
@@ -45,6 +45,29 @@ static bool read_to_end(File *file, int descriptor, size_t expected, uint64_t ma
     return ok;
 }
 
+static bool check_not_written(int descriptor, size_t size, struct timespec modified, Error *error) {
+    struct stat now;
+    if (fstat(descriptor, &now) != 0) return system_error(error);
+    return ((size_t)now.st_size == size && now.st_mtim.tv_sec == modified.tv_sec &&
+            now.st_mtim.tv_nsec == modified.tv_nsec) ||
+           error_set(error, "the file changed while it was being read");
+}
+
+bool file_check_unchanged(const File *file, Error *error) {
+    if (!file->mapping) return true;
+    return check_not_written(file->descriptor, file->size, file->modified, error) &&
+           (!mapping_lost_bytes(file->mapping) || error_set(error, "part of the file could not be read"));
+}
+
+static bool map(File *file, int descriptor, const struct stat *status) {
+    int kept = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    Mapping *mapping = kept >= 0 ? mapping_open(kept, (size_t)status->st_size) : NULL;
+    if (mapping)
+        *file = (File){mapping_bytes(mapping), (size_t)status->st_size, mapping, kept, status->st_mtim};
+    if (!mapping && kept >= 0) close(kept);
+    return mapping;
+}
+
 static bool read_descriptor(File *file, int descriptor, FileDef def, Error *error) {
     struct stat status;
     if (fstat(descriptor, &status) != 0) return system_error(error);
@@ -52,12 +75,13 @@ static bool read_descriptor(File *file, int descriptor, FileDef def, Error *erro
     if (!S_ISREG(status.st_mode)) return read_to_end(file, descriptor, 0, def.max_bytes, error);
     size_t size = (size_t)status.st_size;
     if (!file_check_size(size, def.max_bytes, error)) return false;
-    if (size < SMALLEST_MAPPED || def.may_change || lseek(descriptor, 0, SEEK_CUR) != 0)
-        return read_to_end(file, descriptor, size, def.max_bytes, error);
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (bytes == MAP_FAILED) return system_error(error);
-    *file = (File){.bytes = bytes, .size = size, .mapped = true};
-    return true;
+    if (def.may_map && size >= SMALLEST_MAPPED && lseek(descriptor, 0, SEEK_CUR) == 0 &&
+        map(file, descriptor, &status))
+        return true;
+    if (!read_to_end(file, descriptor, size, def.max_bytes, error)) return false;
+    if (check_not_written(descriptor, size, status.st_mtim, error)) return true;
+    file_close(file);
+    return false;
 }
 
 static bool read_path(File *file, const char *path, FileDef def, Error *error) {
@@ -87,8 +111,12 @@ bool file_open_regular(File *file, const char *path, FileDef def, Error *error) 
 }
 
 void file_close(File *file) {
-    if (file->mapped) munmap((void *)file->bytes, file->size);
-    if (!file->mapped) free((void *)file->bytes);
+    if (file->mapping) {
+        mapping_close(file->mapping);
+        close(file->descriptor);
+    } else {
+        free((void *)file->bytes);
+    }
     *file = (File){0};
 }
 

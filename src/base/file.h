@@ -2,19 +2,26 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/mapping.h"
 
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 typedef struct {
     const uint8_t *bytes; // not terminated
     size_t size;
-    bool mapped;
+
+    Mapping *mapping; // NULL if the bytes are a copy, and then the rest is unused
+    int descriptor;
+    struct timespec modified; // when it was opened
 } File;
 
 typedef struct {
     uint64_t max_bytes; // 0 for no limit
-    bool may_change;    // so copy it: reading a mapped file that has been truncated kills the process
+    // A large file is mapped rather than copied. Its bytes then change if another program writes to it, so
+    // the caller must stay in bounds whatever it finds on a second look, and end with file_check_unchanged().
+    bool may_map;
 } FileDef;
 
 // Opens a file that the user named: a pipe will do, and "-" is standard input. The message gives the cause
@@ -22,7 +29,12 @@ typedef struct {
 bool file_open(File *file, const char *path, FileDef def, Error *error);
 // The same for a path that came from another file, which must not make us wait on a pipe or read a device.
 bool file_open_regular(File *file, const char *path, FileDef def, Error *error);
+// On the thread that opened it.
 void file_close(File *file);
+
+// Fails if the file has been written to since it was opened, so that what was read cannot be trusted. One
+// that was deleted, or replaced by renaming another, is still whole. `error` is untouched otherwise.
+bool file_check_unchanged(const File *file, Error *error);
 
 // Takes a part of a mapped file out of the process's resident memory. It can still be read.
 void file_evict(const void *mapped_bytes, size_t size);

@@ -11,6 +11,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <unistd.h>
 
 // Waking a sleeping thread takes about this long, so a thread that waits first polls for as long.
 static const double poll_seconds = 100e-6;
@@ -31,6 +32,7 @@ struct Pool {
 
     pthread_mutex_t lock;
     pthread_cond_t job_posted, job_finished;
+    pid_t process; // in which the workers run
     int size;
     Worker workers[]; // [0] stands for the caller
 };
@@ -69,25 +71,44 @@ static void worker_main(void *context) {
     }
 }
 
+// Returns how many workers there are with the caller, which is less than `count` if the system refuses
+// threads.
+static int start_workers(Pool *pool, int count) {
+    pool->process = getpid();
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->job_posted, NULL);
+    pthread_cond_init(&pool->job_finished, NULL);
+    for (int i = 1; i < count; i++) {
+        Worker *worker = &pool->workers[i];
+        *worker = (Worker){.pool = pool, .index = i};
+        worker->thread = thread_start(worker_main, worker);
+        if (!worker->thread) return i;
+    }
+    return count;
+}
+
+// fork() copies only the thread that calls it. The child's lock and conditions are as the parent's workers
+// left them, held or waited on for ever, so they are made anew.
+static void restart_if_forked(Pool *pool, int count) {
+    if (pool->process == getpid()) return;
+    for (int i = 1; i < pool->size; i++) {
+        thread_forget(pool->workers[i].thread);
+        pool->workers[i].thread = NULL;
+    }
+    start_workers(pool, count);
+}
+
 Pool *pool_create(int threads) {
     if (threads <= 0) threads = cpu_count();
     if (threads > POOL_MAX_THREADS) threads = POOL_MAX_THREADS;
     Pool *pool = memory_zeroed(1, sizeof *pool + (size_t)threads * sizeof(Worker));
-    if (!pool) return NULL;
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->job_posted, NULL);
-    pthread_cond_init(&pool->job_finished, NULL);
-    for (pool->size = 1; pool->size < threads; pool->size++) {
-        Worker *worker = &pool->workers[pool->size];
-        *worker = (Worker){.pool = pool, .index = pool->size};
-        worker->thread = thread_start(worker_main, worker);
-        if (!worker->thread) break;
-    }
+    if (pool) pool->size = start_workers(pool, threads);
     return pool;
 }
 
 void pool_destroy(Pool *pool) {
     if (!pool) return;
+    restart_if_forked(pool, 1);
     pool->closing = true;
     announce(pool, &pool->job_posted);
     for (int i = 1; i < pool->size; i++) thread_join(pool->workers[i].thread);
@@ -104,6 +125,7 @@ void pool_run(Pool *pool, size_t count, PoolTask *task, void *context) {
         for (size_t i = 0; i < count; i++) task(context, i, 0);
         return;
     }
+    restart_if_forked(pool, pool->size);
     pool->task = task;
     pool->context = context;
     pool->count = count;

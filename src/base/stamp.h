@@ -11,7 +11,3 @@ typedef struct {
 
 // Follows symbolic links.
 Stamp stamp_of(const char *path);
-
-// Whether some program has the file open for writing. Only Linux tells, and only the file's owner; a
-// network file system may say yes for no reason.
-bool stamp_has_writer(const char *path);

@@ -1,6 +1,7 @@
 #include "base/thread.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -13,6 +14,11 @@ struct Thread {
 
 static void *thread_main(void *argument) {
     Thread *thread = argument;
+    // The mask is inherited from the host's thread, and base/mapping.c must see this one's faults.
+    sigset_t faults;
+    sigemptyset(&faults);
+    sigaddset(&faults, SIGBUS);
+    pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
     thread->run(thread->context);
     return NULL;
 }
@@ -31,6 +37,8 @@ void thread_join(Thread *thread) {
     pthread_join(thread->handle, NULL);
     free(thread);
 }
+
+void thread_forget(Thread *thread) { free(thread); }
 
 void thread_lower_priority(void) {
 #ifdef __linux__

@@ -59,15 +59,19 @@ static Scene *read_input(InputFile input, Error *error) {
 static Scene *read_and_close(File *file, InputFile input, Error *error) {
     input.bytes = file->bytes;
     input.size = file->size;
-    input.mapped = file->mapped;
+    input.mapped = file->mapping;
     Scene *scene = read_input(input, error);
+    // If so, that is also the cause of any fault that the reader found.
+    bool is_unchanged = file_check_unchanged(file, error);
     file_close(file);
-    return scene;
+    if (is_unchanged) return scene;
+    scene_destroy(scene);
+    return fail(input.path, error);
 }
 
 Scene *load_file(const char *path, const LoadDef *def, Error *error) {
     File file;
-    if (!file_open(&file, path, load_file_def(def), error)) return fail(path, error);
+    if (!file_open(&file, path, load_mapped_def(def), error)) return fail(path, error);
     return read_and_close(&file, (InputFile){.path = path, .def = def}, error);
 }
 
@@ -91,7 +95,7 @@ static bool may_include(const InputFile *parent, const char *path, Error *error)
 Scene *load_included(const InputFile *parent, const char *path, Error *error) {
     File file;
     if (!may_include(parent, path, error) ||
-        !file_open_regular(&file, path, load_file_def(parent->def), error))
+        !file_open_regular(&file, path, load_mapped_def(parent->def), error))
         return fail(path, error);
     return read_and_close(&file, (InputFile){.path = path, .def = parent->def, .parent = parent}, error);
 }

@@ -9,7 +9,6 @@ typedef struct {
     Pool *pool;
     Progress *progress;
     uint64_t max_bytes; // refuse larger files, those that a model refers to included
-    bool may_change;    // another program may be rewriting the files, so they are copied rather than mapped
 
     // Fields take time and memory, so only those are read that are asked for or that colour a model by
     // default.

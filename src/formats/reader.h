@@ -5,7 +5,8 @@
 #include "base/pool_try.h"
 #include "formats/load.h"
 
-// A file being read.
+// A file being read. Another program may change the bytes of a mapped one. The load then fails, but a reader
+// that counts in one pass and fills in the next must still not overrun what it allocated.
 typedef struct InputFile {
     const char *path;     // as the user gave it
     const uint8_t *bytes; // not terminated, and nothing may be read past `size`
@@ -16,7 +17,9 @@ typedef struct InputFile {
     bool mapped;
 } InputFile;
 
-static inline FileDef load_file_def(const LoadDef *def) { return (FileDef){def->max_bytes, def->may_change}; }
+// For a file that is to be copied into memory, and for one that may be mapped.
+static inline FileDef load_file_def(const LoadDef *def) { return (FileDef){def->max_bytes, false}; }
+static inline FileDef load_mapped_def(const LoadDef *def) { return (FileDef){def->max_bytes, true}; }
 
 // Says that these bytes have been dealt with, from any thread: they count as progress, and leave resident
 // memory until they are read again. Returns false once the load is cancelled. A reader that passes over the

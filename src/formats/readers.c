@@ -118,7 +118,7 @@ bool load_suits_browsing(const char *path) {
     if (!reader_has_extension(path, "json png")) return load_knows_extension(path);
     File file;
     Error ignored;
-    if (!file_open_regular(&file, path, (FileDef){0}, &ignored)) return false;
+    if (!file_open_regular(&file, path, (FileDef){.may_map = true}, &ignored)) return false;
     InputFile input = {.path = path, .bytes = file.bytes, .size = file.size};
     bool suits = file.size > 0 && (scene_file_reader.probe(&input) == MATCH_CERTAIN ||
                                    height_png_reader.probe(&input) == MATCH_CERTAIN);

@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 #include "base/vec.h"
+#include "scene/texture_fill.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 // A level without its border.
@@ -61,39 +63,51 @@ static void halve(Level source, Level target) {
     }
 }
 
-// Returns whether any pixel is less than opaque.
-static bool copy_image(const TextureDef *def, Level level) {
+static bool has_alpha(Level level) {
     Pixel common_bits = ~0U;
-    for (int y = 0; y < level.height; y++) {
-        const Pixel *from = def->pixels + (size_t)y * (def->pitch ? def->pitch : (size_t)def->width);
-        memcpy(level.texels + y * level.pitch, from, (size_t)level.width * sizeof *from);
-        for (int x = 0; x < level.width; x++) common_bits &= from[x];
-    }
+    for (int y = 0; y < level.height; y++)
+        for (int x = 0; x < level.width; x++) common_bits &= level.texels[y * level.pitch + x];
     return common_bits >> 24 != 255;
 }
 
-bool texture_create(Texture *texture, const TextureDef *def, Error *error) {
-    *texture = (Texture){.width = def->width,
-                         .height = def->height,
-                         .wrap_u = def->wrap_u,
-                         .wrap_v = def->wrap_v,
-                         .nearest = def->nearest};
-    int longer_side = int_max(def->width, def->height);
-    if (int_min(def->width, def->height) < 1 || longer_side > TEXTURE_MAX_SIDE)
-        return error_set(error, "the image is %d x %d; a side must be 1 to %d pixels", def->width,
-                         def->height, TEXTURE_MAX_SIDE);
+bool texture_check_size(int64_t width, int64_t height, Error *error) {
+    if (width < 1 || height < 1) return error_set(error, "the image has no pixels");
+    return (width <= TEXTURE_MAX_SIDE && height <= TEXTURE_MAX_SIDE) ||
+           error_set(error, "more than %d pixels a side: %" PRId64 " x %" PRId64, TEXTURE_MAX_SIDE, width,
+                     height);
+}
+
+bool texture_allocate(Texture *texture, int64_t width, int64_t height, Error *error) {
+    *texture = (Texture){0};
+    if (!texture_check_size(width, height, error)) return false;
+    texture->width = (int)width;
+    texture->height = (int)height;
     int32_t total = 0;
-    for (int level = 0; longer_side >> level; level++) {
+    for (int level = 0; int_max(texture->width, texture->height) >> level; level++) {
         texture->level_start[texture->level_count++] = total;
-        total += (level_side(def->width, level) + 2) * (level_side(def->height, level) + 2);
+        total += (level_side(texture->width, level) + 2) * (level_side(texture->height, level) + 2);
     }
     texture->texels = memory_array((size_t)total, sizeof(Pixel));
-    if (!texture->texels) return error_out_of_memory(error);
-    texture->has_alpha = copy_image(def, texture_level(texture, 0));
+    return texture->texels || error_out_of_memory(error);
+}
+
+void texture_finish(Texture *texture) {
+    texture->has_alpha = has_alpha(texture_level(texture, 0));
     for (int level = 0; level < texture->level_count; level++) {
         if (level > 0) halve(texture_level(texture, level - 1), texture_level(texture, level));
         fill_border(texture, texture_level(texture, level));
     }
+}
+
+bool texture_create(Texture *texture, const TextureDef *def, Error *error) {
+    if (!texture_allocate(texture, def->width, def->height, error)) return false;
+    size_t width = (size_t)def->width, pitch = def->pitch ? def->pitch : width;
+    for (int y = 0; y < def->height; y++)
+        memcpy(texture_row(texture, y), def->pixels + (size_t)y * pitch, width * sizeof(Pixel));
+    texture->wrap_u = def->wrap_u;
+    texture->wrap_v = def->wrap_v;
+    texture->nearest = def->nearest;
+    texture_finish(texture);
     return true;
 }
 

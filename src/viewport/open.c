@@ -4,7 +4,6 @@
 
 Scene *viewport_load(const Settings *settings, const OpenDef *def, Error *error) {
     LoadDef load = {.pool = def->pool,
-                    .may_change = settings->watch,
                     .progress = def->progress,
                     .max_bytes = (uint64_t)ceil(settings->max_size * (1 << 20)),
                     .cell_size = settings->cell_size,

@@ -103,17 +103,6 @@ static void the_size_limit_covers_models_and_their_textures(void **state) {
     scene_destroy(scene);
 }
 
-static void a_file_that_may_change_is_not_mapped(void **state) {
-    (void)state;
-    const char *path = write_sparse("a.stl", just(""), 16 << 20);
-    File file;
-    Error error;
-    assert_true(file_open(&file, path, load_file_def(&(LoadDef){.may_change = true}), &error));
-    assert_int_equal(truncate(path, 0), 0);
-    assert_int_equal(file.bytes[file.size - 1], 0);
-    file_close(&file);
-}
-
 static void a_file_over_4_gb_opens(void **state) {
     (void)state;
     const char *path = write_sparse(
@@ -136,7 +125,6 @@ int main(void) {
         cmocka_unit_test(the_limits_of_obj_and_ply_hold),
         cmocka_unit_test(running_out_of_memory_is_a_message),
         cmocka_unit_test(the_size_limit_covers_models_and_their_textures),
-        cmocka_unit_test(a_file_that_may_change_is_not_mapped),
         cmocka_unit_test(a_file_over_4_gb_opens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

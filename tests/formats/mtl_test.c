@@ -109,10 +109,12 @@ static void a_texture_that_fails_is_one_warning_and_the_model_shows(void **state
     (void)state;
     scratch_text("model/broken.png", "not an image");
     assert_int_equal(mkfifo(scratch_path("model/pipe.png"), 0600), 0);
-    static const char huge[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\xea\x60\0\0\xea\x60\x08\x06\0\0\0";
-    scratch_write("model/huge.png", huge, sizeof huge);
+    static const Pixel wide[TEXTURE_MAX_SIDE + 1];
+    scratch_png("model/huge.png", wide, TEXTURE_MAX_SIDE + 1, 1);
     scratch_write("model/huge.tga", (uint8_t[]){0, 0, 2, [12] = 0, 0x60, 0, 0x60, 24, 0}, 18);
-    scratch_write("model/huge.bmp", (uint8_t[54]){'B', 'M', [14] = 40, [18] = 1, [23] = 0x60}, 54);
+    scratch_write("model/huge.bmp",
+                  (uint8_t[54]){'B', 'M', [10] = 54, [14] = 40, [18] = 1, [23] = 0x60, [26] = 1, [28] = 24},
+                  54);
     static const char *const cases[][2] = {
         {"Kd 0 0 0\nmap_Kd gone.png\nmap_Ke gone.png", "gone.png: no such file"},
         {"map_Kd broken.png", "broken.png: cannot be decoded"},

@@ -10,31 +10,35 @@
 enum { PIECE_BYTES = 1 << 16 };
 
 bool package_open(Package *package, const InputFile *input, _Atomic uint64_t *unpacked, Error *error) {
+    *package = (Package){.input = input, .unpacked = unpacked};
+    if (!shared_library_load(SWOOP_ZIP_SONAME, ZIP_FUNCTIONS(SHARED_NAME), package, error)) return false;
     zip_error_t fault;
-    zip_error_init(&fault);
-    zip_source_t *memory = zip_source_buffer_create(input->bytes, input->size, 0, &fault);
-    *package = (Package){input, memory ? zip_open_from_source(memory, ZIP_RDONLY, &fault) : NULL, unpacked};
+    package->zip_error_init(&fault);
+    zip_source_t *memory = package->zip_source_buffer_create(input->bytes, input->size, 0, &fault);
+    package->zip = memory ? package->zip_open_from_source(memory, ZIP_RDONLY, &fault) : NULL;
     if (!package->zip) {
-        zip_source_free(memory);
-        if (zip_error_code_zip(&fault) == ZIP_ER_NOZIP)
+        package->zip_source_free(memory);
+        if (package->zip_error_code_zip(&fault) == ZIP_ER_NOZIP)
             error_set(error, "offset %zu: no ZIP directory at the end; the file is cut short, or is not 3MF",
                       input->size);
         else
-            error_set(error, "cannot read the ZIP directory: %s", zip_error_strerror(&fault));
+            error_set(error, "cannot read the ZIP directory: %s", package->zip_error_strerror(&fault));
     }
-    zip_error_fini(&fault);
+    package->zip_error_fini(&fault);
     return package->zip;
 }
 
 void package_close(Package *package) {
-    if (package->zip) zip_discard(package->zip);
+    if (package->zip) package->zip_discard(package->zip);
     package->zip = NULL;
 }
 
-size_t package_entry_count(const Package *package) { return (size_t)zip_get_num_entries(package->zip, 0); }
+size_t package_entry_count(const Package *package) {
+    return (size_t)package->zip_get_num_entries(package->zip, 0);
+}
 
 const char *package_entry_name(const Package *package, size_t entry) {
-    const char *name = zip_get_name(package->zip, entry, 0);
+    const char *name = package->zip_get_name(package->zip, entry, 0);
     return name ? name : "";
 }
 
@@ -43,9 +47,10 @@ size_t package_find(const Package *package, const char *name) {
     char plain[REFERENCE_MAX_PATH];
     snprintf(plain, sizeof plain, "%s", name);
     uri_unescape(plain, plain);
-    zip_int64_t entry = zip_name_locate(package->zip, name, 0); // the only one of these that is hashed
-    if (entry < 0) entry = zip_name_locate(package->zip, name, ZIP_FL_NOCASE | ZIP_FL_ENC_RAW);
-    if (entry < 0) entry = zip_name_locate(package->zip, plain, ZIP_FL_NOCASE | ZIP_FL_ENC_RAW);
+    zip_int64_t entry =
+        package->zip_name_locate(package->zip, name, 0); // the only one of these that is hashed
+    if (entry < 0) entry = package->zip_name_locate(package->zip, name, ZIP_FL_NOCASE | ZIP_FL_ENC_RAW);
+    if (entry < 0) entry = package->zip_name_locate(package->zip, plain, ZIP_FL_NOCASE | ZIP_FL_ENC_RAW);
     return entry < 0 ? NO_ENTRY : (size_t)entry;
 }
 
@@ -63,10 +68,10 @@ static bool stream_file(const Package *package, zip_file_t *file, const zip_stat
                         void *context, Error *error) {
     char piece[PIECE_BYTES];
     for (uint64_t done = 0;;) {
-        zip_int64_t size = zip_fread(file, piece, sizeof piece);
+        zip_int64_t size = package->zip_fread(file, piece, sizeof piece);
         if (size < 0)
             return error_set(error, "offset %" PRIu64 ": cannot be unpacked: %s", done,
-                             zip_file_strerror(file));
+                             package->zip_file_strerror(file));
         done += (uint64_t)size;
         if (done > status->size)
             return error_set(error, "unpacks to more than the %" PRIu64 " bytes that it declares",
@@ -82,12 +87,13 @@ static bool stream_file(const Package *package, zip_file_t *file, const zip_stat
 static bool package_stream(const Package *package, size_t entry, PackageSink *take, void *context,
                            Error *error) {
     zip_stat_t status;
-    zip_file_t *file =
-        zip_stat_index(package->zip, entry, 0, &status) == 0 ? zip_fopen_index(package->zip, entry, 0) : NULL;
+    zip_file_t *file = package->zip_stat_index(package->zip, entry, 0, &status) == 0
+                           ? package->zip_fopen_index(package->zip, entry, 0)
+                           : NULL;
     bool ok = file ? claim_size(package, status.size, error) &&
                          stream_file(package, file, &status, take, context, error)
-                   : error_set(error, "cannot be unpacked: %s", zip_strerror(package->zip));
-    if (file) zip_fclose(file);
+                   : error_set(error, "cannot be unpacked: %s", package->zip_strerror(package->zip));
+    if (file) package->zip_fclose(file);
     return ok || error_prefix(error, "%s", package_entry_name(package, entry));
 }
 

@@ -1,73 +1,50 @@
-// The formats that Assimp reads for swoop. The common ones are told by their content, and have readers of
-// their own here; the rest go by their extension.
+// The formats that Assimp reads for swoop, in helpers/assimp. The common ones are told by their content, and
+// have readers of their own here; the rest go by their extension.
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/scalar.h"
-#include "formats/assimp/convert.h"
-#include "formats/assimp/import.h"
-#include "formats/assimp/tree.h"
 #include "formats/common/text.h"
+#include "formats/helper/read.h"
 
 #include <string.h>
 
-// NULL if it is none of the usual ones.
-static const char *unit_of(double metres) {
-    static const struct {
-        const char *symbol;
-        double metres;
-    } units[] = {{"mm", 0.001}, {"cm", 0.01}, {"m", 1}, {"km", 1000}, {"in", 0.0254}, {"ft", 0.3048}};
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (fabs(metres / units[i].metres - 1) < 1e-4) return units[i].symbol;
-    return NULL;
+// What Assimp may use: a part for any file, and a part for each MiB of it.
+enum {
+    BASE_SECONDS = 3,
+    SECONDS_PER_MIB = 20,
+    BASE_RESULT_MIB = 128,
+    BASE_WORKING_MIB = 512,
+    MAX_EXPANSION = 256
+};
+
+// In these formats a texture takes the place of its material's colour. Vertex colours under one are usually
+// masks for a game's own shaders. Only now is it known which textures could be read.
+static void let_textures_replace_colours(Scene *scene) {
+    for (size_t i = 0; i < scene->material_count; i++) {
+        Material *material = &scene->materials[i];
+        if (material->maps[MAP_BASE].texture == NO_TEXTURE) continue;
+        material->base = (Colour){1, 1, 1, material->base.a};
+        material->unpainted = false;
+    }
+    for (size_t i = 0; i < scene->mesh_count; i++) {
+        Mesh *mesh = &scene->meshes[i];
+        if (scene->materials[mesh->material].maps[MAP_BASE].texture == NO_TEXTURE) continue;
+        free(mesh->colours);
+        mesh->colours = NULL;
+    }
 }
 
-static double metadata_number(const struct aiMetadata *metadata, const char *key, double otherwise) {
-    for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++) {
-        const struct aiMetadataEntry *entry = &metadata->mValues[i];
-        if (strcmp(metadata->mKeys[i].data, key) != 0) continue;
-        if (entry->mType == AI_INT32) return *(const int32_t *)entry->mData;
-        if (entry->mType == AI_FLOAT) return *(const float *)entry->mData;
-        if (entry->mType == AI_DOUBLE) return *(const double *)entry->mData;
-    }
-    return otherwise;
-}
-
-// Where Assimp leaves what a format says about its axes and unit.
-typedef enum {
-    AXES_NOWHERE,
-    AXES_IN_METADATA,
-    AXES_IN_ROOT,         // it turns the model to stand on +Y, which is undone to keep the file's coordinates
-    AXES_AND_UNIT_IN_ROOT // it also scales it to metres
-} Axes;
-
-// Returns the transform for the root.
-static Affine read_axes(const struct aiScene *imported, Axes axes, Scene *scene) {
-    Affine root = affine_from_assimp(&imported->mRootNode->mTransformation);
-    if (axes == AXES_IN_METADATA) {
-        double axis = metadata_number(imported->mMetaData, "UpAxis", 1);
-        double sign = metadata_number(imported->mMetaData, "UpAxisSign", 1) < 0 ? -1 : 1;
-        scene->up = axis == 0 ? (Vec3){sign, 0, 0} : axis == 2 ? (Vec3){0, 0, sign} : (Vec3){0, sign, 0};
-        scene->unit = unit_of(metadata_number(imported->mMetaData, "UnitScaleFactor", 1) / 100);
-    }
-    if (axes == AXES_NOWHERE || axes == AXES_IN_METADATA) return root;
-    Vec3 up = affine_row(&root, 1);
-    Vec3 axis = vec3_axis(vec3_nearest_axis(up), 1);
-    scene->up = vec3_scale(axis, vec3_dot(up, axis) < 0 ? -1 : 1);
-    if (axes == AXES_AND_UNIT_IN_ROOT) scene->unit = unit_of(vec3_length(up));
-    return affine_identity();
-}
-
-static bool read_as(const InputFile *input, const char *extension, Axes axes, Scene *scene, Error *error) {
-    const struct aiScene *imported;
-    Sandbox *sandbox = import_scene(input, extension, &imported, error);
-    if (!sandbox) return false;
-    bool ok = true;
-    if (imported->mRootNode) {
-        Affine root = read_axes(imported, axes, scene);
-        ok = convert_scene(input, imported, &root, scene, error);
-    }
-    sandbox_destroy(sandbox);
-    return ok;
+static bool read_as(const InputFile *input, const char *extension, Scene *scene, Error *error) {
+    uint64_t size = input->size;
+    HelperDef helper = {
+        .program = "swoop-assimp",
+        .name = "Assimp",
+        .limits = {.cpu_seconds = BASE_SECONDS + (SECONDS_PER_MIB * size >> 20),
+                   .working_bytes = ((uint64_t)BASE_WORKING_MIB << 20) + 4 * size * MAX_EXPANSION,
+                   .reply_bytes = ((uint64_t)BASE_RESULT_MIB << 20) + size * MAX_EXPANSION}};
+    if (!read_in_helper(input, helper, extension, scene, error)) return false;
+    let_textures_replace_colours(scene);
+    return true;
 }
 
 static Match probe_words(const InputFile *input, const char *words) {
@@ -93,7 +70,7 @@ static Match probe_fbx(const InputFile *input) {
 }
 
 static bool read_fbx(const InputFile *input, Scene *scene, Error *error) {
-    return read_as(input, "fbx", AXES_IN_METADATA, scene, error);
+    return read_as(input, "fbx", scene, error);
 }
 
 static bool is_zipped_collada(const InputFile *input) {
@@ -105,7 +82,7 @@ static Match probe_collada(const InputFile *input) {
 }
 
 static bool read_collada(const InputFile *input, Scene *scene, Error *error) {
-    return read_as(input, is_zipped_collada(input) ? "zae" : "dae", AXES_AND_UNIT_IN_ROOT, scene, error);
+    return read_as(input, is_zipped_collada(input) ? "zae" : "dae", scene, error);
 }
 
 // The file is one chunk, whose first child gives the version or holds the scene.
@@ -122,7 +99,7 @@ static bool read_3ds(const InputFile *input, Scene *scene, Error *error) {
     if (promised > input->size)
         return error_set(error, "offset %zu: cut short; the header promises %zu bytes", input->size,
                          promised);
-    return read_as(input, "3ds", AXES_IN_ROOT, scene, error);
+    return read_as(input, "3ds", scene, error);
 }
 
 // Lines in pairs: a code, then a value. Code 999 is a comment.
@@ -150,7 +127,7 @@ static bool read_dxf(const InputFile *input, Scene *scene, Error *error) {
     if (probe_dxf(input) == MATCH_NO)
         return error_set(error, "line 1: not the start of a DXF file in text form");
     warn_of_skipped_entities(input, scene);
-    return require_ending(input, "eof", error) && read_as(input, "dxf", AXES_IN_ROOT, scene, error);
+    return require_ending(input, "eof", error) && read_as(input, "dxf", scene, error);
 }
 
 static Match probe_ifc(const InputFile *input) {
@@ -158,8 +135,7 @@ static Match probe_ifc(const InputFile *input) {
 }
 
 static bool read_ifc(const InputFile *input, Scene *scene, Error *error) {
-    return require_ending(input, "end-iso-10303-21;", error) &&
-           read_as(input, "ifc", AXES_AND_UNIT_IN_ROOT, scene, error);
+    return require_ending(input, "end-iso-10303-21;", error) && read_as(input, "ifc", scene, error);
 }
 
 static const char other_extensions[] = "ac amf ase b3d iqm lwo lxo md2 md3 md5mesh ms3d pmx sib smd x xgl";
@@ -176,8 +152,7 @@ static bool read_other(const InputFile *input, Scene *scene, Error *error) {
         if (reader_has_extension(input->path, endings[i].extension) &&
             !require_ending(input, endings[i].ending, error))
             return false;
-    if (reader_has_extension(input->path, "amf")) scene->up = (Vec3){0, 0, 1};
-    return read_as(input, path_extension(input->path), AXES_NOWHERE, scene, error);
+    return read_as(input, path_extension(input->path), scene, error);
 }
 
 const Reader fbx_reader = {

@@ -1,4 +1,4 @@
-// Images become textures: PNG, JPEG, WebP, TGA, BMP, TIFF and whatever else SDL2_image decodes.
+// The images that a model refers to become the scene's textures.
 #pragma once
 
 #include "formats/reader.h"
@@ -10,6 +10,7 @@ typedef struct {
     const char *mask_name; // a file whose alpha, or else its brightness, becomes the alpha; may be NULL
     Wrap wrap_u, wrap_v;
     bool nearest;
+    bool is_drape; // for messages
 
     int32_t texture; // the result: an index into the scene's textures, or NO_TEXTURE
 } ImageRequest;
@@ -17,6 +18,3 @@ typedef struct {
 // Decodes the images in parallel, adds them to the scene and counts them in its images_decoded. One that is
 // missing or undecodable gives a warning; only cancelling or a lack of memory is a failure.
 bool image_load_all(const InputFile *input, ImageRequest *requests, size_t count, Scene *scene, Error *error);
-
-// Decodes one image whose bytes are given.
-bool image_decode(const ImageRequest *request, Texture *texture, Error *error);

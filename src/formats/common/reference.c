@@ -28,12 +28,20 @@ bool reference_find(const char *from, const char *name, char path[REFERENCE_MAX_
            try_near(from, "../textures/", path_name(wanted), path);
 }
 
-bool reference_open(const InputFile *input, const char *name, File *file, Error *error) {
+static bool open_near(const InputFile *input, const char *name, FileDef def, File *file, Error *error) {
     *file = (File){0};
     char path[REFERENCE_MAX_PATH];
     const InputFile *near = input;
     while (near && !reference_find(near->path, name, path)) near = near->parent;
-    bool ok = near ? file_open_regular(file, path, load_file_def(input->def), error)
-                   : error_set(error, "no such file near the model");
+    bool ok =
+        near ? file_open_regular(file, path, def, error) : error_set(error, "no such file near the model");
     return ok || error_prefix(error, "%s", name);
+}
+
+bool reference_open(const InputFile *input, const char *name, File *file, Error *error) {
+    return open_near(input, name, load_file_def(input->def), file, error);
+}
+
+bool reference_map(const InputFile *input, const char *name, File *file, Error *error) {
+    return open_near(input, name, load_mapped_def(input->def), file, error);
 }

@@ -14,3 +14,5 @@ bool reference_find(const char *from, const char *name, char path[REFERENCE_MAX_
 // Finds it near the source or one of its parents, and opens it within the size limit. The message starts with
 // `name`.
 bool reference_open(const InputFile *input, const char *name, File *file, Error *error);
+// The same for a file that may be large. The caller ends with file_check_unchanged().
+bool reference_map(const InputFile *input, const char *name, File *file, Error *error);

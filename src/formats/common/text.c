@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-#include <SDL_stdinc.h>
+#include <iconv.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,14 +28,14 @@ static bool is_utf16(const InputFile *input) {
 bool text_make_utf8(InputFile *input, char **copy, Error *error) {
     *copy = NULL;
     if (!is_utf16(input)) return true;
-    const char *in = (const char *)input->bytes + 2;
+    char *in = (char *)input->bytes + 2; // iconv() only reads it
     size_t in_left = input->size - 2, out_left = in_left / 2 * 3;
     char *out = *copy = memory_array(out_left, 1);
     if (!out) return error_out_of_memory(error);
-    SDL_iconv_t converter = SDL_iconv_open("UTF-8", input->bytes[0] == 0xff ? "UTF-16LE" : "UTF-16BE");
+    iconv_t converter = iconv_open("UTF-8", input->bytes[0] == 0xff ? "UTF-16LE" : "UTF-16BE");
     if ((intptr_t)converter != -1) {
-        SDL_iconv(converter, &in, &in_left, &out, &out_left);
-        SDL_iconv_close(converter);
+        iconv(converter, &in, &in_left, &out, &out_left);
+        iconv_close(converter);
     }
     if (in_left > 0) return error_set(error, "offset %zu: not valid UTF-16", input->size - in_left);
     input->bytes = (const uint8_t *)*copy;
@@ -178,5 +178,5 @@ Text text_chunk(Text text, size_t index) {
     const char *start = find_cut(text, index), *end = NULL;
     if (!start) return (Text){text.end, text.end};
     while (!end) end = find_cut(text, ++index);
-    return (Text){start, end};
+    return (Text){start, end > start ? end : start}; // they can cross if the file is being written
 }

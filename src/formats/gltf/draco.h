@@ -1,4 +1,5 @@
-// Google's Draco decoder, which has only a C++ interface.
+// Google's Draco decoder, which has only a C++ interface. These functions are a module of their own, so that
+// Draco and the C++ runtime load only for a file that needs them.
 #pragma once
 
 #ifdef __cplusplus
@@ -12,6 +13,8 @@ extern "C" {
 #endif
 
 typedef struct DracoMesh DracoMesh;
+
+#pragma GCC visibility push(default)
 
 // The decoder allocates for as many vertices and triangles as the header declares, about this many bytes
 // each.
@@ -28,6 +31,13 @@ size_t draco_triangle_count(const DracoMesh *mesh);
 void draco_copy_indices(const DracoMesh *mesh, uint32_t *indices);
 // Writes `width` floats for each vertex; `normalized` takes integers to fractions. False if `id` is absent.
 bool draco_copy_attribute(DracoMesh *mesh, uint32_t id, bool normalized, int width, float *values);
+
+#pragma GCC visibility pop
+
+#define DRACO_FUNCTIONS(X)                                                                               \
+    X(draco_declared_count)                                                                              \
+    X(draco_decode) X(draco_destroy) X(draco_vertex_count) X(draco_triangle_count) X(draco_copy_indices) \
+        X(draco_copy_attribute)
 
 #ifdef __cplusplus
 }

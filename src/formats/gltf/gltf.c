@@ -65,6 +65,7 @@ static bool read_gltf(const InputFile *input, Scene *scene, Error *error) {
               nodes_read(&gltf, rig, &nodes, error) && animations_read(&gltf, &nodes, rig, error) &&
               geometry_read(&gltf, &nodes, &materials, rig, scene, error) &&
               materials_load_textures(&gltf, &materials, scene, error);
+    ok = views_check_unchanged(&gltf, error) && ok;
     materials_release(&materials);
     free(nodes.items);
     gltf_close(&gltf);

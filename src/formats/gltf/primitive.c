@@ -1,6 +1,8 @@
 #include "formats/gltf/primitive.h"
 
+#include "base/installation.h"
 #include "base/memory.h"
+#include "base/shared_library.h"
 #include "formats/gltf/draco.h"
 #include "formats/gltf/topology.h"
 
@@ -12,6 +14,9 @@ enum { JOINTS_PER_SET = 4, MAX_JOINT_SETS = 16 };
 typedef struct {
     Gltf *gltf;
     const json_t *attributes;
+    struct {
+        DRACO_FUNCTIONS(SHARED_POINTER)
+    } decoder;
     DracoMesh *draco;
     const json_t *draco_ids; // of the attributes that `draco` holds
     size_t vertex_count;     // in the file
@@ -43,7 +48,8 @@ static bool open_compressed(const Vertices *vertices, const char *name, int widt
     void *values = gltf_allocate(gltf, vertices->vertex_count, stride, vertices->error);
     *accessor = (Accessor){values, vertices->vertex_count, stride, COMPONENT_FLOAT, width, .owned = values};
     bool normalized = json_is_true(json_object_get(form.json, "normalized"));
-    return values && (draco_copy_attribute(vertices->draco, (uint32_t)id, normalized, width, values) ||
+    return values && (vertices->decoder.draco_copy_attribute(vertices->draco, (uint32_t)id, normalized, width,
+                                                             values) ||
                       error_set(vertices->error, "the Draco data has no usable attribute %zu", id));
 }
 
@@ -153,17 +159,21 @@ static bool decompress(Vertices *vertices, const json_t *extension) {
     if (!element_require(vertices->gltf->root, "bufferViews", json_object_get(extension, "bufferView"),
                          &element, vertices->error))
         return false;
+    char module[PATH_MAX];
+    if (!installation_find("swoop-draco.so", module, vertices->error) ||
+        !shared_library_load(module, DRACO_FUNCTIONS(SHARED_NAME), &vertices->decoder, vertices->error))
+        return false;
     const View *view = &vertices->gltf->views[element.index];
-    if (!gltf_spend(vertices->gltf, draco_declared_count(view->bytes, view->size), DRACO_BYTES_PER_ELEMENT,
-                    vertices->error))
+    if (!gltf_spend(vertices->gltf, vertices->decoder.draco_declared_count(view->bytes, view->size),
+                    DRACO_BYTES_PER_ELEMENT, vertices->error))
         return error_prefix(vertices->error, "bufferViews[%zu]", element.index);
     char cause[200];
-    vertices->draco = draco_decode(view->bytes, view->size, cause, sizeof cause);
+    vertices->draco = vertices->decoder.draco_decode(view->bytes, view->size, cause, sizeof cause);
     if (!vertices->draco)
         return error_set(vertices->error, "bufferViews[%zu]: cannot decode the Draco data: %s", element.index,
                          cause);
     vertices->draco_ids = json_object_get(extension, "attributes");
-    vertices->vertex_count = draco_vertex_count(vertices->draco);
+    vertices->vertex_count = vertices->decoder.draco_vertex_count(vertices->draco);
     return true;
 }
 
@@ -171,14 +181,14 @@ static bool decompress(Vertices *vertices, const json_t *extension) {
 // They come back as triangles without area, so that a model has the same count compressed or not.
 static bool read_compressed_indices(const Vertices *vertices, const json_t *json, Mesh *mesh, size_t *count) {
     Element accessor;
-    size_t decoded = 3 * draco_triangle_count(vertices->draco), declared = 0;
+    size_t decoded = 3 * vertices->decoder.draco_triangle_count(vertices->draco), declared = 0;
     if (!element_find(vertices->gltf->root, "accessors", json_object_get(json, "indices"), &accessor,
                       vertices->error) ||
         !value_size(VALUE_AT(accessor.json, vertices->error), "count", &declared))
         return error_prefix(vertices->error, "indices");
     *count = decoded > 0 && declared > decoded ? declared / 3 * 3 : decoded;
     mesh->indices = gltf_allocate(vertices->gltf, *count, sizeof *mesh->indices, vertices->error);
-    if (mesh->indices) draco_copy_indices(vertices->draco, mesh->indices);
+    if (mesh->indices) vertices->decoder.draco_copy_indices(vertices->draco, mesh->indices);
     return mesh->indices;
 }
 
@@ -223,6 +233,6 @@ bool primitive_read(Gltf *gltf, const PrimitiveDef *def, Mesh *mesh, Deformation
     }
     free(kept);
     accessor_close(&positions);
-    draco_destroy(vertices.draco);
+    if (vertices.draco) vertices.decoder.draco_destroy(vertices.draco);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "formats/gltf/views.h"
 
 #include "base/memory.h"
+#include "base/shared_library.h"
 #include "formats/common/uri.h"
 
 #include <meshoptimizer.h>
@@ -16,7 +17,7 @@ static bool open_buffer(Gltf *gltf, Element buffer, View *whole, Error *error) {
     } else if (uri[0] && !file->bytes) {
         char name[REFERENCE_MAX_PATH];
         uri_file_name(gltf->input, uri, name);
-        if (!reference_open(gltf->input, name, file, error)) return false;
+        if (!reference_map(gltf->input, name, file, error)) return false;
         gltf->byte_limit += GLTF_MAX_EXPANSION * file->size;
     }
     if (!uri[0] && !gltf->binary_chunk.bytes)
@@ -48,6 +49,15 @@ static bool cut_view(Gltf *gltf, const json_t *json, View *view, Error *error) {
     return true;
 }
 
+// The library brings the C++ runtime with it, so it is loaded on first use.
+#define MESHOPT_FUNCTIONS(X)                                                               \
+    X(meshopt_decodeVertexBuffer)                                                          \
+    X(meshopt_decodeIndexBuffer) X(meshopt_decodeIndexSequence) X(meshopt_decodeFilterOct) \
+        X(meshopt_decodeFilterQuat) X(meshopt_decodeFilterExp)
+typedef struct {
+    MESHOPT_FUNCTIONS(SHARED_POINTER)
+} Meshopt;
+
 typedef struct {
     const char *mode, *filter;
     int (*decode)(void *elements, size_t count, size_t stride, const unsigned char *bytes, size_t size);
@@ -55,35 +65,46 @@ typedef struct {
     size_t stride_step, max_stride, count_step; // the library asserts these
 } Codec;
 
-static const Codec codecs[] = {
-    {"ATTRIBUTES", "NONE", meshopt_decodeVertexBuffer, NULL, 4, MAX_STRIDE, 1},
-    {"ATTRIBUTES", "OCTAHEDRAL", meshopt_decodeVertexBuffer, meshopt_decodeFilterOct, 4, 8, 1},
-    {"ATTRIBUTES", "QUATERNION", meshopt_decodeVertexBuffer, meshopt_decodeFilterQuat, 8, 8, 1},
-    {"ATTRIBUTES", "EXPONENTIAL", meshopt_decodeVertexBuffer, meshopt_decodeFilterExp, 4, MAX_STRIDE, 1},
-    {"TRIANGLES", "NONE", meshopt_decodeIndexBuffer, NULL, 2, 4, 3},
-    {"INDICES", "NONE", meshopt_decodeIndexSequence, NULL, 2, 4, 1},
-};
+static bool find_codec(const char *mode, const char *filter, Codec *codec, Error *error) {
+    Meshopt library;
+    if (!shared_library_load(SWOOP_MESHOPT_SONAME, MESHOPT_FUNCTIONS(SHARED_NAME), &library, error))
+        return false;
+    const Codec codecs[] = {
+        {"ATTRIBUTES", "NONE", library.meshopt_decodeVertexBuffer, NULL, 4, MAX_STRIDE, 1},
+        {"ATTRIBUTES", "OCTAHEDRAL", library.meshopt_decodeVertexBuffer, library.meshopt_decodeFilterOct, 4,
+         8, 1},
+        {"ATTRIBUTES", "QUATERNION", library.meshopt_decodeVertexBuffer, library.meshopt_decodeFilterQuat, 8,
+         8, 1},
+        {"ATTRIBUTES", "EXPONENTIAL", library.meshopt_decodeVertexBuffer, library.meshopt_decodeFilterExp, 4,
+         MAX_STRIDE, 1},
+        {"TRIANGLES", "NONE", library.meshopt_decodeIndexBuffer, NULL, 2, 4, 3},
+        {"INDICES", "NONE", library.meshopt_decodeIndexSequence, NULL, 2, 4, 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(codecs); i++) {
+        *codec = codecs[i];
+        if (strcmp(codec->mode, mode) == 0 && strcmp(codec->filter, filter) == 0) return true;
+    }
+    return error_set(error, "unknown mode '%s' or filter '%s'", mode, filter);
+}
 
 static bool decompress_view(Gltf *gltf, const json_t *json, View *view, Error *error) {
     const char *mode = text_or_empty(json, "mode"), *filter = text_or_empty(json, "filter");
     if (!filter[0]) filter = "NONE";
-    const Codec *codec = codecs;
-    while (strcmp(codec->mode, mode) != 0 || strcmp(codec->filter, filter) != 0)
-        if (++codec == codecs + COUNT_OF(codecs))
-            return error_set(error, "unknown mode '%s' or filter '%s'", mode, filter);
+    Codec codec;
+    if (!find_codec(mode, filter, &codec, error)) return false;
     View packed = {0};
     size_t count = 0;
     if (!cut_view(gltf, json, &packed, error) || !value_size(VALUE_AT(json, error), "count", &count))
         return false;
     size_t stride = packed.stride;
-    if (stride == 0 || stride % codec->stride_step || stride > codec->max_stride || count % codec->count_step)
+    if (stride == 0 || stride % codec.stride_step || stride > codec.max_stride || count % codec.count_step)
         return error_set(error, "%zu elements of %zu bytes do not suit the mode and filter", count, stride);
     view->bytes = view->owned = gltf_allocate(gltf, count, stride, error);
     if (!view->owned) return false;
     view->size = count * stride;
-    if (codec->decode(view->owned, count, stride, packed.bytes, packed.size) != 0)
+    if (codec.decode(view->owned, count, stride, packed.bytes, packed.size) != 0)
         return error_set(error, "the compressed data is damaged");
-    if (codec->unfilter) codec->unfilter(view->owned, count, stride);
+    if (codec.unfilter) codec.unfilter(view->owned, count, stride);
     return true;
 }
 
@@ -107,5 +128,11 @@ bool views_load(Gltf *gltf, Error *error) {
     for (size_t i = 0; i < gltf->view_count; i++)
         if (!load_view(gltf, json_array_get(views, i), &gltf->views[i], error))
             return error_prefix(error, "bufferViews[%zu]", i);
+    return true;
+}
+
+bool views_check_unchanged(const Gltf *gltf, Error *error) {
+    for (size_t i = 0; i < gltf->buffer_count; i++)
+        if (!file_check_unchanged(&gltf->buffers[i], error)) return error_prefix(error, "buffers[%zu]", i);
     return true;
 }

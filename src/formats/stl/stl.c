@@ -237,6 +237,7 @@ static bool read_chunk(void *context, size_t index, int worker, Error *error) {
     Batch batch = {.exact = bounds_empty()};
     Text text = {find_facet(stl, index), NULL};
     for (size_t next = index + 1; text.at && !text.end; next++) text.end = find_facet(stl, next);
+    if (text.at && text.end < text.at) text.end = text.at; // the file is being written
     bool ok = !text.at || read_facets(stl, &batch, text, error);
     if (text.at) input_consume(stl->input, text.at, text_length(text));
     stl->batches[index] = batch;

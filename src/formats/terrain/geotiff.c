@@ -40,12 +40,12 @@ static Match probe(const InputFile *input) {
     return MATCH_NO;
 }
 
-static uint16_t short_tag(TIFF *tiff, uint32_t tag, uint16_t otherwise) {
+static uint16_t short_tag(const TiffStream *tiff, uint32_t tag, uint16_t otherwise) {
     uint16_t value;
-    return TIFFGetField(tiff, tag, &value) ? value : otherwise;
+    return tiff->TIFFGetField(tiff->handle, tag, &value) ? value : otherwise;
 }
 
-static bool read_sample_type(TIFF *tiff, Layout *layout, Error *error) {
+static bool read_sample_type(const TiffStream *tiff, Layout *layout, Error *error) {
     uint16_t format = short_tag(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
     if (short_tag(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) > PHOTOMETRIC_MINISBLACK)
         return error_set(error, "a picture in colour is not terrain; --drape lays a picture over terrain");
@@ -62,19 +62,21 @@ static bool read_sample_type(TIFF *tiff, Layout *layout, Error *error) {
                      layout->bits);
 }
 
-static bool read_blocks(TIFF *tiff, Grid *grid, Layout *layout, Error *error) {
+static bool read_blocks(const TiffStream *tiff, Grid *grid, Layout *layout, Error *error) {
     uint32_t width = 0, height = 0;
-    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
-    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
+    tiff->TIFFGetField(tiff->handle, TIFFTAG_IMAGEWIDTH, &width);
+    tiff->TIFFGetField(tiff->handle, TIFFTAG_IMAGELENGTH, &height);
     if (!grid_set_size(grid, width, height, error)) return false;
-    layout->tiled = TIFFIsTiled(tiff);
+    layout->tiled = tiff->TIFFIsTiled(tiff->handle);
     layout->block_width = width;
     layout->block_height = height;
-    if (layout->tiled) TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &layout->block_width);
-    TIFFGetField(tiff, layout->tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, &layout->block_height);
+    if (layout->tiled) tiff->TIFFGetField(tiff->handle, TIFFTAG_TILEWIDTH, &layout->block_width);
+    tiff->TIFFGetField(tiff->handle, layout->tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP,
+                       &layout->block_height);
     if (!layout->tiled && layout->block_height > height) layout->block_height = height;
     layout->row_size = (layout->block_width * layout->samples * layout->bits + 7) / 8;
-    layout->block_size = (size_t)(layout->tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff));
+    layout->block_size =
+        (size_t)(layout->tiled ? tiff->TIFFTileSize(tiff->handle) : tiff->TIFFStripSize(tiff->handle));
     if (layout->row_size == 0 || layout->block_height == 0 ||
         layout->block_size / layout->row_size != layout->block_height)
         return error_set(error, "strips or tiles of %" PRIu32 " by %" PRIu32 " cells are unusable",
@@ -84,15 +86,15 @@ static bool read_blocks(TIFF *tiff, Grid *grid, Layout *layout, Error *error) {
     return true;
 }
 
-static bool check_against_file(TIFF *tiff, const Layout *layout, size_t file_size, Error *error) {
+static bool check_against_file(const TiffStream *tiff, const Layout *layout, size_t file_size, Error *error) {
     double decoded = (double)layout->block_count * (double)layout->block_size;
     if (decoded > ALWAYS_ALLOWED_BYTES && decoded > (double)file_size * MOST_INFLATION)
         return error_set(error, "%zu bytes would decode to %.0f, over the limit of %d times as many",
                          file_size, decoded, MOST_INFLATION);
     for (uint32_t block = 0; block < layout->block_count; block++) {
         int no_offset = 0, no_size = 0;
-        uint64_t offset = TIFFGetStrileOffsetWithErr(tiff, block, &no_offset);
-        uint64_t size = TIFFGetStrileByteCountWithErr(tiff, block, &no_size);
+        uint64_t offset = tiff->TIFFGetStrileOffsetWithErr(tiff->handle, block, &no_offset);
+        uint64_t size = tiff->TIFFGetStrileByteCountWithErr(tiff->handle, block, &no_size);
         if (no_offset || no_size || offset > file_size || size > file_size - offset)
             return error_set(error, "offset %zu: cut short in %s %" PRIu32 " of %zu", file_size,
                              layout->tiled ? "tile" : "strip", block + 1, layout->block_count);
@@ -139,8 +141,9 @@ static bool decode_block(const Job *job, Worker *worker, uint32_t index, size_t 
     if (!worker->block) worker->block = memory_array(job->layout.block_size, 1);
     if (!worker->block) return error_out_of_memory(&worker->stream.complaint);
     tmsize_t size = (tmsize_t)job->layout.block_size;
-    size = job->layout.tiled ? TIFFReadEncodedTile(worker->stream.tiff, index, worker->block, size)
-                             : TIFFReadEncodedStrip(worker->stream.tiff, index, worker->block, size);
+    size = job->layout.tiled
+               ? worker->stream.TIFFReadEncodedTile(worker->stream.handle, index, worker->block, size)
+               : worker->stream.TIFFReadEncodedStrip(worker->stream.handle, index, worker->block, size);
     return size >= (tmsize_t)needed;
 }
 
@@ -155,8 +158,9 @@ static bool read_block(void *context, size_t index, int worker_index, Error *err
     size_t columns = grid->width - left < layout->block_width ? grid->width - left : layout->block_width;
     size_t rows = grid->height - top < layout->block_height ? grid->height - top : layout->block_height;
     // GDAL may leave out a block that has no data at all.
-    bool opened = worker->stream.tiff || tiff_open(&worker->stream, job->input);
-    bool left_out = opened && TIFFGetStrileByteCount(worker->stream.tiff, (uint32_t)index) == 0;
+    bool opened = worker->stream.handle || tiff_open(&worker->stream, job->input->bytes, job->input->size);
+    bool left_out =
+        opened && worker->stream.TIFFGetStrileByteCount(worker->stream.handle, (uint32_t)index) == 0;
     if (!opened || (!left_out && !decode_block(job, worker, (uint32_t)index, rows * layout->row_size))) {
         const char *cause = worker->stream.complaint.message;
         return error_set(error, "%s %zu: %s", layout->tiled ? "tile" : "strip", index + 1,
@@ -187,12 +191,13 @@ static bool read_heights(Job *job, Error *error) {
 
 static bool read_geotiff(const InputFile *input, Scene *scene, Error *error) {
     TiffStream stream;
-    if (!tiff_open(&stream, input)) return error_set(error, "header: %s", stream.complaint.message);
+    if (!tiff_open(&stream, input->bytes, input->size))
+        return error_set(error, "header: %s", stream.complaint.message);
     Job job = {.input = input};
-    job.meaning = geotiff_read_tags(stream.tiff, &job.grid, scene);
-    bool ok = read_sample_type(stream.tiff, &job.layout, error) &&
-              read_blocks(stream.tiff, &job.grid, &job.layout, error) &&
-              check_against_file(stream.tiff, &job.layout, input->size, error);
+    job.meaning = geotiff_read_tags(&stream, &job.grid, scene);
+    bool ok = read_sample_type(&stream, &job.layout, error) &&
+              read_blocks(&stream, &job.grid, &job.layout, error) &&
+              check_against_file(&stream, &job.layout, input->size, error);
     tiff_close(&stream);
     ok = ok && grid_allocate(&job.grid, error) && read_heights(&job, error);
     return grid_finish(&job.grid, ok, input, scene, error);

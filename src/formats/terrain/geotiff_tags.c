@@ -15,7 +15,7 @@ enum {
 enum { MODEL_GEOGRAPHIC = 2, PIXEL_IS_POINT = 2, METRE = 9001, FOOT = 9002, US_FOOT = 9003 };
 
 // The directory is rows of four: a header, then key, where the value is kept (0 for here), count and value.
-static int key_value(TIFF *tiff, int key) {
+static int key_value(const TiffStream *tiff, int key) {
     size_t count;
     const uint16_t *keys = tiff_array(tiff, TAG_KEYS, TIFF_SHORT, &count);
     for (size_t at = 4; at + 4 <= count; at += 4)
@@ -28,7 +28,7 @@ static double metres_in(int unit) {
     return unit == METRE ? 1 : unit == FOOT ? 0.3048 : unit == US_FOOT ? 1200.0 / 3937 : 0;
 }
 
-static bool read_place(TIFF *tiff, Grid *grid) {
+static bool read_place(const TiffStream *tiff, Grid *grid) {
     size_t scale_count, tie_count, matrix_count;
     const double *scale = tiff_array(tiff, TAG_PIXEL_SCALE, TIFF_DOUBLE, &scale_count);
     const double *tie = tiff_array(tiff, TAG_TIE_POINTS, TIFF_DOUBLE, &tie_count);
@@ -50,7 +50,7 @@ static bool read_place(TIFF *tiff, Grid *grid) {
 }
 
 // The number that follows `marker` in a text tag; an empty marker is its start.
-static double number_in_tag(TIFF *tiff, uint32_t tag, const char *marker, double otherwise) {
+static double number_in_tag(const TiffStream *tiff, uint32_t tag, const char *marker, double otherwise) {
     size_t size;
     const char *text = tiff_array(tiff, tag, TIFF_ASCII, &size);
     const char *at = text ? memmem(text, size, marker, strlen(marker)) : NULL;
@@ -60,7 +60,7 @@ static double number_in_tag(TIFF *tiff, uint32_t tag, const char *marker, double
     return number_scan(&rest, ',', &value) ? value : otherwise;
 }
 
-SampleMeaning geotiff_read_tags(TIFF *tiff, Grid *grid, Scene *scene) {
+SampleMeaning geotiff_read_tags(const TiffStream *tiff, Grid *grid, Scene *scene) {
     int model = key_value(tiff, KEY_MODEL), unit = key_value(tiff, KEY_LENGTH_UNIT);
     bool geographic = model == MODEL_GEOGRAPHIC || (model == 0 && key_value(tiff, KEY_GEOGRAPHIC) && !unit);
     grid->units = !read_place(tiff, grid) ? GRID_UNPLACED : geographic ? GRID_DEGREES : GRID_LENGTHS;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/terrain/grid.h"
-#include "formats/terrain/tiff_stream.h"
+#include "images/tiff_stream.h"
 
 // A height is sample * scale + offset.
 typedef struct {
@@ -11,4 +11,4 @@ typedef struct {
 } SampleMeaning;
 
 // Sets the grid's units and place, and the scene's unit.
-SampleMeaning geotiff_read_tags(TIFF *tiff, Grid *grid, Scene *scene);
+SampleMeaning geotiff_read_tags(const TiffStream *tiff, Grid *grid, Scene *scene);

@@ -85,27 +85,24 @@ static void scale_heights(Grid *grid, HeightRange *range, double scale) {
 }
 
 // As with any texture, one that cannot be read leaves the geometry standing.
-static bool load_drape(const LoadDef *def, Scene *scene, Material *material, Error *error) {
-    File file = {0};
-    Texture texture;
-    bool decoded = file_open(&file, def->drape_path, load_file_def(def), error) &&
-                   image_decode(&(ImageRequest){.name = def->drape_path,
-                                                .bytes = file.bytes,
-                                                .size = file.size,
-                                                .wrap_u = WRAP_CLAMP,
-                                                .wrap_v = WRAP_CLAMP},
-                                &texture, error);
-    file_close(&file);
-    if (!decoded) {
-        scene_warn(scene, "drape %s: %s", def->drape_path, error->message);
+static bool load_drape(const InputFile *input, Scene *scene, Material *material, Error *error) {
+    const char *path = input->def->drape_path;
+    File file;
+    if (!file_open(&file, path, load_mapped_def(input->def), error)) {
+        scene_warn(scene, "drape %s: %s", path, error->message);
         return true;
     }
-    material->maps[MAP_BASE].texture = (int32_t)scene->texture_count;
-    scene->images_decoded++;
-    return scene_add_texture(scene, &texture, error);
+    ImageRequest drape = {
+        path, file.bytes, file.size, .wrap_u = WRAP_CLAMP, .wrap_v = WRAP_CLAMP, .is_drape = true};
+    bool ok = image_load_all(input, &drape, 1, scene, error) &&
+              (file_check_unchanged(&file, error) || error_prefix(error, "drape %s", path));
+    file_close(&file);
+    material->maps[MAP_BASE].texture = drape.texture;
+    return ok;
 }
 
-static bool add_surface(Grid *grid, const LoadDef *def, Scene *scene, Error *error) {
+static bool add_surface(Grid *grid, const InputFile *input, Scene *scene, Error *error) {
+    const LoadDef *def = input->def;
     HeightRange range = grid_range(grid);
     if (range.low > range.high) return error_set(error, "every cell is marked as having no data");
     if (!place(grid, range, def, error)) return false;
@@ -118,7 +115,7 @@ static bool add_surface(Grid *grid, const LoadDef *def, Scene *scene, Error *err
     material.base = (Colour){1, 1, 1, 1};
     material.roughness = 1;
     material.unpainted = false;
-    if (def->drape_path && !load_drape(def, scene, &material, error)) return false;
+    if (def->drape_path && !load_drape(input, scene, &material, error)) return false;
     Mesh mesh = {0};
     Vec3 centre = grid_centre(grid);
     bool draped = material.maps[MAP_BASE].texture != NO_TEXTURE;
@@ -129,7 +126,7 @@ static bool add_surface(Grid *grid, const LoadDef *def, Scene *scene, Error *err
 }
 
 bool grid_finish(Grid *grid, bool ok, const InputFile *input, Scene *scene, Error *error) {
-    ok = ok && input_check_cancelled(input, error) && add_surface(grid, input->def, scene, error);
+    ok = ok && input_check_cancelled(input, error) && add_surface(grid, input, scene, error);
     free(grid->heights);
     grid->heights = NULL;
     return ok;

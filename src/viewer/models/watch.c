@@ -3,8 +3,6 @@
 #include "base/stamp.h"
 
 static const double settle_seconds = 0.25;
-// A program may keep a finished file open for ever.
-static const double writer_timeout_seconds = 10;
 
 static Stamp stamp_of_all(const PathList *files) {
     Stamp all = {.exists = true};
@@ -13,12 +11,6 @@ static Stamp stamp_of_all(const PathList *files) {
         all = (Stamp){all.exists && stamp.exists, all.digest * 31 + stamp.digest};
     }
     return all;
-}
-
-static bool any_has_writer(const PathList *files) {
-    for (size_t i = 0; i < files->count; i++)
-        if (stamp_has_writer(files->paths[i])) return true;
-    return false;
 }
 
 Watch watch_begin(const PathList *files) {
@@ -34,7 +26,5 @@ bool watch_poll(Watch *watch, const PathList *files, double now) {
         watch->seen = stamp.digest;
         watch->seen_since = now;
     }
-    double unchanged_for = now - watch->seen_since;
-    if (!stamp.exists || stamp.digest == watch->read || unchanged_for < settle_seconds) return false;
-    return unchanged_for >= writer_timeout_seconds || !any_has_writer(files);
+    return stamp.exists && stamp.digest != watch->read && now - watch->seen_since >= settle_seconds;
 }

@@ -16,6 +16,6 @@ typedef struct {
 // Call this just before reading the files, so that a save during the reading is not missed.
 Watch watch_begin(const PathList *files);
 
-// True once the files differ from what was read, are all there, and are no longer being written. It goes by
+// True once the files differ from what was read, are all there, and have stopped changing. It goes by
 // their paths, so it follows a file that is replaced. `now` is in seconds.
 bool watch_poll(Watch *watch, const PathList *files, double now);

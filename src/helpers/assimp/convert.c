@@ -1,9 +1,9 @@
-#include "formats/assimp/convert.h"
+#include "helpers/assimp/convert.h"
 
 #include "base/memory.h"
-#include "formats/assimp/looks.h"
-#include "formats/assimp/shape.h"
-#include "formats/assimp/tree.h"
+#include "helpers/assimp/materials.h"
+#include "helpers/assimp/shape.h"
+#include "helpers/assimp/tree.h"
 
 // The scene's meshes that came of one of Assimp's.
 typedef struct {
@@ -11,7 +11,6 @@ typedef struct {
 } MeshRun;
 
 typedef struct {
-    const InputFile *input;
     const struct aiScene *imported;
     Scene *scene;
     Rig *rig;
@@ -53,7 +52,7 @@ static bool add_shape(Conversion *conversion, const struct aiMesh *from, Primiti
     Deformation *deformation = &deformer.deformation;
     bool ok = shape_read(from, kind, &scene->materials[mesh.material], &mesh, deformation, error);
     if (ok && mesh.primitive_count > 0) {
-        ok = scene_add_mesh(scene, &mesh, conversion->input->def->pool, error) &&
+        ok = scene_add_mesh(scene, &mesh, NULL, error) &&
              (!deformation->influences || add_skin(conversion, from, node, &deformer.skin));
         if (ok && (deformation->influences || deformation->targets))
             ok = rig_attach_deformed(conversion->rig, scene, node, (uint32_t)scene->part_count - 1, &deformer,
@@ -86,26 +85,19 @@ static bool show_meshes(Conversion *conversion) {
     for (uint32_t i = 0; i < conversion->tree.count; i++) {
         const struct aiNode *node = conversion->tree.nodes[i].node;
         if (node->mNumMeshes == 0) continue;
-        if (!input_check_cancelled(conversion->input, conversion->error) ||
-            !scene_add_part(conversion->scene, node->mName.data, conversion->error))
-            return false;
+        if (!scene_add_part(conversion->scene, node->mName.data, conversion->error)) return false;
         for (unsigned k = 0; k < node->mNumMeshes; k++)
             if (!show_mesh(conversion, i, node->mMeshes[k])) return false;
     }
     return true;
 }
 
-bool convert_scene(const InputFile *input, const struct aiScene *imported, const Affine *root, Scene *scene,
-                   Error *error) {
-    Conversion conversion = {
-        .input = input, .imported = imported, .scene = scene, .rig = rig_create(), .error = error};
-    if (!conversion.rig) return error_out_of_memory(error);
-    bool ok = tree_read(imported, root, conversion.rig, &conversion.tree, error) &&
-              tree_animate(&conversion.tree, imported, conversion.rig, error) &&
-              looks_read(input, imported, scene, error) && show_meshes(&conversion);
+bool convert_scene(const struct aiScene *imported, const Affine *root, SceneReply *reply, Error *error) {
+    Conversion conversion = {.imported = imported, .scene = reply->scene, .rig = reply->rig, .error = error};
+    bool ok = tree_read(imported, root, reply->rig, &conversion.tree, error) &&
+              tree_animate(&conversion.tree, imported, reply->rig, error) &&
+              materials_read(imported, &reply->images, reply->scene, error) && show_meshes(&conversion);
     free(conversion.rigid);
     tree_release(&conversion.tree);
-    if (ok) return rig_install(conversion.rig, scene, input->def->pool, error);
-    rig_destroy(conversion.rig);
-    return false;
+    return ok;
 }

@@ -1,4 +1,4 @@
-#include "formats/assimp/shape.h"
+#include "helpers/assimp/shape.h"
 
 #include "base/memory.h"
 #include "scene/polygon.h"
@@ -78,10 +78,9 @@ static bool copy_uvs(const struct aiMesh *from, const Material *material, Mesh *
     return true;
 }
 
-// Under a texture, they are usually masks for a game's own shaders rather than colours.
-static bool copy_colours(const struct aiMesh *from, const Material *material, Mesh *mesh) {
+static bool copy_colours(const struct aiMesh *from, Mesh *mesh) {
     const struct aiColor4D *colours = from->mColors[0];
-    if (!colours || material->maps[MAP_BASE].texture != NO_TEXTURE) return true;
+    if (!colours) return true;
     mesh->colours = memory_array(mesh->vertex_count, sizeof(Pixel));
     for (size_t i = 0; mesh->colours && i < mesh->vertex_count; i++)
         mesh->colours[i] = pixel_from_colour((Colour){colours[i].r, colours[i].g, colours[i].b, 1});
@@ -183,7 +182,7 @@ bool shape_read(const struct aiMesh *from, PrimitiveKind kind, const Material *m
     bool ok = copy_vectors(from->mVertices, NULL, mesh->vertex_count, &mesh->positions) &&
               copy_vectors(from->mNormals, NULL, mesh->vertex_count, &mesh->normals) &&
               copy_faces(from, has_polygons, mesh) && copy_uvs(from, material, mesh) &&
-              copy_colours(from, material, mesh) && copy_targets(from, mesh, deformation) &&
+              copy_colours(from, mesh) && copy_targets(from, mesh, deformation) &&
               copy_influences(from, per_vertex, deformation);
     // Vertices that are equal at rest may part when they morph.
     if (ok && kind == PRIMITIVE_TRIANGLES && !deformation->targets) ok = join_vertices(mesh, deformation);

@@ -1,4 +1,4 @@
-#include "formats/assimp/tree.h"
+#include "helpers/assimp/tree.h"
 
 #include "base/memory.h"
 

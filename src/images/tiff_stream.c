@@ -1,4 +1,4 @@
-#include "formats/terrain/tiff_stream.h"
+#include "images/tiff_stream.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -8,9 +8,9 @@
 
 static tmsize_t on_read(thandle_t handle, void *bytes, tmsize_t wanted) {
     TiffStream *stream = handle;
-    if (wanted <= 0 || stream->offset >= stream->input->size) return 0;
-    size_t left = stream->input->size - stream->offset, size = (size_t)wanted < left ? (size_t)wanted : left;
-    memcpy(bytes, stream->input->bytes + stream->offset, size);
+    if (wanted <= 0 || stream->offset >= stream->size) return 0;
+    size_t left = stream->size - stream->offset, size = (size_t)wanted < left ? (size_t)wanted : left;
+    memcpy(bytes, stream->bytes + stream->offset, size);
     stream->offset += size;
     return (tmsize_t)size;
 }
@@ -20,7 +20,7 @@ static tmsize_t on_write(thandle_t handle, void *bytes, tmsize_t size) {
     return -1;
 }
 
-static toff_t on_size(thandle_t handle) { return ((TiffStream *)handle)->input->size; }
+static toff_t on_size(thandle_t handle) { return ((TiffStream *)handle)->size; }
 
 static toff_t on_seek(thandle_t handle, toff_t offset, int whence) {
     TiffStream *stream = handle;
@@ -37,7 +37,7 @@ static int on_close(thandle_t handle) {
 
 // libtiff only reads what is mapped.
 static int on_map(thandle_t handle, void **base, toff_t *size) {
-    *base = (void *)((TiffStream *)handle)->input->bytes;
+    *base = (void *)((TiffStream *)handle)->bytes;
     *size = on_size(handle);
     return 1;
 }
@@ -53,43 +53,45 @@ __attribute__((format(printf, 4, 0))) static int on_complaint(TIFF *tiff, void *
     return 1;
 }
 
-bool tiff_open(TiffStream *stream, const InputFile *input) {
-    *stream = (TiffStream){.input = input};
-    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+bool tiff_open(TiffStream *stream, const uint8_t *bytes, size_t size) {
+    *stream = (TiffStream){.bytes = bytes, .size = size};
+    if (!shared_library_load(SWOOP_TIFF_SONAME, TIFF_FUNCTIONS(SHARED_NAME), stream, &stream->complaint))
+        return false;
+    TIFFOpenOptions *options = stream->TIFFOpenOptionsAlloc();
     if (!options) return error_out_of_memory(&stream->complaint);
-    TIFFOpenOptionsSetMaxSingleMemAlloc(options, LARGEST_ALLOCATION);
-    TIFFOpenOptionsSetErrorHandlerExtR(options, on_complaint, &stream->complaint);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, on_complaint, NULL);
-    stream->tiff = TIFFClientOpenExt("TIFF", "r", stream, on_read, on_write, on_seek, on_close, on_size,
-                                     on_map, on_unmap, options);
-    TIFFOpenOptionsFree(options);
-    if (stream->tiff)
+    stream->TIFFOpenOptionsSetMaxSingleMemAlloc(options, LARGEST_ALLOCATION);
+    stream->TIFFOpenOptionsSetErrorHandlerExtR(options, on_complaint, &stream->complaint);
+    stream->TIFFOpenOptionsSetWarningHandlerExtR(options, on_complaint, NULL);
+    stream->handle = stream->TIFFClientOpenExt("TIFF", "r", stream, on_read, on_write, on_seek, on_close,
+                                               on_size, on_map, on_unmap, options);
+    stream->TIFFOpenOptionsFree(options);
+    if (stream->handle)
         stream->complaint.message[0] = '\0';
     else if (!stream->complaint.message[0])
         error_set(&stream->complaint, "not a readable TIFF file");
-    return stream->tiff != NULL;
+    return stream->handle != NULL;
 }
 
 void tiff_close(TiffStream *stream) {
-    if (stream->tiff) TIFFClose(stream->tiff);
-    stream->tiff = NULL;
+    if (stream->handle) stream->TIFFClose(stream->handle);
+    stream->handle = NULL;
 }
 
 // How a tag's values are handed over depends on whether libtiff, or another of its users, has registered it.
-const void *tiff_array(TIFF *tiff, uint32_t tag, TIFFDataType type, size_t *count) {
-    const TIFFField *field = TIFFFindField(tiff, tag, TIFF_ANY);
+const void *tiff_array(const TiffStream *tiff, uint32_t tag, TIFFDataType type, size_t *count) {
+    const TIFFField *field = tiff->TIFFFindField(tiff->handle, tag, TIFF_ANY);
     void *values = NULL;
     uint32_t long_count = 0;
     uint16_t short_count = 0;
     *count = 0;
-    if (!field || TIFFFieldDataType(field) != type) return NULL;
-    if (!TIFFFieldPassCount(field)) {
-        if (type == TIFF_ASCII && TIFFGetField(tiff, tag, &values) && values)
+    if (!field || tiff->TIFFFieldDataType(field) != type) return NULL;
+    if (!tiff->TIFFFieldPassCount(field)) {
+        if (type == TIFF_ASCII && tiff->TIFFGetField(tiff->handle, tag, &values) && values)
             long_count = (uint32_t)strlen(values) + 1;
-    } else if (TIFFFieldReadCount(field) == TIFF_VARIABLE2) {
-        TIFFGetField(tiff, tag, &long_count, &values);
+    } else if (tiff->TIFFFieldReadCount(field) == TIFF_VARIABLE2) {
+        tiff->TIFFGetField(tiff->handle, tag, &long_count, &values);
     } else {
-        TIFFGetField(tiff, tag, &short_count, &values);
+        tiff->TIFFGetField(tiff->handle, tag, &short_count, &values);
     }
     *count = values ? (size_t)long_count + short_count : 0;
     return *count > 0 ? values : NULL;

@@ -1,8 +1,6 @@
-#include "formats/assimp/import.h"
+#include "helpers/assimp/import.h"
 
-#include "formats/assimp/keep.h"
 #include "formats/common/reference.h"
-#include "formats/common/text.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -10,15 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// What Assimp may use: a part for any file, and a part for each MiB of it.
-enum {
-    BASE_SECONDS = 3,
-    SECONDS_PER_MIB = 20,
-    BASE_RESULT_MIB = 128,
-    BASE_WORKING_MIB = 512,
-    MAX_EXPANSION = 256
-};
+#include <strings.h>
 
 typedef struct {
     const InputFile *input;
@@ -93,48 +83,32 @@ static void stream_close(struct aiFileIO *io, struct aiFile *file) {
 
 static void report_failure(Error *error) {
     const char *message = aiGetErrorString();
-    Text all = text_from_string(message), line = text_trim(text_line(&all));
-    if (text_is_empty(line))
+    message += strspn(message, " \t");
+    int length = (int)strcspn(message, "\r\n");
+    while (length > 0 && strchr(" \t.", message[length - 1])) length--;
+    if (length == 0)
         error_set(error, "Assimp cannot read it, and gives no cause");
     else if (strstr(message, "bad_alloc"))
         error_set(error, "out of memory, or damaged so that it asks for too much");
     else
-        error_set(error, "%.*s", (int)text_length(line) - (line.end[-1] == '.'), line.at);
+        error_set(error, "%.*s", length, message);
 }
 
-// Nothing is freed, since the process ends.
-static void *import_in_sandbox(Sandbox *sandbox, void *context, Error *error) {
-    Access *access = context;
-    access->error = error;
-    struct aiFileIO io = {stream_open, stream_close, (aiUserData)access};
+const struct aiScene *import_scene(const InputFile *input, const char *extension, Error *error) {
+    // Some formats look for companions with the same name, so the name changes only where it must.
+    Access access = {.input = input, .error = error};
+    bool is_named_right = strcasecmp(path_extension(input->path), extension) == 0;
+    snprintf(access.name, sizeof access.name, "%s%s%s", path_name(input->path), is_named_right ? "" : ".",
+             is_named_right ? "" : extension);
+    struct aiFileIO io = {stream_open, stream_close, (aiUserData)&access};
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
 #ifdef AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION // older versions always ignore it
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION, true);
 #endif
     // No processing steps: they trust indices that nothing has checked, and some drop geometry.
-    const struct aiScene *imported = aiImportFileExWithProperties(access->name, 0, &io, settings);
-    if (access->has_refused) return NULL;
+    const struct aiScene *imported = aiImportFileExWithProperties(access.name, 0, &io, settings);
+    if (access.has_refused) return NULL;
     if (!imported) report_failure(error);
-    return imported ? keep_scene(sandbox, imported) : NULL;
-}
-
-Sandbox *import_scene(const InputFile *input, const char *extension, const struct aiScene **imported,
-                      Error *error) {
-    // Some formats look for companions with the same name, so the name changes only where it must.
-    Access access = {.input = input};
-    bool is_named_right = reader_has_extension(input->path, extension);
-    snprintf(access.name, sizeof access.name, "%s%s%s", path_name(input->path), is_named_right ? "" : ".",
-             is_named_right ? "" : extension);
-    SandboxDef def = {.task = import_in_sandbox,
-                      .context = &access,
-                      .name = "Assimp",
-                      .result_bytes = ((size_t)BASE_RESULT_MIB << 20) + MAX_EXPANSION * input->size,
-                      .working_bytes = ((size_t)BASE_WORKING_MIB << 20) + 4 * MAX_EXPANSION * input->size,
-                      .cpu_seconds = BASE_SECONDS + SECONDS_PER_MIB * (double)input->size / (1 << 20),
-                      .progress = input->def->progress};
-    void *result = NULL;
-    Sandbox *sandbox = sandbox_run(&def, &result, error);
-    *imported = result;
-    return sandbox;
+    return imported;
 }

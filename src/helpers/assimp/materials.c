@@ -1,8 +1,7 @@
-#include "formats/assimp/looks.h"
+#include "helpers/assimp/materials.h"
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "formats/common/image_list.h"
 
 #include <assimp/material.h>
 #include <stdio.h>
@@ -165,23 +164,14 @@ static bool read_maps(const Conversion *conversion, Material *material) {
     return true;
 }
 
-bool looks_read(const InputFile *input, const struct aiScene *imported, Scene *scene, Error *error) {
-    ImageList images = {0};
+bool materials_read(const struct aiScene *imported, ImageList *images, Scene *scene, Error *error) {
     bool ok = true;
     for (unsigned i = 0; ok && i <= imported->mNumMaterials; i++) {
         Material material = material_default();
         const struct aiMaterial *from = i < imported->mNumMaterials ? imported->mMaterials[i] : NULL;
         if (from) read_factors(from, &material);
-        ok = (!from || read_maps(&(Conversion){imported, from, &images, scene, error}, &material)) &&
+        ok = (!from || read_maps(&(Conversion){imported, from, images, scene, error}, &material)) &&
              scene_add_material(scene, &material, error);
-    }
-    ok = ok && image_list_load(&images, input, scene, error);
-    image_list_release(&images);
-    for (size_t i = 0; ok && i < scene->material_count; i++) {
-        Material *material = &scene->materials[i];
-        if (material->maps[MAP_BASE].texture == NO_TEXTURE) continue;
-        material->base = (Colour){1, 1, 1, material->base.a};
-        material->unpainted = false;
     }
     return ok;
 }

@@ -1,0 +1,80 @@
+#include "images/decoders.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+typedef struct {
+    struct jpeg_decompress_struct jpeg;
+    struct jpeg_error_mgr handlers;
+    jmp_buf failure;
+    DecodedImage *image;
+    Error *error;
+} Decoder;
+
+static void on_error(j_common_ptr jpeg) {
+    Decoder *decoder = jpeg->client_data;
+    char message[JMSG_LENGTH_MAX];
+    jpeg->err->format_message(jpeg, message);
+    jpeg->err->msg_code == JERR_OUT_OF_MEMORY ? error_out_of_memory(decoder->error)
+                                              : decode_failed(decoder->error, message);
+    longjmp(decoder->failure, 1);
+}
+
+// Other warnings, such as for stray bytes or a missing end marker, cost no pixels.
+static void on_message(j_common_ptr jpeg, int level) {
+    (void)level;
+    Decoder *decoder = jpeg->client_data;
+    int code = jpeg->err->msg_code;
+    decoder->image->is_partial |=
+        code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC;
+}
+
+// Each ink lets a share of its light through, and black dims all three. Adobe's programs, and all that write
+// their marker, store that share; otherwise the value is the amount of ink.
+static void convert_inks(Pixel *row, int width, bool is_inverted) {
+    for (int x = 0; x < width; x++) {
+        uint32_t cmyk = is_inverted ? row[x] : ~row[x], black = cmyk >> 24;
+        Pixel pixel = 255;
+        for (int ink = 0; ink < 3; ink++) pixel = pixel << 8 | ((cmyk >> 8 * ink & 255) * black + 127) / 255;
+        row[x] = pixel;
+    }
+}
+
+static bool read_rows(Decoder *decoder, const EncodedImage *file) {
+    j_decompress_ptr jpeg = &decoder->jpeg;
+    Texture *texture = &decoder->image->texture;
+    jpeg_create_decompress(jpeg);
+    jpeg_mem_src(jpeg, file->bytes, file->size);
+    jpeg_read_header(jpeg, TRUE);
+    if (!texture_allocate(texture, jpeg->image_width, jpeg->image_height, decoder->error)) return false;
+    bool has_inks = jpeg->out_color_space == JCS_CMYK; // the library turns YCCK into that
+    if (!has_inks) jpeg->out_color_space = JCS_EXT_BGRA;
+    jpeg_start_decompress(jpeg);
+    for (int y = 0; y < texture->height; y++) {
+        if (progress_cancelled(file->progress)) return error_set(decoder->error, "cancelled");
+        Pixel *row = texture_row(texture, y);
+        jpeg_read_scanlines(jpeg, &(JSAMPROW){(JSAMPROW)row}, 1);
+        if (has_inks) convert_inks(row, texture->width, jpeg->saw_Adobe_marker);
+    }
+    return true;
+}
+
+static bool read_guarded(Decoder *decoder, const EncodedImage *file) {
+    if (setjmp(decoder->failure)) return false;
+    return read_rows(decoder, file);
+}
+
+bool decode_jpeg(const EncodedImage *file, DecodedImage *image, Error *error) {
+    Decoder decoder = {.image = image, .error = error};
+    decoder.jpeg.err = jpeg_std_error(&decoder.handlers);
+    decoder.jpeg.client_data = &decoder;
+    decoder.handlers.error_exit = on_error;
+    decoder.handlers.emit_message = on_message;
+    bool ok = read_guarded(&decoder, file);
+    jpeg_destroy_decompress(&decoder.jpeg);
+    return ok;
+}
