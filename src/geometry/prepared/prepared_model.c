@@ -57,19 +57,6 @@ static bool prepare(PreparedModel *model, const PrepareDef *def, Error *error) {
                         def->pool, def->progress, error);
 }
 
-PreparedModel *prepared_model_create(Scene *scene, const PrepareDef *def, Error *error) {
-    PreparedModel *model = malloc(sizeof *model);
-    if (!model) {
-        scene_destroy(scene);
-        error_out_of_memory(error);
-        return NULL;
-    }
-    *model = (PreparedModel){.references = 1, .scene = scene};
-    if (prepare(model, def, error)) return model;
-    prepared_model_release(model);
-    return NULL;
-}
-
 void scene_disown(Scene *scene, SceneCounts first, SceneCounts count) {
     for (size_t i = 0; i < count.textures; i++) scene->textures[first.textures + i] = (Texture){0};
     for (size_t i = first.meshes; i < first.meshes + count.meshes; i++) {
@@ -96,8 +83,7 @@ static void release_mesh(PreparedMesh *mesh, const Embree *embree) {
     free(mesh->fields);
 }
 
-void prepared_model_release(PreparedModel *model) {
-    if (!model || --model->references > 0) return;
+static void destroy(PreparedModel *model) {
     for (size_t i = 0; i < model->mesh_count; i++)
         release_mesh(&model->meshes[i], model->builder ? &model->builder->embree : NULL);
     for (size_t i = 0; i < model->texture_count; i++) texture_release(&model->textures[i]);
@@ -109,6 +95,23 @@ void prepared_model_release(PreparedModel *model) {
     free(model->meshes);
     free(model->textures);
     free(model);
+}
+
+PreparedModel *prepared_model_create(Scene *scene, const PrepareDef *def, Error *error) {
+    PreparedModel *model = malloc(sizeof *model);
+    if (!model) {
+        scene_destroy(scene);
+        error_out_of_memory(error);
+        return NULL;
+    }
+    *model = (PreparedModel){.references = 1, .scene = scene};
+    if (prepare(model, def, error)) return model;
+    destroy(model);
+    return NULL;
+}
+
+void prepared_model_release(PreparedModel *model) {
+    if (model && --model->references == 0) destroy(model);
 }
 
 // Only the prepared scene's thread adds readers, so a buffer that has none stays free.
