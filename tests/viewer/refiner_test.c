@@ -35,16 +35,19 @@ static void a_finished_view_is_not_drawn_again(void **state) {
 static void input_interrupts_refining_in_the_same_frame(void **state) {
     (void)state;
     Driver driver = driver_open_box(6);
-    const Refiner *refiner = &driver.app->refiner;
+    Refiner *refiner = &driver.app->refiner;
     driver_hold(&driver, ACTION_ORBIT_LEFT, 0.1);
+    Gate *gate = refiner->job.hold = gate_create();
     driver_frame(&driver, 1);
-    assert_true(refiner->job.started);
+    assert_true(refiner->job.started && refiner->drawing == PASS_SHARP);
+    gate_open(gate);
     int new_views = driver.new_views;
     driver_hold(&driver, ACTION_ORBIT_LEFT, 0.1);
     assert_true(driver.new_views == new_views + 1 && !refiner->job.started);
     assert_vec3_near(shown_frame(&driver)->camera.position, driver.app->view.request.frame.camera.position,
                      0);
     driver_close(&driver);
+    gate_destroy(gate);
 }
 
 static void the_lit_picture_fades_in(void **state) {
