@@ -149,7 +149,8 @@ static bool read_xyz(const InputFile *input, Scene *scene, Error *error) {
                          STUDIED_LINES);
     const Pattern *typical = &opening.pattern;
     size_t first = 0;
-    while (!is_row(opening.lines[first], typical)) first++;
+    // The typical line is a row, unless the file is being written.
+    while (first + 1 < opening.line_count && !is_row(opening.lines[first], typical)) first++;
     RecordLayout layout = {.encoding = ENCODING_TEXT};
     ColumnPlan plan = {0};
     TextCloud cloud = {.layout = &layout, .rows = {opening.lines[first].at, text.end}, .declared = -1};
