@@ -92,6 +92,7 @@ if(SWOOP_SANITIZE MATCHES "fuzzer")
   target_include_directories(fuzz_readers PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_definitions(fuzz_readers PRIVATE SWOOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SWOOP_SANITIZED=1)
   target_link_libraries(fuzz_readers PRIVATE fuzz_entry swoop_formats swoop_geometry PkgConfig::ZIP PkgConfig::CMOCKA -fsanitize=fuzzer)
+  add_dependencies(fuzz_readers ${helpers})
 endif()
 
 if(NOT SWOOP_RENDERER_ONLY AND NOT SWOOP_SANITIZE)

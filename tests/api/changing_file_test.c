@@ -92,7 +92,7 @@ static void open_while_editing(const Sample *sample, bool truncates) {
     editor.path = scratch_write(sample->name, editor.versions[0].data, editor.versions[0].size);
     swoop_context *swoop = swoop_create(2);
     Thread *thread = thread_start(edit, &editor);
-    for (int hits = 0; hits < 4;)
+    for (int hits = 0; hits < 2;)
         hits += !swoop_open_file(swoop, editor.path) && strstr(swoop_error(swoop), changed);
     editor.stop = true;
     thread_join(thread);

@@ -56,7 +56,8 @@ static bool open_compressed(const Vertices *vertices, const char *name, int widt
 static bool open_attribute(const Vertices *vertices, const json_t *attributes, const char *name, int width,
                            Accessor *accessor) {
     *accessor = (Accessor){0};
-    bool is_compressed = attributes == vertices->attributes && json_object_get(vertices->draco_ids, name);
+    bool is_compressed =
+        vertices->draco && attributes == vertices->attributes && json_object_get(vertices->draco_ids, name);
     bool opened = is_compressed ? open_compressed(vertices, name, width, accessor)
                                 : accessor_open(vertices->gltf, json_object_get(attributes, name), width,
                                                 accessor, vertices->error);
