@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define MODELS SWOOP_SOURCE_DIR "/tests/release/models/"
+static const char model[] = SWOOP_SOURCE_DIR "/tests/release/models/moving.gltf";
 
 typedef struct {
     double xyz[3];
@@ -23,8 +23,8 @@ static double eye(int axis) { return printed("--camera-position").xyz[axis]; }
 
 // It starts at (0, 0, 20), looking at the origin with y up.
 static void open_model(void) {
-    swoop_open("swoop - moving.gltf", WORDS(MODELS "moving.gltf", "--camera-position=0,0,20",
-                                            "--camera-focal-point=0,0,0", "--animation-time=0"));
+    swoop_open("swoop - moving.gltf",
+               WORDS(model, "--camera-position=0,0,20", "--camera-focal-point=0,0,0", "--animation-time=0"));
 }
 
 static void keys_step_through_the_looks(void **state) {
