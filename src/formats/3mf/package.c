@@ -9,6 +9,13 @@
 
 enum { PIECE_BYTES = 1 << 16 };
 
+static bool lacks_directory(int zip_code) {
+#ifdef ZIP_ER_TRUNCATED_ZIP // from later versions of libzip, when the file starts as a ZIP does
+    if (zip_code == ZIP_ER_TRUNCATED_ZIP) return true;
+#endif
+    return zip_code == ZIP_ER_NOZIP;
+}
+
 bool package_open(Package *package, const InputFile *input, _Atomic uint64_t *unpacked, Error *error) {
     *package = (Package){.input = input, .unpacked = unpacked};
     if (!shared_library_load(SWOOP_ZIP_SONAME, ZIP_FUNCTIONS(SHARED_NAME), package, error)) return false;
@@ -18,7 +25,7 @@ bool package_open(Package *package, const InputFile *input, _Atomic uint64_t *un
     package->zip = memory ? package->zip_open_from_source(memory, ZIP_RDONLY, &fault) : NULL;
     if (!package->zip) {
         package->zip_source_free(memory);
-        if (package->zip_error_code_zip(&fault) == ZIP_ER_NOZIP)
+        if (lacks_directory(package->zip_error_code_zip(&fault)))
             error_set(error, "offset %zu: no ZIP directory at the end; the file is cut short, or is not 3MF",
                       input->size);
         else

@@ -51,6 +51,8 @@ static Affine read_axes(const struct aiScene *imported, Axes axes, SceneReply *r
         double sign = metadata_number(imported->mMetaData, "UpAxisSign", 1) < 0 ? -1 : 1;
         scene->up = axis == 0 ? (Vec3){sign, 0, 0} : axis == 2 ? (Vec3){0, 0, sign} : (Vec3){0, sign, 0};
         reply->metres_per_unit = metadata_number(imported->mMetaData, "UnitScaleFactor", 1) / 100;
+        // The root of an FBX has no transform. Assimp 5.4 gives it one, which turns the model to stand on +Y.
+        return affine_identity();
     }
     if (axes != AXES_IN_ROOT && axes != AXES_AND_UNIT_IN_ROOT) return root;
     Vec3 up = affine_row(&root, 1);
