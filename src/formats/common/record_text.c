@@ -33,19 +33,19 @@ static bool take_unusual_number(Row *row, const Column *column, double *value, R
     return false;
 }
 
+// The slow paths work on a copy, so that the row itself can stay in registers.
 static inline bool take_number(Row *row, const Column *column, double *value, RecordFault *fault) {
-    return row_plain_number(row, value) || take_unusual_number(row, column, value, fault);
+    if (row_plain_number(row, value)) return true;
+    Row copy = *row;
+    bool ok = take_unusual_number(&copy, column, value, fault);
+    *row = copy;
+    return ok;
 }
 
-// Takes all the cells of a column that is a field, and leaves the first in `value`.
-static bool take_field(Row *row, const Column *column, size_t index, double *value, RecordFault *fault) {
-    for (uint32_t component = 0; component < column->components; component++) {
-        double number;
-        if (!take_number(row, column, &number, fault)) return false;
-        column_store(column, index, 1, component, &number);
-        if (component == 0) *value = number;
-    }
-    return true;
+static inline void skip_cells(Row *row, size_t count) {
+    Row copy = *row;
+    for (Text skipped; count > 0 && row_cell(&copy, &skipped);) count--;
+    *row = copy;
 }
 
 bool record_parse(const RecordLayout *layout, Text line, size_t index, RecordBatch *batch, size_t slot,
@@ -57,13 +57,20 @@ bool record_parse(const RecordLayout *layout, Text line, size_t index, RecordBat
          column++) {
         if (column->role == ROLE_NONE && column->optional && !column->field) continue;
         assert(cell <= column->offset);
-        for (Text skipped; cell < column->offset && row_cell(&row, &skipped);) cell++;
-        double *value = &batch->values[column->role][slot];
-        if (column->field ? !take_field(&row, column, index, value, fault)
-                          : !take_number(&row, column, value, fault))
-            return false;
-        if (column->role == ROLE_PACKED_COLOUR) *value = packed_colour(column, *value);
-        cell += column->field ? column->components : 1;
+        if (cell < column->offset) skip_cells(&row, column->offset - cell);
+        cell = column->offset;
+        // A role takes the first component, and only a field takes the others.
+        for (uint32_t component = 0;;) {
+            double value;
+            if (!take_number(&row, column, &value, fault)) return false;
+            cell++;
+            if (component == 0)
+                batch->values[column->role][slot] =
+                    column->role == ROLE_PACKED_COLOUR ? packed_colour(column, value) : value;
+            if (!column->field) break;
+            column_store(column, index, 1, component, &(double){value});
+            if (++component == column->components) break;
+        }
     }
     return true;
 }
