@@ -1,5 +1,6 @@
-// The normals that a mesh lacks, and whether it is closed. The larger meshes span several patches.
+// The normals that a mesh lacks, and whether it is closed. The larger meshes span several chunks.
 #include "base/memory.h"
+#include "geometry/topology/mesh_edges.h"
 #include "support/surfaces.h"
 #include "support/test.h"
 
@@ -171,6 +172,26 @@ static void a_shell_that_touches_an_inverted_one_is_not_closed(void **state) {
     assert_int_equal(closed_winding(beside(surface_prism(4, 1), thin, (Vec3){0, 0, 1})), 0);
 }
 
+static void culling_and_the_list_of_faults_agree_on_holes(void **state) {
+    (void)state;
+    Random random = {5};
+    for (int trial = 0; trial < 8; trial++) {
+        Mesh mesh = surface_torus(20 + 25 * trial, 60);
+        bool holed = trial % 2;
+        if (holed) {
+            size_t lost = (size_t)random_between(&random, 0, (double)--mesh.primitive_count);
+            for (int i = 0; i < 3; i++)
+                mesh.indices[3 * lost + i] = mesh.indices[3 * mesh.primitive_count + i];
+        }
+        if (trial / 2 % 2) surface_make_soup(&mesh);
+        MeshEdges edges = {0};
+        assert_true(mesh_find_faulty_edges(&mesh, NULL, NULL, &edges));
+        assert_int_equal(edges.count, holed ? 3 : 0);
+        assert_int_equal(closed_winding(mesh), !holed);
+        free(edges.edges);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_curved_surface_is_smooth_across_patches),
@@ -181,6 +202,7 @@ int main(void) {
         cmocka_unit_test(degenerate_faces_do_not_disturb_their_neighbours),
         cmocka_unit_test(a_deforming_mesh_without_normals_gets_new_ones),
         cmocka_unit_test(only_shells_that_all_face_one_way_count_as_closed),
+        cmocka_unit_test(culling_and_the_list_of_faults_agree_on_holes),
         cmocka_unit_test(a_shell_that_touches_an_inverted_one_is_not_closed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,23 +1,34 @@
-// A k-d tree whose cuts leave a whole number of clusters on each side. The primitives are sorted along each
-// axis once; a cut is then a place in one list, and a stable partition of the other two.
+// A k-d tree (Bentley, 1975) for any primitives: points, lines, and triangles of mixed sizes. Its cuts leave
+// a whole number of clusters on each side. The primitives are sorted along each axis once, as in Wald and
+// Havran (2006); a cut is then a place in one list, and a stable partition of the other two.
 //
-// A primitive's key is the low corner of its box, which makes for smooth borders and so for few shared
-// vertices.
+// What fills a cluster is mostly its vertices, and their number is known only once it is made. So each
+// primitive has a *load*, an estimate of its share of a cluster. Cuts go by load until two clusters are left,
+// and the last is found by counting. Before a range is halved, it is parted from outsize primitives and at
+// wide gaps, since either would leave a box mostly empty.
+//
+// A primitive's key is the low corner of its box. All the triangles around a vertex on the low side of a cut
+// then stay together, which makes for smooth borders and so for few shared vertices.
 #include "geometry/clusters/split.h"
 
 enum {
-    KEY_LEVELS = 2048,
+    KEY_LEVELS = 2048, // twenty for each vertex across a full chunk, and the counts still fit in 4 KiB
+    FEWEST_KEYS = 24,  // across a range. With fewer, too many are equal to cut cleanly, and it gets new ones
     NO_AXIS = 3,
-    SAMPLED_FACES = 48,
-    GROUP = 4,            // items loaded before any is stored
+    SAMPLED_FACES = 48,   // if a tenth of the faces turn away, 99 samples of this size in 100 show it
+    GROUP = 4,            // items loaded before any is stored; see chunk.h
     FULL_LOAD = 1 << 16,  // of one cluster
     SMALLEST_ISLAND = 16, // fewer primitives are not worth a cluster, however far off they lie
+    OUTSIZE = 8,          // times the mean size: about the width of a cluster of mean primitives
 };
 
 // The mean cosine between a layer and its depth axis. On a steeper layer, clusters would come out stretched.
+// It is just above 1 / sqrt(3), which a plane reaches when it leans equally to all three axes.
 #define LEAST_FACING 0.6F
 
 // A cluster of a regular mesh has half a vertex for each triangle, and this many more for its border.
+// A square of 2n triangles has (sqrt(n) + 1)^2 vertices, which gives 0.16 for a full cluster; ragged cuts add
+// the rest. So a triangle counts as 0.705 vertices, and 64 of those make 91 triangles.
 #define BORDER_VERTICES_PER_TRIANGLE 0.205F
 
 typedef struct {
@@ -64,7 +75,8 @@ static inline Box primitive_box(const MeshChunk *chunk, int primitive) {
                        chunk_position(chunk, corners[2]));
 }
 
-// A stable counting sort of one list into that of `axis`.
+// A stable counting sort of one list into that of `axis`: count the keys, turn the counts into places, give
+// each primitive its place, and move it there. The place is also its rank, by which the other lists are cut.
 static void sort_by_key(Splitter *s, int from_axis, int axis, int begin, int end, int levels) {
     const uint16_t *input = s->lists[from_axis], *key_of = s->keys[axis];
     uint16_t places[KEY_LEVELS + 1], *keys = s->spare, *output = s->lists[axis], *ranks = s->ranks[axis];
@@ -158,6 +170,7 @@ static int find_loads(Splitter *s, Scratch scratch) {
 }
 
 // Moves the primitives whose value is below `pivot` to the front, keeping their order. Returns their end.
+// No branch could predict the side, so 64 answers are gathered as bits, and then each side walks its own.
 static int partition(Splitter *s, int axis, int begin, int end, const uint16_t *values, size_t pivot) {
     uint16_t *list = s->lists[axis], *front = list + begin, *back = s->spare;
     for (int first = begin; first < end; first += 64) {
@@ -212,6 +225,7 @@ static bool finish(Splitter *s, int axis, int begin, int end) {
         for (int cut = least; cut <= most; cut++) {
             int rows = cluster_padded(cut) + cluster_padded(count - cut) + cluster_padded(low[cut]) +
                        cluster_padded(high[count - cut]);
+            // A padded row costs as much to draw as a full one. Among equals, even halves have smaller boxes.
             int cost = 2 * rows + abs(2 * cut - count);
             if (cost < best_cost) best = cut, best_cost = cost;
         }
@@ -258,7 +272,7 @@ static bool divide_by_size(Splitter *s, Range *range, int extent) {
         total += s->sizes[s->lists[any_axis(range)][i]];
     }
     range->largest = largest;
-    if (largest <= extent / 2 || largest <= 8 * (total / count + 1)) return false;
+    if (largest <= extent / 2 || largest <= OUTSIZE * (total / count + 1)) return false;
     for (int axis = 0; axis < 3; axis++)
         if (axis != range->depth_axis)
             cut = partition(s, axis, range->begin, range->end, s->sizes, (size_t)largest / 4);
@@ -270,6 +284,7 @@ static bool divide_by_size(Splitter *s, Range *range, int extent) {
 static int find_gap(const Splitter *s, Range range, int axis, int extent) {
     const uint16_t *list = s->lists[axis], *keys = s->keys[axis];
     int gap = extent / 4, cut = 0, reach = 0;
+    // Keys alone, at every 16th place, rule out most ranges. `reach` is how far the boxes so far extend.
     bool possible = false;
     for (int i = range.begin + SMALLEST_ISLAND; i < range.end; i += SMALLEST_ISLAND)
         possible |= keys[list[i]] - keys[list[i - SMALLEST_ISLAND]] > gap;
@@ -298,9 +313,10 @@ static bool is_shallow(const Splitter *s, const Range *range, int axis) {
 
 static void divide(Splitter *s, Range range) {
     int begin = range.begin, end = range.end, load = range.load, count = end - begin;
+    assert(count > 0);
     int axis = longest_axis(s, &range, NO_AXIS);
     // The keys are too coarse for what is left once far-off primitives have gone.
-    if (count > 2 * SMALLEST_ISLAND && key_extent(s, axis, begin, end) < 24) {
+    if (count > 2 * SMALLEST_ISLAND && key_extent(s, axis, begin, end) < FEWEST_KEYS) {
         sort_lists(s, &range);
         axis = longest_axis(s, &range, NO_AXIS);
     }
@@ -324,7 +340,8 @@ static void divide(Splitter *s, Range range) {
         if (clusters <= 2 && finish(s, longest_axis(s, &range, axis), begin, end)) return;
     }
     clusters = int_max(clusters, 3);
-    // Pairs share out their primitives by trial, so they come out fuller than single clusters.
+    // Pairs share out their primitives by trial, so they come out fuller than single clusters. Hence the even
+    // number nearest to half.
     int before = clusters == 3 ? 1 : (clusters + 2) / 4 * 2;
     int target = (int)((int64_t)load * before / clusters), cut = begin, load_before = 0;
     do load_before += s->loads[s->lists[axis][cut++]];

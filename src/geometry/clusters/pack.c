@@ -3,14 +3,15 @@
 #include "geometry/clusters/spacing.h"
 #include "geometry/clusters/split.h"
 
-enum { SMALLEST_SHARED_BLOCK = 1 << 20 }; // words
+enum { SMALLEST_SHARED_BLOCK = 1 << 20 }; // in words: 4 MiB, or two huge pages
 
 bool packer_init(Packer *packer, size_t chunk_count, size_t primitives, PrimitiveKind kind,
                  const ClusterLayout *layout) {
     *packer = (Packer){.chunks = memory_zeroed(chunk_count, sizeof(Packed))};
     if (!packer->chunks) return false;
     packer->chunk_count = chunk_count;
-    // A little more than a scan needs. Pages that stay untouched cost nothing.
+    // A little more than a scan needs with its padding, which is 0.75 vertices for each triangle. Pages that
+    // stay untouched cost nothing.
     double vertices = kind == PRIMITIVE_TRIANGLES ? 0.85 : 1.05;
     int per_vertex = layout->count + layout->has_point_indices;
     int per_primitive = (kind != PRIMITIVE_POINTS) + layout->has_cell_indices;

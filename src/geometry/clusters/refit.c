@@ -40,6 +40,8 @@ static void take_positions(const Cluster *cluster, const uint32_t *sources, cons
 
 // cluster_pack_normal() four at a time. Unusable normals stay as they were.
 static void take_normals(uint32_t *column, int padded, const uint32_t *sources, const float *normals) {
+    // From 2^23 to 2^24 floats are whole numbers, so adding 1.5 * 2^23 rounds, and leaves the result in the
+    // low bits as two's complement.
     const float round_into_low_bits = 0x1.8p23F;
     for (int i = 0; i < padded; i += 4) {
         Float4 n[3];

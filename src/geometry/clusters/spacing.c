@@ -7,7 +7,12 @@
 
 #include <stdlib.h>
 
-enum { NEIGHBOURS = 8, SAMPLES = 5, SAMPLED_CLUSTERS = 255, MOST_OVER_TYPICAL = 8 };
+enum {
+    NEIGHBOURS = 8,
+    SAMPLES = 5, // in a cluster. Their median survives two that lie on its rim, where neighbours are missing
+    SAMPLED_CLUSTERS = 255,
+    MOST_OVER_TYPICAL = 8, // which still closes a surface that has 64 times fewer points than most
+};
 
 static int compare_floats(const void *a, const void *b) {
     float x = *(const float *)a, y = *(const float *)b;

@@ -3,7 +3,8 @@
 
 #include "geometry/welding/chunk.h"
 
-// More would seldom fit, and would start another row.
+// 64 vertices hold at most 98 triangles of a regular grid, 7 by 7 quads. The last two would start another
+// row.
 enum { SPLIT_MAX_TRIANGLES = 96 };
 
 // Runs of primitives. The packer fills clusters in this order, and starts a new one with each run.

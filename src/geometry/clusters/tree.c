@@ -1,4 +1,7 @@
-// Built from the top by cuts at whole multiples of a full subtree, so that nearly every node is full.
+// A bounding volume hierarchy, built from the top by cuts across the longest axis. They fall at whole
+// multiples of a full subtree, so nearly every node is full, and a node's index follows from the counts
+// alone: subtrees can be built in parallel, with the same result. Clusters are of about one size, which
+// leaves little for the surface area heuristic to gain.
 #include "geometry/clusters/tree.h"
 
 #include "base/memory.h"
@@ -37,6 +40,7 @@ Box node_box(const ClusterNode *node, int lane) {
 
 void node_set_box(ClusterNode *node, int lane, Box box) {
     Float4 centre = box_centre(box);
+    // The subtraction and the product each round by half an epsilon at most, which the factor outweighs.
     Float4 extent = float4_max(box.max - centre, centre - box.min) * (1 + 2 * FLT_EPSILON);
     for (int axis = 0; axis < 3; axis++) {
         node->centre[axis][lane] = centre[axis];
@@ -71,8 +75,9 @@ static Float4 cone_around(const Hull *hulls, int count) {
     return cone_from_cosine(axis, least);
 }
 
-// Hoare's selection.
+// Quickselect (Hoare, 1961).
 void tree_cut(TreeItem *items, size_t count, size_t cut) {
+    assert(cut < count);
     Box box = box_empty();
     for (size_t i = 0; i < count; i++) box = box_include(box, items[i].centre);
     int axis = float4_largest_axis(box_size(box));
@@ -144,6 +149,7 @@ static Hull build_node(NodeJob *job, Pool *pool) {
     size_t count = job->end - job->begin, run = child_run(count);
     ClusterNode *node = memset(&job->nodes[job->index], 0, sizeof *node);
     node->child_count = (int)((count + run - 1) / run);
+    assert(node->child_count >= 1 && node->child_count <= NODE_WIDTH);
     cut_into_runs(job->items + job->begin, count, run);
     pool_run(pool, (size_t)node->child_count, build_lane, job);
     Box box = box_empty();

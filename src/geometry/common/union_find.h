@@ -1,4 +1,5 @@
-// Disjoint sets (union-find). `parents[i]` starts as i, and a set's root is its least member.
+// Disjoint sets, with path halving (Tarjan and van Leeuwen, 1984). `parents[i]` starts as i, and a set's root
+// is its least member, so the result does not depend on the order of joining.
 #pragma once
 
 #include <stddef.h>

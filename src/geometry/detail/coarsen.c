@@ -69,7 +69,7 @@ static bool coarsen_triangles(const Group *group, Coarser *coarser, Scratch *scr
     face_normals_find(chunk, NULL);
     // A lost value lay about half an edge from the nearest one that is kept, at most.
     coarser->field_error = longest_edge(chunk) / 2;
-    return chunk->primitive_count <= count * 3 / 4;
+    return chunk->primitive_count <= count * 3 / 4; // a smaller gain is not worth the memory
 }
 
 static bool coarsen_points(const Group *group, Coarser *coarser, Scratch *scratch) {
@@ -97,12 +97,13 @@ static bool coarsen_points(const Group *group, Coarser *coarser, Scratch *scratc
         }
     }
 
-    // Errors have been padded, which must not count as the next power of two.
+    // The first cell to try is about the points' own pitch, which is the spacing / sqrt(2), and no finer than
+    // the last level's. Errors have been padded, which must not count as the next power of two.
     float cell = exp2f(ceilf(log2f(float_max(0.9F * widest_cell, 0.7F * least_spacing))));
     for (int i = 0; i < CELL_SIZES_TRIED && isnormal(cell); i++) {
         thin_chunk(&all, cell, &coarser->chunk, *scratch);
         coarser->error = THIN_ERROR_PER_CELL * cell;
-        coarser->max_spacing = float_max(coarser->max_spacing, 1.5F * cell);
+        coarser->max_spacing = float_max(coarser->max_spacing, 1.5F * cell); // over its diagonal
         if (coarser->chunk.vertex_count <= count / 2) return true;
         cell *= 2;
     }

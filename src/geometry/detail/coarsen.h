@@ -13,6 +13,7 @@ typedef struct {
     int member_count;
 } Group;
 
+// A group must fit in a chunk. The larger it is, the less of it is border, which cannot be simplified.
 static inline int group_max_members(PrimitiveKind kind) { return kind == PRIMITIVE_POINTS ? 64 : 96; }
 
 typedef struct {

@@ -167,6 +167,10 @@ static float seam_error(const Ring *ring, const MeshChunk *chunk, int target) {
 
 // The most that a new edge, from neighbour 0 to neighbour `end`, passes over or under an old one. `side` is
 // positive if the site is on its left, and then it crosses the old edges on its right.
+//
+// The old edge to neighbour i cuts the new one in the ratio from : to, the areas that it spans with the two
+// ends. There the new edge's height is (to * z[0] + from * z[end]) / (from + to). The cut lies
+// side / (from + to) of the way along the old edge, which rises from 0 to z[i].
 static float crossing_error(const float *x, const float *y, const float *z, int count, int end, float side) {
     float most = 0;
     for (int i = side > 0 ? 1 : end + 1; i < (side > 0 ? end : count); i++) {

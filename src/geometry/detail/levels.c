@@ -1,3 +1,6 @@
+// A hierarchy of clusters as in Cignoni and others, "Batched Multi Triangulation" (2005), and Karis, Stubbe
+// and Wihlidal, "Nanite: A Deep Dive" (2021): group the clusters, simplify each group within its border,
+// split the result into clusters, and repeat. clusters/detail.h has what comes of it.
 #include "geometry/clusters/detail.h"
 
 #include "base/pool_try.h"

@@ -1,10 +1,19 @@
+// Greedy half-edge collapse (Kobbelt, Campagna and Seidel, "A General Framework for Mesh Decimation", 1998):
+// a vertex slides into a neighbour, so no new position or attribute is ever made. collapse.c gives the costs.
+//
 // Sites wait in a heap by the cost of removing them. A cost is not updated when the neighbourhood changes,
 // but worked out again when the site's turn comes, and the site goes back if it has become dearer.
+//
+// A removed vertex stays on as a *witness* with the triangle that now lies under it, and later collapses are
+// measured against it too, as in Klein, Liebich and Strasser (1996).
 #include "geometry/detail/simplify.h"
 
 #include "geometry/detail/collapse.h"
 
-enum { MAX_VALENCE = 12, TARGETS_TRIED = 2 };
+enum {
+    MAX_VALENCE = 12,  // twice a regular mesh's; more makes fans of slivers
+    TARGETS_TRIED = 2, // of a site's neighbours, the most promising are measured in full
+};
 
 // The share of an edge's length that counts against collapsing it, so that flat parts coarsen evenly.
 #define LENGTH_COST 0.05F
@@ -65,7 +74,7 @@ static int heap_pop(Simplifier *s) {
     return site;
 }
 
-// `step` is 1 for the corner after, and 2 for the one before.
+// `step` is 1 for the corner after, and 2 for the one before. The constant's digits are a table of n % 3.
 static inline int corner_after(int corner, int step) { return 0x210210 >> 4 * (corner % 4 + step) & 3; }
 static inline int site_after(const Simplifier *s, int corner, int step) {
     return s->triples[corner / 4][corner_after(corner, step)];
@@ -116,7 +125,8 @@ static bool find_ring(Simplifier *s, int site, Ring *ring) {
     return true;
 }
 
-// No new edge may exist already. One between two pinned sites might, in another chunk.
+// The link condition (Dey and others, 1999): no new edge may exist already. One between two pinned sites
+// might, in another chunk.
 static bool keeps_topology(const Simplifier *s, const Ring *ring, int target) {
     const uint16_t *around = ring->sites + target;
     const Site *site = &s->sites[around[0]];
@@ -203,6 +213,7 @@ static void apply_collapse(Simplifier *s, int site, const Ring *ring, Collapse c
     }
     rehouse_witnesses(s, ring, &collapse);
     s->sites[site].valence = 0;
+    assert(!s->sites[site].pinned);
     s->triangle_count -= 2;
     // Those that could not be removed before get another chance.
     for (int i = 0; i < ring->count; i++)

@@ -1,3 +1,4 @@
+// A voxel grid filter: vertex clustering (Rossignac and Borrel, 1993) without the triangles.
 #include "geometry/detail/thin.h"
 
 typedef struct {

@@ -1,16 +1,22 @@
-// Brings together the corners that different chunks have at one position, by sorting them into buckets.
+// Finishes the normals on the chunks' borders, where no chunk has all the triangles around a position. A hash
+// join brings each position's corners together, and their ring is then solved like any other.
 #include "base/pool_try.h"
 #include "geometry/common/union_find.h"
 #include "geometry/normals/vertex_normals.h"
+#include "geometry/topology/shells.h"
 
-enum { BUCKETS_PER_TASK = 1024, SMALL_RING = 32 };
+enum { BUCKETS_PER_TASK = 1024 };
+// A ring of up to this many corners is solved on the stack. Six is usual.
+enum { SMALL_RING = 32 };
 
+// One chunk's part of the ring around one position.
 typedef struct {
     uint64_t position;
     RingCorner *corners;
     uint16_t corner_count;
     bool organic;
-    uint32_t component, joined_component; // numbered through all the borders
+    uint32_t component,
+        joined_component; // its own, and that of the ring's first part; numbered through all chunks
 } Entry;
 
 typedef struct {
@@ -102,26 +108,20 @@ static bool join_buckets(void *context, size_t task, int worker, Error *error) {
     return true;
 }
 
-// Components that meet on a border belong to one shell, and a closed shell's volume tells which way it faces.
+// Components that meet on a border belong to one shell.
 static bool find_winding(const Joining *joining, const ChunkBorder *borders, size_t count, int *winding) {
-    size_t component_count = 0, outward = 0, inward = 0, shells = 0;
+    size_t component_count = 0;
     for (size_t i = 0; i < count; i++) component_count += (size_t)borders[i].component_count;
     uint32_t *sets = memory_array(component_count, sizeof *sets), component = 0;
-    double *volumes = memory_zeroed(component_count, sizeof *volumes);
+    double *volumes = memory_array(component_count, sizeof *volumes);
     bool ok = sets && volumes;
     if (ok) {
         union_find_init(sets, component_count);
         for (size_t i = 0; i < joining->bucket_ends[joining->bucket_count]; i++)
             union_find_join(sets, joining->entries[i].component, joining->entries[i].joined_component);
         for (size_t i = 0; i < count; i++)
-            for (int j = 0; j < borders[i].component_count; j++)
-                volumes[union_find_root(sets, component++)] += borders[i].volumes[j];
-        for (size_t i = 0; i < component_count; i++) {
-            shells += sets[i] == i;
-            outward += volumes[i] > 0;
-            inward += volumes[i] < 0;
-        }
-        *winding = (outward == shells) - (inward == shells);
+            for (int j = 0; j < borders[i].component_count; j++) volumes[component++] = borders[i].volumes[j];
+        *winding = shells_find_winding(sets, volumes, component_count);
     }
     free(sets);
     free(volumes);

@@ -1,16 +1,26 @@
-// Each corner has two edges and two sides, and both are numbered 2 * corner + (0 or 1). Groups are sets of
-// sides: a smooth edge joins front to front and back to back, or crosswise where the winding changes.
+// Two faces are in one group if a chain of smooth edges joins them, so the groups are found by union-find.
+//
+// Files often wind some faces the wrong way, and those must not show. So what is joined is not faces but
+// their sides: a smooth edge joins front to front and back to back, or crosswise where the winding changes. A
+// group's normal sums its fronts' normals less its backs'.
+//
+// Each corner has two edges and two sides, and both are numbered 2 * corner + (0 or 1). An even edge leaves
+// the position and an odd one arrives, so faces that are wound alike share an even edge and an odd one.
 #include "geometry/normals/creases.h"
 
 #include "geometry/common/union_find.h"
+#include "geometry/topology/shells.h"
 #include "geometry/welding/chunk.h"
 
 #define NONE UINT32_MAX
 
 // Faces that meet at more than 38 degrees form a crease: a prism of ten sides looks round, one of nine not.
 #define CREASE_COSINE 0.788F
-#define FOLD_COSINE (-0.17F) // 100 degrees
-#define LEVEL_COSINE 0.9997F // 1.4 degrees
+// The noise of a scan often bends it by more than that, but seldom past a right angle: 100 degrees.
+#define FOLD_COSINE (-0.17F)
+// Within 1.4 degrees, an edge is taken for the diagonal of a flat or ruled face.
+#define LEVEL_COSINE 0.9997F
+// Flat to within rounding, as only a made surface is, such as the cut base of a scan.
 #define PLANAR_COSINE 0.999999F
 
 // Of the faces that share an edge, each is compared with this many before it.
@@ -31,6 +41,8 @@ static void match_edges(const RingCorner *corners, uint32_t count, uint32_t *ear
     }
 }
 
+// Whether the surface is an oriented manifold here: each edge has one twin, which runs the other way, and
+// crossing them leads once round all the corners.
 static bool is_one_ring(const uint32_t *earlier, uint32_t count, Scratch scratch) {
     uint32_t *following = scratch_take(&scratch, count, sizeof *following), pairs = 0;
     for (uint32_t edge = 0; edge < 2 * count; edge++) {
@@ -84,7 +96,7 @@ static bool solve_gentle(RingCorner *corners, uint32_t count, bool *is_closed) {
     uint32_t balance = 0;
     for (uint32_t i = 0; i < count; i++) {
         sum += corners[i].face * corners[i].face[3];
-        balance += corners[i].neighbours[0] - corners[i].neighbours[1];
+        balance += edge_balance(corners[i].neighbours[0], corners[i].neighbours[1]);
     }
     Float4 mean = float4_normalize(sum);
     uint32_t normal = cluster_pack_normal(mean[0], mean[1], mean[2]);

@@ -1,4 +1,5 @@
-// The triangles around one position, divided by creases into groups that each share a normal.
+// Smoothing groups by crease angle: the ring of triangles around one position is divided at its sharp edges
+// into groups, and each group shares a normal.
 #pragma once
 
 #include "geometry/common/float4.h"

@@ -1,4 +1,4 @@
-// Four triangles at a time, a lane each.
+// Four triangles at a time, a lane each. |a x b| is twice the area, and is called `area` here.
 #include "geometry/normals/face_normals.h"
 
 typedef struct {
@@ -15,7 +15,9 @@ static inline Lanes load_corner(const MeshChunk *chunk, const ChunkPrimitive tri
     return (Lanes){rows[0], rows[1], rows[2]};
 }
 
-// A measure of an angle that is exact for a right one and within 5 degrees otherwise.
+// The "diamond angle", in right angles: the distance round the square |x| + |y| = 1 instead of the circle. It
+// is exact at multiples of 45 degrees and within 5 otherwise, and the arguments may share any positive
+// factor.
 static inline Float4 rough_angle(Float4 cosine, Float4 sine) {
     return 1 - cosine / (float4_max(cosine, -cosine) + sine);
 }
@@ -67,6 +69,8 @@ void face_normals_find(MeshChunk *chunk, Float4 *weights) {
             float4_transpose(shares);
             memcpy(weights + first, shares, sizeof shares);
         }
+        // Below a tangent of 0.02, about one degree, the cross product has lost two digits by cancellation.
+        // Outside 1e-17 to 1e17, its square comes near the limits of a float.
         Int4 sound = (area > 0.02F * float4_max(cosine, -cosine)) & (area > 1e-17F) & (area < 1e17F);
         if (int4_all(sound)) continue;
         for (int i = 0; i < 4 && first + i < chunk->primitive_count; i++)

@@ -1,16 +1,27 @@
-// Most positions on a scan are surrounded by faces that nearly agree, and take their weighted mean. Only the
-// others need their triangles listed for creases_smooth_ring().
+// A vertex's normal is the weighted mean of the faces around it, as in Thürmer and Wüthrich, "Computing
+// Vertex Normals from Polygonal Facets" (1998), but with creases kept sharp.
+//
+// Finding creases needs a vertex's *ring*, the list of the triangles around it, and such lists are slow to
+// make. On a scan, though, nearly every position is surrounded by faces that nearly agree, and the plain mean
+// is right. So one pass adds each face to its corners, a second marks the positions where some face is far
+// from the mean, and only those and the ones on the chunk's border get rings, for creases.c.
+//
+// The same passes find the chunk's connected components and their volumes, for topology/shells.h.
 #include "geometry/normals/vertex_normals.h"
 
 #include "geometry/common/union_find.h"
 #include "geometry/normals/face_normals.h"
+#include "geometry/topology/shells.h"
 
-enum { MAX_COPY_SEARCH = 32, SAMPLED_RINGS = 48 };
+// A vertex with more different normals than this may get repeats, which cost only space.
+enum { MAX_COPY_SEARCH = 32 };
+// About 300 edges, which is enough to tell a scan from a machined part.
+enum { SAMPLED_RINGS = 48 };
 
 typedef struct {
     Float4 mean;           // of the faces; the spare lane sums the signed volumes under them
     uint32_t hash;         // of the position
-    uint32_t balance;      // the next neighbours' hashes less the previous ones': 0 if the faces surround it
+    uint32_t balance;      // see edge_balance(): 0 if the chunk's faces surround it
     uint16_t first_corner; // of its list, if it is listed; a corner is 4 * triangle + 0, 1 or 2
     uint16_t component;    // its number in the border, if the site is a component's root
     bool rough;            // its faces are not all near their mean
@@ -20,12 +31,12 @@ typedef struct {
 typedef struct {
     MeshChunk *chunk;
     int site_limit;
-    Site *sites;                   // for each vertex, though only some are sites
-    bool *listed;                  // for each site: it is rough or on the border, and needs its ring solved
-    uint32_t *components;          // sets of sites
-    Float4 *weights;               // for each triangle
-    const ChunkPrimitive *triples; // the triangles, with sites for corners; outdated once rings are applied
-    uint16_t *next_corner;
+    Site *sites;          // for each vertex, though only some are sites
+    bool *listed;         // for each site: it is rough or on the border, and needs its ring solved
+    uint32_t *components; // union-find over the sites
+    Float4 *weights;      // for each triangle
+    const ChunkPrimitive *site_triangles; // with sites for corners; outdated once rings are applied
+    uint16_t *next_corner;                // links the corners of a ring
 } Smoothing;
 
 // A triangle with a repeated site has no face and no weight, and takes no part.
@@ -33,33 +44,36 @@ static inline bool is_proper(const uint16_t sites[3]) {
     return sites[0] != sites[1] && sites[1] != sites[2] && sites[2] != sites[0];
 }
 
-static const ChunkPrimitive *list_triples(const MeshChunk *chunk, Scratch *scratch) {
+static const ChunkPrimitive *list_site_triangles(const MeshChunk *chunk, Scratch *scratch) {
     int lone = 0; // on a scan, every vertex is a site
     while (lone < chunk->vertex_count && chunk->sites[lone] == lone) lone++;
     if (lone == chunk->vertex_count) return chunk->primitives;
-    ChunkPrimitive *triples = scratch_take(scratch, (size_t)chunk->primitive_count, sizeof *triples);
+    ChunkPrimitive *site_triangles =
+        scratch_take(scratch, (size_t)chunk->primitive_count, sizeof *site_triangles);
     for (int i = 0; i < chunk->primitive_count; i++)
         for (int corner = 0; corner < 3; corner++)
-            triples[i].corners[corner] = chunk->sites[chunk->primitives[i].corners[corner]];
-    return triples;
+            site_triangles[i].corners[corner] = chunk->sites[chunk->primitives[i].corners[corner]];
+    return site_triangles;
 }
 
+// A face's spare lane is normal . point, and its weights add up to twice its area. So the sums' spare lanes
+// add up to six times the volume.
 static void sum_faces(const Smoothing *s) {
     Smoothing local = *s; // which no store can alias
     const Float4 *faces = s->chunk->faces;
     Site *sites = s->sites;
     uint32_t *components = s->components;
     for (int i = 0, count = s->chunk->primitive_count; i < count; i++) {
-        const uint16_t *triple = local.triples[i].corners;
-        int a = triple[0], b = triple[1], c = triple[2];
+        const uint16_t *corners = local.site_triangles[i].corners;
+        int a = corners[0], b = corners[1], c = corners[2];
         Float4 face = faces[i], weights = local.weights[i];
         uint32_t hash_a = sites[a].hash, hash_b = sites[b].hash, hash_c = sites[c].hash;
         sites[a].mean += face * weights[0];
         sites[b].mean += face * weights[1];
         sites[c].mean += face * weights[2];
-        sites[a].balance += hash_b - hash_c;
-        sites[b].balance += hash_c - hash_a;
-        sites[c].balance += hash_a - hash_b;
+        sites[a].balance += edge_balance(hash_b, hash_c);
+        sites[b].balance += edge_balance(hash_c, hash_a);
+        sites[c].balance += edge_balance(hash_a, hash_b);
         // A quick start on the components. It may undo earlier joins, which check_triangles() makes good.
         if (weights[0] > 0)
             components[a] = components[b] = components[c] =
@@ -77,14 +91,14 @@ static void sum_faces(const Smoothing *s) {
 // because nearly every triangle needs nothing done for either.
 static void check_triangles(const Smoothing *s) {
     const Float4 *faces = s->chunk->faces;
-    const ChunkPrimitive *triples = s->triples;
+    const ChunkPrimitive *site_triangles = s->site_triangles;
     Site *sites = s->sites;
     uint32_t *parents = s->components;
     for (int i = 0; i < s->site_limit; i++) parents[i] = parents[parents[i]];
     for (int i = 0, count = s->chunk->primitive_count; i < count; i++) {
-        const uint16_t *triple = triples[i].corners;
-        uint32_t a = triple[0], b = triple[1], c = triple[2], component = parents[parents[a]];
-        if ((component != parents[parents[b]] || component != parents[parents[c]]) && is_proper(triple)) {
+        const uint16_t *corners = site_triangles[i].corners;
+        uint32_t a = corners[0], b = corners[1], c = corners[2], component = parents[parents[a]];
+        if ((component != parents[parents[b]] || component != parents[parents[c]]) && is_proper(corners)) {
             union_find_join(parents, a, b);
             union_find_join(parents, a, c);
         }
@@ -92,24 +106,24 @@ static void check_triangles(const Smoothing *s) {
         products[3] = products[2];
         float4_transpose(products);
         Int4 gentle = products[0] + products[1] + products[2] >= GENTLE_COSINE;
-        if (int4_all(gentle) || !is_proper(triple)) continue;
+        if (int4_all(gentle) || !is_proper(corners)) continue;
         for (int corner = 0; corner < 3; corner++)
-            if (!gentle[corner]) s->listed[triple[corner]] = sites[triple[corner]].rough = true;
+            if (!gentle[corner]) s->listed[corners[corner]] = sites[corners[corner]].rough = true;
     }
 }
 
-// Returns how many of the corners are on the border.
+// Makes the rings of the listed sites. Returns how many of their corners are on the border.
 static int list_corners(const Smoothing *s) {
-    const ChunkPrimitive *triples = s->triples;
+    const ChunkPrimitive *site_triangles = s->site_triangles;
     Site *sites = s->sites;
     const bool *listed = s->listed;
     int on_border = 0;
     for (int i = 0, count = s->chunk->primitive_count; i < count; i++) {
-        const uint16_t *triple = triples[i].corners;
-        if (!(listed[triple[0]] | listed[triple[1]] | listed[triple[2]]) || !is_proper(triple)) continue;
+        const uint16_t *corners = site_triangles[i].corners;
+        if (!(listed[corners[0]] | listed[corners[1]] | listed[corners[2]]) || !is_proper(corners)) continue;
         for (int corner = 0; corner < 3; corner++) {
-            if (!listed[triple[corner]]) continue;
-            Site *site = &sites[triple[corner]];
+            if (!listed[corners[corner]]) continue;
+            Site *site = &sites[corners[corner]];
             s->next_corner[4 * i + corner] = site->first_corner;
             site->first_corner = (uint16_t)(4 * i + corner);
             on_border += site->balance != 0;
@@ -142,6 +156,7 @@ static uint16_t vertex_with_normal(MeshChunk *chunk, uint16_t vertex, uint32_t n
     for (int tries = 0; copy != CHUNK_NONE && tries < MAX_COPY_SEARCH;
          tries++, copy = chunk->next_at_site[copy])
         if (chunk_word(chunk, copy, COLUMN_NORMAL)->bits == normal) return copy;
+    assert(chunk->vertex_count < CHUNK_NONE);
     copy = (uint16_t)chunk->vertex_count++;
     memcpy(chunk_vertex(chunk, copy), chunk_vertex(chunk, vertex), chunk->layout.count * sizeof(Word));
     chunk_word(chunk, copy, COLUMN_NORMAL)->bits = normal;
@@ -189,6 +204,7 @@ static bool allocate_border(Smoothing *s, ChunkBorder *border, int corner_count,
     return true;
 }
 
+// Judges by a sample of the rough sites, since it is only there that the answer matters.
 static bool looks_organic(const Smoothing *s, RingCorner *ring, Scratch scratch) {
     uint16_t *rough = scratch_take(&scratch, (size_t)s->site_limit, sizeof *rough);
     int count = 0;
@@ -231,7 +247,7 @@ bool vertex_normals_find(MeshChunk *chunk, ChunkBorder *border, Scratch scratch)
     s.components = scratch_take(&scratch, vertices, sizeof *s.components);
     s.listed = scratch_take(&scratch, vertices, sizeof *s.listed);
     s.weights = scratch_take(&scratch, triangles + 3, sizeof *s.weights);
-    s.triples = list_triples(chunk, &scratch);
+    s.site_triangles = list_site_triangles(chunk, &scratch);
     s.next_corner = scratch_take(&scratch, 4 * triangles, sizeof *s.next_corner);
     for (int i = 0; i < s.site_limit; i++)
         s.sites[i] = (Site){.hash = (uint32_t)(position_hash(chunk_vertex(chunk, i)) >> 32),

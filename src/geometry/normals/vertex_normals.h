@@ -1,4 +1,4 @@
-// What follows from how triangles join: the normals that a mesh lacks, and whether it is closed.
+// The normals that a mesh lacks.
 //
 // A chunk settles every position that its own triangles surround. The rest lie on its border, and are settled
 // once all the chunks are known, so the result does not show where the mesh was cut.

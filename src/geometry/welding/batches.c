@@ -1,19 +1,20 @@
-// A counting sort on a grid. The cells are numbered along the Z curve, so that every aligned run of them is a
-// box, and a batch is the largest such run that is within the limit. A cell over the limit gets its own grid.
+// A counting sort on a grid. The cells are numbered along the Z curve (Morton, 1966), so that every aligned
+// run of them is a box, and a batch is the largest such run that is within the limit. A cell over the limit
+// gets its own grid.
 #include "geometry/welding/batches.h"
 
 #include "base/memory.h"
 #include "geometry/common/float4.h"
 
 enum {
-    MAX_GRID_BITS = 6,
+    MAX_GRID_BITS = 6,                    // 64^3 cells, whose tallies take 1 MiB
     LENGTH_BITS = 32 - 3 * MAX_GRID_BITS, // of a run, below its cell
     MAX_LENGTH = (1 << LENGTH_BITS) - 1,
-    MAX_DEPTH = 12,
+    MAX_DEPTH = 12, // of grids within cells. What is still together then is cut in the file's order
     SAMPLES = 1024,
-    MAX_SLICES = 128,
+    MAX_SLICES = 128, // the tasks of one sort, each of which has a count for every part
     SMALLEST_SLICE = 8192,
-    MAX_TALLIES = 8,
+    MAX_TALLIES = 8, // more threads would spend longer adding up their tallies than they save
     PREFETCH_DISTANCE = 128
 };
 
@@ -61,10 +62,13 @@ static inline Float4 low_corner(const Sort *sort, size_t index) {
 // A sample is enough, since whatever lies outside the grid goes to the nearest cell.
 static void place_grid(Sort *sort) {
     Box box = box_empty();
+    // Steps of the golden ratio, which no period in the file can keep time with.
     for (uint64_t i = 0; i < SAMPLES; i++) {
         Float4 p = low_corner(sort, (size_t)((i * 0x9E3779B9U & UINT32_MAX) * sort->count >> 32));
         if (float4_is_finite(p)) box = box_include(box, p);
     }
+    // A surface meets about 4^bits cells. Each should hold a sixteenth of a batch, so that batches come out
+    // full.
     sort->bits = 2;
     while (sort->bits < MAX_GRID_BITS && sort->limit << 2 * sort->bits < 16 * sort->count) sort->bits++;
     sort->cell_count = (size_t)1 << 3 * sort->bits;
@@ -209,6 +213,7 @@ static const uint32_t *sort_into_parts(Sort *sort, Pool *pool) {
         for (size_t i = 0; i < sort->tally_count; i++) before += sort->tallies[i * sort->cell_count + cell];
         sort->part_of_cell[cell + 1] = before;
     }
+    assert(before == sort->count);
     choose_parts(sort, 0, sort->cell_count);
 
     size_t slices = (sort->count + sort->grain - 1) / sort->grain;

@@ -4,6 +4,7 @@ void chunk_init(MeshChunk *chunk, PrimitiveKind kind, const ClusterLayout *layou
                 Scratch *scratch) {
     assert(capacity <= CHUNK_MAX_PRIMITIVES);
     size_t corners = (size_t)capacity * kind;
+    // At most four fifths full if no vertex is shared, and an eighth on a scan.
     int table_bits = 1;
     while ((size_t)1 << table_bits <= corners + corners / 4) table_bits++;
     *chunk = (MeshChunk){.kind = kind, .layout = *layout, .table_shift = 64 - table_bits};

@@ -11,6 +11,7 @@
 #include "geometry/common/float4.h"
 #include "geometry/common/scratch.h"
 
+// The most for which a corner, numbered 4 * triangle + 0, 1 or 2, fits in 16 bits.
 enum { CHUNK_MAX_PRIMITIVES = 16384, CHUNK_NONE = UINT16_MAX };
 
 // One vertex's entry in one column.
@@ -43,7 +44,8 @@ typedef struct {
     int table_shift;
 } MeshChunk;
 
-// Enough for a chunk of `capacity` primitives and any one step that works on it.
+// Enough for a chunk of `capacity` primitives and any one step that works on it. The most is needed for
+// normals, with three vertices of every column to a triangle. scratch_take() checks it.
 static inline size_t chunk_scratch_bytes(size_t capacity) { return 8192 + 640 * capacity; }
 
 void chunk_init(MeshChunk *chunk, PrimitiveKind kind, const ClusterLayout *layout, int capacity,
