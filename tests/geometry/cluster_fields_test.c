@@ -1,4 +1,5 @@
 // Every cluster of every level leads to the right values of its mesh's fields.
+#include "geometry/clusters/copy.h"
 #include "geometry/clusters/detail.h"
 #include "support/surfaces.h"
 #include "support/test.h"
@@ -77,6 +78,22 @@ static void values_follow_their_vertices_and_primitives_to_every_level(void **st
     check_levels(cloud);
 }
 
+static void a_copy_of_a_mesh_that_deforms_keeps_its_values(void **state) {
+    (void)state;
+    Mesh mesh = surface_torus(40, 20);
+    mesh.deforms = true;
+    add_places(&mesh, FIELD_ON_POINTS);
+    add_places(&mesh, FIELD_ON_CELLS);
+    ClusterMesh clusters = build_all(&mesh), copy;
+    assert_true(cluster_mesh_copy(&copy, &clusters));
+    cluster_mesh_release(&clusters);
+    cluster_mesh_refit(&copy, &mesh, NULL);
+    for (size_t i = 0; i < copy.full.cluster_count; i++)
+        check_cluster(&copy, &mesh, &copy.full.clusters[i], (DetailBound){0});
+    cluster_mesh_release(&copy);
+    mesh_release(&mesh);
+}
+
 static void values_that_jump_at_a_position_stay_apart(void **state) {
     (void)state;
     Mesh mesh = surface_grid(20);
@@ -144,6 +161,7 @@ static void a_flat_surface_keeps_its_triangles_while_a_field_is_shown(void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_follow_their_vertices_and_primitives_to_every_level),
+        cmocka_unit_test(a_copy_of_a_mesh_that_deforms_keeps_its_values),
         cmocka_unit_test(values_that_jump_at_a_position_stay_apart),
         cmocka_unit_test(fields_change_no_shape_at_any_level),
         cmocka_unit_test(a_flat_surface_keeps_its_triangles_while_a_field_is_shown),

@@ -68,6 +68,13 @@ static inline int cluster_cell_count(const Cluster *cluster) {
     return cluster->primitive_count ? cluster->primitive_count : cluster->vertex_count;
 }
 
+// The length of `words`.
+static inline size_t cluster_word_count(const Cluster *cluster, const ClusterLayout *layout) {
+    return (size_t)cluster_padded(cluster->primitive_count) +
+           (size_t)(layout->count + layout->has_point_indices) * cluster_padded(cluster->vertex_count) +
+           (size_t)layout->has_cell_indices * cluster_padded(cluster_cell_count(cluster));
+}
+
 // Fields stay in their Mesh, in the file's order and types. A cluster only says where its values are: for
 // each of its vertices (FIELD_ON_POINTS) or primitives (FIELD_ON_CELLS), an index that serves every field of
 // that domain. So ten fields cost one word, a field can be switched or added without building again, and a

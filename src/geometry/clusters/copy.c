@@ -6,15 +6,12 @@
 #include <assert.h>
 #include <string.h>
 
-static size_t word_count(const Cluster *cluster, const ClusterLayout *layout) {
-    return (size_t)((const uint32_t *)cluster_column(cluster, layout->count) - cluster->words);
-}
-
 bool cluster_mesh_copy(ClusterMesh *copy, const ClusterMesh *mesh) {
     assert(!mesh->detail);
     const ClusterSet *from = &mesh->full;
     size_t total = 0;
-    for (size_t i = 0; i < from->cluster_count; i++) total += word_count(&from->clusters[i], &mesh->layout);
+    for (size_t i = 0; i < from->cluster_count; i++)
+        total += cluster_word_count(&from->clusters[i], &mesh->layout);
 
     *copy = *mesh;
     ClusterSet *set = &copy->full;
@@ -31,7 +28,7 @@ bool cluster_mesh_copy(ClusterMesh *copy, const ClusterMesh *mesh) {
     set->blocks[0] = words;
     for (size_t i = 0; i < from->node_count; i++) set->nodes[i] = from->nodes[i];
     for (Cluster *cluster = set->clusters; cluster < set->clusters + set->cluster_count; cluster++) {
-        size_t count = word_count(cluster, &mesh->layout);
+        size_t count = cluster_word_count(cluster, &mesh->layout);
         cluster->words = memcpy(words, cluster->words, count * sizeof *words);
         words += count;
     }

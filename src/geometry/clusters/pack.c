@@ -138,12 +138,6 @@ static void write_columns(const MeshChunk *chunk, const uint16_t *listed, const 
                       order, cluster_cell_count(cluster));
 }
 
-static size_t cluster_words(const Cluster *cluster, const ClusterLayout *layout) {
-    return (size_t)cluster_padded(cluster->primitive_count) +
-           (size_t)(layout->count + layout->has_point_indices) * cluster_padded(cluster->vertex_count) +
-           (size_t)layout->has_cell_indices * cluster_padded(cluster_cell_count(cluster));
-}
-
 bool packer_add(Packer *packer, size_t index, const MeshChunk *chunk, Scratch scratch) {
     Split split = split_chunk(chunk, &scratch);
     Plan plan = plan_clusters(chunk, &split, &scratch);
@@ -154,7 +148,7 @@ bool packer_add(Packer *packer, size_t index, const MeshChunk *chunk, Scratch sc
         memcpy(packed->hulls + plan.cluster_count, plan.clusters, plan.cluster_count * sizeof(Cluster));
     size_t word_count = 0;
     for (int i = 0; i < plan.cluster_count; i++)
-        word_count += cluster_words(&plan.clusters[i], &chunk->layout);
+        word_count += cluster_word_count(&plan.clusters[i], &chunk->layout);
     size_t offset = atomic_fetch_add(&packer->used_words, word_count);
     bool shares = packer->block && offset + word_count <= packer->block_words;
     uint32_t *words =
@@ -174,7 +168,7 @@ bool packer_add(Packer *packer, size_t index, const MeshChunk *chunk, Scratch sc
         packed->hulls[i] =
             (Hull){cluster_box(cluster), chunk->faces ? find_cone(chunk, order, count) : HULL_NO_CONE};
         if (chunk->kind == PRIMITIVE_POINTS) cluster->spacing = spacing_estimate(cluster);
-        words += cluster_words(cluster, &chunk->layout);
+        words += cluster_word_count(cluster, &chunk->layout);
         cell += cluster_cell_count(cluster);
         vertex += cluster->vertex_count;
     }

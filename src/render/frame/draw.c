@@ -165,6 +165,7 @@ static int choose_hidden_side(const Draw *draw, Bounds bounds, const FrameDef *d
 static void choose_detail(Draw *draw, const ClusterDetail *detail, const View *view, double stretch) {
     draw->detail = detail;
     if (!draw->detail) return;
+    draw->viewer.shows_field = draw->field != NULL;
     double tolerance = detail_tolerance / view->scale;
     for (int axis = 0; axis < 3; axis++) draw->viewer.eye[axis] = draw->pivot[axis];
     if (view->projection == PROJECTION_ORTHOGRAPHIC) {
