@@ -6,6 +6,7 @@
 #include "base/stamp.h"
 #include "images/picture_file.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

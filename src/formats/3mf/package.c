@@ -28,6 +28,8 @@ bool package_open(Package *package, const InputFile *input, _Atomic uint64_t *un
         if (lacks_directory(package->zip_error_code_zip(&fault)))
             error_set(error, "offset %zu: no ZIP directory at the end; the file is cut short, or is not 3MF",
                       input->size);
+        else if (package->zip_error_code_zip(&fault) == ZIP_ER_INCONS)
+            error_set(error, "the file is damaged or cut short: %s", package->zip_error_strerror(&fault));
         else
             error_set(error, "cannot read the ZIP directory: %s", package->zip_error_strerror(&fault));
     }
