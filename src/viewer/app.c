@@ -136,8 +136,10 @@ static void draw(App *app) {
     plan.needs_depth = marks_need_depth(&app->tools, &app->view);
     // The cores are better spent on the screenshot.
     if (screenshots_are_due(&app->screenshots)) plan.last_pass = PASS_QUICK;
+    // A picture that has missed one deadline is not worth keeping the answer to a key waiting.
+    double deadline = app->outbox.repaint && refiner_is_drawing_new_view(&app->refiner) ? 0 : app->deadline;
     Error error;
-    Drawn drawn = refiner_update(&app->refiner, &plan, app->now, app->deadline, &error);
+    Drawn drawn = refiner_update(&app->refiner, &plan, app->now, deadline, &error);
     app->outbox.new_view |= drawn == DRAWN_NEW_VIEW;
     app->outbox.repaint |= drawn != DRAWN_NOTHING;
     if (drawn == DRAWN_FAILURE) messages_complain_once(&app->messages, &error);
@@ -195,7 +197,7 @@ static const Job *awaited_job(const App *app, ModelName *name) {
     } else if (settled && model && model->detail.job.started) {
         text = "Preparing detail levels";
         job = &model->detail.job;
-    } else if (app->refiner.job.started && app->refiner.drawing == PASS_QUICK &&
+    } else if (refiner_is_drawing_new_view(&app->refiner) &&
                app->now - app->refiner.started_at >= slow_frame) {
         text = "Drawing";
         job = &app->refiner.job;

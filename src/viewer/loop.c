@@ -4,8 +4,8 @@
 
 // After a stall, such as the machine sleeping, nothing leaps farther than this.
 static const double longest_step_seconds = 1;
-// How long a frame waits for other threads. A key that just misses one frame is on the screen after two such
-// waits and two presentations, which must fit in 50 ms.
+// How long a frame waits for other threads. A key that just misses one frame is on the screen after at most
+// two such waits and two presentations, which must fit in 50 ms.
 static const double longest_wait_seconds = 0.01;
 
 bool loop_open(Loop *loop, const Settings *settings, const Frontend *frontend, Error *error) {

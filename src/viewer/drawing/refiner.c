@@ -72,7 +72,7 @@ static bool is_on_course(const Refiner *refiner) {
     return same_pictures(&refiner->plan, &refiner->wanted) && (has_depth || !refiner->wanted.needs_depth);
 }
 
-static bool is_drawing_new_view(const Refiner *refiner) {
+bool refiner_is_drawing_new_view(const Refiner *refiner) {
     return refiner->job.started && refiner->drawing == PASS_QUICK;
 }
 
@@ -159,7 +159,7 @@ void refiner_forget(Refiner *refiner) {
 }
 
 bool refiner_is_behind(const Refiner *refiner) {
-    return is_drawing_new_view(refiner) || !is_on_course(refiner);
+    return refiner_is_drawing_new_view(refiner) || !is_on_course(refiner);
 }
 
 bool refiner_is_resting(const Refiner *refiner, double now) {
@@ -176,7 +176,7 @@ const Framebuffer *refiner_shown(const Refiner *refiner) {
 }
 
 const Snapshot *refiner_snapshot(const Refiner *refiner) {
-    return refiner->plan.poser && !is_drawing_new_view(refiner) ? refiner->drawer.snapshot : NULL;
+    return refiner->plan.poser && !refiner_is_drawing_new_view(refiner) ? refiner->drawer.snapshot : NULL;
 }
 
 bool refiner_show(const Refiner *refiner, const Picture *target) {

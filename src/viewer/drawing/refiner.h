@@ -52,6 +52,7 @@ Drawn refiner_update(Refiner *refiner, const PassPlan *plan, double now, double 
 // The next plan is of another model. The last picture stays until there is a new one.
 void refiner_forget(Refiner *refiner);
 
+bool refiner_is_drawing_new_view(const Refiner *refiner);
 // Whether a picture of the latest view is still to come.
 bool refiner_is_behind(const Refiner *refiner);
 bool refiner_is_resting(const Refiner *refiner, double now);
