@@ -45,6 +45,13 @@ void *memory_aligned(size_t count, size_t size) {
     return prefer_huge_pages(aligned_alloc(CACHE_LINE, bytes), bytes);
 }
 
+void *memory_sparse(size_t bytes) {
+    void *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return block == MAP_FAILED ? NULL : block;
+}
+
+void memory_sparse_free(void *block, size_t bytes) { munmap(block, bytes); }
+
 void *memory_copy(const void *source, size_t count, size_t size) {
     void *copy = memory_array(count, size);
     if (copy && count) memcpy(copy, source, count * size);

@@ -16,6 +16,11 @@ void *memory_zeroed(size_t count, size_t size);
 void *memory_aligned(size_t count, size_t size); // to CACHE_LINE
 void *memory_copy(const void *source, size_t count, size_t size);
 
+// Zeroed, aligned and in small pages, for a large block of which little may be used: the rest takes no
+// memory.
+void *memory_sparse(size_t bytes);
+void memory_sparse_free(void *block, size_t bytes);
+
 // Grows an array geometrically to hold `needed` elements. `array_address` points to the array's pointer.
 // On failure the array is left as it was.
 bool memory_reserve(void *array_address, size_t *capacity, size_t needed, size_t size);

@@ -50,9 +50,8 @@ Renderer *renderer_create(Pool *pool, Simd simd, Error *error) {
         for (RampKind kind = 0; kind < RAMP_COUNT; kind++) ramp_init(&renderer->ramps[kind], kind, 0, 1);
     }
     for (int i = 0; complete && i < pool_size(pool); i++) {
-        renderer->workers[i] = memory_aligned(1, sizeof(Worker));
+        renderer->workers[i] = worker_create();
         complete = renderer->workers[i] != NULL;
-        if (complete) tile_init(&renderer->workers[i]->tile);
     }
     if (complete) return renderer;
     renderer_destroy(renderer);
@@ -62,7 +61,7 @@ Renderer *renderer_create(Pool *pool, Simd simd, Error *error) {
 
 void renderer_destroy(Renderer *renderer) {
     if (!renderer) return;
-    for (int i = 0; i < pool_size(renderer->pool); i++) free(renderer->workers[i]);
+    for (int i = 0; i < pool_size(renderer->pool); i++) worker_destroy(renderer->workers[i]);
     draw_list_release(&renderer->draws);
     ray_world_release(&renderer->rays);
     free(renderer->depth);
@@ -92,10 +91,7 @@ static double lap(Job *job, FrameStep step) {
 
 static bool prepare_rays(Job *job, Error *error) {
     Frame *frame = &job->frame;
-    bool any_triangles = false;
-    for (size_t rank = 0; rank < frame->draws->count && !any_triangles; rank++)
-        any_triangles = draw_list_at(frame->draws, rank)->drawn_as == PRIMITIVE_TRIANGLES;
-    if (!any_triangles) return true;
+    if (!(frame->draws->contents & (DRAW_OPAQUE | DRAW_MASKED | DRAW_BLENDED))) return true;
     frame->rays = &job->renderer->rays;
     return ray_world_update(&job->renderer->rays, frame->snapshot, &frame->view, error);
 }
@@ -125,9 +121,7 @@ static bool prepare(Job *job, const Snapshot *snapshot, const FrameDef *def, Pic
     if (!draw_list_assign_tiles(draws, &job->frame.view, pool)) return error_out_of_memory(error);
     if (frame_casts_rays(def) && !prepare_rays(job, error)) return false;
     lap(job, FRAME_STEP_GEOMETRY);
-    job->frame.needs_ranks = picture.part_ids || !picture.pixels;
-    job->frame.layered = def->anti_aliased || draws->any_translucent || job->frame.has_section ||
-                         job->frame.needs_ranks || picture.normals;
+    frame_plan(&job->frame);
     return true;
 }
 
@@ -144,20 +138,24 @@ static void draw_tile(void *context, size_t index, int thread) {
     worker->busy_seconds += clock_seconds() - start;
 }
 
-static void draw_tiles(Job *job) {
+// Fails when out of memory.
+static bool draw_tiles(Job *job) {
     Renderer *renderer = job->renderer;
     int workers = pool_size(renderer->pool);
     for (int i = 0; i < workers; i++) {
         renderer->workers[i]->tile.stats = (FrameStats){0};
         renderer->workers[i]->busy_seconds = 0;
+        renderer->workers[i]->blender.out_of_memory = false;
     }
     pool_run(renderer->pool, (size_t)renderer->draws.tile_columns * renderer->draws.tile_rows, draw_tile,
              job);
 
     // Each tile goes through both steps, so the wall time is shared out as the workers' own time was.
     double busy = 0, visibility = 0;
+    bool complete = true;
     for (int i = 0; i < workers; i++) {
         const Tile *tile = &renderer->workers[i]->tile;
+        complete &= !renderer->workers[i]->blender.out_of_memory;
         busy += renderer->workers[i]->busy_seconds;
         visibility += tile->stats.seconds[FRAME_STEP_VISIBILITY];
         job->stats.clusters += tile->stats.clusters;
@@ -166,6 +164,7 @@ static void draw_tiles(Job *job) {
     double moved = lap(job, FRAME_STEP_SHADING) * (busy > 0 ? visibility / busy : 0);
     job->stats.seconds[FRAME_STEP_SHADING] -= moved;
     job->stats.seconds[FRAME_STEP_VISIBILITY] += moved;
+    return complete;
 }
 
 static void record_tile(void *context, size_t index, int thread) {
@@ -200,6 +199,7 @@ static bool ensure_depth(Job *job, Error *error) {
     if (!ARRAY_RESERVE(renderer->depth, renderer->depth_capacity, (size_t)picture->width * picture->height))
         return error_out_of_memory(error);
     picture->depth = renderer->depth;
+    job->frame.needs_hits = true;
     return true;
 }
 
@@ -207,15 +207,16 @@ bool renderer_draw(Renderer *renderer, const Snapshot *snapshot, const FrameDef 
                    FrameStats *stats, Error *error) {
     Job job = {.renderer = renderer};
     if (!prepare(&job, snapshot, def, *picture, error)) return false;
-    bool eye_dome = renderer->draws.any_unlit_cloud &&
+    bool eye_dome = renderer->draws.contents & HOLDS_UNLIT_CLOUD &&
                     (def->look.shading == SHADING_AUTO || def->look.shading == SHADING_PBR);
     if (eye_dome && !ensure_depth(&job, error)) return false;
     if (wants_light_map(def) && job.frame.rays) {
         if (!make_light_map(&job)) return error_out_of_memory(error);
         lap(&job, FRAME_STEP_EFFECTS);
     }
-    draw_tiles(&job);
+    bool complete = draw_tiles(&job);
     light_map_destroy(job.light_map);
+    if (!complete) return error_out_of_memory(error);
     if (progress_cancelled(def->progress)) return error_set(error, "cancelled");
     if (eye_dome)
         pool_run_ranges(renderer->pool, (size_t)picture->height, ROWS_PER_TASK, light_eye_dome, &job);
@@ -238,7 +239,7 @@ bool renderer_pick(Renderer *renderer, const Snapshot *snapshot, const FrameDef 
     renderer->kernels->draw_tile(worker);
 
     int place = TILE_PLACE(x % TILE_WIDTH, y % TILE_HEIGHT);
-    if (!worker->shows_anything || worker->hits.nearness[place] == 0) return false;
+    if (!worker->shows_anything || worker->hits.nearness[place] == NEARNESS_NONE) return false;
     const View *view = &job.frame.view;
     *pick = (Pick){view_unproject(view, x + 0.5, y + 0.5, view_depth(view, worker->hits.nearness[place])),
                    renderer->draws.order[worker->hits.ranks[place]]};

@@ -111,6 +111,47 @@ bool texture_create(Texture *texture, const TextureDef *def, Error *error) {
     return true;
 }
 
+// As halve(). Texels with less alpha than `least_solid` count as holes and the others as solid, unless it is
+// 0.
+static void halve_mask(Level source, Level target, uint32_t least_solid) {
+    for (int y = 0; y < target.height; y++)
+        for (int x = 0; x < target.width; x++) {
+            const Pixel *first = source.texels +
+                                 source_texel(y, source.height, target.height) * source.pitch +
+                                 source_texel(x, source.width, target.width);
+            const Pixel four[4] = {first[0], first[1], first[source.pitch], first[source.pitch + 1]};
+            uint32_t cover = 0, sums[3] = {0};
+            for (int i = 0; i < 4; i++) {
+                uint32_t alpha = four[i] >> 24, weight = !least_solid           ? alpha
+                                                         : alpha >= least_solid ? 255
+                                                                                : 0;
+                cover += weight;
+                for (int channel = 0; channel < 3; channel++)
+                    sums[channel] += weight * (four[i] >> 8 * channel & 255);
+            }
+            // Filtering reads the holes beside an edge too, so they keep a colour.
+            Pixel colour = cover ? 0 : average_of_four(four[0], four[1], four[2], four[3]) & 0xffffff;
+            for (int channel = 0; cover && channel < 3; channel++)
+                colour |= (sums[channel] + cover / 2) / cover << 8 * channel;
+            // Ties go up and down in turn, or each level would be a little more solid than the last.
+            target.texels[y * target.pitch + x] = colour | (cover + 1 + (uint32_t)((x + y) & 1)) / 4 << 24;
+        }
+}
+
+bool texture_make_mask(Texture *mask, const Texture *texture, float cutoff, Error *error) {
+    if (!texture_allocate(mask, texture->width, texture->height, error)) return false;
+    Pixel *texels = mask->texels;
+    *mask = *texture;
+    mask->texels = memcpy(texels, texture->texels,
+                          (size_t)(texture->width + 2) * (size_t)(texture->height + 2) * sizeof *texels);
+    for (int level = 1; level < mask->level_count; level++) {
+        halve_mask(texture_level(mask, level - 1), texture_level(mask, level),
+                   level == 1 ? (uint32_t)clamp(ceil(cutoff * 255.0), 1, 256) : 0);
+        fill_border(mask, texture_level(mask, level));
+    }
+    return true;
+}
+
 void texture_release(Texture *texture) {
     free(texture->texels);
     texture->texels = NULL;

@@ -31,4 +31,7 @@ typedef struct {
 
 // Safe to call from several threads at once.
 bool texture_create(Texture *texture, const TextureDef *def, Error *error);
+// Makes `mask` a copy of the texture for a material that cuts off what has less than this alpha. In its
+// smaller levels alpha is the share of the texels that remain, and the colour is theirs alone.
+bool texture_make_mask(Texture *mask, const Texture *texture, float cutoff, Error *error);
 void texture_release(Texture *texture);

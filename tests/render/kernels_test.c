@@ -4,8 +4,11 @@
 #define KERNEL_HEADER "render/simd/scalar.h"
 
 #include "base/memory.h"
+#include "render/composite/blend.h"
 #include "render/composite/first_hits.h"
 #include "render/composite/layers.h"
+#include "render/composite/masks.h"
+#include "render/composite/multisample.h"
 #include "render/light/light.h"
 #include "render/light/light_map.h"
 #include "render/pipeline/output.h"
@@ -38,6 +41,16 @@ VERSIONS(peel_begin_first);
 VERSIONS(peel_begin_next);
 VERSIONS(walk_tile);
 VERSIONS(raster_triangles);
+VERSIONS(raster_multisampled);
+VERSIONS(raster_list);
+VERSIONS(masks_draw);
+VERSIONS(multisample_group);
+VERSIONS(multisample_resolve);
+VERSIONS(shade_fragments);
+VERSIONS(shade_list);
+VERSIONS(blend_begin);
+VERSIONS(blend_add);
+VERSIONS(blend_resolve);
 VERSIONS(raster_lines);
 VERSIONS(raster_points);
 VERSIONS(span_tile);
@@ -106,6 +119,7 @@ static void compare(const Bench *bench, const char *kernel, Simd simd) {
                  PART(worker.shader.ambient_share),
                  PART(worker.shader.key_share),
                  PART(worker.compositor.sums),
+                 PART(worker.groups.centre_samples),
                  PART(worker.hits),
                  PART(picture),
                  PART(light),
@@ -159,18 +173,21 @@ static void draw_only(Tile *tile, uint32_t rank, const Cluster *cluster, void *c
 
 STEP(peel_begin_first, peel_begin_first[simd](tile))
 STEP(peel_begin_next, peel_begin_next[simd](tile))
-STEP(walk_tile, walk_tile[simd](tile, note_cluster, &bench->now->result))
-STEP(raster_triangles,
-     walk_tile_scalar(tile, draw_only, &(Only){PRIMITIVE_TRIANGLES, raster_triangles[simd]}))
-STEP(raster_lines, walk_tile_scalar(tile, draw_only, &(Only){PRIMITIVE_LINES, raster_lines[simd]}))
-STEP(raster_points, walk_tile_scalar(tile, draw_only, &(Only){PRIMITIVE_POINTS, raster_points[simd]}))
+STEP(walk_tile, walk_tile[simd](tile, DRAW_ANY, note_cluster, &bench->now->result))
+STEP(raster_triangles, walk_tile_scalar(tile, tile->frame->engine_passes, draw_only,
+                                        &(Only){PRIMITIVE_TRIANGLES, raster_triangles[simd]}))
+STEP(raster_lines, walk_tile_scalar(tile, tile->frame->engine_passes, draw_only,
+                                    &(Only){PRIMITIVE_LINES, raster_lines[simd]}))
+STEP(raster_points, walk_tile_scalar(tile, tile->frame->engine_passes, draw_only,
+                                     &(Only){PRIMITIVE_POINTS, raster_points[simd]}))
 STEP(span_tile, span_tile[simd](&worker->spans, tile))
 STEP(ray_triangles, ray_triangles[simd](tile))
 STEP(ray_angular_strokes, ray_angular_strokes[simd](tile))
 STEP(light_record_layer, bench->now->result = light_record_layer[simd](&bench->map, &worker->shader, tile))
 STEP(light_blur_rows, light_blur_rows[simd](&bench->map, &bench->frame.view, 2, 0, HEIGHT))
 STEP(light_apply, light_apply[simd](&worker->shader, tile))
-STEP(shade_tile, shade_tile[simd](&worker->shader, tile, 0))
+STEP(shade_tile,
+     shade_tile[simd](&worker->shader, tile, pixel_from_colour(bench->frame.def->look.background)))
 STEP(first_hits_add, first_hits_add[simd](&worker->hits, tile, worker->shader.colours))
 STEP(layers_add,
      bench->now->result = layers_add[simd](&worker->compositor, tile, worker->shader.colours, true))
@@ -178,6 +195,48 @@ STEP(layers_finish,
      layers_finish[simd](&worker->compositor, 1, (Colour){0.2F, 0.4F, 0.9F, 0.8F}, worker->shader.colours))
 STEP(output_tile, output_tile[simd](worker))
 STEP(eye_dome_rows, eye_dome_rows[simd](&bench->frame, 0, HEIGHT))
+
+STEP(raster_multisampled,
+     walk_tile_scalar(tile, DRAW_OPAQUE, draw_only, &(Only){PRIMITIVE_TRIANGLES, raster_multisampled[simd]}))
+STEP(masks_draw, masks_draw[simd](tile, &worker->shader, &worker->list, &worker->edges))
+
+// The kernels of these two steps pass on lists whose order depends on the width of a vector, so each
+// instruction set gets its own. What comes out at the end must be the same.
+static void run_multisample(Bench *bench, Worker *worker, Simd simd) {
+    multisample_group[simd](&worker->groups, &worker->tile, &worker->edges);
+    shade_fragments[simd](&worker->shader, &worker->tile, &worker->edges);
+    ShadedSamples samples = {&worker->groups, &worker->edges, worker->shader.fragment_colours};
+    multisample_resolve[simd](&worker->compositor, &worker->tile, &samples, worker->shader.colours);
+    memset(worker->compositor.sums, 0, sizeof worker->compositor.sums);
+}
+
+typedef struct {
+    Worker *worker;
+    Simd simd;
+} Blending;
+
+static void keep_list(void *context) {
+    const Blending *blending = context;
+    Worker *worker = blending->worker;
+    shade_list[blending->simd](&worker->shader, &worker->tile, &worker->list);
+    blend_add[blending->simd](&worker->blender, &worker->tile, &worker->list,
+                              worker->shader.fragment_colours);
+    worker->list.count = 0;
+}
+
+static void list_cluster(Tile *tile, uint32_t rank, const Cluster *cluster, void *context) {
+    const Blending *blending = context;
+    raster_list[blending->simd](tile, rank, cluster,
+                                &(FragmentSink){&blending->worker->list, keep_list, context});
+}
+
+static void run_blend(Bench *bench, Worker *worker, Simd simd) {
+    blend_begin[simd](&worker->blender);
+    walk_tile_scalar(&worker->tile, DRAW_BLENDED, list_cluster, &(Blending){worker, simd});
+    blend_resolve[simd](&worker->blender, &worker->tile, &worker->compositor);
+    blender_release(&worker->blender);
+    worker->blender = (Blender){0};
+}
 
 static void check_engine(Bench *bench) {
     const Frame *frame = &bench->frame;
@@ -187,11 +246,15 @@ static void check_engine(Bench *bench) {
         CHECK(ray_triangles);
         if (frame->view.projection == PROJECTION_ANGULAR) CHECK(ray_angular_strokes);
     } else {
-        CHECK(raster_triangles);
+        if (frame->sampling == SAMPLING_MULTI)
+            CHECK(raster_multisampled);
+        else
+            CHECK(raster_triangles);
         CHECK(walk_tile); // now that there is something to hide clusters
         CHECK(raster_lines);
         CHECK(raster_points);
     }
+    if (!frame->peels) CHECK(masks_draw);
 }
 
 static void check_light(Bench *bench) {
@@ -208,7 +271,9 @@ static void check_tile(Bench *bench) {
     Worker *worker = &bench->now->worker;
     tile_init(&worker->tile);
     tile_place(&worker->tile, &bench->frame, 0, 0);
-    tile_aim(&worker->tile, bench->view % 2 ? 0.25F : 0, 0);
+    bool multisampled = bench->frame.sampling == SAMPLING_MULTI;
+    tile_aim(&worker->tile, multisampled ? 0 : bench->view % SAMPLE_COUNT, multisampled ? SAMPLE_COUNT : 1);
+    first_hits_clear_scalar(&worker->hits);
     CHECK(peel_begin_first);
     check_engine(bench);
     assert_true(worker->tile.slot_count > 1 || bench->frame.engine == ENGINE_RAY);
@@ -218,6 +283,10 @@ static void check_tile(Bench *bench) {
     }
     CHECK(shade_tile);
     CHECK(first_hits_add);
+    bench->frame.light_map = NULL;
+    if (multisampled) CHECK(multisample);
+    if (!bench->frame.peels) CHECK(blend);
+    shade_tile_scalar(&worker->shader, &worker->tile, 0);
     CHECK(layers_add);
     if (bench->now->result) {
         CHECK(peel_begin_next);
@@ -249,10 +318,10 @@ static void check_view(Bench *bench, Set *set) {
     Frame *frame = &bench->frame;
     *frame = frame_create(snapshot, &set->def, &draws, picture);
     frame->ramps = ramps;
-    frame->layered = frame->needs_ranks = true;
     assert_true(draw_list_prepare(&draws, snapshot, &set->def, &frame->view, NULL));
     draw_list_sort(&draws, snapshot->instance_count);
     assert_true(draw_list_assign_tiles(&draws, &frame->view, NULL));
+    frame_plan(frame);
     Error error;
     if (frame->engine == ENGINE_RAY) {
         assert_true(ray_world_update(&rays, snapshot, &frame->view, &error));

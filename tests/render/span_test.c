@@ -5,9 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 
+static bool is_nearer(const void *context, int x, const Span *span, const Span *old) {
+    return span_nearness(span, x) > span_nearness(old, x);
+}
+static const Referee by_nearness = {1e-5F, is_nearer};
+
 static void insert(Scanline *line, char name, int left, int right, float first, float last) {
     Span span = span_between(left, right, first, last, name);
-    scanline_insert(line, &span, left, right);
+    scanline_insert(line, &span, left, right, &by_nearness);
 }
 
 // The spans that show something, as in "a10-20 b20-30".
@@ -100,7 +105,7 @@ static void every_pixel_gets_what_a_depth_buffer_would_give(void **state) {
             Span span =
                 span_between(left, right, (float)(1 + left / 99.0 + random_between(&random, 0, spread)),
                              (float)(1 + (right - 1) / 99.0 + random_between(&random, 0, spread)), id);
-            scanline_insert(&line, &span, left, right);
+            scanline_insert(&line, &span, left, right, &by_nearness);
             for (int x = left; x < right; x++)
                 if (span_nearness(&span, x) > nearest[x]) nearest[x] = span_nearness(&span, x), ids[x] = id;
         }

@@ -48,7 +48,7 @@ void crowd_choose_view(Set *set, int view) {
     def->look.projection = view % 7 == 3 ? PROJECTION_ORTHOGRAPHIC : PROJECTION_PERSPECTIVE;
     def->look.backface = view % 2 ? BACKFACE_HIDDEN : BACKFACE_VISIBLE;
     def->point_size = (float)(view % 6);
-    def->anti_aliased = view % 19 == 0;
+    def->anti_aliased = view % 19 == 0 || view % 10 == 5;
     def->section = (Section){{view % 9 == 4 ? 1 : 0, 0, 0}, 0.5};
     for (size_t i = set->scene->part_count - 2; i < set->scene->part_count; i++)
         set->scene->parts[i].hidden = view % 3 != 0;

@@ -48,6 +48,12 @@ static ClusterLayout choose_layout(const Mesh *mesh) {
         layout.has_point_indices |= mesh->fields[i].domain == FIELD_ON_POINTS;
         layout.has_cell_indices |= mesh->fields[i].domain == FIELD_ON_CELLS;
     }
+    // Of coplanar faces the later is seen, which shows only if they can look different. Huge meshes are
+    // scans, which have no such faces, and a word for each triangle would add a tenth to their size.
+    enum { MOST_TRIANGLES_KEPT_IN_ORDER = 1 << 20 };
+    layout.has_cell_indices |= mesh->kind == PRIMITIVE_TRIANGLES &&
+                               mesh->primitive_count <= MOST_TRIANGLES_KEPT_IN_ORDER &&
+                               (present[COLUMN_COLOUR] || present[COLUMN_U0]);
     return layout;
 }
 

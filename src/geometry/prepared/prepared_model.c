@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "geometry/clusters/build.h"
 #include "geometry/clusters/copy.h"
+#include "geometry/prepared/masks.h"
 
 #include <assert.h>
 
@@ -37,7 +38,8 @@ static bool prepare_mesh(void *context, size_t index, Pool *pool, Error *error) 
 }
 
 static bool prepare(PreparedModel *model, const PrepareDef *def, Error *error) {
-    const Scene *scene = model->scene;
+    Scene *scene = model->scene;
+    if (!masks_prepare(scene, def->pool, error)) return false;
     model->meshes = memory_zeroed(scene->mesh_count, sizeof *model->meshes);
     model->textures = memory_array(scene->texture_count, sizeof *model->textures);
     if (!model->meshes || !model->textures) return error_out_of_memory(error);

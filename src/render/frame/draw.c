@@ -131,8 +131,10 @@ static void choose_surface(Draw *draw, const Snapshot *snapshot, const SnapshotM
     if (def->colour.a == 0) choose_colours(draw, source);
     for (int map = 0; map < (draw->shading == SHADING_PBR ? MAP_COUNT : MAP_BASE + 1); map++)
         if (material->maps[map].texture != NO_TEXTURE && draw->mesh->kind != PRIMITIVE_LINES &&
-            place[material->maps[map].uv_set ? COLUMN_U1 : COLUMN_U0] != COLUMN_ABSENT)
+            place[material->maps[map].uv_set ? COLUMN_U1 : COLUMN_U0] != COLUMN_ABSENT) {
             draw->maps |= (uint8_t)(1 << map);
+            draw->square_texels |= snapshot->textures[material->maps[map].texture].nearest;
+        }
 
     bool textured = draw_uses_map(draw, MAP_BASE);
     Colour base = material->unpainted && (draw->vertex_colours || draw->colouring || textured)
@@ -143,6 +145,13 @@ static void choose_surface(Draw *draw, const Snapshot *snapshot, const SnapshotM
     draw->translucent = material->alpha_mode != ALPHA_OPAQUE &&
                         (draw->base.a < 1 || draw->vertex_colours ||
                          (textured && snapshot->textures[material->maps[MAP_BASE].texture].has_alpha));
+}
+
+static DrawPass choose_pass(const Draw *draw) {
+    if (draw->drawn_as != PRIMITIVE_TRIANGLES) return DRAW_STROKES;
+    return !draw->translucent                         ? DRAW_OPAQUE
+           : draw->material->alpha_mode == ALPHA_MASK ? DRAW_MASKED
+                                                      : DRAW_BLENDED;
 }
 
 static bool eye_is_outside(const Draw *draw, Bounds bounds, const View *view) {
@@ -200,6 +209,7 @@ bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const
 
     bool has_eye = set_transform(draw, &to_view);
     choose_surface(draw, snapshot, source, def);
+    draw->pass = choose_pass(draw);
     draw->hidden_side = choose_hidden_side(draw, source->bounds, def, view);
     draw->culls_cones = draw->hidden_side != 0 && has_eye && !def->no_culling;
     // The other styles show the primitives themselves, and rays cost the same at any detail.

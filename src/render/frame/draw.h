@@ -11,6 +11,15 @@ typedef struct {
     int left, top, right, bottom;
 } PixelBox;
 
+// A tile goes through its draws once for each pass. These are bits, so that a walk can take several.
+typedef enum {
+    DRAW_OPAQUE = 1,  // triangles
+    DRAW_STROKES = 2, // lines and points
+    DRAW_MASKED = 4,  // triangles with holes
+    DRAW_BLENDED = 8, // triangles that let light through
+    DRAW_ANY = 15,
+} DrawPass;
+
 typedef struct {
     const ClusterMesh *mesh;
     const ClusterDetail *detail; // NULL to draw every primitive
@@ -40,6 +49,8 @@ typedef struct {
     const Field *field;         // that it shows; NULL for a coordinate
     uint8_t maps;               // bit MapKind: that map is used
     bool translucent;           // what lies behind may show, through blending or a mask
+    bool square_texels;         // some map is magnified into sharp squares
+    DrawPass pass;
 
     PixelBox box;  // holds all that it can cover
     float nearest; // the least depth that it can have, counted from the near plane

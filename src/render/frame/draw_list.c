@@ -7,15 +7,19 @@
 enum { INSTANCES_PER_TASK = 64, WORDS_PER_TASK = 8 };
 
 // Between preparing and sorting, `ranks` holds sort keys: the upper half of the float `nearest`, which orders
-// depths to within one percent, and then what the sort has to report.
-enum { KEY_TRANSLUCENT = 1 << 16, KEY_UNLIT_CLOUD = 1 << 17 };
+// depths to within one percent, and then what the draw adds to the list's contents.
+enum { KEY_CONTENTS_SHIFT = 16 };
 
 static uint32_t sort_key(const Draw *draw) {
     uint32_t bits;
     memcpy(&bits, &draw->nearest, sizeof bits);
     bool unlit_cloud =
         draw->mesh->kind == PRIMITIVE_POINTS && draw->mesh->layout.place[COLUMN_NORMAL] == COLUMN_ABSENT;
-    return bits >> 16 | (draw->translucent ? KEY_TRANSLUCENT : 0) | (unlit_cloud ? KEY_UNLIT_CLOUD : 0);
+    unsigned contents = draw->pass | (unlit_cloud ? HOLDS_UNLIT_CLOUD : 0) |
+                        (draw->translucent && draw->pass == DRAW_STROKES ? HOLDS_TRANSLUCENT_STROKES : 0) |
+                        (draw->square_texels ? HOLDS_SQUARE_TEXELS : 0) |
+                        (draw->drawn_as != PRIMITIVE_POINTS ? HOLDS_EDGES : 0);
+    return bits >> 16 | contents << KEY_CONTENTS_SHIFT;
 }
 
 typedef struct {
@@ -68,8 +72,7 @@ void draw_list_sort(DrawList *list, size_t instance_count) {
         all_keys |= list->ranks[i];
         list->order[list->count++] = (uint32_t)i;
     }
-    list->any_translucent = all_keys & KEY_TRANSLUCENT;
-    list->any_unlit_cloud = all_keys & KEY_UNLIT_CLOUD;
+    list->contents = all_keys >> KEY_CONTENTS_SHIFT;
     sort_by_byte(list, 0, list->order, list->sorting);
     sort_by_byte(list, 1, list->sorting, list->order);
 }

@@ -7,6 +7,13 @@
 // lie in more than one.
 enum { TILE_WIDTH = 128, TILE_HEIGHT = 64 };
 
+enum {
+    HOLDS_UNLIT_CLOUD = DRAW_ANY + 1, // points that are unlit for want of normals
+    HOLDS_TRANSLUCENT_STROKES = HOLDS_UNLIT_CLOUD << 1,
+    HOLDS_SQUARE_TEXELS = HOLDS_TRANSLUCENT_STROKES << 1,
+    HOLDS_EDGES = HOLDS_SQUARE_TEXELS << 1, // anything but points, which look the same at every sample
+};
+
 #define NOT_DRAWN UINT32_MAX
 
 // Zeroed at first, and used again for each frame: once large enough it allocates nothing.
@@ -22,8 +29,7 @@ typedef struct {
     size_t reach_capacity, words_per_line;
     int tile_columns, tile_rows;
 
-    bool any_translucent;
-    bool any_unlit_cloud; // points that are unlit for want of normals
+    unsigned contents; // the DrawPass of every draw, and the bits below
 } DrawList;
 
 // The three steps of filling it. Only the second is serial. They fail when out of memory.

@@ -36,3 +36,26 @@ Frame frame_create(const Snapshot *snapshot, const FrameDef *def, const DrawList
     set_section(&frame, def->section);
     return frame;
 }
+
+static Sampling choose_sampling(const Frame *frame) {
+    unsigned contents = frame->draws->contents;
+    if (!frame->def->anti_aliased || !(contents & HOLDS_EDGES)) return SAMPLING_CENTRE;
+    // These edges are painted by the shader, so they are smooth only if every sample is shaded.
+    bool painted_edges =
+        frame->def->look.style == STYLE_EDGES || frame->has_section || contents & HOLDS_SQUARE_TEXELS;
+    return frame->engine == ENGINE_RASTER && !frame->peels && !painted_edges ? SAMPLING_MULTI
+                                                                             : SAMPLING_SUPER;
+}
+
+void frame_plan(Frame *frame) {
+    unsigned contents = frame->draws->contents;
+    // The rasterizer lists translucent triangles for every engine. But it cannot draw the angular projection,
+    // and its lists hold neither strokes nor the caps of a section.
+    frame->peels = contents & HOLDS_TRANSLUCENT_STROKES || (frame->has_section && contents & DRAW_BLENDED) ||
+                   (frame->view.projection == PROJECTION_ANGULAR && contents & (DRAW_MASKED | DRAW_BLENDED));
+    frame->engine_passes = frame->peels ? DRAW_ANY : DRAW_OPAQUE | DRAW_STROKES;
+    frame->sampling = choose_sampling(frame);
+    const Picture *picture = &frame->picture;
+    frame->needs_ranks = picture->part_ids || !picture->pixels;
+    frame->needs_hits = frame->needs_ranks || picture->depth || picture->normals;
+}

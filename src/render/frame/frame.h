@@ -8,6 +8,12 @@
 typedef struct LightMap LightMap;
 typedef struct RayWorld RayWorld;
 
+typedef enum {
+    SAMPLING_CENTRE,
+    SAMPLING_MULTI, // one walk covers all samples, and each surface is shaded once in a pixel
+    SAMPLING_SUPER, // the tile is drawn and shaded again for each sample
+} Sampling;
+
 typedef struct {
     const FrameDef *def;
     const Snapshot *snapshot;
@@ -24,11 +30,15 @@ typedef struct {
     bool has_section;
     float section[4]; // in view space: what has section . (p, 1) > 0 is removed
 
-    // Whether a pixel can mix several surfaces, or miss the nearest. If not, tiles take a shorter way.
-    bool layered;
-    bool needs_ranks;          // which draw each pixel shows is asked for, as part ids or by a pick
+    Sampling sampling;
+    bool peels;                // translucent surfaces are found a layer at a time, by the engine itself
+    unsigned engine_passes;    // the DrawPass bits that the engine draws
+    bool needs_hits;           // depths, part ids or normals are asked for, or it is a pick
+    bool needs_ranks;          // part ids are, or it is a pick
     const LightMap *light_map; // NULL without ambient occlusion and shadows
 } Frame;
 
-// Leaves `layered` and the light map to the caller, who has yet to fill the draw list.
+// The caller has yet to fill the draw list, and then calls frame_plan().
 Frame frame_create(const Snapshot *snapshot, const FrameDef *def, const DrawList *draws, Picture picture);
+// Chooses the quickest methods that can draw what the list holds.
+void frame_plan(Frame *frame);

@@ -4,8 +4,6 @@
 static const double near_share_of_scene = 1e-5;
 static const double near_share_of_focal_distance = 1e-2;
 
-static const double widest_depth = 1e37;
-
 static double projection_scale(const Camera *camera, Projection projection, int height,
                                double focal_distance) {
     if (projection == PROJECTION_ANGULAR) return height / radians(camera->view_angle);
@@ -25,17 +23,11 @@ View view_create(const Camera *camera, Projection projection, int width, int hei
     double size = bounds_diagonal(bounds) > 0 ? bounds_diagonal(bounds) : view.focal_distance;
     Vec3 centre =
         affine_point(&view.from_scene, bounds_is_empty(bounds) ? camera->focal_point : bounds_centre(bounds));
-    if (projection == PROJECTION_ORTHOGRAPHIC) {
-        view.near = centre.z - size;
-        view.far = centre.z + size;
-    } else {
-        view.near = fmin(size * near_share_of_scene, view.focal_distance * near_share_of_focal_distance);
-        view.far = vec3_length(centre) + size;
-    }
-    // Depths and nearnesses must fit floats, whatever the scene holds.
-    view.near = projection == PROJECTION_ORTHOGRAPHIC ? fmax(view.near, -widest_depth)
-                                                      : fmax(view.near, 1 / widest_depth);
-    view.far = fmin(view.far, widest_depth);
+    view.near =
+        projection == PROJECTION_ORTHOGRAPHIC
+            ? fmax(centre.z - size, -WIDEST_DEPTH)
+            : fmax(fmin(size * near_share_of_scene, view.focal_distance * near_share_of_focal_distance),
+                   1 / WIDEST_DEPTH);
     return view;
 }
 

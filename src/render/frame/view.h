@@ -17,7 +17,6 @@ typedef struct {
     // Nothing is drawn at a smaller depth. An orthographic eye has no real place, so its near plane lies in
     // front of the whole scene, at a depth that may be negative.
     double near;
-    double far; // beyond the whole scene; it clips nothing
     double focal_distance;
 } View;
 
@@ -40,12 +39,18 @@ static inline double view_pixel_size(const View *view, double depth) {
     return (view->projection == PROJECTION_ORTHOGRAPHIC ? 1 : depth) / view->scale;
 }
 
-// Engines compare nearness instead of depth: it is positive, larger for what is nearer, and, except in the
-// angular projection, linear across the picture of any plane. Zero stands for nothing.
+// No depth is greater, so that differences of depths fit a float.
+#define WIDEST_DEPTH 1e37F
+// The nearness of a pixel that shows nothing: less than that of any surface.
+#define NEARNESS_NONE (-1e38F)
+
+// Engines compare nearness instead of depth: it is larger for what is nearer and, except in the angular
+// projection, linear across the picture of any plane. Neither form involves a far plane, so how finely it
+// resolves a surface does not depend on what else the scene holds.
 static inline double view_nearness(const View *view, double depth) {
-    return view->projection == PROJECTION_ORTHOGRAPHIC ? view->far - depth : 1 / depth;
+    return view->projection == PROJECTION_ORTHOGRAPHIC ? -depth : 1 / depth;
 }
 
 static inline double view_depth(const View *view, double nearness) {
-    return view->projection == PROJECTION_ORTHOGRAPHIC ? view->far - nearness : 1 / nearness;
+    return view->projection == PROJECTION_ORTHOGRAPHIC ? -nearness : 1 / nearness;
 }

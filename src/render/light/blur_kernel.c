@@ -38,7 +38,7 @@ void KERNEL(light_blur_rows)(const LightMap *map, const View *view, int stride, 
     for (int y = begin; y < end; y++)
         for (int x = 0; x < view->width; x += LANES) {
             size_t at = light_place(map, x, y);
-            Mask lit = floats_less(floats_of(0), floats_load(map->nearness + at));
+            Mask lit = ints_less(ints_of(0), ints_load(map->normals + at));
             if (!mask_any(lit)) continue;
             Centre centre = centre_at(map, view, at);
             Ints own = ints_load(map->losses + at);

@@ -107,7 +107,7 @@ static Receiver receiver_at(const Gather *gather, int x, int y) {
     const LightMap *map = gather->map;
     const View *view = &gather->frame->view;
     size_t at = light_place(map, x, y);
-    if (x >= view->width || y >= view->height || map->nearness[at] == 0) return (Receiver){0};
+    if (x >= view->width || y >= view->height || map->normals[at] == 0) return (Receiver){0};
     double depth = view_depth(view, map->nearness[at]);
     Ray ray = view_ray(view, x + 0.5, y + 0.5);
     Vec3 normal = vec3_normalize(normal_at(map, at));

@@ -31,14 +31,15 @@ static void record(LightMap *map, const Tile *tile, int place, uint32_t lanes, c
     bool flat = tile->lens.orthographic;
     Floats nearness = floats_load(tile->nearness + place), depth = lens_depth(&tile->lens, nearness);
     Vectors sight = pixels_sight(tile, place);
-    SurfaceNormals normals = KERNEL(normals_of_triangles)(tile, place, lanes, slot);
+    Hits hits = hits_in_tile(tile, place, lanes);
+    SurfaceNormals normals = KERNEL(normals_of_triangles)(tile, place, slot, &hits);
     Floats slopes[2];
     find_slopes(tile, sight, normals.face, floats_min(vectors_dot(normals.face, sight), floats_of(-0.005F)),
                 nearness, slopes);
     Ints packed = normals_pack(normals.shaded);
     // An orthographic depth is no finer than its whole range allows.
-    Floats pixel =
-        flat ? 1 / tile->lens.scale + 1e-6F * (nearness + floats_abs(depth)) : depth / tile->lens.scale;
+    Floats pixel = flat ? 1 / tile->lens.scale + 1e-6F * (floats_abs(depth) + fabsf(tile->lens.near))
+                        : depth / tile->lens.scale;
     Floats lifts = pixel * (draw->detail ? SIMPLIFIED_LIFT : LIFT) + normals.bulge;
 
     for (; lanes; lanes &= lanes - 1) {
@@ -66,7 +67,7 @@ static size_t record_triangles(LightMap *map, const Tile *tile, int place, Mask 
 }
 
 bool KERNEL(light_record_layer)(LightMap *map, Shader *shader, Tile *tile) {
-    bool peels = tile->frame->draws->any_translucent, any_open = false;
+    bool peels = tile->frame->peels, any_open = false;
     if (peels || tile->peel.at_section) KERNEL(shade_tile)(shader, tile, 0);
     size_t count = 0;
     for (int place = 0; place < TILE_PIXELS; place += LANES) {
@@ -79,7 +80,7 @@ bool KERNEL(light_record_layer)(LightMap *map, Shader *shader, Tile *tile) {
         if (tile->peel.at_section) covered &= floats_less(nearness, floats_load(tile->peel.nearness + place));
         count += record_triangles(map, tile, place, mask_without(covered, open));
         if (!peels) continue;
-        floats_store(tile->peel.nearness + place, floats_select(open, nearness, floats_of(0)));
+        floats_store(tile->peel.nearness + place, floats_select(open, nearness, floats_of(NEARNESS_NONE)));
         ints_store(tile->peel.ranks + place, pixels_ranks(tile, place));
         any_open |= mask_any(open);
     }

@@ -13,3 +13,5 @@ void KERNEL(light_blur_rows)(const LightMap *map, const View *view, int stride, 
 
 // Sets the shader's ambient_share and key_share for the surfaces that an engine has just found.
 void KERNEL(light_apply)(Shader *shader, const Tile *tile);
+// The same for fragments.
+void KERNEL(light_apply_to_fragments)(Shader *shader, const Tile *tile, const Fragments *fragments);

@@ -37,12 +37,11 @@ static void fill_rows(const Tile *tile, const void *word, Rows rows) {
 
 static void write_depth(Worker *worker, Rows rows) {
     const Tile *tile = &worker->tile;
-    const float *nearness = tile->frame->layered ? worker->hits.nearness : tile->nearness;
     float *depths = worker->hits.nearness;
     for (int place = 0; place < TILE_PIXELS; place += LANES) {
-        Floats n = floats_load(nearness + place);
-        floats_store(depths + place, floats_select(floats_less(floats_of(0), n), lens_depth(&tile->lens, n),
-                                                   floats_of(INFINITY)));
+        Floats n = floats_load(depths + place);
+        floats_store(depths + place,
+                     floats_select(shows_something(n), lens_depth(&tile->lens, n), floats_of(INFINITY)));
     }
     copy_rows(tile, depths, rows);
 }
@@ -52,12 +51,11 @@ static void write_parts_and_normals(const Worker *worker) {
     const Frame *frame = tile->frame;
     const Picture *picture = &frame->picture;
     const FirstHits *hits = &worker->hits;
-    assert(frame->layered);
     for (int y = 0; y < tile->height; y++)
         for (int x = 0; x < tile->width; x++) {
             int place = TILE_PLACE(x, y);
             size_t at = (size_t)(tile->top + y) * (size_t)picture->width + (size_t)(tile->left + x);
-            bool hit = worker->shows_anything && hits->nearness[place] > 0;
+            bool hit = worker->shows_anything && hits->nearness[place] > NEARNESS_NONE;
             if (picture->part_ids)
                 picture->part_ids[at] =
                     hit ? draw_list_at(frame->draws, (size_t)hits->ranks[place])->part + 1 : 0;

@@ -1,9 +1,11 @@
 #include "render/pipeline/pipeline.h"
 
 #include "base/clock.h"
-#include "base/memory.h"
+#include "render/composite/blend.h"
 #include "render/composite/first_hits.h"
 #include "render/composite/layers.h"
+#include "render/composite/masks.h"
+#include "render/composite/multisample.h"
 #include "render/light/light.h"
 #include "render/pipeline/output.h"
 #include "render/raster/raster.h"
@@ -11,13 +13,10 @@
 #include "render/shade/shade.h"
 #include "render/span/span.h"
 #include "render/tile/peel.h"
+#include "render/walk/walk.h"
 
-// In ninths of a pixel: a turned grid of 3 x 3, so no two samples share a row or a column. The centre comes
-// first, and gives the depth.
-static const int8_t sample_offsets[][2] = {{0, 0}, {3, -1},  {-3, 1}, {1, 3}, {-1, -3},
-                                           {4, 2}, {-4, -2}, {2, -4}, {-2, 4}};
-
-// Runs the frame's engine. Returns whether it found anything.
+// Fills the visibility buffer with the opaque and the masked surfaces, or in a frame that peels with the next
+// layer. Returns whether it found anything.
 static bool find_visible(Worker *worker) {
     Tile *tile = &worker->tile;
     if (progress_cancelled(tile->frame->def->progress)) return false;
@@ -28,47 +27,120 @@ static bool find_visible(Worker *worker) {
         KERNEL(span_tile)(&worker->spans, tile);
     else
         KERNEL(raster_tile)(tile);
+    if (!tile->frame->peels) KERNEL(masks_draw)(tile, &worker->shader, &worker->list, &worker->edges);
     tile->stats.seconds[FRAME_STEP_VISIBILITY] += clock_seconds() - start;
     return tile->slot_count > 1;
 }
 
 static void shade(Worker *worker, Pixel background) {
-    if (worker->tile.frame->light_map) KERNEL(light_apply)(&worker->shader, &worker->tile);
-    KERNEL(shade_tile)(&worker->shader, &worker->tile, background);
+    Tile *tile = &worker->tile;
+    if (tile->frame->light_map) KERNEL(light_apply)(&worker->shader, tile);
+    KERNEL(shade_tile)(&worker->shader, tile, background);
+    if (tile->frame->needs_hits && tile->sample == 0)
+        KERNEL(first_hits_add)(&worker->hits, tile, worker->shader.colours);
 }
 
-static bool draw_single(Worker *worker) {
+static void keep_blended(void *context) {
+    Worker *worker = context;
     Tile *tile = &worker->tile;
-    tile_aim(tile, 0, 0);
+    Shader *shader = &worker->shader;
+    if (tile->frame->light_map) KERNEL(light_apply_to_fragments)(shader, tile, &worker->list);
+    KERNEL(shade_list)(shader, tile, &worker->list);
+    if (tile->frame->needs_hits && tile->sample == 0)
+        KERNEL(first_hits_add_list)(&worker->hits, tile, &worker->list, shader->fragment_colours);
+    KERNEL(blend_add)(&worker->blender, tile, &worker->list, shader->fragment_colours);
+    worker->list.count = 0;
+}
+
+static void list_blended(Tile *tile, uint32_t rank, const Cluster *cluster, void *context) {
+    Worker *worker = context;
+    KERNEL(raster_list)(tile, rank, cluster, &(FragmentSink){&worker->list, keep_blended, worker});
+}
+
+static bool blends(const Frame *frame) { return !frame->peels && frame->draws->contents & DRAW_BLENDED; }
+
+// Returns whether there was any such surface in front of the opaque ones.
+static bool find_blended(Worker *worker) {
+    if (!blends(worker->tile.frame)) return false;
+    KERNEL(blend_begin)(&worker->blender);
+    KERNEL(walk_tile)(&worker->tile, DRAW_BLENDED, list_blended, worker);
+    return worker->blender.count > 1;
+}
+
+// One sample, and nothing shows through: the shader's colours are the picture's.
+static bool draw_opaque(Worker *worker) {
+    Tile *tile = &worker->tile;
+    tile_aim(tile, 0, 1);
     KERNEL(peel_begin_first)(tile);
     if (!find_visible(worker)) return false;
     shade(worker, pixel_from_colour(tile->frame->def->look.background));
     return true;
 }
 
-static bool draw_layered(Worker *worker) {
+static bool draw_multisampled(Worker *worker) {
     Tile *tile = &worker->tile;
-    Pixel *colours = worker->shader.colours;
-    const FrameDef *def = tile->frame->def;
-    int sample_count = def->anti_aliased ? COUNT_OF(sample_offsets) : 1;
-    bool found = false;
-    for (int sample = 0; sample < sample_count; sample++) {
-        tile_aim(tile, (float)sample_offsets[sample][0] / 9, (float)sample_offsets[sample][1] / 9);
-        KERNEL(peel_begin_first)(tile);
-        for (int layer = 0; find_visible(worker); layer++) {
-            if (!found) {
-                KERNEL(layers_clear)(&worker->compositor);
-                KERNEL(first_hits_clear)(&worker->hits);
-            }
-            found = true;
+    Shader *shader = &worker->shader;
+    tile_aim(tile, 0, SAMPLE_COUNT);
+    KERNEL(peel_begin_first)(tile);
+    if (!find_visible(worker) && !blends(tile->frame)) return false;
+    shade(worker, pixel_from_colour(tile->frame->def->look.background));
+    KERNEL(multisample_group)(&worker->groups, tile, &worker->edges);
+    if (tile->frame->light_map) KERNEL(light_apply_to_fragments)(shader, tile, &worker->edges);
+    KERNEL(shade_fragments)(shader, tile, &worker->edges);
+
+    ShadedSamples samples = {&worker->groups, &worker->edges, shader->fragment_colours, false};
+    if (blends(tile->frame)) {
+        // Shading the glass takes the shader's buffer.
+        samples.fragment_colours = memcpy(worker->edge_colours, shader->fragment_colours,
+                                          (size_t)worker->edges.count * sizeof(Pixel));
+        samples.blended = find_blended(worker);
+    }
+    if (samples.blended) {
+        KERNEL(layers_clear)(&worker->compositor);
+        KERNEL(blend_resolve)(&worker->blender, tile, &worker->compositor);
+    }
+    KERNEL(multisample_resolve)(&worker->compositor, tile, &samples, shader->colours);
+    return true;
+}
+
+// Adds what one sample sees to the sums.
+static void add_sample(Worker *worker, int sample) {
+    Tile *tile = &worker->tile;
+    const Pixel *colours = worker->shader.colours;
+    tile_aim(tile, sample, 1);
+    KERNEL(peel_begin_first)(tile);
+    if (tile->frame->peels) {
+        for (bool is_first = true; find_visible(worker); is_first = false) {
             shade(worker, 0);
-            if (sample == 0) KERNEL(first_hits_add)(&worker->hits, tile, colours);
-            if (!KERNEL(layers_add)(&worker->compositor, tile, colours, layer == 0)) break;
+            if (!KERNEL(layers_add)(&worker->compositor, tile, colours, is_first)) break;
             KERNEL(peel_begin_next)(tile);
         }
+        return;
     }
-    if (found) KERNEL(layers_finish)(&worker->compositor, sample_count, def->look.background, colours);
-    return found;
+    bool opaque = find_visible(worker);
+    if (opaque) shade(worker, 0);
+    bool blended = find_blended(worker);
+    if (blended) KERNEL(blend_resolve)(&worker->blender, tile, &worker->compositor);
+    if (opaque) KERNEL(layers_add)(&worker->compositor, tile, colours, !blended);
+}
+
+static void draw_sample_by_sample(Worker *worker) {
+    const Frame *frame = worker->tile.frame;
+    int sample_count = frame->sampling == SAMPLING_SUPER ? SAMPLE_COUNT : 1;
+    KERNEL(layers_clear)(&worker->compositor);
+    for (int sample = 0; sample < sample_count; sample++) add_sample(worker, sample);
+    KERNEL(layers_finish)
+    (&worker->compositor, sample_count, frame->def->look.background, worker->shader.colours);
+}
+
+// Returns false if the tile is certainly empty.
+static bool draw(Worker *worker) {
+    const Frame *frame = worker->tile.frame;
+    if (frame->needs_hits) KERNEL(first_hits_clear)(&worker->hits);
+    if (frame->sampling == SAMPLING_MULTI) return draw_multisampled(worker);
+    if (frame->sampling == SAMPLING_CENTRE && !frame->peels && !blends(frame)) return draw_opaque(worker);
+    draw_sample_by_sample(worker);
+    return true;
 }
 
 static bool has_draws(const Tile *tile) {
@@ -80,14 +152,13 @@ static bool has_draws(const Tile *tile) {
 
 void KERNEL(pipeline_draw_tile)(Worker *worker) {
     const Frame *frame = worker->tile.frame;
-    worker->shows_anything =
-        has_draws(&worker->tile) && (frame->layered ? draw_layered(worker) : draw_single(worker));
+    worker->shows_anything = has_draws(&worker->tile) && draw(worker);
     if (frame->picture.pixels) KERNEL(output_tile)(worker);
 }
 
 void KERNEL(pipeline_record_tile)(Worker *worker, LightMap *map) {
     Tile *tile = &worker->tile;
-    tile_aim(tile, 0, 0);
+    tile_aim(tile, 0, 1);
     KERNEL(peel_begin_first)(tile);
     while (find_visible(worker) && KERNEL(light_record_layer)(map, &worker->shader, tile))
         KERNEL(peel_begin_next)(tile);

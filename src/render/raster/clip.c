@@ -1,6 +1,6 @@
 #include "render/raster/clip.h"
 
-#include "base/vec.h"
+#include "render/frame/view.h"
 
 #include <string.h>
 
@@ -30,7 +30,7 @@ static bool project_clipped(const Lens *lens, Vec3 point, ScreenPoint *screen) {
     vec3_to_floats(point, p);
     if (p[2] < lens->near) p[2] = lens->near;
     *screen = lens_project(lens, p);
-    return vec3_is_finite(point) && screen->nearness > 0 && screen->x >= -limit && screen->x <= limit &&
+    return vec3_is_finite(point) && point.z < WIDEST_DEPTH && screen->x >= -limit && screen->x <= limit &&
            screen->y >= -limit && screen->y <= limit;
 }
 

@@ -2,8 +2,7 @@
 // are strung into one list, so that the loop over the blocks has no branch to mispredict.
 #pragma once
 
-#include "render/raster/fragments.h"
-#include "render/raster/setup.h"
+#include "render/raster/fill.h"
 
 // Where each edge crosses a row: with v as its best value in the row's first block, blocks from v * opens
 // up to v * closes + never_closes may be covered.
@@ -101,8 +100,11 @@ INLINE void list_blocks(BlockList *list, const Triangles *t, const Large *large,
     list->count = count;
 }
 
-INLINE void fill_blocks(Tile *tile, bool peeling, const BlockList *list, const Triangles *t, int lane,
-                        uint32_t rank, int32_t id) {
+INLINE void fill_large(const Fill *fill, FillMode mode, const Large *large) {
+    const Triangles *t = fill->triangles;
+    int lane = fill->lane;
+    BlockList list;
+    list_blocks(&list, t, large, lane);
     // The changes from a block's first sample to each of its sixteen.
     Ints edges[3][BLOCK_VECTORS];
     Floats slopes[BLOCK_VECTORS];
@@ -114,28 +116,11 @@ INLINE void fill_blocks(Tile *tile, bool peeling, const BlockList *list, const T
         slopes[part] = floats_from_ints(x) * floats_lane(&t->slope_x, lane) +
                        floats_from_ints(y) * floats_lane(&t->slope_y, lane);
     }
-    Floats least = floats_of(floats_lane(&t->least, lane)), most = floats_of(floats_lane(&t->most, lane));
-    for (int i = 0, count = list->count; i < count; i++) {
-        Mask covered[BLOCK_VECTORS];
-        Floats nearness[BLOCK_VECTORS];
-        size_t place = (size_t)list->places[i];
-        for (int part = 0; part < BLOCK_VECTORS; part++) {
-            covered[part] = is_covered(edges[0][part] + list->edges[0][i], edges[1][part] + list->edges[1][i],
-                                       edges[2][part] + list->edges[2][i]);
-            nearness[part] = floats_min(floats_max(slopes[part] + list->nearness[i], least), most);
+    for (int i = 0, count = list.count; i < count; i++)
+        for (size_t part = 0; part < BLOCK_VECTORS; part++) {
+            const Ints values[3] = {edges[0][part] + list.edges[0][i], edges[1][part] + list.edges[1][i],
+                                    edges[2][part] + list.edges[2][i]};
+            fill_pixels(fill, mode, (size_t)list.places[i] + part * LANES, values,
+                        slopes[part] + list.nearness[i]);
         }
-        for (size_t part = 0; part < BLOCK_VECTORS; part++)
-            plot_vector(tile, peeling, place + part * LANES, covered[part], nearness[part], rank,
-                        ints_of(id));
-    }
-}
-
-static __attribute__((noinline)) void fill_large(Tile *tile, const Triangles *t, const Large *large, int lane,
-                                                 uint32_t rank, int32_t id) {
-    BlockList list;
-    list_blocks(&list, t, large, lane);
-    if (tile->peel.active)
-        fill_blocks(tile, true, &list, t, lane, rank, id);
-    else
-        fill_blocks(tile, false, &list, t, lane, rank, id);
 }

@@ -7,8 +7,7 @@
 // bits for each lane.
 #pragma once
 
-#include "render/raster/fragments.h"
-#include "render/raster/setup.h"
+#include "render/raster/fill.h"
 
 // A cell is a block or half of one. Bit 4 * row + column stands for it.
 enum { CELL_PIXELS = LANES > 8 ? 16 : 8, CELL_HEIGHT = CELL_PIXELS / BLOCK_SIDE };
@@ -64,8 +63,9 @@ static const struct {
     float float_x[64], float_y[64];
 } square = {{SQUARE_COLUMNS}, {SQUARE_ROWS(1 << 16)}, {SQUARE_COLUMNS}, {SQUARE_ROWS(1)}};
 
-INLINE void fill_medium(Tile *tile, bool peeling, const Triangles *t, const Medium *m, int lane,
-                        uint32_t rank, int32_t id) {
+INLINE void fill_medium(const Fill *fill, FillMode mode, const Medium *m) {
+    const Triangles *t = fill->triangles;
+    int lane = fill->lane;
     Ints values[3], steps[3];
     for (int e = 0; e < 3; e++) {
         values[e] = ints_of(ints_lane(&t->edges[e].value, lane));
@@ -73,7 +73,6 @@ INLINE void fill_medium(Tile *tile, bool peeling, const Triangles *t, const Medi
     }
     float start = floats_lane(&t->nearness, lane), slope_x = floats_lane(&t->slope_x, lane),
           slope_y = floats_lane(&t->slope_y, lane);
-    Floats most = floats_of(floats_lane(&t->most, lane));
     size_t origin = (size_t)ints_lane(&m->origin, lane);
     for (uint32_t cells = (uint32_t)ints_lane(&m->cells, lane); cells; cells &= cells - 1) {
         size_t cell = (size_t)lowest_bit(cells), across = cell % 4 * BLOCK_PIXELS,
@@ -82,12 +81,11 @@ INLINE void fill_medium(Tile *tile, bool peeling, const Triangles *t, const Medi
             origin + across + down / BLOCK_PIXELS * (BLOCK_SIDE * TILE_WIDTH) + down % BLOCK_PIXELS;
         for (size_t part = 0; part < CELL_PIXELS; part += LANES) {
             Ints xy = ints_load(square.x + across + part) | ints_load(square.y_in_pair + down + part);
-            Mask covered =
-                is_covered(values[0] + pairs_dot(xy, steps[0]), values[1] + pairs_dot(xy, steps[1]),
-                           values[2] + pairs_dot(xy, steps[2]));
+            const Ints edges[3] = {values[0] + pairs_dot(xy, steps[0]), values[1] + pairs_dot(xy, steps[1]),
+                                   values[2] + pairs_dot(xy, steps[2])};
             Floats nearness = start + floats_load(square.float_x + across + part) * slope_x +
                               floats_load(square.float_y + down + part) * slope_y;
-            plot_vector(tile, peeling, place + part, covered, floats_min(nearness, most), rank, ints_of(id));
+            fill_pixels(fill, mode, place + part, edges, nearness);
         }
     }
 }

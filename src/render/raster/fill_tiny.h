@@ -2,14 +2,11 @@
 // Measured from the box, their coordinates have so few bits that floats multiply them exactly.
 #pragma once
 
-#include "render/raster/fragments.h"
 #include "render/raster/project.h"
+#include "render/raster/scatter.h"
 
 // The most samples across a tiny triangle's box.
 #define TINY_SIDE 3.0F
-
-INLINE Floats least_of(Floats a, Floats b, Floats c) { return floats_min(floats_min(a, b), c); }
-INLINE Floats most_of(Floats a, Floats b, Floats c) { return floats_max(floats_max(a, b), c); }
 
 // The weights of a triangle's corners, times twice its area.
 typedef struct {
@@ -39,7 +36,7 @@ INLINE Weights weights_at(const Projected p[3], Floats x, Floats y) {
 
 // Draws the tiny ones among the live lanes, whose boxes must hold samples, and returns the others. Drops
 // those whose area times `hidden_sign` is positive.
-INLINE Mask fill_tiny(Fragments *fragments, const Tile *tile, const Projected p[3], Ints index, Mask live,
+INLINE Mask fill_tiny(Scatter *scatter, const Tile *tile, const Projected p[3], Ints index, Mask live,
                       float hidden_sign) {
     Floats left = floats_ceil(least_of(p[0].x, p[1].x, p[2].x)),
            right = floats_ceil(most_of(p[0].x, p[1].x, p[2].x));
@@ -60,7 +57,7 @@ INLINE Mask fill_tiny(Fragments *fragments, const Tile *tile, const Projected p[
     Ints first_x = ints_round(left), end_x = ints_min(ints_round(right), ints_of(tile->width));
     Ints y = ints_round(top), end_y = ints_min(ints_round(bottom), ints_of(tile->height));
 
-    int count = fragments->count;
+    int count = scatter->count;
     do {
         Floats values[3] = {w.values[0], w.values[1], w.values[2]};
         Ints x = first_x, row_place = (TILE_ROW_PLACE(y) << ID_SLOT_SHIFT) + index;
@@ -68,9 +65,8 @@ INLINE Mask fill_tiny(Fragments *fragments, const Tile *tile, const Projected p[
         do {
             Mask covered = columns & floats_less(w.limits[0], values[0]) &
                            floats_less(w.limits[1], values[1]) & floats_less(w.limits[2], values[2]);
-            count =
-                fragments_add(fragments, count, covered, row_place + (TILE_COLUMN_PLACE(x) << ID_SLOT_SHIFT),
-                              p[0].nearness + (values[1] * to_b + values[2] * to_c));
+            count = scatter_add(scatter, count, covered, row_place + (TILE_COLUMN_PLACE(x) << ID_SLOT_SHIFT),
+                                p[0].nearness + (values[1] * to_b + values[2] * to_c));
             for (int i = 0; i < 3; i++) values[i] += w.steps_x[i];
             x += 1;
             columns &= ints_less(x, end_x);
@@ -79,6 +75,6 @@ INLINE Mask fill_tiny(Fragments *fragments, const Tile *tile, const Projected p[
         y += 1;
         rows &= ints_less(y, end_y);
     } while (mask_any(rows));
-    fragments->count = count;
+    scatter->count = count;
     return others;
 }

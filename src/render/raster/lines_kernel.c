@@ -1,9 +1,9 @@
 #include "render/raster/lines.h"
 
 #include "render/raster/clip.h"
-#include "render/raster/fragments.h"
 #include "render/raster/project.h"
 #include "render/raster/raster.h"
+#include "render/raster/scatter.h"
 
 #include <stdlib.h>
 
@@ -65,10 +65,17 @@ void KERNEL(raster_lines)(Tile *tile, uint32_t rank, const Cluster *cluster) {
     int count = KERNEL(lines_project)(tile, draw_list_at(tile->frame->draws, rank), cluster, segments);
     if (count == 0) return;
     int32_t first_id = tile_add_slot(tile, rank, cluster);
-    for (int i = 0; i < count; i++) {
-        LinePixel pixels[SEGMENT_MAX_PIXELS];
-        int length = KERNEL(segment_pixels)(tile, &segments[i], pixels);
-        for (const LinePixel *p = pixels; p < pixels + length; p++)
-            plot_beyond_peel(tile, TILE_PLACE(p->x, p->y), p->nearness, rank, first_id | segments[i].index);
-    }
+    for (int plane = 0; plane < tile->plane_count; plane++)
+        for (int i = 0; i < count; i++) {
+            Segment segment = segments[i];
+            for (int end = 0; end < 2; end++) {
+                segment.ends[end].x -= sample_offsets[0][plane];
+                segment.ends[end].y -= sample_offsets[1][plane];
+            }
+            LinePixel pixels[SEGMENT_MAX_PIXELS];
+            int length = KERNEL(segment_pixels)(tile, &segment, pixels);
+            for (const LinePixel *p = pixels; p < pixels + length; p++)
+                plot_beyond_peel(tile, plane * PLANE_STRIDE + TILE_PLACE(p->x, p->y), p->nearness, rank,
+                                 first_id | segment.index);
+        }
 }

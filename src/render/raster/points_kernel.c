@@ -1,11 +1,11 @@
 #include "render/raster/points.h"
 
-#include "render/raster/fragments.h"
 #include "render/raster/raster.h"
+#include "render/raster/scatter.h"
 
-// Squares up to this wide become fragments, and wider ones are filled by blocks.
+// Squares up to this wide are scattered, and wider ones are filled by blocks.
 enum { SMALL_SIDE = 2 };
-_Static_assert(CLUSTER_MAX_POINTS *SMALL_SIDE *SMALL_SIDE <= MAX_FRAGMENTS, "a cluster's points must fit");
+_Static_assert(CLUSTER_MAX_POINTS *SMALL_SIDE *SMALL_SIDE <= SCATTER_CAPACITY, "a cluster's points must fit");
 
 static void fill_square(Tile *tile, const Squares *squares, int lane, uint32_t rank, int32_t id) {
     int left = ints_lane(&squares->box.left, lane), right = ints_lane(&squares->box.right, lane);
@@ -17,14 +17,16 @@ static void fill_square(Tile *tile, const Squares *squares, int lane, uint32_t r
                 Ints x = block_x + pixels_x(part), y = block_y + pixels_y(part);
                 Mask covered =
                     ints_less(ints_of(-1), (x - left) | (right - 1 - x) | (y - top) | (bottom - 1 - y));
-                plot_vector(tile, tile->peel.active, block_y * TILE_WIDTH + block_x * BLOCK_SIDE + part,
-                            covered, nearness, rank, ints_of(id));
+                int place = block_y * TILE_WIDTH + block_x * BLOCK_SIDE + part;
+                if (tile->peel.active) covered &= pixels_beyond_peel(tile, place, nearness, rank);
+                for (int plane = 0; plane < tile->plane_count; plane++)
+                    plot_vector(tile, place + plane * PLANE_STRIDE, covered, nearness, 0, id);
             }
 }
 
-INLINE void add_pixels(Fragments *fragments, Mask mask, Ints x, Ints y, Ints index, Floats nearness) {
-    fragments->count = fragments_add(fragments, fragments->count, mask,
-                                     (TILE_PLACE(x, y) << ID_SLOT_SHIFT) + index, nearness);
+INLINE void add_pixels(Scatter *scatter, Mask mask, Ints x, Ints y, Ints index, Floats nearness) {
+    scatter->count =
+        scatter_add(scatter, scatter->count, mask, (TILE_PLACE(x, y) << ID_SLOT_SHIFT) + index, nearness);
 }
 
 // A dense cloud has many points for each pixel, and they get the shortest way. Returns false, having drawn
@@ -33,20 +35,20 @@ static bool draw_single_pixels(Tile *tile, const Draw *draw, const Cluster *clus
     const Lens lens = tile->lens;
     int count = cluster->vertex_count;
     Projected projected[CLUSTER_MAX_POINTS / LANES];
-    Floats nearest = floats_of(0);
+    Floats nearest = floats_of(NEARNESS_NONE);
     for (int first = 0; first < count; first += LANES) {
         lookahead_step(&tile->lookahead);
         Vectors point = vertices_in_view(draw, cluster, first);
         Projected p = project(&lens, point);
-        // Nearness 0 wins no depth test.
-        p.nearness = floats_select(floats_at_most(floats_of(lens.near), point.z), floats_positive(p.nearness),
-                                   floats_of(0));
+        p.nearness = floats_select(floats_at_most(floats_of(lens.near), point.z), p.nearness,
+                                   floats_of(NEARNESS_NONE));
         nearest = floats_max(nearest, p.nearness);
         projected[first / LANES] = p;
     }
     if (mask_any(floats_at_most(floats_of(1.5F), squares_width(&lens, draw, cluster, nearest)))) return false;
 
-    int32_t places[CLUSTER_MAX_POINTS], offers[CLUSTER_MAX_POINTS];
+    int32_t places[CLUSTER_MAX_POINTS];
+    float offers[CLUSTER_MAX_POINTS];
     float last_x = (float)(tile->width - 1), last_y = (float)(tile->height - 1);
     for (int first = 0; first < count; first += LANES) {
         lookahead_step(&tile->lookahead);
@@ -57,14 +59,12 @@ static bool draw_single_pixels(Tile *tile, const Draw *draw, const Cluster *clus
         Mask inside = floats_at_most(floats_abs(x - inner_x) + floats_abs(y - inner_y), floats_of(0));
         Ints column = ints_round(inner_x), row = ints_round(inner_y);
         ints_store(places + first, TILE_PLACE(column, row));
-        ints_store(offers + first, ints_select(inside, floats_bits(p.nearness), ints_of(0)));
+        floats_store(offers + first, floats_select(inside, p.nearness, floats_of(NEARNESS_NONE)));
     }
     // The depth test alone is one maximum, with no branch to mispredict. Then the few winners are looked for.
     for (int i = 0; i < count; i++) {
-        int32_t best;
-        memcpy(&best, &tile->nearness[places[i]], sizeof best);
-        best = int_max(best, offers[i]);
-        memcpy(&tile->nearness[places[i]], &best, sizeof best);
+        float old = tile->nearness[places[i]];
+        tile->nearness[places[i]] = offers[i] > old ? offers[i] : old;
     }
     int32_t winners[CLUSTER_MAX_POINTS + LANES];
     int winner_count = 0;
@@ -72,8 +72,8 @@ static bool draw_single_pixels(Tile *tile, const Draw *draw, const Cluster *clus
         int32_t best[LANES];
         for (int lane = 0; lane < LANES; lane++)
             memcpy(&best[lane], &tile->nearness[places[first + lane]], sizeof *best);
-        Ints offer = ints_load(offers + first);
-        Mask won = ints_equal(ints_from_lanes(best), offer) & ints_less(ints_of(0), offer) &
+        Floats offer = floats_load(offers + first);
+        Mask won = ints_equal(ints_from_lanes(best), floats_bits(offer)) & shows_something(offer) &
                    mask_first(count - first);
         winner_count += ints_compress(winners + winner_count, won, first + lane_numbers());
     }
@@ -84,9 +84,10 @@ static bool draw_single_pixels(Tile *tile, const Draw *draw, const Cluster *clus
 void KERNEL(raster_points)(Tile *tile, uint32_t rank, const Cluster *cluster) {
     const Draw *draw = draw_list_at(tile->frame->draws, rank);
     int32_t first_id = tile_add_slot(tile, rank, cluster);
-    if (!tile->peel.active && draw_single_pixels(tile, draw, cluster, first_id)) return;
-    Fragments fragments;
-    fragments.count = 0;
+    if (!tile->peel.active && tile->plane_count == 1 && draw_single_pixels(tile, draw, cluster, first_id))
+        return;
+    Scatter scatter;
+    scatter.count = 0;
     for (int first = 0; first < cluster->vertex_count; first += LANES) {
         lookahead_step(&tile->lookahead);
         Squares squares = squares_project(tile, draw, cluster, first);
@@ -94,16 +95,17 @@ void KERNEL(raster_points)(Tile *tile, uint32_t rank, const Cluster *cluster) {
         Ints index = first + lane_numbers(), side = ints_max(box.right - box.left, box.bottom - box.top);
         Mask large = squares.seen & ints_less(ints_of(SMALL_SIDE), side),
              small = mask_without(squares.seen, large);
-        add_pixels(&fragments, small, box.left, box.top, index, squares.nearness);
+        add_pixels(&scatter, small, box.left, box.top, index, squares.nearness);
         if (!mask_any(squares.seen & ints_less(ints_of(1), side))) continue;
 
         Mask wide = small & ints_less(box.left + 1, box.right),
              tall = small & ints_less(box.top + 1, box.bottom);
-        add_pixels(&fragments, wide, box.left + 1, box.top, index, squares.nearness);
-        add_pixels(&fragments, tall, box.left, box.top + 1, index, squares.nearness);
-        add_pixels(&fragments, wide & tall, box.left + 1, box.top + 1, index, squares.nearness);
+        add_pixels(&scatter, wide, box.left + 1, box.top, index, squares.nearness);
+        add_pixels(&scatter, tall, box.left, box.top + 1, index, squares.nearness);
+        add_pixels(&scatter, wide & tall, box.left + 1, box.top + 1, index, squares.nearness);
         for (uint32_t lanes = mask_bits(large); lanes; lanes &= lanes - 1)
             fill_square(tile, &squares, lowest_bit(lanes), rank, first_id | (first + lowest_bit(lanes)));
     }
-    fragments_flush(&fragments, tile, rank, first_id);
+    for (int plane = 0; plane < tile->plane_count; plane++)
+        scatter_plot(&scatter, tile, plane, 0, rank, first_id);
 }

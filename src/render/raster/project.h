@@ -1,7 +1,7 @@
 // A cluster's vertices in a tile's coordinates.
 #pragma once
 
-#include "render/tile/pixels.h"
+#include "render/tile/depth_test.h"
 #include "render/tile/vertices.h"
 
 typedef struct {
@@ -11,14 +11,14 @@ typedef struct {
 
 // The same arithmetic as lens_project().
 INLINE Projected project(const Lens *lens, Vectors point) {
-    Floats nearness = lens->orthographic ? lens->far - point.z : 1.0F / point.z;
+    Floats nearness = lens->orthographic ? -point.z : 1.0F / point.z;
     Floats scale = lens->orthographic ? floats_of(lens->scale) : lens->scale * nearness;
     return (Projected){point.x * scale + lens->centre_x, point.y * scale + lens->centre_y, nearness};
 }
 
 // Neither before the near plane nor outside the guard band.
 INLINE Mask is_projectable(const Lens *lens, Vectors point, Projected projected) {
-    return floats_at_most(floats_of(lens->near), point.z) & floats_less(floats_of(0), projected.nearness) &
+    return floats_at_most(floats_of(lens->near), point.z) & floats_less(point.z, floats_of(WIDEST_DEPTH)) &
            floats_less(floats_abs(projected.x), floats_of(GUARD_BAND)) &
            floats_less(floats_abs(projected.y), floats_of(GUARD_BAND));
 }
@@ -84,7 +84,10 @@ typedef struct {
 // A cluster's vertices, snapped but still counted in pixels.
 typedef struct {
     QuadTable table;
-    // The first of the tile's samples at or after each, or the one past the last.
+    Floats x[CLUSTER_MAX_VERTICES / LANES], y[CLUSTER_MAX_VERTICES / LANES];
+    int vector_count;
+    float tie_margin; // for its tiny triangles, whose slopes are not worked out
+    // The first of the tile's samples at or after each, or the one past the last; see find_first_samples().
     uint8_t columns[CLUSTER_MAX_VERTICES], rows[CLUSTER_MAX_VERTICES];
 } ScreenVertices;
 
@@ -104,15 +107,28 @@ INLINE bool project_cluster(const Tile *tile, const Draw *draw, const Cluster *c
         projected[i] = project(&lens, point);
         all &= is_projectable(&lens, point, projected[i]);
     }
-    float width = (float)tile->width, height = (float)tile->height;
     for (int i = 0; i < vectors; i++) {
         Floats x = floats_clamp(projected[i].x, -GUARD_BAND, GUARD_BAND) + SNAPPER - SNAPPER;
         Floats y = floats_clamp(projected[i].y, -GUARD_BAND, GUARD_BAND) + SNAPPER - SNAPPER;
         table_store(&screen->table, i * LANES, (Quads){x, y, projected[i].nearness, projected[i].nearness});
-        bytes_store(screen->columns + i * LANES, ints_round(floats_clamp(floats_ceil(x), 0, width)));
-        bytes_store(screen->rows + i * LANES, ints_round(floats_clamp(floats_ceil(y), 0, height)));
+        screen->x[i] = x;
+        screen->y[i] = y;
     }
-    return mask_bits(all) != ALL_LANES;
+    screen->vector_count = vectors;
+    bool whole = mask_bits(all) == ALL_LANES;
+    screen->tie_margin = whole ? tie_margin_at_any_slope(&lens, floats_lane(&projected[0].nearness, 0)) : 0;
+    return !whole;
+}
+
+// For samples that lie so far from the pixels' centres.
+INLINE void find_first_samples(ScreenVertices *screen, const Tile *tile, float across, float down) {
+    float width = (float)tile->width, height = (float)tile->height;
+    for (int i = 0, count = screen->vector_count; i < count; i++) {
+        bytes_store(screen->columns + i * LANES,
+                    ints_round(floats_clamp(floats_ceil(screen->x[i] - across), 0, width)));
+        bytes_store(screen->rows + i * LANES,
+                    ints_round(floats_clamp(floats_ceil(screen->y[i] - down), 0, height)));
+    }
 }
 
 // A triangle whose corners all have the same column, or the same row, has none of the tile's samples in its
@@ -142,14 +158,32 @@ typedef struct {
     Ints left, top, right, bottom;
 } Boxes;
 
-// The tile's samples that triangles can cover. By the top-left rule, none lies on a box's far sides.
-INLINE Boxes boxes_around(const Tile *tile, Corners a, Corners b, Corners c) {
-    return (Boxes){ints_max(first_sample(ints_min(ints_min(a.x, b.x), c.x)), ints_of(0)),
-                   ints_max(first_sample(ints_min(ints_min(a.y, b.y), c.y)), ints_of(0)),
-                   ints_min(first_sample(ints_max(ints_max(a.x, b.x), c.x)), ints_of(tile->width)),
-                   ints_min(first_sample(ints_max(ints_max(a.y, b.y), c.y)), ints_of(tile->height))};
+// The tile's pixels that triangles can cover, with samples up to `reach` subpixels from their centres. By the
+// top-left rule, none lies on a box's far sides.
+INLINE Boxes boxes_around(const Tile *tile, Corners a, Corners b, Corners c, int reach) {
+    return (Boxes){ints_max(first_sample(ints_min(ints_min(a.x, b.x), c.x) - reach), ints_of(0)),
+                   ints_max(first_sample(ints_min(ints_min(a.y, b.y), c.y) - reach), ints_of(0)),
+                   ints_min(first_sample(ints_max(ints_max(a.x, b.x), c.x) + reach), ints_of(tile->width)),
+                   ints_min(first_sample(ints_max(ints_max(a.y, b.y), c.y) + reach), ints_of(tile->height))};
 }
 
 INLINE Mask boxes_hold_samples(Boxes box) {
     return ints_less(box.left, box.right) & ints_less(box.top, box.bottom);
+}
+
+INLINE Floats least_of(Floats a, Floats b, Floats c) { return floats_min(floats_min(a, b), c); }
+INLINE Floats most_of(Floats a, Floats b, Floats c) { return floats_max(floats_max(a, b), c); }
+
+// A quick test that drops most triangles that miss the tile, or whose area times `hidden_sign` is positive,
+// so that those which go on fill their vectors. It also gives the longer side of each one's box.
+INLINE Mask may_be_drawn(const Tile *tile, const Projected p[3], float hidden_sign, Floats *extent) {
+    Floats left = least_of(p[0].x, p[1].x, p[2].x), right = most_of(p[0].x, p[1].x, p[2].x);
+    Floats top = least_of(p[0].y, p[1].y, p[2].y), bottom = most_of(p[0].y, p[1].y, p[2].y);
+    *extent = floats_max(right - left, bottom - top);
+    Floats outside = floats_max(floats_max(-right, left - (float)(tile->width - 1)),
+                                floats_max(-bottom, top - (float)(tile->height - 1)));
+    // The differences are exact, and each product is rounded once.
+    Floats plus = (p[1].x - p[0].x) * (p[2].y - p[0].y), minus = (p[1].y - p[0].y) * (p[2].x - p[0].x);
+    return floats_less(outside, floats_of(0.5F)) &
+           floats_at_most((plus - minus) * hidden_sign, floats_abs(plus) * 0x1p-21F);
 }

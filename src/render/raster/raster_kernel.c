@@ -6,7 +6,10 @@ static void draw_cluster(Tile *tile, uint32_t rank, const Cluster *cluster, void
     (void)context;
     switch (draw_list_at(tile->frame->draws, rank)->drawn_as) {
     case PRIMITIVE_TRIANGLES:
-        KERNEL(raster_triangles)(tile, rank, cluster);
+        if (tile->plane_count > 1)
+            KERNEL(raster_multisampled)(tile, rank, cluster);
+        else
+            KERNEL(raster_triangles)(tile, rank, cluster);
         break;
     case PRIMITIVE_LINES:
         KERNEL(raster_lines)(tile, rank, cluster);
@@ -17,4 +20,6 @@ static void draw_cluster(Tile *tile, uint32_t rank, const Cluster *cluster, void
     }
 }
 
-void KERNEL(raster_tile)(Tile *tile) { KERNEL(walk_tile)(tile, draw_cluster, NULL); }
+void KERNEL(raster_tile)(Tile *tile) {
+    KERNEL(walk_tile)(tile, tile->frame->engine_passes, draw_cluster, NULL);
+}

@@ -10,6 +10,7 @@ enum { MEDIUM_SIDE = 16 };
 // covered when none of the three is negative.
 typedef struct {
     Ints value, step_x, step_y;
+    Ints remainder; // what rounding the value down has dropped, in 256ths
 } Edges;
 
 typedef struct {
@@ -17,6 +18,11 @@ typedef struct {
     Edges edges[3];
     Floats nearness, slope_x, slope_y;
     Floats least, most; // the corners' nearness: rounding must not take a sliver outside its bounds
+    Floats tie_margin;
+    // With several samples, an edge's value is that of whichever sample is furthest inside it. These are what
+    // each sample falls short of that, and how much nearer than the centre it is.
+    Ints sample_edges[SAMPLE_COUNT][3];
+    Floats sample_rises[SAMPLE_COUNT];
     Mask medium, large; // together, the lanes that have anything to draw
 } Triangles;
 
@@ -51,7 +57,10 @@ INLINE Edges edge_between(Corners from, Corners to, bool all_small) {
     Ints dx = to.x - from.x, dy = to.y - from.y;
     Mask top_left = ints_less(dy, ints_of(0)) | (ints_equal(dy, ints_of(0)) & ints_less(ints_of(0), dx));
     Ints bias = ints_select(top_left, ints_of(0), ints_of(-1));
-    if (all_small) return (Edges){(wrapped_cross(dy, from.x, dx, from.y) + bias) >> SUBPIXEL_BITS, -dy, dx};
+    if (all_small) {
+        Ints whole = wrapped_cross(dy, from.x, dx, from.y) + bias;
+        return (Edges){whole >> SUBPIXEL_BITS, -dy, dx, whole & (SUBPIXELS - 1)};
+    }
 
     Ints whole_x = (from.x + SUBPIXELS / 2) >> SUBPIXEL_BITS,
          whole_y = (from.y + SUBPIXELS / 2) >> SUBPIXEL_BITS;
@@ -60,7 +69,7 @@ INLINE Edges edge_between(Corners from, Corners to, bool all_small) {
     Floats estimate = estimated_cross(dy, whole_x, dx, whole_y);
     Ints far_away = ints_round(floats_clamp(estimate, -EXACT_BELOW, EXACT_BELOW));
     return (Edges){ints_select(floats_less(floats_abs(estimate), floats_of(EXACT_BELOW)), exact, far_away),
-                   -dy, dx};
+                   -dy, dx, fraction & (SUBPIXELS - 1)};
 }
 
 INLINE Corners corners_select(Mask mask, Corners yes, Corners no) {
@@ -79,13 +88,36 @@ INLINE Mask are_small(Corners a, Corners b, Corners c) {
     return ints_less(ints_max(width, height), ints_of(100 * SUBPIXELS));
 }
 
+// A sample lies whole subpixels from the centre, so with the remainder its value is exact too, and each
+// sample is covered just as if the tile had been drawn for it alone.
+INLINE void set_up_samples(Triangles *t) {
+    for (int e = 0; e < 3; e++) {
+        Edges *edge = &t->edges[e];
+        Ints gains[SAMPLE_COUNT] = {ints_of(0)}, best = ints_of(0);
+        // The samples after the centre come in opposite pairs.
+        for (int sample = 1; sample < SAMPLE_COUNT; sample += 2) {
+            Ints gain = edge->step_x * sample_offsets[0][sample] + edge->step_y * sample_offsets[1][sample];
+            gains[sample] = (edge->remainder + gain) >> SUBPIXEL_BITS;
+            gains[sample + 1] = (edge->remainder - gain) >> SUBPIXEL_BITS;
+            best = ints_max(best, ints_max(gains[sample], gains[sample + 1]));
+        }
+        edge->value = (Ints)((Words)edge->value + (Words)best);
+        for (int sample = 0; sample < SAMPLE_COUNT; sample++)
+            t->sample_edges[sample][e] = gains[sample] - best;
+    }
+    for (int sample = 0; sample < SAMPLE_COUNT; sample++)
+        t->sample_rises[sample] =
+            (t->slope_x * (float)sample_offsets[0][sample] + t->slope_y * (float)sample_offsets[1][sample]) *
+            (1.0F / SUBPIXELS);
+}
+
 // Drops the triangles whose area times `hidden_sign` is positive. Returns false if none remains.
 INLINE bool triangles_set_up(Triangles *t, const Tile *tile, const Corners corners[3], Mask live,
-                             float hidden_sign) {
+                             float hidden_sign, bool multisampled) {
     Mask small = are_small(corners[0], corners[1], corners[2]);
     bool all_small = !mask_any(mask_without(live, small)); // it only saves work: the results are the same
     Floats area = signed_area(corners[0], corners[1], corners[2], all_small);
-    Boxes box = boxes_around(tile, corners[0], corners[1], corners[2]);
+    Boxes box = boxes_around(tile, corners[0], corners[1], corners[2], multisampled ? SAMPLE_REACH : 0);
     live &= boxes_hold_samples(box) & floats_less(floats_of(0), floats_abs(area)) &
             floats_at_most(area * hidden_sign, floats_of(0));
     if (!mask_any(live)) return false;
@@ -114,5 +146,8 @@ INLINE bool triangles_set_up(Triangles *t, const Tile *tile, const Corners corne
                                    (1.0F / SUBPIXELS);
     t->least = floats_min(floats_min(a.nearness, b.nearness), c.nearness);
     t->most = floats_max(floats_max(a.nearness, b.nearness), c.nearness);
+    t->tie_margin = floats_max(t->most, -t->least) * TIE_ROUNDING +
+                    (floats_abs(t->slope_x) + floats_abs(t->slope_y)) * (1.0F / SUBPIXELS);
+    if (multisampled) set_up_samples(t);
     return true;
 }

@@ -1,8 +1,8 @@
 // Lines and points in the angular projection. A line is halved until its parts look straight.
 //
 // Azimuths are counted from the tile's middle, so the seam behind the eye lies as far away as it can.
-#include "render/raster/fragments.h"
 #include "render/raster/lines.h"
+#include "render/raster/scatter.h"
 #include "render/ray/ray.h"
 #include "render/tile/vertices.h"
 

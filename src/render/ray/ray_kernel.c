@@ -17,5 +17,5 @@ void KERNEL(ray_tile)(Tile *tile) {
     if (tile->frame->view.projection == PROJECTION_ANGULAR)
         KERNEL(ray_angular_strokes)(tile);
     else
-        KERNEL(walk_tile_strokes)(tile, draw_strokes, NULL);
+        KERNEL(walk_tile)(tile, DRAW_STROKES, draw_strokes, NULL);
 }

@@ -41,15 +41,21 @@ _Static_assert((int)BLOCK_PIXELS == (int)WIDE_PACKET_RAYS, "a block is one packe
 
 INLINE float nearness_at(const Tracer *tracer, float t) {
     const Lens *lens = &tracer->tile->lens;
-    return lens->orthographic ? lens->far - (tracer->start + t * tracer->unit) : 1 / (t * tracer->unit);
+    return lens->orthographic ? -(tracer->start + t * tracer->unit) : 1 / (t * tracer->unit);
 }
 
 INLINE Floats distances_at(const Tracer *tracer, Floats nearness) {
-    return (lens_depth(&tracer->tile->lens, nearness) - tracer->start) * (1 / tracer->unit);
+    Floats depth = floats_select(shows_something(nearness), lens_depth(&tracer->tile->lens, nearness),
+                                 floats_of(INFINITY));
+    return (depth - tracer->start) * (1 / tracer->unit);
 }
 
+// NOT_DRAWN too for what is left to the rasterizer.
 INLINE uint32_t rank_of(const Tracer *tracer, uint32_t placement) {
-    return tracer->tile->frame->draws->ranks[tracer->rays->placements[placement].instance];
+    const Frame *frame = tracer->tile->frame;
+    uint32_t rank = frame->draws->ranks[tracer->rays->placements[placement].instance];
+    return rank != NOT_DRAWN && draw_list_at(frame->draws, rank)->pass & frame->engine_passes ? rank
+                                                                                              : NOT_DRAWN;
 }
 
 INLINE void store_vectors(float *x, float *y, float *z, int first, Vectors v) {
@@ -122,7 +128,9 @@ INLINE void show(Tracer *tracer, int place, float nearness, uint32_t placement, 
 static bool is_next_layer(const Tile *tile, int place, float nearness, uint32_t rank) {
     if (!tile->peel.active) return true;
     if (tile->peel.ranks[place] == (int32_t)rank)
-        return nearness < tile->peel.nearness[place] * (1 - SAME_DISTANCE);
+        return nearness <
+               tile->peel.nearness[place] -
+                   SAME_DISTANCE * fabsf(tile->lens.orthographic ? nearness + tile->lens.near : nearness);
     return tile_is_beyond_peel(tile, place, nearness, rank);
 }
 
@@ -192,7 +200,7 @@ static bool trace_plainly(Tracer *tracer, Block *block) {
 
 void KERNEL(ray_triangles)(Tile *tile) {
     const Frame *frame = tile->frame;
-    bool filters = tile->peel.active || frame->draws->any_translucent;
+    bool filters = tile->peel.active || frame->peels;
     Tracer tracer = {.query = {.embree = frame->rays->embree,
                                .scene = frame->rays->scene,
                                .filter = filters ? filter_hits : NULL,

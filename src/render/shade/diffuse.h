@@ -7,11 +7,11 @@
 // For the queue's vector i.
 INLINE Floats ambient_share(const Surfaces *surfaces, int i) {
     return surfaces->tile->frame->light_map
-               ? floats_load(surfaces->shader->ambient_share + surfaces->places[i])
+               ? floats_load(surfaces->canvas.ambient_share + surfaces->places[i])
                : floats_of(1);
 }
 INLINE Floats key_share(const Surfaces *surfaces, int i) {
-    return surfaces->tile->frame->light_map ? floats_load(surfaces->shader->key_share + surfaces->places[i])
+    return surfaces->tile->frame->light_map ? floats_load(surfaces->canvas.key_share + surfaces->places[i])
                                             : floats_of(1);
 }
 

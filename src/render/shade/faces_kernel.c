@@ -30,9 +30,9 @@ static void find_seen(Work *work, RunLists lists) {
     const Shader *shader = work->surfaces->shader;
     int32_t seen[CLUSTER_MAX_PRIMITIVES];
     for (int first = 0; first < CLUSTER_MAX_PRIMITIVES; first += LANES) ints_store(seen + first, ints_of(0));
-    for (int next = lists.uniform; next; next = shader->runs[next].next)
+    for (uint32_t next = lists.uniform; next; next = shader->runs[next].next)
         seen[run_indices(shader, next)[0]] = 1;
-    for (int next = lists.mixed; next; next = shader->runs[next].next)
+    for (uint32_t next = lists.mixed; next; next = shader->runs[next].next)
         for (int lane = 0; lane < LANES; lane++) seen[run_indices(shader, next)[lane]] = 1;
     int count = 0;
     for (int first = 0; first < work->cluster->primitive_count; first += LANES)

@@ -1,10 +1,13 @@
 // The second half of shading, and what is painted over its result.
 #include "render/shade/surfaces.h"
 
+// Unless layers are peeled, the holes were left out when the pixels were found.
 static void cut_by_mask(const Surfaces *surfaces, Ints *pixels) {
-    Floats cutoff = floats_of(surfaces->draw->material->alpha_cutoff * 255);
+    Ints kept[QUEUE_LENGTH];
+    bool peels = surfaces->tile->frame->peels;
+    if (peels) KERNEL(surfaces_mask)(surfaces, kept);
     for (int i = 0; i < surfaces->count; i++) {
-        Mask cut = floats_less(floats_from_ints(ints_byte(pixels[i], 3)), cutoff);
+        Mask cut = ints_equal(peels ? kept[i] & 1 : ints_of(1), ints_of(0));
         pixels[i] = ints_select(cut, pixels[i] & 0xffffff, (Ints)((Words)pixels[i] | 0xff000000U));
     }
 }
@@ -34,12 +37,9 @@ static void fill_section(const Surfaces *surfaces, Ints *pixels) {
     }
 }
 
-void KERNEL(surfaces_flush)(Surfaces *surfaces) {
-    int count = surfaces->count;
-    if (count == 0) return;
+static void colour(const Surfaces *surfaces, Ints *pixels) {
     Tile *tile = surfaces->tile;
     const Draw *draw = surfaces->draw;
-    Ints pixels[QUEUE_LENGTH];
     if (draw->shading == SHADING_PBR)
         KERNEL(surfaces_light_physically)(surfaces, pixels);
     else
@@ -48,9 +48,18 @@ void KERNEL(surfaces_flush)(Surfaces *surfaces) {
     if (surfaces->needs & NEEDS_MARKS && tile->frame->def->look.style == STYLE_EDGES)
         darken_edges(surfaces, pixels);
     if (surfaces->needs & NEEDS_MARKS && tile->peel.at_section) fill_section(surfaces, pixels);
+}
 
+void KERNEL(surfaces_flush)(Surfaces *surfaces) {
+    int count = surfaces->count;
+    if (count == 0) return;
+    Ints pixels[QUEUE_LENGTH];
+    if (surfaces->only_mask)
+        KERNEL(surfaces_mask)(surfaces, pixels);
+    else
+        colour(surfaces, pixels);
     for (int i = 0; i < count; i++)
-        ints_store_where(surfaces->shader->colours + surfaces->places[i], mask_from_bits(surfaces->lanes[i]),
+        ints_store_where(surfaces->canvas.colours + surfaces->places[i], mask_from_bits(surfaces->lanes[i]),
                          pixels[i]);
     surfaces->count = 0;
 }

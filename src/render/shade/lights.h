@@ -23,19 +23,21 @@ INLINE Floats light_head_on(Vectors normal, float intensity) {
 }
 
 // From the eye, in focal distances.
-INLINE Floats relative_depth(const Tile *tile, int place) {
-    return lens_depth(&tile->lens, floats_load(tile->nearness + place)) * tile->frame->per_focal_distance;
+INLINE Floats relative_depth(const Surfaces *surfaces, int place) {
+    const Tile *tile = surfaces->tile;
+    return lens_depth(&tile->lens, floats_load(surfaces->canvas.nearness + place)) *
+           tile->frame->per_focal_distance;
 }
 
-INLINE Floats light_lamp(const Tile *tile, int place, Vectors normal, float intensity) {
-    Vectors sight = pixels_sight(tile, place);
+INLINE Floats light_lamp(const Surfaces *surfaces, int place, Vectors normal, float intensity) {
+    Vectors sight = surfaces_sight(surfaces, place);
     Floats cosine_per_length =
         floats_abs(vectors_dot(normal, sight)) / (vectors_length(normal) * vectors_dot(sight, sight));
-    return floats_clamp(cosine_per_length * intensity / floats_abs(relative_depth(tile, place)), 0, 1);
+    return floats_clamp(cosine_per_length * intensity / floats_abs(relative_depth(surfaces, place)), 0, 1);
 }
 
-INLINE Floats light_sun(const Tile *tile, int place, Vectors normal, float intensity) {
-    Floats cosine = floats_abs(vectors_along(normal, tile->frame->sun)) / vectors_length(normal);
-    Floats depth = relative_depth(tile, place);
+INLINE Floats light_sun(const Surfaces *surfaces, int place, Vectors normal, float intensity) {
+    Floats cosine = floats_abs(vectors_along(normal, surfaces->tile->frame->sun)) / vectors_length(normal);
+    Floats depth = relative_depth(surfaces, place);
     return (0.35F + 0.65F * cosine) * (1.7F * intensity) / (1.0F + 0.8F * depth * depth);
 }

@@ -23,10 +23,10 @@ static void light_plainly(const Surfaces *surfaces, Shading shading, Lit *restri
     int count = surfaces->count;
     if (shading == SHADING_LAMP)
         for (int i = 0; i < count; i++)
-            lit[i].shade = light_lamp(tile, surfaces->places[i], normals[i], intensity);
+            lit[i].shade = light_lamp(surfaces, surfaces->places[i], normals[i], intensity);
     else if (shading == SHADING_SUN)
         for (int i = 0; i < count; i++)
-            lit[i].shade = light_sun(tile, surfaces->places[i], normals[i], intensity);
+            lit[i].shade = light_sun(surfaces, surfaces->places[i], normals[i], intensity);
     else
         for (int i = 0; i < count; i++) lit[i].shade = light_head_on(normals[i], intensity);
     // These have no separate lights, so occlusion and shadows darken the whole.
@@ -98,7 +98,7 @@ void KERNEL(surfaces_light_simply)(const Surfaces *surfaces, Ints pixels[QUEUE_L
 
     MapTexels sampled;
     const Ints *texels = draw_uses_map(surfaces->draw, MAP_BASE) ? sampled[MAP_BASE] : NULL;
-    if (texels) KERNEL(surfaces_sample)(surfaces, sampled);
+    if (texels) KERNEL(surfaces_sample)(surfaces, 1 << MAP_BASE, sampled);
     if (shading == SHADING_AUTO)
         mix_any(surfaces, lit, texels, true, pixels);
     else

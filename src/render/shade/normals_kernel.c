@@ -7,11 +7,6 @@ typedef struct {
     Vectors corners[3], normals[3];
 } Facets;
 
-// The other lanes get one that is safe to look up.
-INLINE Ints indices_of(const Tile *tile, int place, uint32_t lanes) {
-    return ints_select(mask_from_bits(lanes), ints_load(tile->ids + place) & 255, ints_of(0));
-}
-
 static Facets fetch_facets(const Tile *tile, const Draw *draw, const Cluster *cluster, Ints indices) {
     Facets facets;
     Ints primitives = ints_gather(cluster->words, indices);
@@ -46,10 +41,10 @@ static Vectors smooth_normal(const Facets *facets, Vectors point, Vectors face, 
     return vectors_normalize(vectors_add_scaled(normal, face, floats_of(1e-3F)));
 }
 
-SurfaceNormals KERNEL(normals_of_triangles)(const Tile *tile, int place, uint32_t lanes, const Slot *slot) {
+SurfaceNormals KERNEL(normals_of_triangles)(const Tile *tile, int place, const Slot *slot, const Hits *hits) {
     const Draw *draw = draw_list_at(tile->frame->draws, slot->rank);
-    Facets facets = fetch_facets(tile, draw, slot->cluster, indices_of(tile, place, lanes));
-    Floats depth = lens_depth(&tile->lens, floats_load(tile->nearness + place));
+    Facets facets = fetch_facets(tile, draw, slot->cluster, hits->indices);
+    Floats depth = lens_depth(&tile->lens, hits->nearness);
     Vectors ray = pixels_rays(tile, place), sight = pixels_sight(tile, place);
     Vectors point = tile->lens.orthographic ? (Vectors){ray.x, ray.y, depth} : vectors_scale(ray, depth);
     point = vectors_scale(point, floats_of(tile->frame->per_focal_distance));
@@ -63,14 +58,13 @@ SurfaceNormals KERNEL(normals_of_triangles)(const Tile *tile, int place, uint32_
     return normals;
 }
 
-Vectors KERNEL(normals_of_slot)(const Tile *tile, int place, uint32_t lanes, const Slot *slot) {
+Vectors KERNEL(normals_of_slot)(const Tile *tile, int place, const Slot *slot, const Hits *hits) {
     const Draw *draw = draw_list_at(tile->frame->draws, slot->rank);
     if (draw->drawn_as == PRIMITIVE_TRIANGLES)
-        return KERNEL(normals_of_triangles)(tile, place, lanes, slot).shaded;
+        return KERNEL(normals_of_triangles)(tile, place, slot, hits).shaded;
     Vectors sight = pixels_sight(tile, place), normal = sight;
     int column = draw->mesh->layout.place[COLUMN_NORMAL];
     if (draw->drawn_as == PRIMITIVE_POINTS && column != COLUMN_ABSENT)
-        normal = normals_in_view(
-            draw, ints_gather(cluster_column(slot->cluster, column), indices_of(tile, place, lanes)));
+        normal = normals_in_view(draw, ints_gather(cluster_column(slot->cluster, column), hits->indices));
     return vectors_normalize(vectors_flip(normal, -vectors_dot(normal, sight)));
 }

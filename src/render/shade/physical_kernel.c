@@ -41,7 +41,7 @@ static void find_finish(const Surfaces *surfaces, const Ints *finishes, const In
 static void find_directions(const Surfaces *surfaces, const Ints *texels, PbrInputs *restrict pbr) {
     for (int i = 0; i < surfaces->count; i++) {
         pbr[i].normal = vectors_normalize(surfaces->normals[i]);
-        pbr[i].sight = vectors_normalize(pixels_sight(surfaces->tile, surfaces->places[i]));
+        pbr[i].sight = vectors_normalize(surfaces_sight(surfaces, surfaces->places[i]));
     }
     if (!texels) return;
     float strength = surfaces->draw->material->normal_scale;
@@ -74,7 +74,7 @@ static void add_glow(const Surfaces *surfaces, const Ints *texels, Vectors *rest
 void KERNEL(surfaces_light_physically)(const Surfaces *surfaces, Ints pixels[QUEUE_LENGTH]) {
     int count = surfaces->count;
     MapTexels sampled;
-    KERNEL(surfaces_sample)(surfaces, sampled);
+    KERNEL(surfaces_sample)(surfaces, surfaces->draw->maps, sampled);
     const Ints *texels[MAP_COUNT]; // NULL for a map that the material lacks
     for (MapKind kind = 0; kind < MAP_COUNT; kind++)
         texels[kind] = draw_uses_map(surfaces->draw, kind) ? sampled[kind] : NULL;

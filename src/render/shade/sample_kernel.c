@@ -36,13 +36,11 @@ INLINE Ints position_along(Floats t, Wrap mode, Floats size) {
     return ints_round(wrap(t, mode) * size) + TEXEL / 2;
 }
 
-// Turns TexturePoints.span into a number whose exponent is the level to use.
+// span_bias(), for a map that may be finer or coarser than the one that spans are counted for.
 static float span_factor(const Surfaces *surfaces, const MaterialMap *map) {
     const Tile *tile = surfaces->tile;
     const MaterialMap *first = first_map_of(surfaces->draw, map->uv_set != 0);
-    // The square root of two rounds to the nearest level. With many samples in a pixel, each stands for a
-    // smaller area.
-    float factor = tile->frame->def->anti_aliased ? 0.5F : 1.414F;
+    float factor = span_bias(tile);
     if (map == first) return factor;
     return factor * fmaxf(texels_per_unit(tile, map, 0) / texels_per_unit(tile, first, 0),
                           texels_per_unit(tile, map, 1) / texels_per_unit(tile, first, 1));
@@ -109,7 +107,7 @@ INLINE void prefetch_footprint(const Pixel *image, const Footprints *footprint) 
     __builtin_prefetch(image + footprint->lower[LANES - 1]);
 }
 
-void KERNEL(surfaces_sample)(const Surfaces *surfaces, MapTexels texels) {
+void KERNEL(surfaces_sample)(const Surfaces *surfaces, unsigned kinds, MapTexels texels) {
     Footprints own[MAP_COUNT][QUEUE_LENGTH];
     struct {
         MapKind kind;
@@ -118,7 +116,7 @@ void KERNEL(surfaces_sample)(const Surfaces *surfaces, MapTexels texels) {
     } maps[MAP_COUNT];
     int map_count = 0, count = surfaces->count;
     for (MapKind kind = 0; kind < MAP_COUNT; kind++) {
-        if (!draw_uses_map(surfaces->draw, kind)) continue;
+        if (!(kinds >> kind & 1)) continue;
         const MaterialMap *map = &surfaces->draw->material->maps[kind];
         const Texture *texture = texture_of(surfaces, kind);
         bool shares = map_count > 0 && lie_alike(surfaces, maps[map_count - 1].kind, kind);

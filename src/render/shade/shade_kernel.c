@@ -3,36 +3,40 @@
 #include "render/shade/shade.h"
 
 #include "render/shade/surfaces.h"
+#include "render/tile/sites.h"
 
-INLINE bool shows_only(const Tile *tile, size_t place, int32_t id) {
-    return mask_bits(ints_equal(ints_load(tile->ids + place), ints_of(id))) == ALL_LANES;
+INLINE bool shows_only(const Canvas *canvas, size_t place, int32_t id) {
+    return mask_bits(ints_equal(ints_load(canvas->ids + place), ints_of(id))) == ALL_LANES;
 }
 
-INLINE void link_run(Shader *shader, size_t number, uint16_t *head, size_t place, uint32_t lanes,
+INLINE void link_run(Shader *shader, size_t number, uint32_t *head, size_t place, uint32_t lanes,
                      size_t length) {
     shader->runs[number] = (PixelRun){(uint16_t)place, (uint16_t)lanes, (uint16_t)length, *head};
-    *head = (uint16_t)number;
+    *head = (uint32_t)number;
 }
 
-static void list_runs(Shader *shader, const Tile *tile, Pixel background) {
+static void list_runs(Shader *shader, const Tile *tile, const Canvas *canvas, size_t length,
+                      Pixel background) {
     memset(shader->run_lists, 0, (size_t)tile->slot_count * sizeof *shader->run_lists);
     size_t count = 0;
-    for (size_t place = 0, end; place < TILE_PIXELS; place = end) {
+    for (size_t place = 0, end; place < length; place = end) {
         end = place + LANES;
-        int32_t id = tile->ids[place];
-        ints_store(shader->colours + place, ints_of((int32_t)background));
-        if (shows_only(tile, place, id)) {
-            for (; end < TILE_PIXELS && shows_only(tile, end, id); end += LANES)
-                ints_store(shader->colours + end, ints_of((int32_t)background));
+        int32_t id = canvas->ids[place];
+        ints_store(canvas->colours + place, ints_of((int32_t)background));
+        if (shows_only(canvas, place, id)) {
+            size_t stop =
+                length < place + TILE_PIXELS ? length : place + TILE_PIXELS; // for a run's length to fit
+            for (; end < stop && shows_only(canvas, end, id); end += LANES)
+                ints_store(canvas->colours + end, ints_of((int32_t)background));
             link_run(shader, ++count, &shader->run_lists[id >> ID_SLOT_SHIFT].uniform, place, ALL_LANES,
                      (end - place) / LANES);
             shader->run_indices[count * LANES] = (uint8_t)id;
             continue;
         }
-        Ints ids = ints_load(tile->ids + place);
+        Ints ids = ints_load(canvas->ids + place);
         uint32_t rest = mask_bits(ints_less(ints_of(ID_NOTHING), ids));
         do {
-            Ints first = ints_of(tile->ids[place + (size_t)lowest_bit(rest)]);
+            Ints first = ints_of(canvas->ids[place + (size_t)lowest_bit(rest)]);
             Mask same_slot = ints_less(ids ^ first, ints_of(1 << ID_SLOT_SHIFT));
             link_run(shader, ++count, &shader->run_lists[ints_lane(&first, 0) >> ID_SLOT_SHIFT].mixed, place,
                      mask_bits(same_slot), 1);
@@ -43,11 +47,11 @@ static void list_runs(Shader *shader, const Tile *tile, Pixel background) {
 }
 
 // Lines and points often need no more than this.
-static void paint(Shader *shader, int next, Pixel colour) {
+static void paint(const Shader *shader, const Canvas *canvas, uint32_t next, Pixel colour) {
     for (; next; next = shader->runs[next].next) {
         PixelRun run = shader->runs[next];
         for (int i = 0; i < run.length; i++)
-            ints_store_where(shader->colours + run.place + i * LANES, mask_from_bits(run.lanes),
+            ints_store_where(canvas->colours + run.place + i * LANES, mask_from_bits(run.lanes),
                              ints_of((int32_t)colour));
     }
 }
@@ -73,8 +77,9 @@ static void begin_draw(Surfaces *surfaces, uint32_t rank) {
     const Tile *tile = surfaces->tile;
     const Draw *draw = surfaces->draw = draw_list_at(tile->frame->draws, rank);
     surfaces->rank = rank;
-    bool has_marks = draw->drawn_as == PRIMITIVE_TRIANGLES &&
-                     (tile->peel.at_section || tile->frame->def->look.style == STYLE_EDGES);
+    bool has_marks =
+        draw->drawn_as == PRIMITIVE_TRIANGLES &&
+        ((tile->peel.at_section && !surfaces->canvas.sites) || tile->frame->def->look.style == STYLE_EDGES);
     surfaces->needs = (draw->shading != SHADING_UNLIT ? NEEDS_NORMALS : 0) |
                       (draw->vertex_colours ? NEEDS_COLOURS : 0) |
                       (draw->colouring ? NEEDS_COLOURS | NEEDS_RAMP : 0) |
@@ -83,13 +88,33 @@ static void begin_draw(Surfaces *surfaces, uint32_t rank) {
         if (draw_uses_map(draw, kind)) surfaces->needs |= needs_uv_set(draw->material->maps[kind].uv_set);
 }
 
-void KERNEL(shade_tile)(Shader *shader, Tile *tile, Pixel background) {
-    list_runs(shader, tile, background);
-    Surfaces surfaces; // large, and an initializer would clear it
-    surfaces.shader = shader;
-    surfaces.tile = tile;
-    surfaces.count = 0;
-    surfaces.draw = NULL;
+// The queue is large, and an initializer would clear it.
+static void surfaces_begin(Surfaces *surfaces, Shader *shader, Tile *tile, Canvas canvas) {
+    surfaces->shader = shader;
+    surfaces->tile = tile;
+    surfaces->canvas = canvas;
+    surfaces->only_mask = false;
+    surfaces->count = 0;
+    surfaces->draw = NULL;
+}
+
+static void shade_slot(Surfaces *surfaces, const Cluster *cluster, RunLists lists) {
+    const Draw *draw = surfaces->draw;
+    if (!surfaces->needs && !(draw->translucent && draw->material->alpha_mode == ALPHA_MASK)) {
+        paint(surfaces->shader, &surfaces->canvas, lists.uniform, pixel_from_colour(draw->base));
+        paint(surfaces->shader, &surfaces->canvas, lists.mixed, pixel_from_colour(draw->base));
+    } else if (draw->drawn_as == PRIMITIVE_POINTS)
+        KERNEL(surfaces_add_points)(surfaces, cluster, lists);
+    else if (draw->mesh->kind == PRIMITIVE_LINES)
+        KERNEL(surfaces_add_lines)(surfaces, cluster, lists);
+    else
+        KERNEL(surfaces_add_triangles)(surfaces, cluster, lists);
+}
+
+static void shade_canvas(Shader *shader, Tile *tile, Canvas canvas, size_t length, Pixel background) {
+    list_runs(shader, tile, &canvas, length, background);
+    Surfaces surfaces;
+    surfaces_begin(&surfaces, shader, tile, canvas);
     for (int slot = next_seen_slot(shader, tile, 0), next; slot < tile->slot_count; slot = next) {
         next = next_seen_slot(shader, tile, slot);
         if (next < tile->slot_count) prefetch_slot(tile, &tile->slots[next]);
@@ -98,16 +123,80 @@ void KERNEL(shade_tile)(Shader *shader, Tile *tile, Pixel background) {
             KERNEL(surfaces_flush)(&surfaces);
             begin_draw(&surfaces, seen->rank);
         }
-        if (!surfaces.needs && !surfaces.draw->translucent) {
-            paint(shader, shader->run_lists[slot].uniform, pixel_from_colour(surfaces.draw->base));
-            paint(shader, shader->run_lists[slot].mixed, pixel_from_colour(surfaces.draw->base));
-        } else if (surfaces.draw->drawn_as == PRIMITIVE_POINTS)
-            KERNEL(surfaces_add_points)(&surfaces, seen->cluster, shader->run_lists[slot]);
-        else if (surfaces.draw->mesh->kind == PRIMITIVE_LINES)
-            KERNEL(surfaces_add_lines)(&surfaces, seen->cluster, shader->run_lists[slot]);
-        else
-            KERNEL(surfaces_add_triangles)(&surfaces, seen->cluster, shader->run_lists[slot]);
+        shade_slot(&surfaces, seen->cluster, shader->run_lists[slot]);
         lookahead_finish(&tile->lookahead);
     }
     KERNEL(surfaces_flush)(&surfaces);
+}
+
+void KERNEL(shade_tile)(Shader *shader, Tile *tile, Pixel background) {
+    Canvas pixels = {tile->ids,         NULL,           tile->nearness, shader->ambient_share,
+                     shader->key_share, shader->colours};
+    shade_canvas(shader, tile, pixels, TILE_PIXELS, background);
+}
+
+static Canvas canvas_of(Shader *shader, Fragments *fragments) {
+    return (Canvas){fragments->ids,
+                    fragments->sites,
+                    fragments->nearness,
+                    shader->fragment_ambient_share,
+                    shader->fragment_key_share,
+                    shader->fragment_colours};
+}
+
+// A pixel's centre may lie outside the triangle, where its planes can give anything. A covered sample does
+// not.
+static void aim_fragments(Shader *shader, const Tile *tile, const Fragments *fragments) {
+    const Lens lens = tile->lens;
+    float pixel_size = 1 / lens.scale;
+    bool multisampled = tile->plane_count > 1;
+    for (int first = 0, count = fragments->count; first < count; first += LANES) {
+        Ints sites = ints_load(fragments->sites + first);
+        Floats x = floats_from_ints(sites_x(sites)), y = floats_from_ints(sites_y(sites));
+        if (multisampled) {
+            Ints sample = sites_first_sample(sites);
+            x += samples_offset(sample, 0);
+            y += samples_offset(sample, 1);
+        }
+        floats_store(shader->fragment_rays[0] + first, (x - lens.centre_x) * pixel_size);
+        floats_store(shader->fragment_rays[1] + first, (y - lens.centre_y) * pixel_size);
+    }
+}
+
+void KERNEL(shade_fragments)(Shader *shader, Tile *tile, Fragments *fragments) {
+    aim_fragments(shader, tile, fragments);
+    shade_canvas(shader, tile, canvas_of(shader, fragments), (size_t)fragments->count, 0);
+}
+
+// Each triangle's vectors lie together, and make one run.
+static void shade_runs_of_list(Shader *shader, Tile *tile, Fragments *list, bool only_mask) {
+    RunLists lists = {0};
+    size_t number = 0;
+    for (int first = 0, end; first < list->count; first = end) {
+        for (end = first + LANES; end < list->count && list->ids[end] == list->ids[first];) end += LANES;
+        link_run(shader, ++number, &lists.uniform, (size_t)first, ALL_LANES, (size_t)(end - first) / LANES);
+        shader->run_indices[number * LANES] = (uint8_t)list->ids[first];
+    }
+    const Slot *slot = &tile->slots[list->ids[0] >> ID_SLOT_SHIFT];
+    Surfaces surfaces;
+    surfaces_begin(&surfaces, shader, tile, canvas_of(shader, list));
+    begin_draw(&surfaces, slot->rank);
+    surfaces.only_mask = only_mask;
+    if (only_mask) {
+        const Draw *draw = surfaces.draw;
+        surfaces.needs =
+            (draw_uses_map(draw, MAP_BASE) ? needs_uv_set(draw->material->maps[MAP_BASE].uv_set) : 0) |
+            (draw->vertex_colours ? NEEDS_COLOURS : 0);
+    }
+    if (surfaces.needs) aim_fragments(shader, tile, list);
+    shade_slot(&surfaces, slot->cluster, lists);
+    KERNEL(surfaces_flush)(&surfaces);
+}
+
+void KERNEL(shade_list)(Shader *shader, Tile *tile, Fragments *list) {
+    shade_runs_of_list(shader, tile, list, false);
+}
+
+void KERNEL(shade_list_mask)(Shader *shader, Tile *tile, Fragments *list) {
+    shade_runs_of_list(shader, tile, list, true);
 }

@@ -14,10 +14,10 @@ INLINE Vectors gather_in_view(const Draw *draw, const Cluster *cluster, Ints ver
 }
 
 // How far along each line, from 0 to 1, it passes nearest to the pixel's ray.
-INLINE Floats nearest_along(const Tile *tile, int place, Vectors from, Vectors to) {
-    Vectors sight = pixels_sight(tile, place), along = vectors_cross(vectors_sub(to, from), sight);
-    Vectors away =
-        vectors_cross(tile->lens.orthographic ? vectors_sub(from, pixels_rays(tile, place)) : from, sight);
+INLINE Floats nearest_along(const Surfaces *surfaces, int place, Vectors from, Vectors to) {
+    Vectors sight = surfaces_sight(surfaces, place), along = vectors_cross(vectors_sub(to, from), sight);
+    Vectors away = vectors_cross(
+        surfaces->tile->lens.orthographic ? vectors_sub(from, surfaces_rays(surfaces, place)) : from, sight);
     return floats_clamp(-vectors_dot(away, along) / vectors_dot(along, along), 0, 1);
 }
 
@@ -30,7 +30,7 @@ static inline void add_line_pixels(Surfaces *surfaces, const Cluster *cluster, i
     int at = surfaces_push(surfaces, place, lanes);
     if (!(surfaces->needs & NEEDS_COLOURS)) return;
     Ints lines = ints_gather(cluster->words, indices), from = ints_byte(lines, 0), to = ints_byte(lines, 1);
-    Floats t = nearest_along(surfaces->tile, place, gather_in_view(draw, cluster, from),
+    Floats t = nearest_along(surfaces, place, gather_in_view(draw, cluster, from),
                              gather_in_view(draw, cluster, to));
     if (surfaces->needs & NEEDS_RAMP) {
         Floats ends[3];
@@ -60,16 +60,16 @@ static inline void add_point_pixels(Surfaces *surfaces, const Cluster *cluster, 
                 .v = floats_from_bits(column_gather(draw, cluster, set ? COLUMN_V1 : COLUMN_V0, vertex))};
     if (!(surfaces->needs & NEEDS_NORMALS)) return;
     Vectors normal = normals_in_view(draw, column_gather(draw, cluster, COLUMN_NORMAL, vertex));
-    surfaces->normals[at] = vectors_flip(normal, -vectors_dot(normal, pixels_sight(surfaces->tile, place)));
+    surfaces->normals[at] = vectors_flip(normal, -vectors_dot(normal, surfaces_sight(surfaces, place)));
 }
 
 static inline void add_lists(Surfaces *surfaces, const Cluster *cluster, RunLists lists, AddVector *add) {
     const Shader *shader = surfaces->shader;
-    for (int next = lists.uniform; next; next = shader->runs[next].next)
+    for (uint32_t next = lists.uniform; next; next = shader->runs[next].next)
         for (int i = 0; i < shader->runs[next].length; i++)
             add(surfaces, cluster, shader->runs[next].place + i * LANES, ALL_LANES,
                 ints_of(run_indices(shader, next)[0]));
-    for (int next = lists.mixed; next; next = shader->runs[next].next) {
+    for (uint32_t next = lists.mixed; next; next = shader->runs[next].next) {
         int32_t indices[LANES];
         for (int lane = 0; lane < LANES; lane++) indices[lane] = run_indices(shader, next)[lane];
         add(surfaces, cluster, shader->runs[next].place, shader->runs[next].lanes, ints_from_lanes(indices));

@@ -31,9 +31,20 @@ enum {
 
 INLINE Needs needs_uv_set(int set) { return set ? NEEDS_SECOND_UVS : NEEDS_UVS; }
 
+// The arrays that a place is an index into: the tile's, or those of some fragments.
+typedef struct {
+    const int32_t *ids;
+    const int32_t *sites; // NULL for the tile's pixels
+    float *nearness;
+    const float *ambient_share, *key_share;
+    Pixel *colours;
+} Canvas;
+
 typedef struct {
     Shader *shader;
     Tile *tile;
+    Canvas canvas;
+    bool only_mask; // see shade_list_mask()
     const Draw *draw;
     uint32_t rank;
     Needs needs;
@@ -46,6 +57,23 @@ typedef struct {
     Vectors tangents[2][QUEUE_LENGTH]; // where the normal map's red and green point, of any length
     uint16_t on_edge[QUEUE_LENGTH], from_behind[QUEUE_LENGTH]; // bits of lanes
 } Surfaces;
+
+// As pixels_rays() and pixels_sight(). Fragments never come with the angular projection.
+INLINE Vectors surfaces_rays(const Surfaces *surfaces, int place) {
+    if (!surfaces->canvas.sites) return pixels_rays(surfaces->tile, place);
+    const Shader *shader = surfaces->shader;
+    return (Vectors){floats_load(shader->fragment_rays[0] + place),
+                     floats_load(shader->fragment_rays[1] + place), floats_of(1)};
+}
+
+INLINE Vectors surfaces_sight(const Surfaces *surfaces, int place) {
+    return surfaces->tile->lens.orthographic ? (Vectors){floats_of(0), floats_of(0), floats_of(1)}
+                                             : surfaces_rays(surfaces, place);
+}
+
+// Turns TexturePoints.span into a number whose exponent is the mip level to use. The square root of two
+// rounds to the nearest level. If every sample is shaded, each stands for a smaller area.
+INLINE float span_bias(const Tile *tile) { return tile->frame->sampling == SAMPLING_SUPER ? 0.5F : 1.414F; }
 
 // The map that TexturePoints.span is counted for.
 INLINE const MaterialMap *first_map_of(const Draw *draw, int uv_set) {
@@ -70,9 +98,12 @@ void KERNEL(surfaces_add_points)(Surfaces *surfaces, const Cluster *cluster, Run
 // The second half: empties the queue into the tile.
 void KERNEL(surfaces_flush)(Surfaces *surfaces);
 
-// The steps of that. The first samples the maps that the draw uses, and the others give the queue's pixels.
+// The steps of that. The first samples those of the draw's maps that have a bit in `kinds`, and the others
+// give the queue's pixels.
 typedef Ints MapTexels[MAP_COUNT][QUEUE_LENGTH];
-void KERNEL(surfaces_sample)(const Surfaces *surfaces, MapTexels texels);
+void KERNEL(surfaces_sample)(const Surfaces *surfaces, unsigned kinds, MapTexels texels);
+// Each word is as shade_list_mask() describes.
+void KERNEL(surfaces_mask)(const Surfaces *surfaces, Ints kept[QUEUE_LENGTH]);
 void KERNEL(surfaces_light_simply)(const Surfaces *surfaces, Ints pixels[QUEUE_LENGTH]);
 void KERNEL(surfaces_light_physically)(const Surfaces *surfaces, Ints pixels[QUEUE_LENGTH]);
 
@@ -90,6 +121,6 @@ INLINE int surfaces_push(Surfaces *surfaces, int place, uint32_t lanes) {
     return surfaces->count++;
 }
 
-INLINE const uint8_t *run_indices(const Shader *shader, int run) {
+INLINE const uint8_t *run_indices(const Shader *shader, uint32_t run) {
     return shader->run_indices + (size_t)run * LANES;
 }

@@ -49,7 +49,7 @@ INLINE void stream_finish(void) {}
 
 // Stores the chosen lanes side by side and returns their number. May write a whole vector.
 INLINE int ints_compress(int32_t *to, Mask mask, Ints v) {
-    *to = v;
+    memcpy(to, &v, sizeof v);
     return mask;
 }
 

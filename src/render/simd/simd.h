@@ -102,3 +102,11 @@ INLINE Ints ints_gather(const void *words, Ints index) {
 INLINE Floats floats_gather(const void *floats, Ints index) {
     return floats_from_bits(ints_gather(floats, index));
 }
+
+// `count` is a multiple of LANES.
+INLINE void floats_fill(float *to, int count, float value) {
+    for (int i = 0; i < count; i += LANES) floats_store(to + i, floats_of(value));
+}
+
+// Integers that order as the floats do, negative ones included.
+INLINE Ints floats_order(Floats v) { return floats_bits(v) ^ (Ints)((Words)(floats_bits(v) >> 31) >> 1); }

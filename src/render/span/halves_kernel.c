@@ -57,13 +57,15 @@ INLINE float plane_nearness(const Plane *plane, int x, int y) {
 
 static void insert_half(const Target *target, const Plane *plane, Edge left_edge, Edge right_edge, int top,
                         int bottom) {
+    float margin = tie_margin((float)(plane->most > 0 ? plane->most : plane->least),
+                              (float)(fabs(plane->per_x) + fabs(plane->per_y)));
     for (int y = top; y < bottom; y++) {
         int left = edge_sample(left_edge, y, target->tile->width),
             right = edge_sample(right_edge, y, target->tile->width);
         if (left >= right) continue;
         Span span = span_between(left, right, plane_nearness(plane, left, y),
                                  plane_nearness(plane, right - 1, y), target->id);
-        span_insert(target->spans, target->rank, span, y, left, right);
+        KERNEL(span_insert)(target->spans, target->rank, span, margin, y, left, right);
     }
 }
 

@@ -1,6 +1,8 @@
 // One row of a span buffer: the parts of surfaces that are visible so far, side by side without gaps.
 #pragma once
 
+#include "render/frame/view.h"
+
 #include <stdint.h>
 
 enum { SCANLINE_PIXELS = 128 };
@@ -34,7 +36,7 @@ static inline float span_nearness(const Span *span, int x) {
 // Leaves one span, infinitely far away, whose id is 0.
 static inline void scanline_clear(Scanline *line) {
     line->starts = 1;
-    line->spans[0] = (Span){0};
+    line->spans[0] = (Span){.nearness = NEARNESS_NONE};
 }
 
 // The first pixel of the span under x.
@@ -51,6 +53,12 @@ static inline int scanline_end(const Scanline *line, int x) {
     return x + 1 + (low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(after >> 64)));
 }
 
+// Settles the pixels where two spans are within `margin` of each other.
+typedef struct {
+    float margin;
+    bool (*wins)(const void *context, int x, const Span *span, const Span *old);
+    const void *context;
+} Referee;
+
 // Keeps the parts of the span, among the pixels left <= x < right, that are nearer than what the line holds.
-// The older surface wins a tie.
-void scanline_insert(Scanline *line, const Span *span, int left, int right);
+void scanline_insert(Scanline *line, const Span *span, int left, int right, const Referee *referee);

@@ -10,13 +10,6 @@ void KERNEL(span_tile)(SpanBuffer *spans, Tile *tile);
 // Inserts the spans of a cluster's triangles, whose ids start at `first_id`.
 void KERNEL(span_triangles)(SpanBuffer *spans, uint32_t rank, const Cluster *cluster, int32_t first_id);
 
-void KERNEL(span_insert_beyond_peel)(SpanBuffer *spans, uint32_t rank, const Span *span, int y, int left,
-                                     int right);
-
-// For the pixels left <= x < right of the row y.
-INLINE void span_insert(SpanBuffer *spans, uint32_t rank, Span span, int y, int left, int right) {
-    if (spans->tile->peel.active)
-        KERNEL(span_insert_beyond_peel)(spans, rank, &span, y, left, right);
-    else
-        scanline_insert(&spans->scanlines[y], &span, left, right);
-}
+// For the pixels left <= x < right of the row y. Within `tie_margin` of another span, it ties with it.
+void KERNEL(span_insert)(SpanBuffer *spans, uint32_t rank, Span span, float tie_margin, int y, int left,
+                         int right);

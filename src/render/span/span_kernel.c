@@ -4,15 +4,28 @@
 #include "render/raster/points.h"
 #include "render/walk/walk.h"
 
-// The peel depth differs from pixel to pixel, so the span is first cut into the runs that lie beyond it.
-void KERNEL(span_insert_beyond_peel)(SpanBuffer *spans, uint32_t rank, const Span *span, int y, int left,
-                                     int right) {
-    for (int x = left; x <= right; x++) {
-        if (x < right && tile_is_beyond_peel(spans->tile, TILE_PLACE(x, y), span_nearness(span, x), rank))
-            continue;
-        if (left < x) scanline_insert(&spans->scanlines[y], span, left, x);
+typedef struct {
+    Tile *tile;
+    int y;
+} TileRow;
+
+static bool wins_tie(const void *context, int x, const Span *span, const Span *old) {
+    const TileRow *row = context;
+    return old->id == ID_NOTHING ||
+           tie_is_won(row->tile, TILE_PLACE(x, row->y), tile_primitive(row->tile, span->id),
+                      tile_primitive(row->tile, old->id), span_nearness(span, x), span_nearness(old, x));
+}
+
+void KERNEL(span_insert)(SpanBuffer *spans, uint32_t rank, Span span, float tie_margin, int y, int left,
+                         int right) {
+    Referee referee = {tie_margin, wins_tie, &(TileRow){spans->tile, y}};
+    // The peel depth differs from pixel to pixel, so the span is first cut into the runs that lie beyond it.
+    for (int x = left; spans->tile->peel.active && x < right; x++) {
+        if (tile_is_beyond_peel(spans->tile, TILE_PLACE(x, y), span_nearness(&span, x), rank)) continue;
+        if (left < x) scanline_insert(&spans->scanlines[y], &span, left, x, &referee);
         left = x + 1;
     }
+    if (left < right) scanline_insert(&spans->scanlines[y], &span, left, right, &referee);
 }
 
 static void insert_lines(SpanBuffer *spans, uint32_t rank, const Cluster *cluster, int32_t first_id) {
@@ -27,7 +40,9 @@ static void insert_lines(SpanBuffer *spans, uint32_t rank, const Cluster *cluste
             while (first > pixels && last + 2 < end && last[1].y == last->y) last++;
             Span span = span_between(first->x, last->x + 1, first->nearness, last->nearness,
                                      first_id | segments[i].index);
-            span_insert(spans, rank, span, first->y, first->x, last->x + 1);
+            KERNEL(span_insert)
+            (spans, rank, span, tie_margin_at_any_slope(&tile->lens, first->nearness), first->y, first->x,
+             last->x + 1);
         }
     }
 }
@@ -41,7 +56,7 @@ static void insert_points(SpanBuffer *spans, uint32_t rank, const Cluster *clust
             int lane = lowest_bit(lanes), left = ints_lane(&squares.box.left, lane);
             Span span = {floats_lane(&squares.nearness, lane), 0, left, first_id | (first + lane)};
             for (int y = ints_lane(&squares.box.top, lane); y < ints_lane(&squares.box.bottom, lane); y++)
-                span_insert(spans, rank, span, y, left, ints_lane(&squares.box.right, lane));
+                KERNEL(span_insert)(spans, rank, span, 0, y, left, ints_lane(&squares.box.right, lane));
         }
     }
 }
@@ -119,8 +134,8 @@ static void insert_cluster(Tile *tile, uint32_t rank, const Cluster *cluster, vo
 
 void KERNEL(span_tile)(SpanBuffer *spans, Tile *tile) {
     spans->tile = tile;
-    spans->has_limits = !tile->is_clear;
+    spans->has_limits = !tile->clear_planes;
     for (int y = 0; y < tile->height; y++) scanline_clear(&spans->scanlines[y]);
-    KERNEL(walk_tile)(tile, insert_cluster, spans);
+    KERNEL(walk_tile)(tile, tile->frame->engine_passes, insert_cluster, spans);
     write_spans(spans);
 }

@@ -14,7 +14,7 @@ enum { SUBPIXEL_BITS = 8, SUBPIXELS = 1 << SUBPIXEL_BITS };
 // x = centre_x + scale * X / Z in perspective, and without the division in the orthographic projection.
 typedef struct {
     float scale, centre_x, centre_y;
-    float near, far;
+    float near;
     bool orthographic;
 } Lens;
 
@@ -26,7 +26,7 @@ typedef struct {
 // For a point that is not before the near plane and hardly outside the guard band. The kernels' vector form
 // in raster/project.h does the same arithmetic, so that clipped triangles meet their neighbours exactly.
 static inline ScreenPoint lens_project(const Lens *lens, const float point[3]) {
-    float nearness = lens->orthographic ? lens->far - point[2] : 1 / point[2];
+    float nearness = lens->orthographic ? -point[2] : 1 / point[2];
     float scale = lens->orthographic ? lens->scale : lens->scale * nearness;
     return (ScreenPoint){(int32_t)lrintf((point[0] * scale + lens->centre_x) * SUBPIXELS),
                          (int32_t)lrintf((point[1] * scale + lens->centre_y) * SUBPIXELS), nearness};

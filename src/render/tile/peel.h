@@ -5,5 +5,5 @@
 #include "render/tile/tile.h"
 
 void KERNEL(peel_begin_first)(Tile *tile);
-// For the layer beyond tile->peel. Pixels whose peel depth is 0 are settled, and hide everything.
+// For the layer beyond tile->peel. Pixels whose peel depth is NEARNESS_NONE are settled, and hide everything.
 void KERNEL(peel_begin_next)(Tile *tile);

@@ -3,10 +3,11 @@
 #include "render/tile/pixels.h"
 
 static void clear(Tile *tile) {
-    if (tile->is_clear) return;
-    memset(tile->nearness, 0, sizeof tile->nearness);
-    memset(tile->ids, 0, sizeof tile->ids);
-    tile->is_clear = true;
+    for (; tile->clear_planes < tile->plane_count; tile->clear_planes++) {
+        int plane = tile->clear_planes * PLANE_STRIDE;
+        floats_fill(tile->nearness + plane, TILE_PIXELS, NEARNESS_NONE);
+        memset(tile->ids + plane, 0, TILE_PIXELS * sizeof *tile->ids);
+    }
 }
 
 // A ray that leaves the kept side sees only what is nearer than the plane, and one that enters it sees only
@@ -23,14 +24,14 @@ static void limit_to_section(Tile *tile, bool sets_peel) {
         }
         Mask enters = floats_less(rise, floats_of(0));
         Floats depth = floats_select(enters, start, -start) / floats_abs(rise);
-        Floats nearness = floats_positive(lens->orthographic ? lens->far - depth : 1.0F / depth);
+        Floats nearness = floats_max(lens->orthographic ? -depth : 1.0F / depth, floats_of(NEARNESS_NONE));
         nearness = floats_select(floats_less(floats_of(lens->near), depth), nearness, floats_of(INFINITY));
-        floats_store(tile->nearness + place, floats_select(enters, floats_of(0), nearness));
+        floats_store(tile->nearness + place, floats_select(enters, floats_of(NEARNESS_NONE), nearness));
         if (!sets_peel) continue;
         floats_store(tile->peel.nearness + place, floats_select(enters, nearness, floats_of(INFINITY)));
         ints_store(tile->peel.ranks + place, ints_of(-1));
     }
-    tile->is_clear = false;
+    tile->clear_planes = 0;
 }
 
 void KERNEL(peel_begin_first)(Tile *tile) {
@@ -44,10 +45,11 @@ void KERNEL(peel_begin_next)(Tile *tile) {
     clear(tile);
     tile->slot_count = 1;
     tile->peel.active = true;
-    tile->peel.at_section = tile->is_clear = false;
+    tile->peel.at_section = false;
+    tile->clear_planes = 0;
     if (tile->frame->has_section) limit_to_section(tile, false);
     for (int place = 0; place < TILE_PIXELS; place += LANES)
         floats_store_where(tile->nearness + place,
-                           floats_at_most(floats_load(tile->peel.nearness + place), floats_of(0)),
+                           floats_at_most(floats_load(tile->peel.nearness + place), floats_of(NEARNESS_NONE)),
                            floats_of(INFINITY));
 }

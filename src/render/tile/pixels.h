@@ -38,14 +38,14 @@ INLINE Vectors pixels_sight(const Tile *tile, int place) {
 }
 
 INLINE Floats lens_depth(const Lens *lens, Floats nearness) {
-    return lens->orthographic ? lens->far - nearness : 1.0F / nearness;
+    return lens->orthographic ? -nearness : 1.0F / nearness;
 }
 
-// tile_is_beyond_peel() for a vector. Adding one to a positive float's bits gives the next float.
+// tile_is_beyond_peel() for a vector.
 INLINE Mask pixels_beyond_peel(const Tile *tile, int place, Floats nearness, uint32_t rank) {
     Mask may_coincide = ints_less(ints_load(tile->peel.ranks + place), ints_of((int32_t)rank));
-    Ints peeled = ints_load(tile->peel.nearness + place);
-    return ints_less(floats_bits(nearness), ints_select(may_coincide, peeled + 1, peeled));
+    Floats peeled = floats_load(tile->peel.nearness + place);
+    return floats_less(nearness, peeled) | (may_coincide & floats_at_most(nearness, peeled));
 }
 
 // Takes from `rest`, which has a bit for each lane, the lanes that show the same slot as its lowest.
@@ -63,3 +63,5 @@ INLINE Ints pixels_ranks(const Tile *tile, int place) {
     enum { WORDS = sizeof(Slot) / sizeof(uint32_t) };
     return ints_gather(&tile->slots[0].rank, (ints_load(tile->ids + place) >> ID_SLOT_SHIFT) * WORDS);
 }
+
+INLINE Mask shows_something(Floats nearness) { return floats_less(floats_of(NEARNESS_NONE), nearness); }

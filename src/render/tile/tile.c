@@ -1,7 +1,7 @@
 #include "render/tile/tile.h"
 
 void tile_init(Tile *tile) {
-    tile->is_clear = false;
+    tile->clear_planes = 0;
     tile->slots[0] = (Slot){0};
     tile->lookahead = (Lookahead){0};
 }
@@ -14,6 +14,7 @@ void tile_place(Tile *tile, const Frame *frame, int column, int row) {
     tile->top = row * TILE_HEIGHT;
     tile->width = int_min(TILE_WIDTH, frame->view.width - tile->left);
     tile->height = int_min(TILE_HEIGHT, frame->view.height - tile->top);
+    for (int i = 0; i < VERDICT_CACHE_SIZE; i++) tile->verdicts[i].first.cluster = NULL;
     assert(tile->width > 0 && tile->height > 0);
 }
 
@@ -46,15 +47,17 @@ static void aim_flat_rays(Tile *tile) {
         tile->rays.rows[i] = ((float)(i >> 2) - lens.centre_y) * pixel_size;
 }
 
-void tile_aim(Tile *tile, float sample_x, float sample_y) {
+void tile_aim(Tile *tile, int sample, int plane_count) {
+    assert(plane_count == 1 || (plane_count == SAMPLE_COUNT && sample == 0));
     const View *view = &tile->frame->view;
-    tile->sample_x = sample_x;
-    tile->sample_y = sample_y;
+    tile->plane_count = plane_count;
+    tile->sample = sample;
+    tile->sample_x = (float)sample_offsets[0][sample] / SUBPIXELS;
+    tile->sample_y = (float)sample_offsets[1][sample] / SUBPIXELS;
     tile->lens = (Lens){.scale = (float)view->scale,
-                        .centre_x = (float)(view->width / 2.0 - tile->left - 0.5 - sample_x),
-                        .centre_y = (float)(view->height / 2.0 - tile->top - 0.5 - sample_y),
+                        .centre_x = (float)(view->width / 2.0 - tile->left - 0.5 - tile->sample_x),
+                        .centre_y = (float)(view->height / 2.0 - tile->top - 0.5 - tile->sample_y),
                         .near = (float)view->near,
-                        .far = (float)view->far,
                         .orthographic = view->projection == PROJECTION_ORTHOGRAPHIC};
     if (view->projection == PROJECTION_ANGULAR)
         aim_angular_rays(tile);
@@ -63,18 +66,24 @@ void tile_aim(Tile *tile, float sample_x, float sample_y) {
 }
 
 void tile_compact_slots(Tile *tile) {
-    uint16_t renumbered[TILE_SLOTS] = {0};
-    for (int place = 0; place < TILE_PIXELS; place++) renumbered[tile->ids[place] >> ID_SLOT_SHIFT] = 1;
-    renumbered[0] = 0;
-    int count = 1;
+    Slot *slots = tile->slots;
+    int end = tile->plane_count * PLANE_STRIDE;
+    for (int slot = 0; slot < tile->slot_count; slot++) slots[slot].renumbered = 0;
+    for (int plane = 0; plane < end; plane += PLANE_STRIDE)
+        for (int place = plane; place < plane + TILE_PIXELS; place++)
+            slots[tile->ids[place] >> ID_SLOT_SHIFT].renumbered = 1;
+    slots[0].renumbered = 0;
+    uint32_t count = 1;
     for (int slot = 1; slot < tile->slot_count; slot++) {
-        if (!renumbered[slot]) continue;
-        tile->slots[count] = tile->slots[slot];
-        renumbered[slot] = (uint16_t)count++;
+        if (!slots[slot].renumbered) continue;
+        slots[slot].renumbered = count;
+        slots[count].cluster = slots[slot].cluster;
+        slots[count++].rank = slots[slot].rank;
     }
-    tile->slot_count = count;
-    for (int place = 0; place < TILE_PIXELS; place++) {
-        int32_t id = tile->ids[place];
-        tile->ids[place] = renumbered[id >> ID_SLOT_SHIFT] << ID_SLOT_SHIFT | (id & 255);
-    }
+    tile->slot_count = (int)count;
+    for (int plane = 0; plane < end; plane += PLANE_STRIDE)
+        for (int place = plane; place < plane + TILE_PIXELS; place++) {
+            int32_t id = tile->ids[place];
+            tile->ids[place] = (int32_t)slots[id >> ID_SLOT_SHIFT].renumbered << ID_SLOT_SHIFT | (id & 255);
+        }
 }

@@ -5,6 +5,7 @@
 #include "render/frame/frame.h"
 #include "render/tile/lens.h"
 #include "render/tile/lookahead.h"
+#include "render/tile/samples.h"
 
 #include <assert.h>
 #include <string.h>
@@ -14,7 +15,10 @@ enum {
     BLOCK_SIDE = 4,
     BLOCK_PIXELS = BLOCK_SIDE * BLOCK_SIDE,
     TILE_PIXELS = TILE_WIDTH * TILE_HEIGHT,
-    TILE_SLOTS = 2 * TILE_PIXELS,
+    // With several samples each has a plane of its own. The gap keeps the planes in different sets of the
+    // cache.
+    PLANE_STRIDE = TILE_PIXELS + 7 * BLOCK_PIXELS,
+    TILE_SLOTS = (SAMPLE_COUNT + 1) * TILE_PIXELS, // more than can be seen at once
 };
 
 // Where the tile's pixel (x, y) lies in its buffers. These serve vectors too.
@@ -30,8 +34,23 @@ enum { ID_NOTHING = 0, ID_SLOT_SHIFT = 8 };
 
 typedef struct {
     const Cluster *cluster;
-    uint32_t rank; // of the draw
+    uint32_t rank;       // of the draw
+    uint32_t renumbered; // scratch, for tile_compact_slots()
 } Slot;
+
+// What an id stands for. Unlike an id, it stays valid for the whole frame.
+typedef struct {
+    const Cluster *cluster;
+    uint32_t rank, index;
+} Primitive;
+
+// Which of two primitives is seen: the first, where lead . ray is positive. See ties.h.
+typedef struct {
+    Primitive first, second;
+    double lead[3];
+} Verdict;
+
+enum { VERDICT_CACHE_SIZE = 32 };
 
 // Depth peeling: while it is active, a surface is seen only beyond this; see tile_is_beyond_peel().
 typedef struct {
@@ -51,18 +70,21 @@ typedef struct {
 
 typedef struct {
     // Before an engine runs, `ids` is ID_NOTHING, and `nearness` is what a surface must exceed to be seen:
-    // zero, or a section plane's, or infinity where the pixel needs nothing more.
-    _Alignas(64) float nearness[TILE_PIXELS];
-    int32_t ids[TILE_PIXELS];
+    // NEARNESS_NONE, or a section plane's, or infinity where the pixel needs nothing more.
+    _Alignas(64) float nearness[SAMPLE_COUNT * PLANE_STRIDE];
+    int32_t ids[SAMPLE_COUNT * PLANE_STRIDE];
+    int plane_count;        // 1, or SAMPLE_COUNT with SAMPLING_MULTI
     Slot slots[TILE_SLOTS]; // in the order of drawing, from 1
     int slot_count;         // with the unused slot 0
-    bool is_clear;          // `nearness` and `ids` are all zero
+    int clear_planes;       // so many, from the first, hold only NEARNESS_NONE and ID_NOTHING
     PeelDepth peel;
+    Verdict verdicts[VERDICT_CACHE_SIZE];
 
     const Frame *frame;
-    int column, row;          // among the tiles
-    int left, top;            // in the picture
-    int width, height;        // less than the full size at the picture's edges
+    int column, row;   // among the tiles
+    int left, top;     // in the picture
+    int width, height; // less than the full size at the picture's edges
+    int sample;
     float sample_x, sample_y; // from each pixel's centre to where it is sampled now
     Lens lens;
     TileRays rays;
@@ -71,11 +93,10 @@ typedef struct {
     FrameStats stats; // of all that was drawn here in this frame
 } Tile;
 
-// Leaves the buffers untouched, so that those which no frame needs take no memory.
 void tile_init(Tile *tile);
 void tile_place(Tile *tile, const Frame *frame, int column, int row);
-// Moves the samples away from the pixels' centres.
-void tile_aim(Tile *tile, float sample_x, float sample_y);
+// Puts the first plane at one of the sample_offsets. Any further planes are at the others, and it must be 0.
+void tile_aim(Tile *tile, int sample, int plane_count);
 
 // Drops the slots that no pixel shows any more, and renumbers the rest in the same order.
 void tile_compact_slots(Tile *tile);
@@ -84,8 +105,8 @@ void tile_compact_slots(Tile *tile);
 static inline int32_t tile_add_slot(Tile *tile, uint32_t rank, const Cluster *cluster) {
     if (tile->slot_count == TILE_SLOTS) tile_compact_slots(tile);
     assert(tile->slot_count < TILE_SLOTS && rank < tile->frame->draws->count);
-    tile->slots[tile->slot_count] = (Slot){cluster, rank};
-    tile->is_clear = false;
+    tile->slots[tile->slot_count] = (Slot){.cluster = cluster, .rank = rank};
+    tile->clear_planes = 0;
     return tile->slot_count++ << ID_SLOT_SHIFT;
 }
 
@@ -95,15 +116,7 @@ static inline bool tile_is_beyond_peel(const Tile *tile, int place, float nearne
            (nearness == tile->peel.nearness[place] && (int32_t)rank > tile->peel.ranks[place]);
 }
 
-// The depth test for one pixel, where the lower id wins a tie. Positive floats order as their bits do, which
-// makes it one comparison and no branch to mispredict.
-static inline void tile_plot(Tile *tile, int place, uint32_t nearness_bits, int32_t id) {
-    uint32_t old_bits;
-    memcpy(&old_bits, &tile->nearness[place], sizeof old_bits);
-    uint64_t old = (uint64_t)old_bits << 32 | ~(uint32_t)tile->ids[place];
-    uint64_t offered = (uint64_t)nearness_bits << 32 | ~(uint32_t)id;
-    uint64_t best = offered > old ? offered : old;
-    uint32_t best_bits = (uint32_t)(best >> 32);
-    memcpy(&tile->nearness[place], &best_bits, sizeof best_bits);
-    tile->ids[place] = (int32_t) ~(uint32_t)best;
+static inline Primitive tile_primitive(const Tile *tile, int32_t id) {
+    const Slot *slot = &tile->slots[id >> ID_SLOT_SHIFT];
+    return (Primitive){slot->cluster, slot->rank, (uint32_t)id & 255};
 }

@@ -9,6 +9,5 @@ typedef void ClusterVisitor(Tile *tile, uint32_t rank, const Cluster *cluster, v
 
 // Visits them roughly from front to back, in an order that depends only on the frame. It leaves out what
 // lies outside the tile, what faces away, and what lies behind all that tile->nearness holds by then.
-void KERNEL(walk_tile)(Tile *tile, ClusterVisitor *visit, void *context);
-// The same, for the draws that show lines or points.
-void KERNEL(walk_tile_strokes)(Tile *tile, ClusterVisitor *visit, void *context);
+// `passes` chooses among the draws; see DrawPass.
+void KERNEL(walk_tile)(Tile *tile, unsigned passes, ClusterVisitor *visit, void *context);

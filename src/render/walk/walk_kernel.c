@@ -1,6 +1,6 @@
 #include "render/walk/walk.h"
 
-#include "render/tile/pixels.h"
+#include "render/tile/depth_test.h"
 
 // Boxes grow by this share of their distance, which covers the rounding of their vertices' transformation.
 #define ROUNDING_SLACK 2e-6F
@@ -57,6 +57,7 @@ static void begin_draw(Walk *walk, uint32_t rank) {
     walk->rank = rank;
     // Lines and points light the pixel that they pass through, and points ignore the samples' offsets.
     walk->margin = draw->drawn_as == PRIMITIVE_TRIANGLES ? SNAP_SLACK : 1.25F + draw->point_size / 2;
+    if (tile->plane_count > 1) walk->margin += (float)SAMPLE_REACH / SUBPIXELS;
     float margin = walk->margin;
     walk->sides[0] = side_of(walk, 0, lens->scale, lens->centre_x + margin);
     walk->sides[1] = side_of(walk, 0, -lens->scale, (float)(tile->width - 1) + margin - lens->centre_x);
@@ -126,7 +127,7 @@ INLINE uint32_t test_children(const Walk *walk, const ClusterNode *node, int fir
 
     Mask crosses_near = floats_at_most(depth - half_depth, floats_of(tile->lens.near));
     Floats least_depth = floats_max(depth - half_depth, floats_of(tile->lens.near));
-    Floats nearest = tile->lens.orthographic ? tile->lens.far - least_depth : 1.0F / least_depth;
+    Floats nearest = tile->lens.orthographic ? -least_depth : 1.0F / least_depth;
     Floats margin = floats_of(walk->margin);
     if (draw->spacing_scale > 0) {
         Floats size = floats_of(walk->max_spacing * draw->spacing_scale);
@@ -144,26 +145,34 @@ INLINE uint32_t test_children(const Walk *walk, const ClusterNode *node, int fir
     ints_store(children->right + first, columns[1]);
     ints_store(children->top + first, rows[0]);
     ints_store(children->bottom + first, rows[1]);
-    floats_store(children->nearest + first, nearest * (1 + ROUNDING_SLACK));
-    Ints keys = floats_bits(floats_clamp(depth - tile->lens.near, 0, 1e38F)) & -NODE_WIDTH;
+    // What ties with a pixel's surface may yet be seen.
+    floats_store(children->nearest + first,
+                 nearest + floats_abs(nearest) * ROUNDING_SLACK + tie_margins(&tile->lens, nearest));
+    Ints keys = floats_order(floats_clamp(depth, tile->lens.near, WIDEST_DEPTH)) & -NODE_WIDTH;
     ints_store(children->keys + first,
                ints_select(seen, keys | (first + lane_numbers()), ints_of(INT32_MAX)));
     return mask_bits(seen) << first;
 }
 
 // The tile's own depth buffer is the occluder, so this is exact and never out of date.
-static bool is_hidden(const Tile *tile, const Children *children, int child) {
+INLINE bool is_hidden_in_plane(const float *plane, const Children *children, int child) {
     Floats nearest = floats_of(children->nearest[child]);
     int first = children->left[child] / BLOCK_SIDE * BLOCK_PIXELS;
     int end = (children->right[child] / BLOCK_SIDE + 1) * BLOCK_PIXELS;
     for (int y = children->top[child] & -BLOCK_SIDE; y <= children->bottom[child]; y += BLOCK_SIDE) {
-        const float *row = tile->nearness + y * TILE_WIDTH;
+        const float *row = plane + y * TILE_WIDTH;
         Floats farthest = nearest;
         for (int place = first; place < end; place += BLOCK_PIXELS)
             for (int part = 0; part < BLOCK_PIXELS; part += LANES)
                 farthest = floats_min(farthest, floats_load(row + place + part));
         if (mask_any(floats_less(farthest, nearest))) return false;
     }
+    return true;
+}
+
+static bool is_hidden(const Tile *tile, const Children *children, int child) {
+    for (int plane = 0; plane < tile->plane_count; plane++)
+        if (!is_hidden_in_plane(tile->nearness + plane * PLANE_STRIDE, children, child)) return false;
     return true;
 }
 
@@ -227,7 +236,7 @@ static void walk_node(const Walk *walk, uint32_t index) {
     int order[NODE_WIDTH] = {0};
     int count = sort_children(&children, lanes, order);
     for (int i = 0; i < count; i++) {
-        if (walk->tests_occlusion && !tile->is_clear && is_hidden(tile, &children, order[i])) continue;
+        if (walk->tests_occlusion && !tile->clear_planes && is_hidden(tile, &children, order[i])) continue;
         if (i + 1 < count) prefetch_child(walk, node->child[order[i + 1]]);
         uint32_t child = node->child[order[i]];
         if (child & NODE_CHILD_IS_CLUSTER) {
@@ -264,24 +273,17 @@ static void walk_draw(Walk *walk) {
     }
 }
 
-static void walk_draws(Tile *tile, bool with_triangles, ClusterVisitor *visit, void *context) {
+void KERNEL(walk_tile)(Tile *tile, unsigned passes, ClusterVisitor *visit, void *context) {
     const DrawList *draws = tile->frame->draws;
+    if (!(draws->contents & passes)) return;
     Walk walk = {
         .tile = tile, .visit = visit, .context = context, .tests_occlusion = !tile->frame->def->no_culling};
     for (size_t word = 0; word < draws->words_per_line; word++)
         for (uint64_t bits = draw_list_in_tile(draws, tile->column, tile->row, word); bits;
              bits &= bits - 1) {
             uint32_t rank = (uint32_t)(64 * word + (size_t)__builtin_ctzll(bits));
-            if (!with_triangles && draw_list_at(draws, rank)->drawn_as == PRIMITIVE_TRIANGLES) continue;
+            if (!(draw_list_at(draws, rank)->pass & passes)) continue;
             begin_draw(&walk, rank);
             walk_draw(&walk);
         }
-}
-
-void KERNEL(walk_tile)(Tile *tile, ClusterVisitor *visit, void *context) {
-    walk_draws(tile, true, visit, context);
-}
-
-void KERNEL(walk_tile_strokes)(Tile *tile, ClusterVisitor *visit, void *context) {
-    walk_draws(tile, false, visit, context);
 }

@@ -1,0 +1,159 @@
+// Compositing a tile's blended fragments in order.
+//
+// The layers of a vector are sorted once, by the nearness of one pixel each. Over so few pixels that is
+// nearly always the right order for all of them, so they are composited together while each lane checks that
+// its layers do recede. A lane where they do not, because surfaces cross or coincide, is done again by
+// itself.
+#include "render/composite/blend.h"
+
+#include "render/composite/sums.h"
+#include "render/tile/depth_test.h"
+#include "render/tile/sites.h"
+
+// The layers of one vector of pixels.
+typedef struct {
+    Tile *tile;
+    const Layer *layers;
+    const Coverage *coverages;
+    int place, count;
+    uint32_t *sorted;  // their numbers, from the front
+    uint32_t *scratch; // three words for each
+} Stack;
+
+// NEARNESS_NONE where the layer does not cover the sample.
+INLINE Floats layer_nearness(const Stack *stack, uint32_t number, bool multisampled, int sample) {
+    Floats nearness = stack->layers[number].nearness;
+    if (!multisampled) return nearness;
+    const Coverage *coverage = &stack->coverages[number];
+    return floats_select(ints_less(ints_of(0), coverage->samples & 1 << sample),
+                         nearness + sample_rise(coverage->slopes[0], coverage->slopes[1], sample),
+                         floats_of(NEARNESS_NONE));
+}
+
+// A layer's place in the order is the number of nearer ones. Counting takes no branch that could be
+// mispredicted.
+INLINE void gather_and_sort(Stack *stack, const Blender *blender, bool multisampled) {
+    uint32_t *numbers = blender->order;
+    int count = 0;
+    for (uint32_t number = blender->latest[stack->place / LANES]; number; number = blender->earlier[number]) {
+        __builtin_prefetch(&stack->layers[number]);
+        if (multisampled) __builtin_prefetch(&stack->coverages[number]);
+        numbers[count++] = number;
+    }
+    float *keys = (float *)(void *)(numbers + count);
+    for (int i = 0; i < count; i++) {
+        const Layer *layer = &stack->layers[numbers[i]];
+        Mask covered = multisampled ? ints_less(ints_of(0), stack->coverages[numbers[i]].samples)
+                                    : shows_something(layer->nearness);
+        keys[i] = floats_lane(&layer->nearness, multisampled ? 0 : lowest_bit(mask_bits(covered)));
+    }
+    floats_store(keys + count, floats_of(-INFINITY));
+    uint32_t *sorted = stack->sorted = blender->order + (BLENDER_ORDER_WORDS - 1) * blender->capacity;
+    for (int i = 0; i < count; i += LANES) ints_store(sorted + i, ints_of(0));
+    for (int i = count - 1; i >= 0; i--) {
+        int nearer = 0;
+        for (int first = 0; first < count; first += LANES)
+            nearer +=
+                __builtin_popcount(mask_bits(floats_less(floats_of(keys[i]), floats_load(keys + first))));
+        while (sorted[nearer]) nearer++; // past those with the same key
+        sorted[nearer] = numbers[i];
+    }
+    stack->count = count;
+    stack->scratch = blender->order;
+}
+
+typedef struct {
+    Colours sums;
+    Floats transmittance;
+} Light;
+
+INLINE void pass_through(Light *light, Mask covered, Ints pixels) {
+    Colours colour = colours_unpack(pixels);
+    covered &= floats_less(floats_of(LEAST_TRANSMITTANCE), light->transmittance);
+    Floats weight = floats_select(covered, light->transmittance * colour.a, floats_of(0));
+    light->sums = sums_with(light->sums, colour, weight);
+    light->transmittance -= weight;
+}
+
+typedef struct {
+    float nearness;
+    uint32_t number;
+} Entry;
+
+static bool is_in_front(const Stack *stack, int place, Entry a, Entry b) {
+    float lead = a.nearness - b.nearness;
+    if (fabsf(lead) > tie_margin_at_any_slope(&stack->tile->lens, a.nearness)) return lead > 0;
+    Primitive first = stack->coverages[a.number].primitive, second = stack->coverages[b.number].primitive;
+    return tie_is_won(stack->tile, place, first, second, a.nearness, b.nearness) ||
+           (a.number < b.number && !tie_is_won(stack->tile, place, second, first, b.nearness, a.nearness));
+}
+
+// By insertion, as they are nearly in order already.
+static void redo_lane(const Stack *stack, int sample, int lane, Light *light) {
+    bool multisampled = stack->tile->plane_count > 1;
+    Entry *entries = (Entry *)(void *)stack->scratch;
+    int count = 0, place = sample * PLANE_STRIDE + stack->place + lane;
+    for (int i = 0; i < stack->count; i++) {
+        Floats nearness = layer_nearness(stack, stack->sorted[i], multisampled, sample);
+        entries[count] = (Entry){floats_lane(&nearness, lane), stack->sorted[i]};
+        count += entries[count].nearness > NEARNESS_NONE;
+    }
+    for (int i = 1; i < count; i++) {
+        Entry entry = entries[i];
+        int at = i;
+        for (; at > 0 && is_in_front(stack, place, entry, entries[at - 1]); at--)
+            entries[at] = entries[at - 1];
+        entries[at] = entry;
+    }
+    Mask chosen = mask_from_bits(1U << lane);
+    for (int i = 0; i < count; i++) pass_through(light, chosen, stack->layers[entries[i].number].colours);
+}
+
+INLINE Light composite(const Stack *stack, bool multisampled, int sample, Colours sums) {
+    Light light = {sums, floats_of(1)};
+    const Lens lens = stack->tile->lens;
+    Floats limit = floats_of(INFINITY); // that the next layer must lie beyond
+    Mask disordered = mask_first(0);
+    for (int i = 0; i < stack->count; i++) {
+        uint32_t number = stack->sorted[i];
+        Floats nearness = layer_nearness(stack, number, multisampled, sample);
+        Mask covered = shows_something(nearness);
+        disordered |= floats_at_most(limit, nearness);
+        limit = floats_select(covered, nearness - tie_margins(&lens, nearness), limit);
+        pass_through(&light, covered, stack->layers[number].colours);
+    }
+    if (!mask_any(disordered)) return light;
+    Light again = {
+        {floats_select(disordered, sums.r, light.sums.r), floats_select(disordered, sums.g, light.sums.g),
+         floats_select(disordered, sums.b, light.sums.b), floats_select(disordered, sums.a, light.sums.a)},
+        floats_select(disordered, floats_of(1), light.transmittance)};
+    for (uint32_t lanes = mask_bits(disordered); lanes; lanes &= lanes - 1)
+        redo_lane(stack, sample, lowest_bit(lanes), &again);
+    return again;
+}
+
+INLINE void resolve(const Blender *blender, Tile *tile, Compositor *compositor, bool multisampled) {
+    Stack stack = {tile, blender->layers, blender->coverages, .place = 0};
+    for (; stack.place < TILE_PIXELS && !progress_cancelled(tile->frame->def->progress);
+         stack.place += LANES) {
+        stack.count = 0;
+        if (blender->latest[stack.place / LANES]) gather_and_sort(&stack, blender, multisampled);
+        Colours sums = sums_load(compositor, stack.place);
+        for (int sample = 0; sample < (multisampled ? SAMPLE_COUNT : 1); sample++) {
+            Light light = composite(&stack, multisampled, sample, sums);
+            sums = light.sums;
+            // What is too dim for another layer is too dim for the opaque surface behind.
+            floats_store(compositor->transmittance + sample * PLANE_STRIDE + stack.place,
+                         floats_select(floats_less(floats_of(LEAST_TRANSMITTANCE), light.transmittance),
+                                       light.transmittance, floats_of(0)));
+        }
+        sums_store(compositor, stack.place, sums);
+    }
+}
+
+void KERNEL(blend_resolve)(const Blender *blender, Tile *tile, Compositor *compositor) {
+    if (tile->plane_count > 1)
+        resolve(blender, tile, compositor, true);
+    else
+        resolve(blender, tile, compositor, false);
+}

@@ -1,0 +1,36 @@
+// Reading the sites of a vector of fragments.
+#pragma once
+
+#include "render/tile/fragments.h"
+#include "render/tile/pixels.h"
+
+INLINE Ints sites_samples(Ints sites) { return sites >> SITE_SAMPLES_SHIFT; }
+INLINE Ints sites_place(Ints sites) { return sites & SITE_PLACE_MASK; }
+INLINE Ints sites_x(Ints sites) { return TILE_PLACE_X(sites); }
+INLINE Ints sites_y(Ints sites) {
+    return (Ints)((Words)sites_place(sites) / TILE_WIDTH & ~3U) | (sites >> 2 & 3);
+}
+INLINE Mask sites_cover(Ints sites, int sample) {
+    return ints_less(ints_of(0), sites & (1 << (SITE_SAMPLES_SHIFT + sample)));
+}
+
+// The lowest bit alone is a power of two, and as a float its exponent is its number. 0 if there is none.
+INLINE Ints sites_first_sample(Ints sites) {
+    Ints samples = sites_samples(sites);
+    return ints_max((floats_bits(floats_from_ints(samples & -samples)) >> 23) - 127, ints_of(0));
+}
+
+// From the pixel's centre to a sample along an axis, in pixels.
+INLINE Floats samples_offset(Ints sample, int axis) {
+    return floats_from_ints(ints_pick(sample_offsets[axis], sample)) * (1.0F / SUBPIXELS);
+}
+
+// For a vector of the rasterizer's lists: where it lies in the tile, and its nearness at a sample.
+INLINE int fragments_place(const Fragments *fragments, int first) {
+    return fragments->sites[first] & SITE_PLACE_MASK;
+}
+
+INLINE float sample_rise(float slope_x, float slope_y, int sample) {
+    return (slope_x * (float)sample_offsets[0][sample] + slope_y * (float)sample_offsets[1][sample]) *
+           (1.0F / SUBPIXELS);
+}
