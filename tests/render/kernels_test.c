@@ -221,7 +221,6 @@ static void keep_list(void *context) {
     shade_list[blending->simd](&worker->shader, &worker->tile, &worker->list);
     blend_add[blending->simd](&worker->blender, &worker->tile, &worker->list,
                               worker->shader.fragment_colours);
-    worker->list.count = 0;
 }
 
 static void list_cluster(Tile *tile, uint32_t rank, const Cluster *cluster, void *context) {

@@ -7,18 +7,13 @@
 #include "render/simd/simd.h"
 #include "render/tile/fragments.h"
 
-// A vector of one triangle's pixels.
-typedef struct {
-    Floats nearness; // at the centres. With one sample, NEARNESS_NONE where it is not covered
-    Ints colours;
-} Layer;
+// A layer is a vector of one triangle's pixels. Its nearness is at their centres, and with one sample it is
+// NEARNESS_NONE where they are not covered.
+enum { LAYER_NEARNESS = 0, LAYER_COLOURS = LANES, LAYER_SAMPLES = 2 * LANES };
 
-// The rest of it, which most layers of a frame with one sample never need.
-typedef struct {
-    Ints samples;
-    float slopes[2];
-    Primitive primitive;
-} Coverage;
+INLINE uint32_t *layer_words(const Blender *blender, uint32_t number, bool multisampled) {
+    return blender->pixels + (size_t)number * (multisampled ? 3 : 2) * LANES;
+}
 
 void KERNEL(blend_begin)(Blender *blender);
 // Keeps one of the rasterizer's lists. Where no more light gets through, it closes the tile's pixels to what

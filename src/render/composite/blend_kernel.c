@@ -6,6 +6,7 @@
 
 void KERNEL(blend_begin)(Blender *blender) {
     blender->count = 1;
+    blender->triangle_count = 0;
     for (int i = 0; i < TILE_PIXELS / LANES; i++) blender->latest[i] = 0;
     floats_fill(blender->transmittance, TILE_PIXELS, 1);
     floats_fill(blender->furthest, TILE_PIXELS, INFINITY);
@@ -31,31 +32,42 @@ INLINE void dim(Blender *blender, Tile *tile, int place, Mask whole, Floats furt
     }
 }
 
-void KERNEL(blend_add)(Blender *blender, Tile *tile, const Fragments *list, const Pixel *colours) {
-    // With a vector to spare, for the sort.
-    if (!blender_reserve(blender, blender->count + (size_t)list->count / LANES + LANES, sizeof(Layer),
-                         sizeof(Coverage)))
-        return;
-    bool multisampled = tile->plane_count > 1;
-    uint32_t number = (uint32_t)blender->count;
-    for (int first = 0; first < list->count; first += LANES, number++) {
-        int place = fragments_place(list, first);
-        Ints samples = sites_samples(ints_load(list->sites + first)), colour = ints_load(colours + first);
-        Floats nearness = floats_load(list->nearness + first), furthest = nearness;
-        Mask whole = ints_equal(samples, ints_of(multisampled ? ALL_SAMPLES : 1));
-        Coverage *coverage = (Coverage *)blender->coverages + number;
-        coverage->primitive = tile_primitive(tile, list->ids[first]);
-        if (multisampled) {
-            coverage->samples = samples;
-            for (int axis = 0; axis < 2; axis++) coverage->slopes[axis] = list->slopes[axis][first];
-            furthest -= (fabsf(coverage->slopes[0]) + fabsf(coverage->slopes[1])) / 2;
-        } else {
-            nearness = floats_select(whole, nearness, floats_of(NEARNESS_NONE));
+INLINE void add_layers(Blender *blender, Tile *tile, const Fragments *list, const Pixel *colours,
+                       bool multisampled) {
+    uint32_t number = (uint32_t)blender->count, triangle_number = (uint32_t)blender->triangle_count;
+    FOR_EACH_LISTED (triangle, list) {
+        blender->triangles[triangle_number] =
+            (BlendedTriangle){tile_primitive(tile, triangle->id), {triangle->slopes[0], triangle->slopes[1]}};
+        float fall = multisampled ? (fabsf(triangle->slopes[0]) + fabsf(triangle->slopes[1])) / 2 : 0;
+        for (int first = triangle->begin, end = triangle->end; first < end; first += LANES, number++) {
+            unsigned place = (unsigned)fragments_place(list, first);
+            Ints samples = sites_samples(ints_load(list->sites + first)), colour = ints_load(colours + first);
+            Floats nearness = floats_load(list->nearness + first);
+            Mask covered = ints_less(ints_of(0), samples);
+            uint32_t *words = layer_words(blender, number, multisampled);
+            floats_store(words + LAYER_NEARNESS,
+                         multisampled ? nearness
+                                      : floats_select(covered, nearness, floats_of(NEARNESS_NONE)));
+            ints_store(words + LAYER_COLOURS, colour);
+            if (multisampled) ints_store(words + LAYER_SAMPLES, samples);
+            blender->links[number] = (LayerLink){blender->latest[place / LANES], triangle_number,
+                                                 list->nearness[first + lowest_bit(mask_bits(covered))]};
+            blender->latest[place / LANES] = number;
+            dim(blender, tile, (int)place, multisampled ? ints_equal(samples, ints_of(ALL_SAMPLES)) : covered,
+                nearness - fall, colour);
         }
-        ((Layer *)blender->layers)[number] = (Layer){nearness, colour};
-        blender->earlier[number] = blender->latest[place / LANES];
-        blender->latest[place / LANES] = number;
-        dim(blender, tile, place, whole, furthest, colour);
+        triangle_number++;
     }
     blender->count = number;
+    blender->triangle_count = triangle_number;
+}
+
+void KERNEL(blend_add)(Blender *blender, Tile *tile, const Fragments *list, const Pixel *colours) {
+    // With a vector to spare, for the sort.
+    size_t count = blender->count + (size_t)list->count / LANES + LANES;
+    if (count > blender->capacity && !blender_grow(blender, count, LANES)) return;
+    if (tile->plane_count > 1)
+        add_layers(blender, tile, list, colours, true);
+    else
+        add_layers(blender, tile, list, colours, false);
 }

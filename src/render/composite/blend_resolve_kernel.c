@@ -13,50 +13,56 @@
 // The layers of one vector of pixels.
 typedef struct {
     Tile *tile;
-    const Layer *layers;
-    const Coverage *coverages;
+    const Blender *blender;
     int place, count;
     uint32_t *sorted;  // their numbers, from the front
-    uint32_t *scratch; // three words for each
+    uint32_t *scratch; // two words for each
 } Stack;
+
+INLINE const BlendedTriangle *layer_triangle(const Stack *stack, uint32_t number) {
+    return &stack->blender->triangles[stack->blender->links[number].triangle];
+}
+
+INLINE Ints layer_colours(const Stack *stack, uint32_t number, bool multisampled) {
+    return ints_load(layer_words(stack->blender, number, multisampled) + LAYER_COLOURS);
+}
 
 // NEARNESS_NONE where the layer does not cover the sample.
 INLINE Floats layer_nearness(const Stack *stack, uint32_t number, bool multisampled, int sample) {
-    Floats nearness = stack->layers[number].nearness;
+    const uint32_t *words = layer_words(stack->blender, number, multisampled);
+    Floats nearness = floats_load(words + LAYER_NEARNESS);
     if (!multisampled) return nearness;
-    const Coverage *coverage = &stack->coverages[number];
-    return floats_select(ints_less(ints_of(0), coverage->samples & 1 << sample),
-                         nearness + sample_rise(coverage->slopes[0], coverage->slopes[1], sample),
-                         floats_of(NEARNESS_NONE));
+    const float *slopes = layer_triangle(stack, number)->slopes;
+    return floats_select(ints_less(ints_of(0), ints_load(words + LAYER_SAMPLES) & 1 << sample),
+                         nearness + sample_rise(slopes[0], slopes[1], sample), floats_of(NEARNESS_NONE));
 }
 
 // A layer's place in the order is the number of nearer ones. Counting takes no branch that could be
 // mispredicted.
-INLINE void gather_and_sort(Stack *stack, const Blender *blender, bool multisampled) {
+INLINE void gather_and_sort(Stack *stack, bool multisampled) {
+    const Blender *blender = stack->blender;
     uint32_t *numbers = blender->order;
+    float *keys = (float *)(void *)(blender->order + blender->capacity);
     int count = 0;
-    for (uint32_t number = blender->latest[stack->place / LANES]; number; number = blender->earlier[number]) {
-        __builtin_prefetch(&stack->layers[number]);
-        if (multisampled) __builtin_prefetch(&stack->coverages[number]);
+    for (uint32_t number = blender->latest[stack->place / LANES]; number;
+         number = blender->links[number].earlier) {
+        __builtin_prefetch(layer_words(blender, number, multisampled));
+        keys[count] = blender->links[number].key;
         numbers[count++] = number;
-    }
-    float *keys = (float *)(void *)(numbers + count);
-    for (int i = 0; i < count; i++) {
-        const Layer *layer = &stack->layers[numbers[i]];
-        Mask covered = multisampled ? ints_less(ints_of(0), stack->coverages[numbers[i]].samples)
-                                    : shows_something(layer->nearness);
-        keys[i] = floats_lane(&layer->nearness, multisampled ? 0 : lowest_bit(mask_bits(covered)));
     }
     floats_store(keys + count, floats_of(-INFINITY));
     uint32_t *sorted = stack->sorted = blender->order + (BLENDER_ORDER_WORDS - 1) * blender->capacity;
     for (int i = 0; i < count; i += LANES) ints_store(sorted + i, ints_of(0));
-    for (int i = count - 1; i >= 0; i--) {
-        int nearer = 0;
-        for (int first = 0; first < count; first += LANES)
-            nearer +=
-                __builtin_popcount(mask_bits(floats_less(floats_of(keys[i]), floats_load(keys + first))));
-        while (sorted[nearer]) nearer++; // past those with the same key
-        sorted[nearer] = numbers[i];
+    for (int first = 0; first < count; first += LANES) {
+        Floats own = floats_load(keys + first);
+        Ints nearer = ints_of(0);
+        for (int i = 0; i < count; i++)
+            nearer += ints_select(floats_less(own, floats_of(keys[i])), ints_of(1), ints_of(0));
+        for (int lane = 0; lane < int_min(LANES, count - first); lane++) {
+            int at = ints_lane(&nearer, lane);
+            while (sorted[at]) at++; // past those with the same key
+            sorted[at] = numbers[first + lane];
+        }
     }
     stack->count = count;
     stack->scratch = blender->order;
@@ -83,7 +89,8 @@ typedef struct {
 static bool is_in_front(const Stack *stack, int place, Entry a, Entry b) {
     float lead = a.nearness - b.nearness;
     if (fabsf(lead) > tie_margin_at_any_slope(&stack->tile->lens, a.nearness)) return lead > 0;
-    Primitive first = stack->coverages[a.number].primitive, second = stack->coverages[b.number].primitive;
+    Primitive first = layer_triangle(stack, a.number)->primitive,
+              second = layer_triangle(stack, b.number)->primitive;
     return tie_is_won(stack->tile, place, first, second, a.nearness, b.nearness) ||
            (a.number < b.number && !tie_is_won(stack->tile, place, second, first, b.nearness, a.nearness));
 }
@@ -106,7 +113,8 @@ static void redo_lane(const Stack *stack, int sample, int lane, Light *light) {
         entries[at] = entry;
     }
     Mask chosen = mask_from_bits(1U << lane);
-    for (int i = 0; i < count; i++) pass_through(light, chosen, stack->layers[entries[i].number].colours);
+    for (int i = 0; i < count; i++)
+        pass_through(light, chosen, layer_colours(stack, entries[i].number, multisampled));
 }
 
 INLINE Light composite(const Stack *stack, bool multisampled, int sample, Colours sums) {
@@ -120,7 +128,7 @@ INLINE Light composite(const Stack *stack, bool multisampled, int sample, Colour
         Mask covered = shows_something(nearness);
         disordered |= floats_at_most(limit, nearness);
         limit = floats_select(covered, nearness - tie_margins(&lens, nearness), limit);
-        pass_through(&light, covered, stack->layers[number].colours);
+        pass_through(&light, covered, layer_colours(stack, number, multisampled));
     }
     if (!mask_any(disordered)) return light;
     Light again = {
@@ -133,11 +141,11 @@ INLINE Light composite(const Stack *stack, bool multisampled, int sample, Colour
 }
 
 INLINE void resolve(const Blender *blender, Tile *tile, Compositor *compositor, bool multisampled) {
-    Stack stack = {tile, blender->layers, blender->coverages, .place = 0};
+    Stack stack = {tile, blender, .place = 0};
     for (; stack.place < TILE_PIXELS && !progress_cancelled(tile->frame->def->progress);
          stack.place += LANES) {
         stack.count = 0;
-        if (blender->latest[stack.place / LANES]) gather_and_sort(&stack, blender, multisampled);
+        if (blender->latest[stack.place / LANES]) gather_and_sort(&stack, multisampled);
         Colours sums = sums_load(compositor, stack.place);
         for (int sample = 0; sample < (multisampled ? SAMPLE_COUNT : 1); sample++) {
             Light light = composite(&stack, multisampled, sample, sums);

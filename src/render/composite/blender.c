@@ -13,21 +13,21 @@ static bool grow(void *array_address, size_t used, size_t capacity, size_t size)
     return true;
 }
 
-bool blender_reserve(Blender *blender, size_t count, size_t layer_size, size_t coverage_size) {
-    if (count <= blender->capacity) return true;
+bool blender_grow(Blender *blender, size_t count, size_t lanes) {
     size_t capacity = 2 * count + TILE_PIXELS, used = blender->capacity ? blender->count : 0;
-    bool grown = capacity < UINT32_MAX && grow(&blender->layers, used, capacity, layer_size) &&
-                 grow(&blender->coverages, used, capacity, coverage_size) &&
-                 grow(&blender->earlier, used, capacity, sizeof(uint32_t)) &&
-                 grow(&blender->order, 0, capacity, BLENDER_ORDER_WORDS * sizeof(uint32_t));
+    bool grown = capacity < UINT32_MAX &&
+                 grow(&blender->pixels, used, capacity, 3 * lanes * sizeof *blender->pixels) &&
+                 grow(&blender->links, used, capacity, sizeof *blender->links) &&
+                 grow(&blender->triangles, blender->triangle_count, capacity, sizeof *blender->triangles) &&
+                 grow(&blender->order, 0, capacity, BLENDER_ORDER_WORDS * sizeof *blender->order);
     if (grown) blender->capacity = capacity;
     blender->out_of_memory |= !grown;
     return grown;
 }
 
 void blender_release(Blender *blender) {
-    free(blender->layers);
-    free(blender->coverages);
-    free(blender->earlier);
+    free(blender->pixels);
+    free(blender->links);
+    free(blender->triangles);
     free(blender->order);
 }

@@ -3,23 +3,37 @@
 
 #include "render/tile/tile.h"
 
+// What is known of a layer without reading its pixels.
 typedef struct {
-    // These grow as needed, and are kept. What a layer holds depends on the instruction set.
-    void *layers, *coverages;
-    uint32_t *earlier; // for each layer, the one before it at the same place, or 0
-    uint32_t *order;   // scratch, for the layers at one place
-    size_t count, capacity;
+    uint32_t earlier;  // the layer before it at the same place, or 0
+    uint32_t triangle; // among the blender's
+    float key;         // about its nearness
+} LayerLink;
+
+typedef struct {
+    Primitive primitive;
+    float slopes[2]; // of the nearness
+} BlendedTriangle;
+
+typedef struct {
+    // These grow as needed, and are kept. Layers count from 1.
+    uint32_t *pixels; // for each layer, a vector of nearnesses, one of colours and with several samples one
+                      // of those
+    LayerLink *links;
+    BlendedTriangle *triangles;
+    uint32_t *order; // scratch, for the layers at one place
+    size_t count, triangle_count, capacity;
     bool out_of_memory;
 
-    uint32_t latest[TILE_PIXELS]; // for each vector, its last layer. They count from 1
+    uint32_t latest[TILE_PIXELS]; // for each vector, its last layer
     // For each pixel, what gets through all its layers that cover every sample, and the furthest of those.
     _Alignas(64) float transmittance[TILE_PIXELS];
     float furthest[TILE_PIXELS];
 } Blender;
 
 // Room in `order` for each layer, in words.
-enum { BLENDER_ORDER_WORDS = 4 };
+enum { BLENDER_ORDER_WORDS = 3 };
 
-// Makes room for `count` layers of these sizes, which never change. Otherwise it sets `out_of_memory`.
-bool blender_reserve(Blender *blender, size_t count, size_t layer_size, size_t coverage_size);
+// Makes room for `count` layers of this many lanes, which never changes. Otherwise it sets `out_of_memory`.
+bool blender_grow(Blender *blender, size_t count, size_t lanes);
 void blender_release(Blender *blender);

@@ -41,19 +41,20 @@ void KERNEL(first_hits_add)(FirstHits *hits, const Tile *tile, const Pixel *colo
 
 void KERNEL(first_hits_add_list)(FirstHits *hits, const Tile *tile, const Fragments *list,
                                  const Pixel *colours) {
-    const Slot *slot = &tile->slots[list->ids[0] >> ID_SLOT_SHIFT];
-    for (int first = 0; first < list->count; first += LANES) {
-        int place = fragments_place(list, first);
-        Hits seen = {ints_load(list->ids + first) & 255, floats_load(list->nearness + first)};
-        // It has passed the depth test, so if it ties with an opaque surface it lies on it.
-        Floats reach = seen.nearness + tie_margins(&tile->lens, seen.nearness);
-        Mask nearer = sites_cover(ints_load(list->sites + first), 0) &
-                      floats_less(floats_load(hits->nearness + place), reach) &
-                      ints_less(ints_of(0), ints_byte(ints_load(colours + first), 3));
-        floats_store_where(hits->nearness + place, nearer, seen.nearness);
-        if (tile->frame->needs_ranks)
-            ints_store_where(hits->ranks + place, nearer, ints_of((int32_t)slot->rank));
-        if (tile->frame->picture.normals && mask_any(nearer))
-            store_normals(hits, place, nearer, KERNEL(normals_of_slot)(tile, place, slot, &seen));
-    }
+    const Slot *slot = listed_slot(tile, list);
+    FOR_EACH_LISTED (triangle, list)
+        for (int first = triangle->begin; first < triangle->end; first += LANES) {
+            int place = fragments_place(list, first);
+            Hits seen = {ints_of(triangle->id & 255), floats_load(list->nearness + first)};
+            // It has passed the depth test, so if it ties with an opaque surface it lies on it.
+            Floats reach = seen.nearness + tie_margins(&tile->lens, seen.nearness);
+            Mask nearer = sites_cover(ints_load(list->sites + first), 0) &
+                          floats_less(floats_load(hits->nearness + place), reach) &
+                          ints_less(ints_of(0), ints_byte(ints_load(colours + first), 3));
+            floats_store_where(hits->nearness + place, nearer, seen.nearness);
+            if (tile->frame->needs_ranks)
+                ints_store_where(hits->ranks + place, nearer, ints_of((int32_t)slot->rank));
+            if (tile->frame->picture.normals && mask_any(nearer))
+                store_normals(hits, place, nearer, KERNEL(normals_of_slot)(tile, place, slot, &seen));
+        }
 }

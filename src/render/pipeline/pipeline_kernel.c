@@ -13,6 +13,7 @@
 #include "render/shade/shade.h"
 #include "render/span/span.h"
 #include "render/tile/peel.h"
+#include "render/tile/sites.h"
 #include "render/walk/walk.h"
 
 // Fills the visibility buffer with the opaque and the masked surfaces, or in a frame that peels with the next
@@ -44,12 +45,14 @@ static void keep_blended(void *context) {
     Worker *worker = context;
     Tile *tile = &worker->tile;
     Shader *shader = &worker->shader;
-    if (tile->frame->light_map) KERNEL(light_apply_to_fragments)(shader, tile, &worker->list);
+    if (tile->frame->light_map) {
+        list_spell_ids(&worker->list);
+        KERNEL(light_apply_to_fragments)(shader, tile, &worker->list);
+    }
     KERNEL(shade_list)(shader, tile, &worker->list);
     if (tile->frame->needs_hits && tile->sample == 0)
         KERNEL(first_hits_add_list)(&worker->hits, tile, &worker->list, shader->fragment_colours);
     KERNEL(blend_add)(&worker->blender, tile, &worker->list, shader->fragment_colours);
-    worker->list.count = 0;
 }
 
 static void list_blended(Tile *tile, uint32_t rank, const Cluster *cluster, void *context) {

@@ -100,7 +100,7 @@ INLINE void list_blocks(BlockList *list, const Triangles *t, const Large *large,
     list->count = count;
 }
 
-INLINE void fill_large(const Fill *fill, FillMode mode, const Large *large) {
+INLINE void fill_large(Fill *fill, FillMode mode, const Large *large) {
     const Triangles *t = fill->triangles;
     int lane = fill->lane;
     BlockList list;
@@ -116,11 +116,14 @@ INLINE void fill_large(const Fill *fill, FillMode mode, const Large *large) {
         slopes[part] = floats_from_ints(x) * floats_lane(&t->slope_x, lane) +
                        floats_from_ints(y) * floats_lane(&t->slope_y, lane);
     }
-    for (int i = 0, count = list.count; i < count; i++)
+    for (int i = 0, count = list.count; i < count; i++) {
+        if (fill_is_multisampled(mode) && fill->count > MAX_CANDIDATES - BLOCK_VECTORS)
+            fill_flush(fill, mode);
         for (size_t part = 0; part < BLOCK_VECTORS; part++) {
             const Ints values[3] = {edges[0][part] + list.edges[0][i], edges[1][part] + list.edges[1][i],
                                     edges[2][part] + list.edges[2][i]};
             fill_pixels(fill, mode, (size_t)list.places[i] + part * LANES, values,
                         slopes[part] + list.nearness[i]);
         }
+    }
 }

@@ -63,7 +63,7 @@ static const struct {
     float float_x[64], float_y[64];
 } square = {{SQUARE_COLUMNS}, {SQUARE_ROWS(1 << 16)}, {SQUARE_COLUMNS}, {SQUARE_ROWS(1)}};
 
-INLINE void fill_medium(const Fill *fill, FillMode mode, const Medium *m) {
+INLINE void fill_medium(Fill *fill, FillMode mode, const Medium *m) {
     const Triangles *t = fill->triangles;
     int lane = fill->lane;
     Ints values[3], steps[3];

@@ -13,7 +13,7 @@ static void list_samples(const Target *target, const Corners corners[3], const I
 void KERNEL(raster_list)(Tile *tile, uint32_t rank, const Cluster *cluster, const FragmentSink *sink) {
     Target target = target_begin(tile, rank, cluster, tile->plane_count > 1 ? list_samples : list);
     target.sink = sink;
-    sink->list->count = 0;
+    sink->list->count = sink->list->triangle_count = 0;
     ScreenVertices screen;
     Selection all, drawn;
     target_select(&target, tile->plane_count == 1, &screen, &all);
@@ -27,5 +27,5 @@ void KERNEL(raster_list)(Tile *tile, uint32_t rank, const Cluster *cluster, cons
     }
     selection_end(&drawn);
     target_draw_selection(&target, &screen, &drawn);
-    if (sink->list->count > 0) sink->drain(sink->context);
+    target_drain(&target);
 }

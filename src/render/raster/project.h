@@ -184,6 +184,20 @@ INLINE Mask may_be_drawn(const Tile *tile, const Projected p[3], float hidden_si
                                 floats_max(-bottom, top - (float)(tile->height - 1)));
     // The differences are exact, and each product is rounded once.
     Floats plus = (p[1].x - p[0].x) * (p[2].y - p[0].y), minus = (p[1].y - p[0].y) * (p[2].x - p[0].x);
-    return floats_less(outside, floats_of(0.5F)) &
-           floats_at_most((plus - minus) * hidden_sign, floats_abs(plus) * 0x1p-21F);
+    Mask may = floats_less(outside, floats_of(0.5F)) &
+               floats_at_most((plus - minus) * hidden_sign, floats_abs(plus) * 0x1p-21F);
+    // A long triangle's box meets many more tiles than it does. So the two are also compared across one of
+    // its longer edges, where the triangle reaches from 0 to its third corner.
+    Mask is_long = may & floats_less(floats_of(TILE_HEIGHT / 2.0F), *extent);
+    if (!mask_any(is_long)) return may;
+    Floats dx = p[1].x - p[0].x, dy = p[1].y - p[0].y, other_dx = p[2].x - p[0].x, other_dy = p[2].y - p[0].y;
+    Mask swaps = floats_less(floats_abs(dx) + floats_abs(dy), floats_abs(other_dx) + floats_abs(other_dy));
+    dx = floats_select(swaps, other_dx, dx);
+    dy = floats_select(swaps, other_dy, dy);
+    Floats third = floats_select(swaps, minus - plus, plus - minus);
+    Floats middle = dx * (TILE_HEIGHT / 2.0F - p[0].y) - dy * (TILE_WIDTH / 2.0F - p[0].x);
+    // With a pixel to spare beyond the outer samples, for rounding.
+    Floats reach = floats_abs(dx) * (TILE_HEIGHT / 2.0F + 1.5F) + floats_abs(dy) * (TILE_WIDTH / 2.0F + 1.5F);
+    return mask_without(may, is_long & (floats_less(middle + reach, floats_min(third, floats_of(0))) |
+                                        floats_less(floats_positive(third), middle - reach)));
 }

@@ -18,7 +18,7 @@ _Static_assert(SINK_BATCH + 2 * TILE_PIXELS <= FRAGMENTS_CAPACITY, "one more tri
 
 typedef struct {
     Fragments *list;
-    void (*drain)(void *context); // takes the list's fragments, which are all of one cluster, and empties it
+    void (*drain)(void *context); // takes the list's fragments, which are all of one cluster
     void *context;
 } FragmentSink;
 

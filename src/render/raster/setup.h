@@ -5,6 +5,8 @@
 
 // A box of samples up to this wide and high, counted from the start of a block, is medium.
 enum { MEDIUM_SIDE = 16 };
+// A larger triangle is a sliver if on average it is less than this many pixels wide.
+#define SLIVER_WIDTH 0.75F
 
 // At the sample (left + i, top + j) an edge's function is value + i * step_x + j * step_y. The sample is
 // covered when none of the three is negative.
@@ -23,7 +25,9 @@ typedef struct {
     // each sample falls short of that, and how much nearer than the centre it is.
     Ints sample_edges[SAMPLE_COUNT][3];
     Floats sample_rises[SAMPLE_COUNT];
-    Mask medium, large; // together, the lanes that have anything to draw
+    Floats sample_reach; // more than any of those, by enough to tie
+    Mask slivers;        // among the large
+    Mask medium, large;  // together, the lanes that have anything to draw
 } Triangles;
 
 INLINE Mask is_covered(Ints first, Ints second, Ints third) {
@@ -81,11 +85,11 @@ INLINE Corners corners_relative_to(Corners corners, Boxes box) {
     return (Corners){corners.x - box.left * SUBPIXELS, corners.y - box.top * SUBPIXELS, corners.nearness};
 }
 
-// Under 100 pixels across, all products fit 32 bits and all steps 16.
-INLINE Mask are_small(Corners a, Corners b, Corners c) {
+// The longer side of a triangle's box, in subpixels.
+INLINE Ints extent_of(Corners a, Corners b, Corners c) {
     Ints width = ints_max(ints_max(a.x, b.x), c.x) - ints_min(ints_min(a.x, b.x), c.x);
     Ints height = ints_max(ints_max(a.y, b.y), c.y) - ints_min(ints_min(a.y, b.y), c.y);
-    return ints_less(ints_max(width, height), ints_of(100 * SUBPIXELS));
+    return ints_max(width, height);
 }
 
 // A sample lies whole subpixels from the centre, so with the remainder its value is exact too, and each
@@ -109,12 +113,15 @@ INLINE void set_up_samples(Triangles *t) {
         t->sample_rises[sample] =
             (t->slope_x * (float)sample_offsets[0][sample] + t->slope_y * (float)sample_offsets[1][sample]) *
             (1.0F / SUBPIXELS);
+    t->sample_reach = (floats_abs(t->slope_x) + floats_abs(t->slope_y)) * 0.5F + 2.0F * t->tie_margin;
 }
 
 // Drops the triangles whose area times `hidden_sign` is positive. Returns false if none remains.
 INLINE bool triangles_set_up(Triangles *t, const Tile *tile, const Corners corners[3], Mask live,
                              float hidden_sign, bool multisampled) {
-    Mask small = are_small(corners[0], corners[1], corners[2]);
+    // Under 100 pixels across, all products fit 32 bits and all steps 16.
+    Ints extent = extent_of(corners[0], corners[1], corners[2]);
+    Mask small = ints_less(extent, ints_of(100 * SUBPIXELS));
     bool all_small = !mask_any(mask_without(live, small)); // it only saves work: the results are the same
     Floats area = signed_area(corners[0], corners[1], corners[2], all_small);
     Boxes box = boxes_around(tile, corners[0], corners[1], corners[2], multisampled ? SAMPLE_REACH : 0);
@@ -127,6 +134,8 @@ INLINE bool triangles_set_up(Triangles *t, const Tile *tile, const Corners corne
     t->medium = live & small &
                 ints_less(ints_max(box.right - box.left, box.bottom - box.top), ints_of(MEDIUM_SIDE + 1));
     t->large = mask_without(live, t->medium);
+    t->slivers =
+        t->large & floats_less(floats_abs(area), floats_from_ints(extent) * (2 * SLIVER_WIDTH * SUBPIXELS));
     t->box = box;
 
     Mask anticlockwise = floats_less(area, floats_of(0));

@@ -3,6 +3,7 @@
 
 #include "render/raster/fill_large.h"
 #include "render/raster/fill_medium.h"
+#include "render/raster/fill_sliver.h"
 
 typedef struct Target Target;
 
@@ -99,6 +100,12 @@ INLINE void target_draw_selection(const Target *target, const ScreenVertices *sc
     }
 }
 
+INLINE void target_drain(const Target *target) {
+    const FragmentSink *sink = target->sink;
+    if (sink->list->count > 0) sink->drain(sink->context);
+    sink->list->count = sink->list->triangle_count = 0;
+}
+
 // The body of a DrawTriangles.
 INLINE void target_fill(const Target *target, FillMode mode, const Corners corners[3], const Ints *index,
                         uint32_t live) {
@@ -111,15 +118,22 @@ INLINE void target_fill(const Target *target, FillMode mode, const Corners corne
     uint32_t medium_lanes = mask_bits(triangles.medium), large_lanes = mask_bits(triangles.large);
     if (medium_lanes) medium_set_up(&medium, &triangles);
     if (large_lanes) large_set_up(&large, &triangles);
-    bool lists = mode == FILL_LIST || mode == FILL_LIST_SAMPLES;
+    uint32_t sliver_lanes = mode == FILL_PLOT ? mask_bits(triangles.slivers) : 0;
+    Fragments *list = mode == FILL_LIST || mode == FILL_LIST_SAMPLES ? target->sink->list : NULL;
+    Candidates candidates;
     for (uint32_t lanes = medium_lanes | large_lanes; lanes; lanes &= lanes - 1) {
         int lane = lowest_bit(lanes);
-        Fill fill = {target->tile, lists ? target->sink->list : NULL,        &triangles, lane,
-                     target->rank, target->first_id | ints_lane(index, lane)};
-        if (large_lanes >> lane & 1)
-            fill_large(&fill, mode, &large);
-        else
+        Fill fill = {target->tile, list,
+                     &triangles,   lane,
+                     target->rank, target->first_id | ints_lane(index, lane),
+                     &candidates,  mode == FILL_LIST ? list->count : 0};
+        if (medium_lanes >> lane & 1)
             fill_medium(&fill, mode, &medium);
-        if (lists && fill.list->count > SINK_BATCH) target->sink->drain(target->sink->context);
+        else if (sliver_lanes >> lane & 1)
+            fill_sliver(&fill, &large);
+        else
+            fill_large(&fill, mode, &large);
+        fill_flush(&fill, mode);
+        if (list && list->count > SINK_BATCH) target_drain(target);
     }
 }

@@ -18,13 +18,19 @@ void KERNEL(raster_triangles)(Tile *tile, uint32_t rank, const Cluster *cluster)
     target_select(&target, true, &screen, &selection);
     Scatter scatter; // large, and an initializer would clear it
     scatter.count = 0;
+    Selection larger;
+    larger.count = 0;
     for (int first = 0; first < selection.count; first += LANES) {
         Projected p[3];
         lookup_triangles(p, &screen, &selection, first);
         Ints words = ints_load(selection.words + first);
-        Mask larger = fill_tiny(&scatter, tile, p, words >> 24, mask_first(selection.count - first),
-                                target.hidden_sign);
-        if (mask_any(larger)) target_draw(&target, p, words, larger);
+        Mask rest = fill_tiny(&scatter, tile, p, words >> 24, mask_first(selection.count - first),
+                              target.hidden_sign);
+        Floats extent;
+        if (mask_any(rest))
+            selection_add(&larger, words, rest & may_be_drawn(tile, p, target.hidden_sign, &extent));
     }
+    selection_end(&larger);
+    target_draw_selection(&target, &screen, &larger);
     scatter_plot(&scatter, tile, 0, screen.tie_margin, rank, target.first_id);
 }

@@ -171,24 +171,31 @@ void KERNEL(shade_fragments)(Shader *shader, Tile *tile, Fragments *fragments) {
 // Each triangle's vectors lie together, and make one run.
 static void shade_runs_of_list(Shader *shader, Tile *tile, Fragments *list, bool only_mask) {
     RunLists lists = {0};
-    size_t number = 0;
-    for (int first = 0, end; first < list->count; first = end) {
-        for (end = first + LANES; end < list->count && list->ids[end] == list->ids[first];) end += LANES;
-        link_run(shader, ++number, &lists.uniform, (size_t)first, ALL_LANES, (size_t)(end - first) / LANES);
-        shader->run_indices[number * LANES] = (uint8_t)list->ids[first];
+    for (size_t i = 0; i < (size_t)list->triangle_count; i++) {
+        const ListedTriangle *triangle = &list->triangles[i];
+        link_run(shader, i + 1, &lists.uniform, (size_t)triangle->begin, ALL_LANES,
+                 (size_t)(triangle->end - triangle->begin) / LANES);
+        shader->run_indices[(i + 1) * LANES] = (uint8_t)triangle->id;
     }
-    const Slot *slot = &tile->slots[list->ids[0] >> ID_SLOT_SHIFT];
+    const Slot *slot = listed_slot(tile, list);
     Surfaces surfaces;
     surfaces_begin(&surfaces, shader, tile, canvas_of(shader, list));
     begin_draw(&surfaces, slot->rank);
     surfaces.only_mask = only_mask;
     if (only_mask) {
+        list_spell_ids(list);
         const Draw *draw = surfaces.draw;
         surfaces.needs =
             (draw_uses_map(draw, MAP_BASE) ? needs_uv_set(draw->material->maps[MAP_BASE].uv_set) : 0) |
             (draw->vertex_colours ? NEEDS_COLOURS : 0);
     }
-    if (surfaces.needs) aim_fragments(shader, tile, list);
+    if (!surfaces.needs && !only_mask) {
+        Ints colour = ints_of((int32_t)pixel_from_colour(surfaces.draw->base));
+        for (int first = 0, count = list->count; first < count; first += LANES)
+            ints_store(shader->fragment_colours + first, colour);
+        return;
+    }
+    aim_fragments(shader, tile, list);
     shade_slot(&surfaces, slot->cluster, lists);
     KERNEL(surfaces_flush)(&surfaces);
 }

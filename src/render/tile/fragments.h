@@ -13,13 +13,20 @@ enum { SITE_SAMPLES_SHIFT = 16, SITE_PLACE_MASK = (1 << SITE_SAMPLES_SHIFT) - 1 
 // The gap keeps the arrays in different sets of the cache, and lets a last vector be written whole.
 enum { FRAGMENTS_ROOM = FRAGMENTS_CAPACITY + 5 * BLOCK_PIXELS };
 
+// The fragments [begin, end) of one of the rasterizer's lists: whole vectors of the tile, all of one
+// triangle.
 typedef struct {
-    _Alignas(64) int32_t ids[FRAGMENTS_ROOM];
-    int32_t sites[FRAGMENTS_ROOM];
-    float nearness[FRAGMENTS_ROOM]; // at the pixel's centre, or from a multisampled pixel at its first sample
-    // In the rasterizer's lists a vector is a patch of one triangle's pixels. These are the triangle's, and
-    // are set only at the vector's first lane.
-    float tie_margins[FRAGMENTS_ROOM];
-    float slopes[2][FRAGMENTS_ROOM]; // of the nearness, across and down; only with several samples
+    int begin, end;
+    int32_t id;
+    float tie_margin;
+    float slopes[2]; // of the nearness, across and down
+} ListedTriangle;
+
+typedef struct {
+    _Alignas(64) int32_t sites[FRAGMENTS_ROOM];
+    float nearness[FRAGMENTS_ROOM]; // in a list at the pixel's centre, and otherwise at the first sample
+    int32_t ids[FRAGMENTS_ROOM];    // not in a list
     int count;
+    ListedTriangle triangles[TILE_PIXELS]; // only in a list
+    int triangle_count;
 } Fragments;

@@ -3,6 +3,7 @@
 #include "render/tile/pixels.h"
 
 static void clear(Tile *tile) {
+    if (tile->plane_count > 1) floats_fill(tile->furthest, TILE_PIXELS, NEARNESS_NONE);
     for (; tile->clear_planes < tile->plane_count; tile->clear_planes++) {
         int plane = tile->clear_planes * PLANE_STRIDE;
         floats_fill(tile->nearness + plane, TILE_PIXELS, NEARNESS_NONE);

@@ -34,3 +34,23 @@ INLINE float sample_rise(float slope_x, float slope_y, int sample) {
     return (slope_x * (float)sample_offsets[0][sample] + slope_y * (float)sample_offsets[1][sample]) *
            (1.0F / SUBPIXELS);
 }
+
+INLINE Floats listed_nearness(const Fragments *list, const ListedTriangle *triangle, int first, int sample) {
+    return floats_load(list->nearness + first) +
+           sample_rise(triangle->slopes[0], triangle->slopes[1], sample);
+}
+
+INLINE const Slot *listed_slot(const Tile *tile, const Fragments *list) {
+    return &tile->slots[list->triangles[0].id >> ID_SLOT_SHIFT];
+}
+
+#define FOR_EACH_LISTED(triangle, list)                      \
+    for (const ListedTriangle *triangle = (list)->triangles; \
+         (triangle) < (list)->triangles + (list)->triangle_count; (triangle)++)
+
+// For the steps that take fragments of any kind.
+INLINE void list_spell_ids(Fragments *list) {
+    FOR_EACH_LISTED (triangle, list)
+        for (int first = triangle->begin; first < triangle->end; first += LANES)
+            ints_store(list->ids + first, ints_of(triangle->id));
+}

@@ -73,7 +73,9 @@ typedef struct {
     // NEARNESS_NONE, or a section plane's, or infinity where the pixel needs nothing more.
     _Alignas(64) float nearness[SAMPLE_COUNT * PLANE_STRIDE];
     int32_t ids[SAMPLE_COUNT * PLANE_STRIDE];
-    int plane_count;        // 1, or SAMPLE_COUNT with SAMPLING_MULTI
+    int plane_count; // 1, or SAMPLE_COUNT with SAMPLING_MULTI
+    // With several planes, no sample of a pixel is further than this. It may lag behind them.
+    _Alignas(64) float furthest[TILE_PIXELS];
     Slot slots[TILE_SLOTS]; // in the order of drawing, from 1
     int slot_count;         // with the unused slot 0
     int clear_planes;       // so many, from the first, hold only NEARNESS_NONE and ID_NOTHING

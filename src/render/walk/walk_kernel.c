@@ -155,25 +155,41 @@ INLINE uint32_t test_children(const Walk *walk, const ClusterNode *node, int fir
 }
 
 // The tile's own depth buffer is the occluder, so this is exact and never out of date.
-INLINE bool is_hidden_in_plane(const float *plane, const Children *children, int child) {
+static bool is_hidden_at_centres(const Tile *tile, const Children *children, int child) {
     Floats nearest = floats_of(children->nearest[child]);
     int first = children->left[child] / BLOCK_SIDE * BLOCK_PIXELS;
     int end = (children->right[child] / BLOCK_SIDE + 1) * BLOCK_PIXELS;
     for (int y = children->top[child] & -BLOCK_SIDE; y <= children->bottom[child]; y += BLOCK_SIDE) {
-        const float *row = plane + y * TILE_WIDTH;
-        Floats farthest = nearest;
+        const float *row = tile->nearness + y * TILE_WIDTH;
+        Floats furthest = nearest;
         for (int place = first; place < end; place += BLOCK_PIXELS)
             for (int part = 0; part < BLOCK_PIXELS; part += LANES)
-                farthest = floats_min(farthest, floats_load(row + place + part));
-        if (mask_any(floats_less(farthest, nearest))) return false;
+                furthest = floats_min(furthest, floats_load(row + place + part));
+        if (mask_any(floats_less(furthest, nearest))) return false;
     }
     return true;
 }
 
-static bool is_hidden(const Tile *tile, const Children *children, int child) {
-    for (int plane = 0; plane < tile->plane_count; plane++)
-        if (!is_hidden_in_plane(tile->nearness + plane * PLANE_STRIDE, children, child)) return false;
+// Reading nine planes is slow, so what is learnt from them is kept in tile->furthest.
+static bool is_hidden_at_every_sample(Tile *tile, const Children *children, int child) {
+    Floats nearest = floats_of(children->nearest[child]);
+    int first = children->left[child] / BLOCK_SIDE * BLOCK_PIXELS;
+    int end = (children->right[child] / BLOCK_SIDE + 1) * BLOCK_PIXELS;
+    for (int y = children->top[child] & -BLOCK_SIDE; y <= children->bottom[child]; y += BLOCK_SIDE)
+        for (int place = y * TILE_WIDTH + first; place < y * TILE_WIDTH + end; place += LANES) {
+            if (!mask_any(floats_less(floats_load(tile->furthest + place), nearest))) continue;
+            Floats furthest = floats_load(tile->nearness + place);
+            for (int plane = 1; plane < SAMPLE_COUNT; plane++)
+                furthest = floats_min(furthest, floats_load(tile->nearness + plane * PLANE_STRIDE + place));
+            floats_store(tile->furthest + place, furthest);
+            if (mask_any(floats_less(furthest, nearest))) return false;
+        }
     return true;
+}
+
+INLINE bool is_hidden(Tile *tile, const Children *children, int child) {
+    return tile->plane_count > 1 ? is_hidden_at_every_sample(tile, children, child)
+                                 : is_hidden_at_centres(tile, children, child);
 }
 
 // A child's place is the number of lower keys. Counting them takes no branch that could be mispredicted.
