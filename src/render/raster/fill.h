@@ -40,6 +40,10 @@ typedef struct {
     uint32_t rank;
     int32_t id;
     Candidates *candidates;
+    // Copies of the triangle's, which stay in registers. The compiler must assume that any store changes
+    // those.
+    Floats least, most;
+    float margin, reach;
     int count; // of the candidates with several samples, and otherwise of the list
 } Fill;
 
@@ -52,9 +56,7 @@ INLINE Mask sample_is_covered(const Fill *fill, const Ints edges[3], int sample)
 
 // Rounding must not take a sliver outside its corners' range, by which its cluster was culled.
 INLINE Floats within_corners(const Fill *fill, Floats nearness) {
-    const Triangles *t = fill->triangles;
-    return floats_min(floats_max(nearness, floats_of(floats_lane(&t->least, fill->lane))),
-                      floats_of(floats_lane(&t->most, fill->lane)));
+    return floats_min(floats_max(nearness, fill->least), fill->most);
 }
 
 INLINE Floats sample_nearness(const Fill *fill, Floats nearness, int sample) {
@@ -83,20 +85,55 @@ INLINE void list_triangle(const Fill *fill, int end) {
     list->count = end;
 }
 
-static __attribute__((noinline, unused)) void plot_candidates(const Fill *restrict fill) {
+static __attribute__((cold, noinline, unused)) void plot_tied_candidate(const Fill *fill, int index) {
     Tile *tile = fill->tile;
-    float margin = floats_lane(&fill->triangles->tie_margin, fill->lane);
-    for (int i = 0; i < fill->count; i++) {
-        const Candidate *candidate = &fill->candidates->vectors[i];
-        size_t place = fill->candidates->places[i];
+    const Candidate *candidate = &fill->candidates->vectors[index];
+    for (int sample = 0; sample < SAMPLE_COUNT; sample++) {
+        size_t place = fill->candidates->places[index] + (size_t)sample * PLANE_STRIDE;
+        Mask rest = mask_without(sample_is_covered(fill, candidate->edges, sample),
+                                 ints_equal(ints_load(tile->ids + place), ints_of(fill->id)));
+        plot_vector(tile, place, rest, sample_nearness(fill, candidate->nearness, sample),
+                    floats_lane(&fill->triangles->tie_margin, fill->lane), fill->id);
+    }
+}
+
+// The hottest loop of an anti-aliased frame. It plots only what is clearly nearer, and looks for ties once in
+// nine samples. `lead` is by how much a sample is clearly nearer, so it ties if that is negative but above
+// twice the margin's negative. Read as integers, the negative floats nearest to zero are the least of all.
+static __attribute__((noinline, unused)) void plot_candidates(const Fill *fill) {
+    const Triangles *t = fill->triangles;
+    const Candidates *candidates = fill->candidates;
+    Tile *tile = fill->tile;
+    size_t lane = (size_t)fill->lane;
+    float margin = floats_lane(&t->tie_margin, fill->lane);
+    Ints id = ints_of(fill->id), widest_tie = floats_bits(floats_of(-2 * margin));
+    const int32_t *gains = (const int32_t *)(const void *)t->sample_edges + lane;
+    const float *rises = (const float *)(const void *)t->sample_rises + lane;
+    for (int i = 0, count = fill->count; i < count; i++) {
+        const Candidate candidate = candidates->vectors[i];
+        size_t place = candidates->places[i];
+        float *nearness = tile->nearness + place;
+        int32_t *ids = tile->ids + place;
         Floats furthest = floats_of(INFINITY);
+        Ints closest_loss = ints_of(0);
 #pragma GCC unroll 9
-        for (int sample = 0; sample < SAMPLE_COUNT; sample++)
-            furthest = floats_min(furthest, plot_vector(tile, place + (size_t)sample * PLANE_STRIDE,
-                                                        sample_is_covered(fill, candidate->edges, sample),
-                                                        sample_nearness(fill, candidate->nearness, sample),
-                                                        margin, fill->id));
+        for (size_t sample = 0; sample < SAMPLE_COUNT; sample++) {
+            const int32_t *gain = gains + sample * 3 * LANES;
+            Ints outside = ((candidate.edges[0] + gain[0]) | (candidate.edges[1] + gain[LANES]) |
+                            (candidate.edges[2] + gain[2 * LANES])) >>
+                           31;
+            Floats offered = candidate.nearness + rises[sample * LANES],
+                   old = floats_load(nearness + sample * PLANE_STRIDE);
+            Ints lead = floats_bits(offered - old - margin) | outside;
+            closest_loss = ints_min(closest_loss, lead);
+            Ints kept = ints_by_sign(lead, floats_bits(old), floats_bits(offered));
+            ints_store(nearness + sample * PLANE_STRIDE, kept);
+            ints_store(ids + sample * PLANE_STRIDE,
+                       ints_by_sign(lead, ints_load(ids + sample * PLANE_STRIDE), id));
+            furthest = floats_min(furthest, floats_from_bits(kept));
+        }
         floats_store(tile->furthest + place, furthest);
+        if (__builtin_expect(mask_any(ints_less(closest_loss, widest_tie)), 0)) plot_tied_candidate(fill, i);
     }
 }
 
@@ -136,14 +173,13 @@ INLINE void fill_pixels(Fill *fill, FillMode mode, size_t place, const Ints edge
     Tile *tile = fill->tile;
     Mask covered = is_covered(edges[0], edges[1], edges[2]);
     if (fill_is_multisampled(mode)) {
-        covered &= floats_at_most(floats_load(tile->furthest + place),
-                                  nearness + floats_lane(&fill->triangles->sample_reach, fill->lane));
+        covered &= floats_at_most(floats_load(tile->furthest + place), nearness + fill->reach);
         fill->candidates->vectors[fill->count] = (Candidate){{edges[0], edges[1], edges[2]}, nearness};
         fill->candidates->places[fill->count] = (uint16_t)place;
         fill->count += mask_any(covered);
         return;
     }
-    float margin = floats_lane(&fill->triangles->tie_margin, fill->lane);
+    float margin = fill->margin;
     nearness = within_corners(fill, nearness);
     if (mode == FILL_PLOT_PEELED || (mode == FILL_LIST && tile->peel.active))
         covered &= pixels_beyond_peel(tile, (int)place, nearness, fill->rank);

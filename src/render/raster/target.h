@@ -123,10 +123,18 @@ INLINE void target_fill(const Target *target, FillMode mode, const Corners corne
     Candidates candidates;
     for (uint32_t lanes = medium_lanes | large_lanes; lanes; lanes &= lanes - 1) {
         int lane = lowest_bit(lanes);
-        Fill fill = {target->tile, list,
-                     &triangles,   lane,
-                     target->rank, target->first_id | ints_lane(index, lane),
-                     &candidates,  mode == FILL_LIST ? list->count : 0};
+        Fill fill = {target->tile,
+                     list,
+                     &triangles,
+                     lane,
+                     target->rank,
+                     target->first_id | ints_lane(index, lane),
+                     &candidates,
+                     floats_of(floats_lane(&triangles.least, lane)),
+                     floats_of(floats_lane(&triangles.most, lane)),
+                     floats_lane(&triangles.tie_margin, lane),
+                     fill_is_multisampled(mode) ? floats_lane(&triangles.sample_reach, lane) : 0,
+                     mode == FILL_LIST ? list->count : 0};
         if (medium_lanes >> lane & 1)
             fill_medium(&fill, mode, &medium);
         else if (sliver_lanes >> lane & 1)

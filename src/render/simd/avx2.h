@@ -25,6 +25,11 @@ INLINE Ints ints_select(Mask mask, Ints yes, Ints no) {
     __asm__("vblendvps %3, %2, %1, %0" : "=x"(chosen) : "x"(no), "x"(yes), "x"(mask));
     return chosen;
 }
+// That instruction looks only at the sign anyway.
+#define HAS_INTS_BY_SIGN
+INLINE Ints ints_by_sign(Ints sign, Ints negative, Ints otherwise) {
+    return ints_select(sign, negative, otherwise);
+}
 INLINE Ints ints_min(Ints a, Ints b) { return (Ints)_mm256_min_epi32((__m256i)a, (__m256i)b); }
 INLINE Ints ints_max(Ints a, Ints b) { return (Ints)_mm256_max_epi32((__m256i)a, (__m256i)b); }
 INLINE Floats floats_min(Floats a, Floats b) { return _mm256_min_ps(a, b); }

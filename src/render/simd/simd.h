@@ -89,6 +89,12 @@ INLINE Floats floats_clamp(Floats v, float low, float high) {
 INLINE Floats floats_positive(Floats v) { return floats_max(v, floats_of(0)); }
 INLINE Floats floats_lerp(Floats from, Floats to, Floats t) { return from + (to - from) * t; }
 
+#ifndef HAS_INTS_BY_SIGN
+INLINE Ints ints_by_sign(Ints sign, Ints negative, Ints otherwise) {
+    return ints_select(ints_less(sign, ints_of(0)), negative, otherwise);
+}
+#endif
+
 // One byte of each word, counted from the lowest.
 INLINE Ints ints_byte(Ints v, int byte) { return (Ints)((Words)v >> 8 * byte & 255); }
 

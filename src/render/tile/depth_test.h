@@ -34,12 +34,9 @@ INLINE Mask depth_test(Tile *tile, size_t place, Mask covered, Floats nearness, 
     return mask_without(seen, mask_from_bits(settle_ties(tile, place, tied, offered, id)));
 }
 
-// Returns the nearness that the pixels have now.
-INLINE Floats plot_vector(Tile *tile, size_t place, Mask covered, Floats nearness, float margin, int32_t id) {
+INLINE void plot_vector(Tile *tile, size_t place, Mask covered, Floats nearness, float margin, int32_t id) {
     Floats old = floats_load(tile->nearness + place);
     Mask seen = depth_test(tile, place, covered, nearness, margin, id);
-    nearness = floats_select(seen, nearness, old);
-    floats_store(tile->nearness + place, nearness);
+    floats_store(tile->nearness + place, floats_select(seen, nearness, old));
     ints_store_where(tile->ids + place, seen, ints_of(id));
-    return nearness;
 }
