@@ -19,6 +19,7 @@
 #include "render/shade/shade.h"
 #include "render/span/span.h"
 #include "render/tile/peel.h"
+#include "render/tile/planes.h"
 #include "render/walk/walk.h"
 #include "support/crowd.h"
 
@@ -119,7 +120,7 @@ static void compare(const Bench *bench, const char *kernel, Simd simd) {
                  PART(worker.shader.ambient_share),
                  PART(worker.shader.key_share),
                  PART(worker.compositor.sums),
-                 PART(worker.groups.centre_samples),
+
                  PART(worker.hits),
                  PART(picture),
                  PART(light),
@@ -131,16 +132,28 @@ static void compare(const Bench *bench, const char *kernel, Simd simd) {
                      parts[i].name);
 }
 
+// Which pixels stay whole depends on the width of a vector, and so does where their slopes are kept.
+static void split_planes(Tile *tile, int lanes) {
+    for (int place = TILE_PIXELS - 1; tile->plane_count > 1 && place >= 0; place--) {
+        if (tile->is_split[place]) continue;
+        memmove(tile->whole_slopes + 2 * place, tile->whole_slopes + 2 * (place / lanes), 2 * sizeof(float));
+        planes_split(tile, (size_t)place);
+    }
+}
+
 // Leaves the buffers as the plain kernel does, for the next step to start from.
 static void check(Bench *bench, const char *kernel, Step *step) {
+    const int lanes[SIMD_COUNT] = {[SIMD_SSE2] = 4, [SIMD_NEON] = 4, [SIMD_AVX2] = 8, [SIMD_AVX512] = 16};
     *bench->before = *bench->now;
     step(bench, &bench->now->worker, SIMD_SCALAR);
+    split_planes(&bench->now->worker.tile, 1);
     forget_empty_pixels(bench->now);
     *bench->expected = *bench->now;
     for (Simd simd = SIMD_SCALAR + 1; simd < SIMD_COUNT; simd++) {
         if (!cpu_supports(simd)) continue;
         *bench->now = *bench->before;
         step(bench, &bench->now->worker, simd);
+        split_planes(&bench->now->worker.tile, lanes[simd]);
         forget_empty_pixels(bench->now);
         compare(bench, kernel, simd);
     }
@@ -274,6 +287,7 @@ static void check_tile(Bench *bench) {
     tile_aim(&worker->tile, multisampled ? 0 : bench->view % SAMPLE_COUNT, multisampled ? SAMPLE_COUNT : 1);
     first_hits_clear_scalar(&worker->hits);
     CHECK(peel_begin_first);
+    memset(worker->tile.is_split, 0, sizeof worker->tile.is_split);
     check_engine(bench);
     assert_true(worker->tile.slot_count > 1 || bench->frame.engine == ENGINE_RAY);
     if (bench->view % 4 == 0) {

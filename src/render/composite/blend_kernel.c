@@ -9,32 +9,54 @@ void KERNEL(blend_begin)(Blender *blender) {
     blender->triangle_count = 0;
     for (int i = 0; i < TILE_PIXELS / LANES; i++) blender->latest[i] = 0;
     floats_fill(blender->transmittance, TILE_PIXELS, 1);
+    memset(blender->sums, 0, sizeof blender->sums);
+    memset(blender->disordered, 0, sizeof blender->disordered);
     floats_fill(blender->furthest, TILE_PIXELS, INFINITY);
 }
 
 // Compositing stops at LEAST_TRANSMITTANCE. Closing only well below it leaves room for rounding in another
 // order, so that when a pixel is closed makes no difference to its colour.
-INLINE void dim(Blender *blender, Tile *tile, int place, Mask whole, Floats furthest, Ints colours) {
-    Floats before = floats_load(blender->transmittance + place), least = floats_of(LEAST_TRANSMITTANCE / 2);
-    Mask open = whole & floats_less(least, before);
-    Floats after = floats_select(open, before - before * channel_unpack(colours, 3), before);
-    furthest = floats_min(floats_select(open, furthest, floats_of(INFINITY)),
-                          floats_load(blender->furthest + place));
-    floats_store(blender->transmittance + place, after);
-    floats_store(blender->furthest + place, furthest);
-    Mask closed = open & floats_at_most(after, least);
-    if (!mask_any(closed)) return;
+#define CLOSING_TRANSMITTANCE (LEAST_TRANSMITTANCE / 2)
+
+static __attribute__((noinline)) void close_pixels(const Blender *blender, Tile *tile, size_t place,
+                                                   uint32_t lanes) {
     // What ties with the furthest layer may yet lie in front of it.
-    Floats limit = furthest - 2.0F * tie_margins(&tile->lens, furthest);
+    Floats furthest = floats_load(blender->furthest + place),
+           limit = furthest - 2.0F * tie_margins(&tile->lens, furthest);
     for (int plane = 0; plane < tile->plane_count; plane++) {
         float *nearness = tile->nearness + plane * PLANE_STRIDE + place;
-        floats_store_where(nearness, closed, floats_max(limit, floats_load(nearness)));
+        floats_store_where(nearness, mask_from_bits(lanes), floats_max(limit, floats_load(nearness)));
     }
+}
+
+// For the lanes in which a layer covers every sample.
+INLINE void dim(Blender *blender, Tile *tile, const Lens *lens, size_t place, Mask whole, Floats nearness,
+                Ints pixels, bool composites) {
+    Light light = light_so_far(blender, place);
+    Floats furthest = floats_load(blender->furthest + place);
+    if (composites)
+        blender->disordered[place / LANES] |=
+            mask_any(whole & floats_at_most(furthest, nearness + tie_margins(lens, nearness)));
+    light_pass_through(&light, whole, colours_unpack(pixels));
+    floats_store(blender->transmittance + place, light.transmittance);
+    floats_store(blender->furthest + place, floats_select(whole, floats_min(nearness, furthest), furthest));
+    if (composites) {
+        floats_store(blender->sums[0] + place, light.sums.r);
+        floats_store(blender->sums[1] + place, light.sums.g);
+        floats_store(blender->sums[2] + place, light.sums.b);
+        floats_store(blender->sums[3] + place, light.sums.a);
+    }
+    uint32_t closed =
+        mask_bits(whole & floats_at_most(light.transmittance, floats_of(CLOSING_TRANSMITTANCE)));
+    if (closed) close_pixels(blender, tile, place, closed);
 }
 
 INLINE void add_layers(Blender *blender, Tile *tile, const Fragments *list, const Pixel *colours,
                        bool multisampled) {
     uint32_t number = (uint32_t)blender->count, triangle_number = (uint32_t)blender->triangle_count;
+    const Lens lens = tile->lens;
+    uint32_t *words = layer_words(blender, number, multisampled);
+    LayerLink *links = blender->links;
     FOR_EACH_LISTED (triangle, list) {
         blender->triangles[triangle_number] =
             (BlendedTriangle){tile_primitive(tile, triangle->id), {triangle->slopes[0], triangle->slopes[1]}};
@@ -44,17 +66,18 @@ INLINE void add_layers(Blender *blender, Tile *tile, const Fragments *list, cons
             Ints samples = sites_samples(ints_load(list->sites + first)), colour = ints_load(colours + first);
             Floats nearness = floats_load(list->nearness + first);
             Mask covered = ints_less(ints_of(0), samples);
-            uint32_t *words = layer_words(blender, number, multisampled);
             floats_store(words + LAYER_NEARNESS,
                          multisampled ? nearness
                                       : floats_select(covered, nearness, floats_of(NEARNESS_NONE)));
             ints_store(words + LAYER_COLOURS, colour);
             if (multisampled) ints_store(words + LAYER_SAMPLES, samples);
-            blender->links[number] = (LayerLink){blender->latest[place / LANES], triangle_number,
-                                                 list->nearness[first + lowest_bit(mask_bits(covered))]};
+            links[number] = (LayerLink){blender->latest[place / LANES], triangle_number,
+                                        list->nearness[first + lowest_bit(mask_bits(covered))]};
             blender->latest[place / LANES] = number;
-            dim(blender, tile, (int)place, multisampled ? ints_equal(samples, ints_of(ALL_SAMPLES)) : covered,
-                nearness - fall, colour);
+            words += multisampled ? 3 * LANES : 2 * LANES;
+            dim(blender, tile, &lens, place,
+                multisampled ? ints_equal(samples, ints_of(ALL_SAMPLES)) : covered, nearness - fall, colour,
+                !multisampled);
         }
         triangle_number++;
     }

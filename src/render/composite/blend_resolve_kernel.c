@@ -1,4 +1,5 @@
-// Compositing a tile's blended fragments in order.
+// Compositing those of a tile's blended fragments that did not come in order, and all that have several
+// samples.
 //
 // The layers of a vector are sorted once, by the nearness of one pixel each. Over so few pixels that is
 // nearly always the right order for all of them, so they are composited together while each lane checks that
@@ -6,7 +7,6 @@
 // itself.
 #include "render/composite/blend.h"
 
-#include "render/composite/sums.h"
 #include "render/tile/depth_test.h"
 #include "render/tile/sites.h"
 
@@ -69,19 +69,6 @@ INLINE void gather_and_sort(Stack *stack, bool multisampled) {
 }
 
 typedef struct {
-    Colours sums;
-    Floats transmittance;
-} Light;
-
-INLINE void pass_through(Light *light, Mask covered, Ints pixels) {
-    Colours colour = colours_unpack(pixels);
-    covered &= floats_less(floats_of(LEAST_TRANSMITTANCE), light->transmittance);
-    Floats weight = floats_select(covered, light->transmittance * colour.a, floats_of(0));
-    light->sums = sums_with(light->sums, colour, weight);
-    light->transmittance -= weight;
-}
-
-typedef struct {
     float nearness;
     uint32_t number;
 } Entry;
@@ -114,10 +101,12 @@ static void redo_lane(const Stack *stack, int sample, int lane, Light *light) {
     }
     Mask chosen = mask_from_bits(1U << lane);
     for (int i = 0; i < count; i++)
-        pass_through(light, chosen, layer_colours(stack, entries[i].number, multisampled));
+        light_pass_through(light, chosen,
+                           colours_unpack(layer_colours(stack, entries[i].number, multisampled)));
 }
 
-INLINE Light composite(const Stack *stack, bool multisampled, int sample, Colours sums) {
+INLINE Light composite(const Stack *stack, bool multisampled, int sample) {
+    const Colours sums = colours_of((Colour){0});
     Light light = {sums, floats_of(1)};
     const Lens lens = stack->tile->lens;
     Floats limit = floats_of(INFINITY); // that the next layer must lie beyond
@@ -128,7 +117,7 @@ INLINE Light composite(const Stack *stack, bool multisampled, int sample, Colour
         Mask covered = shows_something(nearness);
         disordered |= floats_at_most(limit, nearness);
         limit = floats_select(covered, nearness - tie_margins(&lens, nearness), limit);
-        pass_through(&light, covered, layer_colours(stack, number, multisampled));
+        light_pass_through(&light, covered, colours_unpack(layer_colours(stack, number, multisampled)));
     }
     if (!mask_any(disordered)) return light;
     Light again = {
@@ -144,12 +133,15 @@ INLINE void resolve(const Blender *blender, Tile *tile, Compositor *compositor, 
     Stack stack = {tile, blender, .place = 0};
     for (; stack.place < TILE_PIXELS && !progress_cancelled(tile->frame->def->progress);
          stack.place += LANES) {
-        stack.count = 0;
-        if (blender->latest[stack.place / LANES]) gather_and_sort(&stack, multisampled);
+        bool sorts =
+            multisampled ? blender->latest[stack.place / LANES] : blender->disordered[stack.place / LANES];
+        if (sorts) gather_and_sort(&stack, multisampled);
         Colours sums = sums_load(compositor, stack.place);
         for (int sample = 0; sample < (multisampled ? SAMPLE_COUNT : 1); sample++) {
-            Light light = composite(&stack, multisampled, sample, sums);
-            sums = light.sums;
+            Light light =
+                sorts ? composite(&stack, multisampled, sample) : light_so_far(blender, (size_t)stack.place);
+            sums = (Colours){sums.r + light.sums.r, sums.g + light.sums.g, sums.b + light.sums.b,
+                             sums.a + light.sums.a};
             // What is too dim for another layer is too dim for the opaque surface behind.
             floats_store(compositor->transmittance + sample * PLANE_STRIDE + stack.place,
                          floats_select(floats_less(floats_of(LEAST_TRANSMITTANCE), light.transmittance),

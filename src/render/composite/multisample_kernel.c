@@ -33,15 +33,20 @@ INLINE void load_ids(Ints ids[SAMPLE_COUNT], const Tile *tile, int place) {
 }
 
 void KERNEL(multisample_group)(SampleGroups *groups, const Tile *tile, Fragments *fragments) {
-    int mixed = 0, count = 0;
+    int split = 0, mixed = 0, count = 0;
     for (int place = 0; place < TILE_PIXELS; place += LANES) {
+        groups->mixed[split] = (uint16_t)place;
+        split += tile->is_split[place];
+    }
+    for (int i = 0; i < split; i++) {
         Ints ids[SAMPLE_COUNT], differences = ints_of(0);
-        load_ids(ids, tile, place);
+        load_ids(ids, tile, groups->mixed[i]);
         for (int sample = 1; sample < SAMPLE_COUNT; sample++) differences |= ids[sample] ^ ids[0];
-        ints_store(groups->centre_samples + place, ints_of(ALL_SAMPLES));
-        groups->mixed[mixed] = (uint16_t)place;
+        groups->mixed[mixed] = groups->mixed[i];
         mixed += mask_any(ints_less(ints_of(0), differences));
     }
+    for (int place = 0; tile->frame->draws->contents & DRAW_BLENDED && place < TILE_PIXELS; place += LANES)
+        ints_store(groups->centre_samples + place, ints_of(ALL_SAMPLES));
     groups->mixed_count = mixed;
     for (int i = 0; i < mixed; i++) {
         Ints ids[SAMPLE_COUNT];

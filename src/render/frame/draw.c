@@ -210,6 +210,11 @@ bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const
     bool has_eye = set_transform(draw, &to_view);
     choose_surface(draw, snapshot, source, def);
     draw->pass = choose_pass(draw);
+    if (draw->pass == DRAW_BLENDED) {
+        Vec3 middle = affine_point(&to_view, bounds_centre(source->bounds));
+        draw->distance = (float)(view->projection == PROJECTION_ORTHOGRAPHIC ? fmax(middle.z - view->near, 0)
+                                                                             : vec3_length(middle));
+    }
     draw->hidden_side = choose_hidden_side(draw, source->bounds, def, view);
     draw->culls_cones = draw->hidden_side != 0 && has_eye && !def->no_culling;
     // The other styles show the primitives themselves, and rays cost the same at any detail.

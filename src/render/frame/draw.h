@@ -52,8 +52,9 @@ typedef struct {
     bool square_texels;         // some map is magnified into sharp squares
     DrawPass pass;
 
-    PixelBox box;  // holds all that it can cover
-    float nearest; // the least depth that it can have, counted from the near plane
+    PixelBox box;   // holds all that it can cover
+    float distance; // of its middle from the eye, or in the orthographic projection from the near plane
+    float nearest;  // the least depth that it can have, counted from the near plane
 } Draw;
 
 // Returns false, leaving the draw incomplete, if the instance cannot appear in the picture.

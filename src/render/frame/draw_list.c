@@ -6,20 +6,23 @@
 
 enum { INSTANCES_PER_TASK = 64, WORDS_PER_TASK = 8 };
 
-// Between preparing and sorting, `ranks` holds sort keys: the upper half of the float `nearest`, which orders
-// depths to within one percent, and then what the draw adds to the list's contents.
-enum { KEY_CONTENTS_SHIFT = 16 };
+// Between preparing and sorting, `ranks` holds sort keys: the upper 22 bits of a positive float without its
+// sign, which order depths to within a ten-thousandth, and above them what the draw adds to the list's
+// contents.
+enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, KEY_CONTENTS_SHIFT = 2 * DIGIT_BITS };
 
+// What hides others should come first. What is blended should come in the order of compositing, and among
+// separate parts of a like size, that is the order of their middles.
 static uint32_t sort_key(const Draw *draw) {
     uint32_t bits;
-    memcpy(&bits, &draw->nearest, sizeof bits);
+    memcpy(&bits, draw->pass == DRAW_BLENDED ? &draw->distance : &draw->nearest, sizeof bits);
     bool unlit_cloud =
         draw->mesh->kind == PRIMITIVE_POINTS && draw->mesh->layout.place[COLUMN_NORMAL] == COLUMN_ABSENT;
     unsigned contents = draw->pass | (unlit_cloud ? HOLDS_UNLIT_CLOUD : 0) |
                         (draw->translucent && draw->pass == DRAW_STROKES ? HOLDS_TRANSLUCENT_STROKES : 0) |
                         (draw->square_texels ? HOLDS_SQUARE_TEXELS : 0) |
                         (draw->drawn_as != PRIMITIVE_POINTS ? HOLDS_EDGES : 0);
-    return bits >> 16 | contents << KEY_CONTENTS_SHIFT;
+    return (bits & INT32_MAX) >> (31 - KEY_CONTENTS_SHIFT) | contents << KEY_CONTENTS_SHIFT;
 }
 
 typedef struct {
@@ -57,11 +60,12 @@ bool draw_list_prepare(DrawList *list, const Snapshot *snapshot, const FrameDef 
 }
 
 // One stable pass of a radix sort.
-static void sort_by_byte(const DrawList *list, int byte, const uint32_t *from, uint32_t *to) {
-    uint32_t starts[257] = {0};
-    for (size_t i = 0; i < list->count; i++) starts[(list->ranks[from[i]] >> 8 * byte & 255) + 1]++;
-    for (int digit = 0; digit < 256; digit++) starts[digit + 1] += starts[digit];
-    for (size_t i = 0; i < list->count; i++) to[starts[list->ranks[from[i]] >> 8 * byte & 255]++] = from[i];
+static void sort_by_digit(const DrawList *list, int shift, const uint32_t *from, uint32_t *to) {
+    uint32_t starts[DIGITS + 1] = {0};
+    for (size_t i = 0; i < list->count; i++) starts[(list->ranks[from[i]] >> shift & (DIGITS - 1)) + 1]++;
+    for (int digit = 0; digit < DIGITS; digit++) starts[digit + 1] += starts[digit];
+    for (size_t i = 0; i < list->count; i++)
+        to[starts[list->ranks[from[i]] >> shift & (DIGITS - 1)]++] = from[i];
 }
 
 void draw_list_sort(DrawList *list, size_t instance_count) {
@@ -73,8 +77,8 @@ void draw_list_sort(DrawList *list, size_t instance_count) {
         list->order[list->count++] = (uint32_t)i;
     }
     list->contents = all_keys >> KEY_CONTENTS_SHIFT;
-    sort_by_byte(list, 0, list->order, list->sorting);
-    sort_by_byte(list, 1, list->sorting, list->order);
+    sort_by_digit(list, 0, list->order, list->sorting);
+    sort_by_digit(list, DIGIT_BITS, list->sorting, list->order);
 }
 
 static void mark_reach(void *context, size_t begin, size_t end, int worker) {

@@ -109,11 +109,28 @@ static __attribute__((noinline, unused)) void plot_candidates(const Fill *fill) 
     Ints id = ints_of(fill->id), widest_tie = floats_bits(floats_of(-2 * margin));
     const int32_t *gains = (const int32_t *)(const void *)t->sample_edges + lane;
     const float *rises = (const float *)(const void *)t->sample_rises + lane;
+    const int32_t least_gains[3] = {ints_lane(&t->least_gains[0], fill->lane),
+                                    ints_lane(&t->least_gains[1], fill->lane),
+                                    ints_lane(&t->least_gains[2], fill->lane)};
+    const float slopes[2] = {floats_lane(&t->slope_x, fill->lane), floats_lane(&t->slope_y, fill->lane)};
+    float least_rise = floats_lane(&t->least_rise, fill->lane);
     for (int i = 0, count = fill->count; i < count; i++) {
         const Candidate candidate = candidates->vectors[i];
         size_t place = candidates->places[i];
         float *nearness = tile->nearness + place;
         int32_t *ids = tile->ids + place;
+        if (!tile->is_split[place]) {
+            Mask inside = is_covered(candidate.edges[0] + least_gains[0], candidate.edges[1] + least_gains[1],
+                                     candidate.edges[2] + least_gains[2]);
+            if (mask_bits(inside & ints_equal(ints_load(ids), ints_of(ID_NOTHING))) == ALL_LANES) {
+                floats_store(nearness, candidate.nearness);
+                ints_store(ids, id);
+                floats_store(tile->furthest + place, candidate.nearness + least_rise);
+                memcpy(tile->whole_slopes + 2 * (place / LANES), slopes, sizeof slopes);
+                continue;
+            }
+            planes_split_vector(tile, place);
+        }
         Floats furthest = floats_of(INFINITY);
         Ints closest_loss = ints_of(0);
 #pragma GCC unroll 9
@@ -144,6 +161,7 @@ static __attribute__((noinline, unused)) void list_candidates(const Fill *restri
         const Candidate *candidate = &fill->candidates->vectors[i];
         size_t place = fill->candidates->places[i];
         Ints samples = ints_of(0);
+        planes_split(fill->tile, place);
 #pragma GCC unroll 9
         for (int sample = 0; sample < SAMPLE_COUNT; sample++) {
             Mask seen = depth_test(fill->tile, place + (size_t)sample * PLANE_STRIDE,

@@ -19,6 +19,7 @@ static void fill_square(Tile *tile, const Squares *squares, int lane, uint32_t r
                     ints_less(ints_of(-1), (x - left) | (right - 1 - x) | (y - top) | (bottom - 1 - y));
                 int place = block_y * TILE_WIDTH + block_x * BLOCK_SIDE + part;
                 if (tile->peel.active) covered &= pixels_beyond_peel(tile, place, nearness, rank);
+                if (tile->plane_count > 1) planes_split(tile, (size_t)place);
                 for (int plane = 0; plane < tile->plane_count; plane++)
                     plot_vector(tile, place + plane * PLANE_STRIDE, covered, nearness, 0, id);
             }

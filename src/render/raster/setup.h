@@ -25,6 +25,8 @@ typedef struct {
     // each sample falls short of that, and how much nearer than the centre it is.
     Ints sample_edges[SAMPLE_COUNT][3];
     Floats sample_rises[SAMPLE_COUNT];
+    Ints least_gains[3];
+    Floats least_rise;
     Floats sample_reach; // more than any of those, by enough to tie
     Mask slivers;        // among the large
     Mask medium, large;  // together, the lanes that have anything to draw
@@ -97,14 +99,16 @@ INLINE Ints extent_of(Corners a, Corners b, Corners c) {
 INLINE void set_up_samples(Triangles *t) {
     for (int e = 0; e < 3; e++) {
         Edges *edge = &t->edges[e];
-        Ints gains[SAMPLE_COUNT] = {ints_of(0)}, best = ints_of(0);
+        Ints gains[SAMPLE_COUNT] = {ints_of(0)}, best = ints_of(0), worst = ints_of(0);
         // The samples after the centre come in opposite pairs.
         for (int sample = 1; sample < SAMPLE_COUNT; sample += 2) {
             Ints gain = edge->step_x * sample_offsets[0][sample] + edge->step_y * sample_offsets[1][sample];
             gains[sample] = (edge->remainder + gain) >> SUBPIXEL_BITS;
             gains[sample + 1] = (edge->remainder - gain) >> SUBPIXEL_BITS;
             best = ints_max(best, ints_max(gains[sample], gains[sample + 1]));
+            worst = ints_min(worst, ints_min(gains[sample], gains[sample + 1]));
         }
+        t->least_gains[e] = worst - best;
         edge->value = (Ints)((Words)edge->value + (Words)best);
         for (int sample = 0; sample < SAMPLE_COUNT; sample++)
             t->sample_edges[sample][e] = gains[sample] - best;
@@ -113,6 +117,9 @@ INLINE void set_up_samples(Triangles *t) {
         t->sample_rises[sample] =
             (t->slope_x * (float)sample_offsets[0][sample] + t->slope_y * (float)sample_offsets[1][sample]) *
             (1.0F / SUBPIXELS);
+    t->least_rise = floats_of(0);
+    for (int sample = 1; sample < SAMPLE_COUNT; sample++)
+        t->least_rise = floats_min(t->least_rise, t->sample_rises[sample]);
     t->sample_reach = (floats_abs(t->slope_x) + floats_abs(t->slope_y)) * 0.5F + 2.0F * t->tie_margin;
 }
 

@@ -3,13 +3,10 @@
 
 // Unless layers are peeled, the holes were left out when the pixels were found.
 static void cut_by_mask(const Surfaces *surfaces, Ints *pixels) {
-    Ints kept[QUEUE_LENGTH];
-    bool peels = surfaces->tile->frame->peels;
-    if (peels) KERNEL(surfaces_mask)(surfaces, kept);
-    for (int i = 0; i < surfaces->count; i++) {
-        Mask cut = ints_equal(peels ? kept[i] & 1 : ints_of(1), ints_of(0));
-        pixels[i] = ints_select(cut, pixels[i] & 0xffffff, (Ints)((Words)pixels[i] | 0xff000000U));
-    }
+    if (surfaces->tile->frame->peels)
+        KERNEL(surfaces_cut_by_mask)(surfaces, pixels);
+    else
+        for (int i = 0; i < surfaces->count; i++) pixels[i] = (Ints)((Words)pixels[i] | 0xff000000U);
 }
 
 static void darken_edges(const Surfaces *surfaces, Ints *pixels) {
@@ -54,10 +51,7 @@ void KERNEL(surfaces_flush)(Surfaces *surfaces) {
     int count = surfaces->count;
     if (count == 0) return;
     Ints pixels[QUEUE_LENGTH];
-    if (surfaces->only_mask)
-        KERNEL(surfaces_mask)(surfaces, pixels);
-    else
-        colour(surfaces, pixels);
+    colour(surfaces, pixels);
     for (int i = 0; i < count; i++)
         ints_store_where(surfaces->canvas.colours + surfaces->places[i], mask_from_bits(surfaces->lanes[i]),
                          pixels[i]);

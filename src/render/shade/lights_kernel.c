@@ -98,7 +98,7 @@ void KERNEL(surfaces_light_simply)(const Surfaces *surfaces, Ints pixels[QUEUE_L
 
     MapTexels sampled;
     const Ints *texels = draw_uses_map(surfaces->draw, MAP_BASE) ? sampled[MAP_BASE] : NULL;
-    if (texels) KERNEL(surfaces_sample)(surfaces, 1 << MAP_BASE, sampled);
+    if (texels) KERNEL(surfaces_sample)(surfaces, sampled);
     if (shading == SHADING_AUTO)
         mix_any(surfaces, lit, texels, true, pixels);
     else

@@ -1,24 +1,47 @@
 // Which samples of a masked surface are solid.
 //
-// Seen from close by, a mask is cut where its alpha passes the material's cutoff. From afar that would lose
-// whatever is thinner than a pixel, such as the wires of a fence. So the smaller mip levels hold the share of
-// their texels that is solid (see texture_make_mask()), and just that share of the samples is kept.
+// Seen from close by, a mask is cut where its filtered alpha passes the material's cutoff. From afar that
+// would lose whatever is thinner than a pixel, such as the wires of a fence. So the smaller mip levels hold
+// the share of their texels that is solid (see texture_make_mask()), and just that share of the samples is
+// kept.
+#include "render/shade/interpolate.h"
 #include "render/shade/shade.h"
-#include "render/shade/surfaces.h"
+#include "render/shade/texels.h"
 #include "render/tile/sites.h"
+
+// What is the same for all of a draw's pixels.
+typedef struct {
+    const Texture *texture; // NULL if only the vertices have alpha
+    const MaterialMap *map;
+    float factor, cutoff; // the latter out of 255
+    float bias, widest;   // as in sample_kernel.c
+    uint32_t seed;
+} Stencil;
+
+static Stencil stencil_of(const Tile *tile, const Draw *draw) {
+    const MaterialMap *map = &draw->material->maps[MAP_BASE];
+    const Texture *texture =
+        draw_uses_map(draw, MAP_BASE) ? &tile->frame->snapshot->textures[map->texture] : NULL;
+    return (Stencil){texture,
+                     map,
+                     draw->base.a,
+                     draw->material->alpha_cutoff * 255,
+                     span_bias(tile),
+                     texture && draw->material->alpha_cutoff > 0 ? (float)(1 << (texture->level_count - 1))
+                                                                 : 1,
+                     draw->instance * 0x6a09e667U + (uint32_t)tile->sample * (UINT32_MAX / SAMPLE_COUNT)};
+}
 
 // From 0 to 255, and evenly spread among neighbouring pixels: Roberts's R2 sequence, whose steps are 2^32
 // over the plastic number and its square. Each triangle starts elsewhere, or surfaces behind one another
 // would all have their gaps in the same samples.
-INLINE Ints dither(const Surfaces *surfaces, int place) {
-    const Tile *tile = surfaces->tile;
-    const Canvas *canvas = &surfaces->canvas;
-    Ints sites = canvas->sites ? ints_load(canvas->sites + place) : place + lane_numbers();
-    Words x = (Words)(sites_x(sites) + tile->left), y = (Words)(sites_y(sites) + tile->top);
-    Words start =
-        (Words)(ints_load(canvas->ids + place) & 255) * 0x9e3779b9U +
-        (surfaces->draw->instance * 0x6a09e667U + (uint32_t)tile->sample * (UINT32_MAX / SAMPLE_COUNT));
-    return (Ints)((x * 0xc13fa9a9U + y * 0x91e10da6U + start) >> 24);
+INLINE Ints dither(const Tile *tile, const Stencil *stencil, int place, Ints id) {
+    const uint32_t across = 0xc13fa9a9U, down = 0x91e10da6U;
+    uint32_t corner = (uint32_t)(tile->left + TILE_PLACE_X(place)) * across +
+                      (uint32_t)(tile->top + TILE_PLACE_Y(place)) * down;
+    return (Ints)(((Words)pixels_x(0) * across + (Words)pixels_y(0) * down + (Words)(id & 255) * 0x9e3779b9U +
+                   (corner + stencil->seed)) >>
+                  24);
 }
 
 // For a share from 0 to 255.
@@ -31,35 +54,108 @@ INLINE Ints samples_for_share(Ints share, Ints noise, bool multisampled) {
     return (row | row >> SAMPLE_COUNT) & ALL_SAMPLES;
 }
 
-void KERNEL(surfaces_mask)(const Surfaces *surfaces, Ints kept[QUEUE_LENGTH]) {
-    const Draw *draw = surfaces->draw;
-    const Tile *tile = surfaces->tile;
-    const MaterialMap *map = &draw->material->maps[MAP_BASE];
-    bool textured = draw_uses_map(draw, MAP_BASE), multisampled = tile->plane_count > 1;
-    bool has_levels = textured && draw->material->alpha_cutoff > 0 &&
-                      tile->frame->snapshot->textures[map->texture].level_count > 1;
-    MapTexels sampled;
-    if (textured) KERNEL(surfaces_sample)(surfaces, 1 << MAP_BASE, sampled);
-    Floats cutoff = floats_of(draw->material->alpha_cutoff * 255);
-    for (int i = 0; i < surfaces->count; i++) {
-        Ints texel = textured ? ints_byte(sampled[MAP_BASE][i], 3) : ints_of(255);
-        Floats factor = floats_of(draw->base.a);
-        if (draw->vertex_colours) factor *= surfaces->colours[i].a;
-        kept[i] = ints_select(floats_less(floats_from_ints(texel) * factor, cutoff), ints_of(0),
-                              ints_of(ALL_SAMPLES));
-        if (multisampled) {
-            Mask at_edge = draw->vertex_colours
-                               ? mask_first(LANES)
-                               : ints_less(ints_of(0), texel) & ints_less(texel, ints_of(255));
-            kept[i] |= ints_select(at_edge, ints_of(MASK_AT_EDGE), ints_of(0));
-        }
-        if (!has_levels) continue;
-        Mask minified =
-            floats_at_most(floats_of(2), surfaces->points[map->uv_set != 0][i].span * span_bias(tile)) &
-            floats_at_most(cutoff, factor * 255.0F);
-        if (mask_any(minified))
-            kept[i] = ints_select(
-                minified, samples_for_share(texel, dither(surfaces, surfaces->places[i]), multisampled),
-                kept[i]);
+// A place in the texture for each lane, as sample_kernel.c counts them.
+typedef struct {
+    Ints x, y, level, start, pitch;
+} Spots;
+
+// `plain` promises is_plain().
+INLINE Spots find_spots(const Stencil *stencil, TexturePoints at, bool plain) {
+    const float(*m)[3] = stencil->map->transform;
+    Ints level = (floats_bits(floats_clamp(at.span * stencil->bias, 1, stencil->widest)) >> 23) - 127;
+    Levels levels = levels_of(stencil->texture, level);
+    Floats u = plain ? at.u : at.u * m[0][0] + at.v * m[0][1] + m[0][2],
+           v = plain ? at.v : at.u * m[1][0] + at.v * m[1][1] + m[1][2];
+    return (Spots){position_along(u, plain ? WRAP_REPEAT : stencil->texture->wrap_u, levels.widths),
+                   position_along(v, plain ? WRAP_REPEAT : stencil->texture->wrap_v, levels.heights), level,
+                   levels.starts, levels.pitches};
+}
+
+INLINE Ints filtered_alpha(const Texture *texture, Spots spots) {
+    if (texture->nearest) {
+        spots.x = sharpened(spots.x, spots.level);
+        spots.y = sharpened(spots.y, spots.level);
     }
+    int32_t upper[LANES], lower[LANES];
+    Ints first = spots.start + (spots.y >> TEXEL_BITS) * spots.pitch + (spots.x >> TEXEL_BITS);
+    ints_store(upper, first);
+    ints_store(lower, first + spots.pitch);
+    return ints_byte(
+        texels_filter(texture->texels, upper, lower, spots.x & (TEXEL - 1), spots.y & (TEXEL - 1)), 3);
+}
+
+// The dither hides the texels' edges, so the nearest will do.
+INLINE Ints nearest_alpha(const Texture *texture, Spots spots) {
+    Ints row = (spots.y + (TEXEL / 2 - 1)) >> TEXEL_BITS, column = (spots.x + (TEXEL / 2 - 1)) >> TEXEL_BITS;
+    return ints_byte(ints_gather(texture->texels, spots.start + row * spots.pitch + column), 3);
+}
+
+// As shade_list_mask() describes it. `factor` is the alpha apart from the texture's.
+INLINE Ints solid_samples(const Stencil *stencil, const Spots *spots, Floats factor, Ints noise,
+                          bool multisampled) {
+    Mask minified = stencil->texture ? ints_less(ints_of(0), spots->level) : mask_first(0);
+    Ints kept = ints_of(0);
+    if (mask_any(minified))
+        kept = ints_select(floats_less(factor * 255.0F, floats_of(stencil->cutoff)), ints_of(0),
+                           samples_for_share(nearest_alpha(stencil->texture, *spots), noise, multisampled));
+    if (mask_bits(minified) == ALL_LANES) return kept;
+    Ints alpha = stencil->texture ? filtered_alpha(stencil->texture, *spots) : ints_of(255);
+    Ints cut = ints_select(floats_less(floats_from_ints(alpha) * factor, floats_of(stencil->cutoff)),
+                           ints_of(0), ints_of(ALL_SAMPLES));
+    Mask varies = ints_less(alpha, ints_of(255)) | floats_less(factor, floats_of(stencil->factor));
+    if (multisampled)
+        cut |= ints_select(varies & ints_less(ints_of(0), alpha), ints_of(MASK_AT_EDGE), ints_of(0));
+    return ints_select(minified, kept, cut);
+}
+
+void KERNEL(surfaces_cut_by_mask)(const Surfaces *surfaces, Ints pixels[QUEUE_LENGTH]) {
+    const Tile *tile = surfaces->tile;
+    Stencil stencil = stencil_of(tile, surfaces->draw);
+    for (int i = 0; i < surfaces->count; i++) {
+        Spots spots = {0};
+        if (stencil.texture)
+            spots = find_spots(&stencil, surfaces->points[stencil.map->uv_set != 0][i], false);
+        Floats factor =
+            (surfaces->draw->vertex_colours ? surfaces->colours[i].a : floats_of(1)) * stencil.factor;
+        Ints noise = dither(tile, &stencil, surfaces->places[i], ints_load(tile->ids + surfaces->places[i]));
+        Mask cut = ints_equal(solid_samples(&stencil, &spots, factor, noise, false), ints_of(0));
+        pixels[i] = ints_select(cut, pixels[i] & 0xffffff, (Ints)((Words)pixels[i] | 0xff000000U));
+    }
+}
+
+// `common` promises one sample, a texture that is_plain(), and no alpha in the vertices.
+INLINE void test_list(const Surfaces *surfaces, const Faces *faces, const Fragments *list, bool common) {
+    const Tile *tile = surfaces->tile;
+    const Stencil stencil = stencil_of(tile, surfaces->draw);
+    bool multisampled = !common && tile->plane_count > 1, textured = common || stencil.texture;
+    bool vertex_alpha = !common && surfaces->draw->vertex_colours;
+    Pixel *results = surfaces->shader->fragment_colours;
+    FOR_EACH_LISTED (triangle, list) {
+        Lanes lanes = {&(uint8_t){(uint8_t)triangle->id}, true};
+        TexturePlanes planes = {0};
+        if (textured) planes = texture_planes(faces, stencil.map->uv_set != 0, lanes);
+        Ints id = ints_of(triangle->id);
+        for (int first = triangle->begin, end = triangle->end; first < end; first += LANES) {
+            int place = fragments_place(list, first);
+            Vectors ray = multisampled ? surfaces_rays(surfaces, first) : pixels_flat_rays(tile, place);
+            Spots spots = {0};
+            if (textured) spots = find_spots(&stencil, texture_points_at(&planes, ray), common);
+            Floats factor =
+                (vertex_alpha ? find_colours(faces, lanes, ray, true).a : floats_of(1)) * stencil.factor;
+            ints_store(results + first, solid_samples(&stencil, &spots, factor,
+                                                      dither(tile, &stencil, place, id), multisampled));
+        }
+    }
+}
+
+void KERNEL(surfaces_test_list)(const Surfaces *surfaces, const Cluster *cluster, RunLists lists,
+                                const Fragments *list) {
+    Faces faces;
+    if (surfaces->needs) KERNEL(faces_prepare)(&faces, surfaces, cluster, lists);
+    Stencil stencil = stencil_of(surfaces->tile, surfaces->draw);
+    if (surfaces->tile->plane_count == 1 && stencil.texture && is_plain(stencil.map, stencil.texture) &&
+        !surfaces->draw->vertex_colours)
+        test_list(surfaces, &faces, list, true);
+    else
+        test_list(surfaces, &faces, list, false);
 }

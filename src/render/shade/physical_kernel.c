@@ -74,7 +74,7 @@ static void add_glow(const Surfaces *surfaces, const Ints *texels, Vectors *rest
 void KERNEL(surfaces_light_physically)(const Surfaces *surfaces, Ints pixels[QUEUE_LENGTH]) {
     int count = surfaces->count;
     MapTexels sampled;
-    KERNEL(surfaces_sample)(surfaces, surfaces->draw->maps, sampled);
+    KERNEL(surfaces_sample)(surfaces, sampled);
     const Ints *texels[MAP_COUNT]; // NULL for a map that the material lacks
     for (MapKind kind = 0; kind < MAP_COUNT; kind++)
         texels[kind] = draw_uses_map(surfaces->draw, kind) ? sampled[kind] : NULL;

@@ -1,40 +1,12 @@
 // Bilinear sampling of the mip level whose texels are nearest in size to a pixel.
 #include "render/shade/surfaces.h"
-
-// Positions count in 128ths of a texel.
-enum { TEXEL_BITS = 7, TEXEL = 1 << TEXEL_BITS };
+#include "render/shade/texels.h"
 
 // The four texels of each lane, as texels_filter() takes them.
 typedef struct {
     int32_t upper[LANES], lower[LANES];
     Ints across, down;
 } Footprints;
-
-// Into the range 0 to 1, even for what is not a number.
-INLINE Floats wrap(Floats t, Wrap mode) {
-    if (mode == WRAP_REPEAT) return floats_positive(t - floats_floor(t));
-    if (mode == WRAP_CLAMP) return floats_clamp(t, 0, 1);
-    Floats half = t * 0.5F;
-    return 1.0F - floats_abs(2.0F * floats_positive(half - floats_floor(half)) - 1.0F);
-}
-
-// The mip level of each lane.
-typedef struct {
-    Ints numbers, starts, pitches;
-    Floats widths, heights; // in positions
-} Levels;
-
-INLINE Levels levels_of(const Texture *texture, Ints numbers) {
-    Ints widths = ints_max(ints_of(texture->width) >> numbers, ints_of(1)),
-         heights = ints_max(ints_of(texture->height) >> numbers, ints_of(1));
-    return (Levels){numbers, ints_pick(texture->level_start, numbers), widths + 2,
-                    floats_from_ints(widths * TEXEL), floats_from_ints(heights * TEXEL)};
-}
-
-// From the centre of the border's first texel.
-INLINE Ints position_along(Floats t, Wrap mode, Floats size) {
-    return ints_round(wrap(t, mode) * size) + TEXEL / 2;
-}
 
 // span_bias(), for a map that may be finer or coarser than the one that spans are counted for.
 static float span_factor(const Surfaces *surfaces, const MaterialMap *map) {
@@ -44,10 +16,6 @@ static float span_factor(const Surfaces *surfaces, const MaterialMap *map) {
     if (map == first) return factor;
     return factor * fmaxf(texels_per_unit(tile, map, 0) / texels_per_unit(tile, first, 0),
                           texels_per_unit(tile, map, 1) / texels_per_unit(tile, first, 1));
-}
-
-INLINE Ints sharpened(Ints position, Ints level) {
-    return ints_select(ints_equal(level, ints_of(0)), (position + (TEXEL / 2 - 1)) & -TEXEL, position);
 }
 
 // `plain` promises a texture that repeats, is not transformed and is not magnified into squares.
@@ -78,12 +46,6 @@ INLINE void find_footprints(const Surfaces *surfaces, const MaterialMap *map, co
     }
 }
 
-static bool is_plain(const MaterialMap *map, const Texture *texture) {
-    const float(*m)[3] = map->transform;
-    return m[0][0] == 1 && m[0][1] == 0 && m[0][2] == 0 && m[1][0] == 0 && m[1][1] == 1 && m[1][2] == 0 &&
-           texture->wrap_u == WRAP_REPEAT && texture->wrap_v == WRAP_REPEAT && !texture->nearest;
-}
-
 static const Texture *texture_of(const Surfaces *surfaces, MapKind kind) {
     return &surfaces->tile->frame->snapshot->textures[surfaces->draw->material->maps[kind].texture];
 }
@@ -107,7 +69,7 @@ INLINE void prefetch_footprint(const Pixel *image, const Footprints *footprint) 
     __builtin_prefetch(image + footprint->lower[LANES - 1]);
 }
 
-void KERNEL(surfaces_sample)(const Surfaces *surfaces, unsigned kinds, MapTexels texels) {
+void KERNEL(surfaces_sample)(const Surfaces *surfaces, MapTexels texels) {
     Footprints own[MAP_COUNT][QUEUE_LENGTH];
     struct {
         MapKind kind;
@@ -116,7 +78,7 @@ void KERNEL(surfaces_sample)(const Surfaces *surfaces, unsigned kinds, MapTexels
     } maps[MAP_COUNT];
     int map_count = 0, count = surfaces->count;
     for (MapKind kind = 0; kind < MAP_COUNT; kind++) {
-        if (!(kinds >> kind & 1)) continue;
+        if (!draw_uses_map(surfaces->draw, kind)) continue;
         const MaterialMap *map = &surfaces->draw->material->maps[kind];
         const Texture *texture = texture_of(surfaces, kind);
         bool shares = map_count > 0 && lie_alike(surfaces, maps[map_count - 1].kind, kind);

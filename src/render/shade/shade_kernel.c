@@ -93,7 +93,6 @@ static void surfaces_begin(Surfaces *surfaces, Shader *shader, Tile *tile, Canva
     surfaces->shader = shader;
     surfaces->tile = tile;
     surfaces->canvas = canvas;
-    surfaces->only_mask = false;
     surfaces->count = 0;
     surfaces->draw = NULL;
 }
@@ -168,8 +167,10 @@ void KERNEL(shade_fragments)(Shader *shader, Tile *tile, Fragments *fragments) {
     shade_canvas(shader, tile, canvas_of(shader, fragments), (size_t)fragments->count, 0);
 }
 
-// Each triangle's vectors lie together, and make one run.
-static void shade_runs_of_list(Shader *shader, Tile *tile, Fragments *list, bool only_mask) {
+// Returns the runs, of which each triangle makes one.
+static RunLists begin_list(Surfaces *surfaces, Shader *shader, Tile *tile, Fragments *list) {
+    surfaces_begin(surfaces, shader, tile, canvas_of(shader, list));
+    begin_draw(surfaces, listed_slot(tile, list)->rank);
     RunLists lists = {0};
     for (size_t i = 0; i < (size_t)list->triangle_count; i++) {
         const ListedTriangle *triangle = &list->triangles[i];
@@ -177,33 +178,30 @@ static void shade_runs_of_list(Shader *shader, Tile *tile, Fragments *list, bool
                  (size_t)(triangle->end - triangle->begin) / LANES);
         shader->run_indices[(i + 1) * LANES] = (uint8_t)triangle->id;
     }
-    const Slot *slot = listed_slot(tile, list);
+    return lists;
+}
+
+void KERNEL(shade_list)(Shader *shader, Tile *tile, Fragments *list) {
     Surfaces surfaces;
-    surfaces_begin(&surfaces, shader, tile, canvas_of(shader, list));
-    begin_draw(&surfaces, slot->rank);
-    surfaces.only_mask = only_mask;
-    if (only_mask) {
-        list_spell_ids(list);
-        const Draw *draw = surfaces.draw;
-        surfaces.needs =
-            (draw_uses_map(draw, MAP_BASE) ? needs_uv_set(draw->material->maps[MAP_BASE].uv_set) : 0) |
-            (draw->vertex_colours ? NEEDS_COLOURS : 0);
-    }
-    if (!surfaces.needs && !only_mask) {
+    RunLists lists = begin_list(&surfaces, shader, tile, list);
+    if (!surfaces.needs) {
         Ints colour = ints_of((int32_t)pixel_from_colour(surfaces.draw->base));
         for (int first = 0, count = list->count; first < count; first += LANES)
             ints_store(shader->fragment_colours + first, colour);
         return;
     }
     aim_fragments(shader, tile, list);
-    shade_slot(&surfaces, slot->cluster, lists);
+    KERNEL(surfaces_add_triangles)(&surfaces, listed_slot(tile, list)->cluster, lists);
     KERNEL(surfaces_flush)(&surfaces);
 }
 
-void KERNEL(shade_list)(Shader *shader, Tile *tile, Fragments *list) {
-    shade_runs_of_list(shader, tile, list, false);
-}
-
 void KERNEL(shade_list_mask)(Shader *shader, Tile *tile, Fragments *list) {
-    shade_runs_of_list(shader, tile, list, true);
+    Surfaces surfaces;
+    RunLists lists = begin_list(&surfaces, shader, tile, list);
+    const Draw *draw = surfaces.draw;
+    surfaces.needs =
+        (draw_uses_map(draw, MAP_BASE) ? needs_uv_set(draw->material->maps[MAP_BASE].uv_set) : 0) |
+        (draw->vertex_colours ? NEEDS_COLOURS : 0);
+    if (tile->plane_count > 1) aim_fragments(shader, tile, list);
+    KERNEL(surfaces_test_list)(&surfaces, listed_slot(tile, list)->cluster, lists, list);
 }

@@ -44,7 +44,6 @@ typedef struct {
     Shader *shader;
     Tile *tile;
     Canvas canvas;
-    bool only_mask; // see shade_list_mask()
     const Draw *draw;
     uint32_t rank;
     Needs needs;
@@ -95,17 +94,22 @@ void KERNEL(surfaces_add_triangles)(Surfaces *surfaces, const Cluster *cluster, 
 void KERNEL(surfaces_add_lines)(Surfaces *surfaces, const Cluster *cluster, RunLists lists);
 void KERNEL(surfaces_add_points)(Surfaces *surfaces, const Cluster *cluster, RunLists lists);
 
+// Instead of both halves, for shade_list_mask().
+void KERNEL(surfaces_test_list)(const Surfaces *surfaces, const Cluster *cluster, RunLists lists,
+                                const Fragments *list);
+
 // The second half: empties the queue into the tile.
 void KERNEL(surfaces_flush)(Surfaces *surfaces);
 
-// The steps of that. The first samples those of the draw's maps that have a bit in `kinds`, and the others
+// The steps of that. The first samples the maps that the draw uses, and the others
 // give the queue's pixels.
 typedef Ints MapTexels[MAP_COUNT][QUEUE_LENGTH];
-void KERNEL(surfaces_sample)(const Surfaces *surfaces, unsigned kinds, MapTexels texels);
-// Each word is as shade_list_mask() describes.
-void KERNEL(surfaces_mask)(const Surfaces *surfaces, Ints kept[QUEUE_LENGTH]);
+void KERNEL(surfaces_sample)(const Surfaces *surfaces, MapTexels texels);
 void KERNEL(surfaces_light_simply)(const Surfaces *surfaces, Ints pixels[QUEUE_LENGTH]);
 void KERNEL(surfaces_light_physically)(const Surfaces *surfaces, Ints pixels[QUEUE_LENGTH]);
+
+// For a frame that peels: takes the alpha from the pixels in a mask's holes, and makes the others opaque.
+void KERNEL(surfaces_cut_by_mask)(const Surfaces *surfaces, Ints pixels[QUEUE_LENGTH]);
 
 // Returns the number of vectors that the queue can take, which is at least one.
 INLINE int surfaces_make_room(Surfaces *surfaces) {

@@ -1,65 +1,6 @@
-// Evaluates the faces' planes at each pixel's ray.
-#include "render/shade/faces.h"
-
+// Queues the pixels of a cluster's triangles, with what varies across them.
 #include "render/shade/colour_map.h"
-
-// The primitive of each lane. In a uniform run only the first matters.
-typedef struct {
-    const uint8_t *indices;
-    bool uniform;
-} Lanes;
-
-INLINE Quads row_of(const Row *rows, Lanes lanes) {
-    if (!lanes.uniform) return quads_gather(rows, lanes.indices, 1);
-    const float *row = rows[lanes.indices[0]].values;
-    return (Quads){floats_of(row[0]), floats_of(row[1]), floats_of(row[2]), floats_of(row[3])};
-}
-
-INLINE Vectors plane_of(const Row *rows, Lanes lanes) { return vectors_from_quads(row_of(rows, lanes)); }
-INLINE Floats evaluate(const Row *rows, Lanes lanes, Vectors ray) {
-    return vectors_dot(plane_of(rows, lanes), ray);
-}
-
-typedef struct {
-    Vectors planes[3];
-} NormalPlanes;
-
-INLINE NormalPlanes normal_planes(const Faces *faces, Lanes lanes) {
-    return (NormalPlanes){{plane_of(faces->normal[0], lanes), plane_of(faces->normal[1], lanes),
-                           plane_of(faces->normal[2], lanes)}};
-}
-
-INLINE Vectors normals_at(const NormalPlanes *n, Vectors ray) {
-    return (Vectors){vectors_dot(n->planes[0], ray), vectors_dot(n->planes[1], ray),
-                     vectors_dot(n->planes[2], ray)};
-}
-
-typedef struct {
-    Vectors total, u, v;
-    Floats span;
-} TexturePlanes;
-
-INLINE TexturePlanes texture_planes(const Faces *faces, int set, Lanes lanes) {
-    Quads u = row_of(faces->uvs[set][0], lanes);
-    return (TexturePlanes){plane_of(faces->total, lanes), vectors_from_quads(u),
-                           plane_of(faces->uvs[set][1], lanes), u.w};
-}
-
-// The span is that of a cone through the pixel, so it needs no neighbouring pixels.
-INLINE TexturePoints texture_points_at(const TexturePlanes *t, Vectors ray) {
-    Floats inverse = 1.0F / vectors_dot(t->total, ray);
-    return (TexturePoints){vectors_dot(t->u, ray) * inverse, vectors_dot(t->v, ray) * inverse,
-                           t->span * inverse * inverse};
-}
-
-// Snapping lets a triangle cover samples just outside it, where its colours may leave their range.
-INLINE Colours find_colours(const Faces *faces, Lanes lanes, Vectors ray, bool has_alpha) {
-    Floats inverse = 1.0F / evaluate(faces->total, lanes, ray), channels[4] = {[3] = floats_of(1)};
-    for (int i = 0; i < 4; i++)
-        if (i < 3 || has_alpha)
-            channels[i] = floats_clamp(evaluate(faces->colour[i], lanes, ray) * inverse, 0, 1);
-    return (Colours){channels[0], channels[1], channels[2], channels[3]};
-}
+#include "render/shade/interpolate.h"
 
 INLINE void find_marks(Surfaces *surfaces, int at, const Faces *faces, Lanes lanes, Vectors ray) {
     Mask on_edge = mask_first(0);

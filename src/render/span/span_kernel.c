@@ -134,7 +134,7 @@ static void insert_cluster(Tile *tile, uint32_t rank, const Cluster *cluster, vo
 
 void KERNEL(span_tile)(SpanBuffer *spans, Tile *tile) {
     spans->tile = tile;
-    spans->has_limits = !tile->clear_planes;
+    spans->has_limits = !tile->is_clear;
     for (int y = 0; y < tile->height; y++) scanline_clear(&spans->scanlines[y]);
     KERNEL(walk_tile)(tile, tile->frame->engine_passes, insert_cluster, spans);
     write_spans(spans);

@@ -3,12 +3,15 @@
 #include "render/tile/pixels.h"
 
 static void clear(Tile *tile) {
-    if (tile->plane_count > 1) floats_fill(tile->furthest, TILE_PIXELS, NEARNESS_NONE);
-    for (; tile->clear_planes < tile->plane_count; tile->clear_planes++) {
-        int plane = tile->clear_planes * PLANE_STRIDE;
-        floats_fill(tile->nearness + plane, TILE_PIXELS, NEARNESS_NONE);
-        memset(tile->ids + plane, 0, TILE_PIXELS * sizeof *tile->ids);
+    if (tile->plane_count > 1) {
+        floats_fill(tile->furthest, TILE_PIXELS, NEARNESS_NONE);
+        memset(tile->is_split, 0, sizeof tile->is_split);
+        floats_fill(tile->whole_slopes, 2 * TILE_PIXELS / LANES, 0);
     }
+    if (tile->is_clear) return;
+    floats_fill(tile->nearness, TILE_PIXELS, NEARNESS_NONE);
+    memset(tile->ids, 0, TILE_PIXELS * sizeof *tile->ids);
+    tile->is_clear = true;
 }
 
 // A ray that leaves the kept side sees only what is nearer than the plane, and one that enters it sees only
@@ -32,7 +35,7 @@ static void limit_to_section(Tile *tile, bool sets_peel) {
         floats_store(tile->peel.nearness + place, floats_select(enters, nearness, floats_of(INFINITY)));
         ints_store(tile->peel.ranks + place, ints_of(-1));
     }
-    tile->clear_planes = 0;
+    tile->is_clear = false;
 }
 
 void KERNEL(peel_begin_first)(Tile *tile) {
@@ -47,7 +50,7 @@ void KERNEL(peel_begin_next)(Tile *tile) {
     tile->slot_count = 1;
     tile->peel.active = true;
     tile->peel.at_section = false;
-    tile->clear_planes = 0;
+    tile->is_clear = false;
     if (tile->frame->has_section) limit_to_section(tile, false);
     for (int place = 0; place < TILE_PIXELS; place += LANES)
         floats_store_where(tile->nearness + place,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/tile/fragments.h"
-#include "render/tile/pixels.h"
+#include "render/tile/planes.h"
 
 INLINE Ints sites_samples(Ints sites) { return sites >> SITE_SAMPLES_SHIFT; }
 INLINE Ints sites_place(Ints sites) { return sites & SITE_PLACE_MASK; }
@@ -28,11 +28,6 @@ INLINE Floats samples_offset(Ints sample, int axis) {
 // For a vector of the rasterizer's lists: where it lies in the tile, and its nearness at a sample.
 INLINE int fragments_place(const Fragments *fragments, int first) {
     return fragments->sites[first] & SITE_PLACE_MASK;
-}
-
-INLINE float sample_rise(float slope_x, float slope_y, int sample) {
-    return (slope_x * (float)sample_offsets[0][sample] + slope_y * (float)sample_offsets[1][sample]) *
-           (1.0F / SUBPIXELS);
 }
 
 INLINE Floats listed_nearness(const Fragments *list, const ListedTriangle *triangle, int first, int sample) {

@@ -1,7 +1,7 @@
 #include "render/tile/tile.h"
 
 void tile_init(Tile *tile) {
-    tile->clear_planes = 0;
+    tile->is_clear = false;
     tile->slots[0] = (Slot){0};
     tile->lookahead = (Lookahead){0};
 }
@@ -65,13 +65,16 @@ void tile_aim(Tile *tile, int sample, int plane_count) {
         aim_flat_rays(tile);
 }
 
+static int planes_in_use(const Tile *tile, int place) {
+    return tile->plane_count > 1 && tile->is_split[place] ? SAMPLE_COUNT : 1;
+}
+
 void tile_compact_slots(Tile *tile) {
     Slot *slots = tile->slots;
-    int end = tile->plane_count * PLANE_STRIDE;
     for (int slot = 0; slot < tile->slot_count; slot++) slots[slot].renumbered = 0;
-    for (int plane = 0; plane < end; plane += PLANE_STRIDE)
-        for (int place = plane; place < plane + TILE_PIXELS; place++)
-            slots[tile->ids[place] >> ID_SLOT_SHIFT].renumbered = 1;
+    for (int place = 0; place < TILE_PIXELS; place++)
+        for (int plane = 0; plane < planes_in_use(tile, place); plane++)
+            slots[tile->ids[plane * PLANE_STRIDE + place] >> ID_SLOT_SHIFT].renumbered = 1;
     slots[0].renumbered = 0;
     uint32_t count = 1;
     for (int slot = 1; slot < tile->slot_count; slot++) {
@@ -81,9 +84,9 @@ void tile_compact_slots(Tile *tile) {
         slots[count++].rank = slots[slot].rank;
     }
     tile->slot_count = (int)count;
-    for (int plane = 0; plane < end; plane += PLANE_STRIDE)
-        for (int place = plane; place < plane + TILE_PIXELS; place++) {
-            int32_t id = tile->ids[place];
-            tile->ids[place] = (int32_t)slots[id >> ID_SLOT_SHIFT].renumbered << ID_SLOT_SHIFT | (id & 255);
+    for (int place = 0; place < TILE_PIXELS; place++)
+        for (int plane = 0; plane < planes_in_use(tile, place); plane++) {
+            int32_t *id = &tile->ids[plane * PLANE_STRIDE + place];
+            *id = (int32_t)slots[*id >> ID_SLOT_SHIFT].renumbered << ID_SLOT_SHIFT | (*id & 255);
         }
 }

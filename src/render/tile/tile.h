@@ -76,9 +76,12 @@ typedef struct {
     int plane_count; // 1, or SAMPLE_COUNT with SAMPLING_MULTI
     // With several planes, no sample of a pixel is further than this. It may lag behind them.
     _Alignas(64) float furthest[TILE_PIXELS];
-    Slot slots[TILE_SLOTS]; // in the order of drawing, from 1
-    int slot_count;         // with the unused slot 0
-    int clear_planes;       // so many, from the first, hold only NEARNESS_NONE and ID_NOTHING
+    // Until a pixel is split, only its first plane is set; see planes.h.
+    bool is_split[TILE_PIXELS];
+    float whole_slopes[2 * TILE_PIXELS]; // a pair for each vector
+    Slot slots[TILE_SLOTS];              // in the order of drawing, from 1
+    int slot_count;                      // with the unused slot 0
+    bool is_clear;                       // the first plane holds only NEARNESS_NONE and ID_NOTHING
     PeelDepth peel;
     Verdict verdicts[VERDICT_CACHE_SIZE];
 
@@ -108,7 +111,7 @@ static inline int32_t tile_add_slot(Tile *tile, uint32_t rank, const Cluster *cl
     if (tile->slot_count == TILE_SLOTS) tile_compact_slots(tile);
     assert(tile->slot_count < TILE_SLOTS && rank < tile->frame->draws->count);
     tile->slots[tile->slot_count] = (Slot){.cluster = cluster, .rank = rank};
-    tile->clear_planes = 0;
+    tile->is_clear = false;
     return tile->slot_count++ << ID_SLOT_SHIFT;
 }
 

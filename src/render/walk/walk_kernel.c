@@ -178,6 +178,7 @@ static bool is_hidden_at_every_sample(Tile *tile, const Children *children, int 
     for (int y = children->top[child] & -BLOCK_SIDE; y <= children->bottom[child]; y += BLOCK_SIDE)
         for (int place = y * TILE_WIDTH + first; place < y * TILE_WIDTH + end; place += LANES) {
             if (!mask_any(floats_less(floats_load(tile->furthest + place), nearest))) continue;
+            if (!tile->is_split[place]) return false;
             Floats furthest = floats_load(tile->nearness + place);
             for (int plane = 1; plane < SAMPLE_COUNT; plane++)
                 furthest = floats_min(furthest, floats_load(tile->nearness + plane * PLANE_STRIDE + place));
@@ -252,7 +253,7 @@ static void walk_node(const Walk *walk, uint32_t index) {
     int order[NODE_WIDTH] = {0};
     int count = sort_children(&children, lanes, order);
     for (int i = 0; i < count; i++) {
-        if (walk->tests_occlusion && !tile->clear_planes && is_hidden(tile, &children, order[i])) continue;
+        if (walk->tests_occlusion && !tile->is_clear && is_hidden(tile, &children, order[i])) continue;
         if (i + 1 < count) prefetch_child(walk, node->child[order[i + 1]]);
         uint32_t child = node->child[order[i]];
         if (child & NODE_CHILD_IS_CLUSTER) {
@@ -275,8 +276,10 @@ static void walk_set(Walk *walk, const ClusterSet *set, const DetailRange *range
     if (set->node_count > 0) walk_node(walk, 0);
 }
 
-static void walk_draw(Walk *walk) {
-    const Draw *draw = walk->draw;
+static void walk_draw(Walk *walk, uint32_t rank, unsigned passes) {
+    const Draw *draw = draw_list_at(walk->tile->frame->draws, rank);
+    if (!(draw->pass & passes)) return;
+    begin_draw(walk, rank);
     if (!draw->detail) {
         walk_set(walk, &draw->mesh->full, NULL, draw->mesh->max_spacing);
         return;
@@ -294,12 +297,17 @@ void KERNEL(walk_tile)(Tile *tile, unsigned passes, ClusterVisitor *visit, void 
     if (!(draws->contents & passes)) return;
     Walk walk = {
         .tile = tile, .visit = visit, .context = context, .tests_occlusion = !tile->frame->def->no_culling};
+    // Each draw is asked for a turn ahead. Among thousands of small parts, waiting for it takes longer than
+    // drawing.
+    uint32_t waiting = NOT_DRAWN;
     for (size_t word = 0; word < draws->words_per_line; word++)
         for (uint64_t bits = draw_list_in_tile(draws, tile->column, tile->row, word); bits;
              bits &= bits - 1) {
             uint32_t rank = (uint32_t)(64 * word + (size_t)__builtin_ctzll(bits));
-            if (!(draw_list_at(draws, rank)->pass & passes)) continue;
-            begin_draw(&walk, rank);
-            walk_draw(&walk);
+            for (size_t offset = 0; offset < sizeof(Draw) + CACHE_LINE; offset += CACHE_LINE)
+                __builtin_prefetch((const char *)draw_list_at(draws, rank) + offset);
+            if (waiting != NOT_DRAWN) walk_draw(&walk, waiting, passes);
+            waiting = rank;
         }
+    if (waiting != NOT_DRAWN) walk_draw(&walk, waiting, passes);
 }
