@@ -51,6 +51,8 @@ pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4>=4.5)
 swoop_load_on_demand(TIFF tiff PkgConfig::TIFF)
 pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
 swoop_load_on_demand(ZIP zip PkgConfig::ZIP)
+pkg_check_modules(PROJ REQUIRED IMPORTED_TARGET proj)
+swoop_load_on_demand(PROJ proj PkgConfig::PROJ)
 swoop_load_on_demand(MESHOPT meshoptimizer meshoptimizer::meshoptimizer)
 pkg_check_modules(SDL2_IMAGE REQUIRED IMPORTED_TARGET SDL2_image)
 # By itself, or the others' folders would be searched first, and a newer copy's headers meet the system's library.

@@ -105,7 +105,7 @@ bool swoop_get_bounds(swoop_context *context, double bounds[6]) {
     const Settings *settings = &context->settings;
     Scene *scene = context->prepared->scene;
     scene_pose(scene, (size_t)settings->animation_index, settings->animation_time, context->pool);
-    Bounds box = scene_bounds(scene);
+    Bounds box = scene_true_bounds(scene);
     if (bounds_is_empty(box)) return error_set(&context->error, "the model has no finite vertex");
     const double corners[6] = {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
     for (int i = 0; i < 6; i++) bounds[i] = corners[i];

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -133,33 +132,6 @@ bool file_is_regular(const char *path) {
 bool file_is_same(const char *path, const char *other) {
     struct stat a, b;
     return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
-// `name` is the last component of `path`.
-static bool match_name(const char *path, char *name) {
-    if (access(path, F_OK) == 0) return true;
-    char folder_path[PATH_MAX];
-    snprintf(folder_path, sizeof folder_path, "%.*s.", (int)(name - path), path);
-    DIR *folder = opendir(folder_path);
-    if (!folder) return false;
-    const struct dirent *entry = readdir(folder);
-    while (entry && strcasecmp(entry->d_name, name) != 0) entry = readdir(folder);
-    bool found = entry != NULL;
-    if (found) memcpy(name, entry->d_name, strlen(name) + 1);
-    closedir(folder);
-    return found;
-}
-
-bool file_match_case(char *path, size_t known) {
-    if (file_is_regular(path)) return true;
-    char *name = path + known;
-    for (char *slash; (slash = strchr(name, '/')); name = slash + 1) {
-        *slash = '\0';
-        bool found = match_name(path, name);
-        *slash = '/';
-        if (!found) return false;
-    }
-    return match_name(path, name) && file_is_regular(path);
 }
 
 const char *path_name(const char *path) {

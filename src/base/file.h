@@ -46,10 +46,6 @@ bool file_is_regular(const char *path);
 // Whether both paths lead to one existing file, by whatever links.
 bool file_is_same(const char *path, const char *other);
 
-// Corrects the letter case of the components of `path` after its first `known` bytes, which name a folder,
-// to that of the files that exist. Returns whether it now names a regular file.
-bool file_match_case(char *path, size_t known);
-
 // What follows the last slash, and what follows the last dot of that ("" if there is none).
 const char *path_name(const char *path);
 const char *path_extension(const char *path);

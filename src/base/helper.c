@@ -101,7 +101,9 @@ static bool explain_silence(Helper *helper, bool has_started, Error *error) {
         return error_out_of_memory(error);
     if (!has_started)
         return error_set(error, "cannot start %s; a library of its own may be missing", helper->path);
-    return error_set(error, "probably damaged: %s crashed on it", helper->def->name);
+    return error_set(error,
+                     "%s crashed on it: either it is faulty, or it uses something that is not supported",
+                     helper->def->name);
 }
 
 static bool converse(Helper *helper, Packet *request, Packet *reply, Error *error) {
@@ -115,11 +117,11 @@ static bool converse(Helper *helper, Packet *request, Packet *reply, Error *erro
     packet_release(request);
     if (!transfer(helper, POLLIN, &header, sizeof header)) return explain_silence(helper, true, error);
     if (header.status == HELPER_TIMED_OUT)
-        return error_set(error, "probably damaged: %s was still reading it after %" PRIu64 " s", def->name,
+        return error_set(error, "%s was still reading it after %" PRIu64 " s", def->name,
                          def->limits.cpu_seconds);
     bool has_succeeded = header.status == HELPER_SUCCEEDED;
     if (header.size > (has_succeeded ? def->limits.reply_bytes : sizeof error->message))
-        return error_set(error, "probably damaged: %s made no sense of it", def->name);
+        return error_set(error, "%s made no sense of it", def->name);
     *reply = (Packet){.bytes = memory_array(header.size, 1), .size = header.size, .is_reading = true};
     if (!reply->bytes) return error_out_of_memory(error);
     if (!transfer(helper, POLLIN, reply->bytes, reply->size)) return explain_silence(helper, true, error);

@@ -1,5 +1,7 @@
 #include "base/output.h"
 
+#include "base/interrupt.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -35,7 +37,8 @@ static FILE *create_temporary(const char *path, char name[PATH_MAX]) {
 }
 
 // `old` describes the file that is there now, if any.
-static bool replace(const char *path, const struct stat *old, OutputWriter *writer, const void *context) {
+static bool write_and_rename(const char *path, const struct stat *old, OutputWriter *writer,
+                             const void *context) {
     char temporary[PATH_MAX];
     FILE *file = create_temporary(path, temporary);
     if (!file) return false;
@@ -45,6 +48,13 @@ static bool replace(const char *path, const struct stat *old, OutputWriter *writ
     remove(temporary);
     errno = cause;
     return false;
+}
+
+static bool replace(const char *path, const struct stat *old, OutputWriter *writer, const void *context) {
+    interrupt_hold();
+    bool replaced = write_and_rename(path, old, writer, context);
+    interrupt_allow();
+    return replaced;
 }
 
 static bool write_in_place(const char *path, OutputWriter *writer, const void *context) {

@@ -12,7 +12,7 @@ void packet_release(Packet *packet) {
 bool packet_finish(const Packet *packet, Error *error) {
     if (packet->state == PACKET_OUT_OF_MEMORY) return error_out_of_memory(error);
     return (packet->state == PACKET_SOUND && (!packet->is_reading || packet->offset == packet->size)) ||
-           error_set(error, "probably damaged: what was read from it makes no sense");
+           error_set(error, "what was read from it makes no sense");
 }
 
 bool packet_require(Packet *packet, bool holds) {

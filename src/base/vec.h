@@ -101,6 +101,11 @@ static inline Bounds bounds_union(Bounds a, Bounds b) {
                     {a.max.x > b.max.x ? a.max.x : b.max.x, a.max.y > b.max.y ? a.max.y : b.max.y,
                      a.max.z > b.max.z ? a.max.z : b.max.z}};
 }
+static inline bool bounds_hold(Bounds b, Vec3 p) {
+    return p.x >= b.min.x && p.x <= b.max.x && p.y >= b.min.y && p.y <= b.max.y && p.z >= b.min.z &&
+           p.z <= b.max.z;
+}
+
 static inline Bounds bounds_include(Bounds b, Vec3 p) { return bounds_union(b, (Bounds){p, p}); }
 static inline Vec3 bounds_centre(Bounds b) { return vec3_scale(vec3_add(b.min, b.max), 0.5); }
 static inline Vec3 bounds_size(Bounds b) { return vec3_sub(b.max, b.min); }
@@ -114,3 +119,8 @@ static inline Vec3 bounds_corner(Bounds b, int corner) {
 }
 // The box around the transformed box.
 Bounds bounds_transform(Bounds b, const Affine *a);
+
+// For qsort().
+static inline int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}

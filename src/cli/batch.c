@@ -47,6 +47,7 @@ void batch_close(Batch *batch) {
     free(batch->picture.depth);
     viewport_destroy(batch->viewport);
     pool_destroy(batch->pool);
+    destinations_release(&batch->destinations);
     path_list_release(&batch->inputs);
 }
 
@@ -60,6 +61,14 @@ void batch_warn(Batch *batch, const char *message) {
     if (batch->settings->quiet) return;
     meter_clear(&batch->meter);
     printable_report("warning: ", message);
+}
+
+void batch_warn_of_scene(Batch *batch, const char *name, Scene *scene) {
+    while (scene->reported_count < scene->warning_count) {
+        Error warning;
+        error_set(&warning, "%s: %s", name, scene->warnings[scene->reported_count++]);
+        batch_warn(batch, warning.message);
+    }
 }
 
 static bool write_line(FILE *file, const void *text) { return fprintf(file, "%s\n", (const char *)text) > 0; }

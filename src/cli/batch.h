@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/folder.h"
+#include "cli/destinations.h"
 #include "cli/meter.h"
 #include "cli/status.h"
 #include "viewport/viewport.h"
@@ -11,6 +12,7 @@
 typedef struct {
     const Settings *settings;
     PathList inputs; // with each folder replaced by the models in it
+    Destinations destinations;
     Pool *pool;
     Viewport *viewport; // NULL unless a picture is wanted
     Picture picture;
@@ -27,6 +29,8 @@ Status batch_list_inputs(Batch *batch);
 // Prints the error and returns `status`.
 Status batch_fail(Batch *batch, Status status, const Error *error);
 void batch_warn(Batch *batch, const char *message);
+// Warns of what the scene has noted since the last time.
+void batch_warn_of_scene(Batch *batch, const char *name, Scene *scene);
 
 // Prints the object as one line of standard output, with reals to so many digits, and frees it. NULL stands
 // for having run out of memory.

@@ -48,10 +48,6 @@ static bool time_frames(Batch *batch, PreparedScene *prepared, const FrameReques
     return ok;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static json_t *summarise(const Batch *batch, Timings *timings, double load_seconds) {
     int count = timings->count;
     qsort(timings->seconds, (size_t)count, sizeof *timings->seconds, compare_doubles);

@@ -1,6 +1,7 @@
 #include "cli/headless.h"
 
 #include "base/clock.h"
+#include "base/interrupt.h"
 #include "base/output.h"
 #include "cli/info.h"
 #include "cli/pattern.h"
@@ -28,11 +29,8 @@ static bool report_input(void *context, const char *name, Scene *scene, Error *e
     Reporter *reporter = context;
     Batch *batch = reporter->batch;
     const Settings *settings = batch->settings;
-    for (size_t i = 0; i < scene->warning_count; i++) {
-        Error warning;
-        error_set(&warning, "%s: %s", name, scene->warnings[i]);
-        batch_warn(batch, warning.message);
-    }
+    batch_warn_of_scene(batch, name, scene);
+
     if (!settings->info) return true;
 
     double start = clock_seconds();
@@ -50,6 +48,8 @@ static Scene *open_inputs(Reporter *reporter, size_t first, size_t count, Error 
     if (settings.file_count) settings.files = (const char *const *)batch->inputs.paths + first;
     OpenDef def = {.pool = batch->pool,
                    .progress = &batch->meter.progress,
+                   .folders = batch->destinations.load.folders,
+                   .referred = usage_wants_picture(&settings) ? batch->destinations.load.referred : NULL,
                    .inspect = report_input,
                    .inspect_context = reporter};
     return viewport_load(&settings, &def, error);
@@ -73,6 +73,7 @@ static Status run_together(Batch *batch, size_t first, size_t count) {
     double start = clock_seconds();
     Scene *scene = open_inputs(&reporter, first, count, &error);
     if (!scene) return batch_fail(batch, STATUS_FAILED, &error);
+    destinations_note_loaded(&batch->destinations, first, count);
 
     Status status = STATUS_DONE;
     if (!viewport_check_clip(batch->settings, scene, name, &error)) {
@@ -85,45 +86,39 @@ static Status run_together(Batch *batch, size_t first, size_t count) {
     return status;
 }
 
-// As when part.stl and part.obj would both become part.png. `taken` has an entry for each earlier input.
-static bool claim_destination(const Batch *batch, size_t index, PathList *taken, Error *error) {
+static bool claim_destination(Batch *batch, size_t index, Error *error) {
     const Settings *settings = batch->settings;
     const char *pattern = settings->output ? settings->output : settings->depth_output;
     if (!pattern_has_model(pattern)) return true;
-    const char *name = input_name(batch, index);
-    FileName path = pattern_expand(pattern, name, 0);
-    if (!path_list_add(taken, path.text, error)) return false;
-    for (size_t i = 0; i + 1 < taken->count; i++)
-        if (strcmp(taken->paths[i], path.text) == 0)
-            return error_set(error,
-                             "%s is left out, as %s is the picture of %s; {model.ext} keeps extensions", name,
-                             path.text, input_name(batch, i));
-    return true;
+    FileName path = pattern_expand(pattern, input_name(batch, index), 0);
+    return destinations_claim(&batch->destinations, index, path.text, error);
 }
 
 static Status run_each(Batch *batch) {
     Status status = STATUS_DONE;
-    PathList taken = {0};
     batch->meter.input_count = input_count(batch);
     for (size_t i = 0; i < input_count(batch); i++) {
         batch->meter.input = i;
         Error error;
-        status = status_worse(status, claim_destination(batch, i, &taken, &error)
+        status = status_worse(status, claim_destination(batch, i, &error)
                                           ? run_together(batch, i, 1)
                                           : batch_fail(batch, STATUS_FAILED, &error));
     }
-    path_list_release(&taken);
     return status;
 }
 
 static Status run_inputs(Batch *batch) {
     Status status = batch_list_inputs(batch);
+    Error error;
+    if (!destinations_init(&batch->destinations, &batch->inputs, batch->settings, batch->pool, &error))
+        return batch_fail(batch, STATUS_FAILED, &error);
     if (usage_is_batch(batch->settings) || !usage_wants_picture(batch->settings))
         return status_worse(status, run_each(batch));
     return status == STATUS_DONE ? run_together(batch, 0, input_count(batch)) : status;
 }
 
 Status headless_run(const Settings *settings) {
+    interrupt_install();
     Batch batch;
     Error error;
     Status status =

@@ -3,6 +3,7 @@
 #include "geometry/measure.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 // JSON has no infinity.
@@ -20,15 +21,23 @@ static json_t *warning_array(const Scene *scene) {
     return array;
 }
 
-bool info_print(Batch *batch, const Scene *scene, const char *name, Error *error) {
+bool info_print(Batch *batch, Scene *scene, const char *name, Error *error) {
     progress_begin(&batch->meter.progress, "measuring", 0);
     Measures measures = measure_scene(scene, batch->pool);
     EdgeReport edges;
     if (!measure_edges(scene, 0, batch->pool, NULL, &edges, error)) return error_prefix(error, "%s", name);
     free(edges.edges);
+    if (edges.flipped_count > 0) {
+        measures.volume = edges.mended_volume;
+        scene_warn(scene,
+                   "triangles wound against their neighbours: %" PRIu64
+                   "; the volume is that of the mended winding",
+                   edges.flipped_count);
+        batch_warn_of_scene(batch, name, scene);
+    }
 
     // clang-format off
-    json_t *info = json_pack("{so ss* sI sI sI so so so sb sI sI sI sI ss? so}",
+    json_t *info = json_pack("{so ss* sI sI sI so so so sb sI sI sI sI sI ss? so}",
         "file", batch_json_text(name),
         "format", scene->format,
         "triangles", (json_int_t)measures.triangles,
@@ -40,6 +49,7 @@ bool info_print(Batch *batch, const Scene *scene, const char *name, Error *error
         "watertight", edges.watertight,
         "boundary_edges", (json_int_t)edges.boundary_count,
         "non_manifold_edges", (json_int_t)edges.non_manifold_count,
+        "flipped_triangles", (json_int_t)edges.flipped_count,
         "textures", (json_int_t)scene->images_decoded,
         "animations", (json_int_t)scene_clip_count(scene),
         "unit", scene->unit,

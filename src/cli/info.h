@@ -4,4 +4,4 @@
 #include "cli/batch.h"
 
 // Prints the figures of the scene as it is posed. `name` is its file's path, or the built-in scene's name.
-bool info_print(Batch *batch, const Scene *scene, const char *name, Error *error);
+bool info_print(Batch *batch, Scene *scene, const char *name, Error *error);

@@ -11,15 +11,6 @@
 
 enum { TURNTABLE_FRAMES = 120 };
 
-// A terrain can be a PNG, and `--output '{model}.png'` would put its picture in its place.
-static bool check_not_an_input(const Batch *batch, const char *path, Error *error) {
-    if (!file_is_regular(path)) return true;
-    bool is_input = batch->settings->drape && file_is_same(path, batch->settings->drape);
-    for (size_t i = 0; i < batch->inputs.count && !is_input; i++)
-        is_input = file_is_same(path, batch->inputs.paths[i]);
-    return !is_input || error_set(error, "%s is an input, and is not overwritten", path);
-}
-
 static bool write_files(Batch *batch, const char *name, int frame, Error *error) {
     const Settings *settings = batch->settings;
     const Picture *picture = &batch->picture;
@@ -27,7 +18,7 @@ static bool write_files(Batch *batch, const char *name, int frame, Error *error)
     if (settings->output) {
         colours = pattern_expand(settings->output, name, frame);
         PngDef png = {picture->pixels, picture->width, picture->height, .pool = batch->pool};
-        if (!check_not_an_input(batch, colours.text, error) ||
+        if (!destinations_check(&batch->destinations, colours.text, error) ||
             !picture_file_write_png(colours.text, &png, error))
             return false;
     }
@@ -36,7 +27,7 @@ static bool write_files(Batch *batch, const char *name, int frame, Error *error)
     // Two spellings of one name show only once the file exists.
     if (file_is_regular(depths.text) && file_is_same(depths.text, colours.text))
         return error_set(error, "%s holds the picture, and is not overwritten with its depths", depths.text);
-    return check_not_an_input(batch, depths.text, error) &&
+    return destinations_check(&batch->destinations, depths.text, error) &&
            picture_file_write_pfm(depths.text, picture->depth, picture->width, picture->height, error);
 }
 
@@ -97,9 +88,11 @@ Status pictures_make(Batch *batch, Scene *scene, const char *name, double load_s
     double start = clock_seconds();
     Error error;
     OpenDef def = {.pool = batch->pool, .progress = &batch->meter.progress};
+
     PreparedScene *prepared = viewport_prepare(scene, batch->settings, &def, &error);
     FrameRequest request =
         prepared ? frame_request_from_settings(batch->settings, prepared, batch->pool) : (FrameRequest){0};
+    if (prepared) batch_warn_of_scene(batch, name, prepared->scene);
 
     Status status;
     if (!prepared || !complete(batch, prepared, request, &error)) {

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "formats/common/text.h"
+#include "formats/terrain/mosaic.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,8 @@ static bool read_into(const InputFile *input, Scene *scene, Error *error) {
     if (input->size == 0) return error_set(error, "the file is empty");
     const Reader *reader = reader_choose(input, error);
     if (!reader) return false;
+    if (input->def->references_only)
+        return reader->find_references && reader->find_references(input, scene, error);
     scene->format = reader->info.name;
     progress_begin(input->def->progress, "reading", input->size);
     if (!reader->read(input, scene, error) || !input_check_cancelled(input, error)) return false;
@@ -43,11 +46,20 @@ static Scene *fail(const char *path, Error *error) {
 static Scene *read_input(InputFile input, Error *error) {
     size_t included_count = 0;
     input.included_count = input.parent ? input.parent->included_count : &included_count;
-    Scene *scene = scene_create();
+    LoadDef def = *input.def;
+    FolderIndex *own_folders = def.folders ? NULL : folder_index_create();
+    if (own_folders) def.folders = own_folders;
+    Mosaic alone = {0};
+    if (!def.mosaic || input.parent) def.mosaic = &alone;
+    input.def = &def;
+    Scene *scene = def.folders ? scene_create() : NULL;
     char *copy = NULL;
     bool ok = scene ? text_make_utf8(&input, &copy, error) && read_into(&input, scene, error)
                     : error_out_of_memory(error);
+    ok = ok && mosaic_finish(&alone, &def, scene, error);
+    mosaic_release(&alone);
     free(copy);
+    folder_index_destroy(own_folders);
     if (!ok) {
         scene_destroy(scene);
         return fail(input.path, error);
@@ -75,6 +87,15 @@ Scene *load_file(const char *path, const LoadDef *def, Error *error) {
     return read_and_close(&file, (InputFile){.path = path, .def = def}, error);
 }
 
+void load_references(const char *path, const LoadDef *def) {
+    LoadDef scan = {
+        .pool = def->pool, .folders = def->folders, .referred = def->referred, .references_only = true};
+    File file;
+    Error ignored;
+    if (file_open_regular(&file, path, load_mapped_def(&scan), &ignored))
+        scene_destroy(read_and_close(&file, (InputFile){.path = path, .def = &scan}, &ignored));
+}
+
 Scene *load_bytes(const void *bytes, size_t size, const char *name, const LoadDef *def, Error *error) {
     if (!file_check_size(size, def->max_bytes, error)) return fail(name, error);
     return read_input((InputFile){.path = name, .bytes = bytes, .size = size, .def = def}, error);
@@ -100,27 +121,47 @@ Scene *load_included(const InputFile *parent, const char *path, Error *error) {
     return read_and_close(&file, (InputFile){.path = path, .def = parent->def, .parent = parent}, error);
 }
 
-static Scene *load_and_inspect(const char *path, const LoadDef *def, Error *error) {
-    Scene *scene = load_file(path, def, error);
-    if (!scene || !def->inspect || def->inspect(def->inspect_context, path, scene, error)) return scene;
-    scene_destroy(scene);
-    return NULL;
+static bool merge_file(Scene *scene, const char *path, const LoadDef *def, Error *error) {
+    def->mosaic->instances_before = scene->instance_count;
+    Scene *next = load_file(path, def, error);
+    if (!next) return false;
+    if (scene->unit && next->unit && strcmp(scene->unit, next->unit) != 0)
+        scene_warn(next, "its unit is %s and the first file's is %s; neither is converted", next->unit,
+                   scene->unit);
+    if (def->inspect && !def->inspect(def->inspect_context, path, next, error)) {
+        scene_destroy(next);
+        return false;
+    }
+    return scene_merge(scene, next, error) || fail(path, error);
+}
+
+static Scene *load_together(const char *const *paths, size_t count, LoadDef def, Error *error) {
+    Mosaic mosaic = {0};
+    def.mosaic = &mosaic;
+    FolderIndex *own_folders = def.folders ? NULL : folder_index_create();
+    if (own_folders) def.folders = own_folders;
+    Scene *scene = def.folders ? scene_create() : NULL;
+    bool ok = scene;
+    if (!ok) error_out_of_memory(error);
+    for (size_t i = 0; ok && i < count; i++) ok = merge_file(scene, paths[i], &def, error);
+    if (ok && def.inspect) scene->reported_count = scene->warning_count;
+    ok = ok && mosaic_finish(&mosaic, &def, scene, error);
+    mosaic_release(&mosaic);
+    folder_index_destroy(own_folders);
+    if (ok) scene_pose(scene, 0, 0, def.pool);
+    if (!ok) scene_destroy(scene);
+    return ok ? scene : NULL;
 }
 
 Scene *load_files(const char *const *paths, size_t count, const LoadDef *def, Error *error) {
-    if (count == 0) error_set(error, "no file to open");
     LoadDef shared = *def;
     shared.true_latitude = &(double){NAN};
-    def = &shared;
-    Scene *scene = count > 0 ? load_and_inspect(paths[0], def, error) : NULL;
-    for (size_t i = 1; scene && i < count; i++) {
-        Scene *next = load_and_inspect(paths[i], def, error);
-        if (next && scene_merge(scene, next, error)) continue;
-        scene_destroy(scene);
-        return next ? fail(paths[i], error) : NULL;
-    }
-    if (scene) scene_pose(scene, 0, 0, def->pool);
-    return scene;
+    if (count > 1) return load_together(paths, count, shared, error);
+    if (count == 0) error_set(error, "no file to open");
+    Scene *scene = count > 0 ? load_file(paths[0], &shared, error) : NULL;
+    if (!scene || !def->inspect || def->inspect(def->inspect_context, paths[0], scene, error)) return scene;
+    scene_destroy(scene);
+    return NULL;
 }
 
 bool load_wants_field(const LoadDef *def, const char *name) {

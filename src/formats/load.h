@@ -1,14 +1,23 @@
 // Opening a file of any format that swoop reads.
 #pragma once
 
+#include "base/file_set.h"
+#include "base/folder_index.h"
 #include "base/progress.h"
 #include "scene/scene.h"
+
+typedef struct Mosaic Mosaic;
 
 // Zero means the default throughout.
 typedef struct {
     Pool *pool;
     Progress *progress;
     uint64_t max_bytes; // refuse larger files, those that a model refers to included
+
+    FolderIndex *folders; // to share among loads; by default each has its own
+    // If not NULL, this gains every file that the input refers to, even those that swoop has no use for.
+    FileSet *referred;
+    bool references_only; // see load_references()
 
     // Fields take time and memory, so only those are read that are asked for or that colour a model by
     // default.
@@ -19,9 +28,10 @@ typedef struct {
     double cell_size;       // in the heights' unit; by default the file's own
     double vertical_scale;  // a factor on the heights
     const char *drape_path; // an image to lay over it, north at the top
-    // Where grids in degrees note the latitude at which they are true to scale, so that they join. It starts
+    // Where files in degrees note the latitude at which they are true to scale, so that they join. It starts
     // as NaN; load_files() provides it.
     double *true_latitude;
+    Mosaic *mosaic; // that grids join; the load provides it
 
     // load_files() shows this each file's scene before merging it, and fails if this does.
     bool (*inspect)(void *context, const char *path, Scene *scene, Error *error);
@@ -39,6 +49,10 @@ Scene *load_bytes(const void *bytes, size_t size, const char *name, const LoadDe
 
 // Several files in one space.
 Scene *load_files(const char *const *paths, size_t count, const LoadDef *def, Error *error);
+
+// Fills def->referred as load_file() would, but reads no more than that takes, and never fails. A pipe is
+// left alone.
+void load_references(const char *path, const LoadDef *def);
 
 // Whether the name's extension is that of a model.
 bool load_knows_extension(const char *path);

@@ -49,6 +49,8 @@ typedef struct {
     // adds the file's name. Never called with an empty file, but may be called after MATCH_NO when only the
     // extension fits, to say what is wrong.
     bool (*read)(const InputFile *input, Scene *scene, Error *error);
+    // For a format that can name other files: as `read`, but it may stop once it has looked for them all.
+    bool (*find_references)(const InputFile *input, Scene *scene, Error *error);
 } Reader;
 
 // Whether the path ends in one of `extensions`, which are as in FormatInfo.

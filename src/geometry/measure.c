@@ -105,7 +105,7 @@ Measures measure_scene(const Scene *scene, Pool *pool) {
         const Instance *instance = &scene->instances[i];
         if (!scene_shows(scene, instance)) continue;
         const Mesh *mesh = &scene->meshes[instance->mesh];
-        Affine linear = instance->transform;
+        Affine linear = mesh_true_transform(mesh, &instance->transform);
         Vec3 shift = affine_column(&linear, 3);
         linear.m[0][3] = linear.m[1][3] = linear.m[2][3] = 0;
         Shape alone = {0}, *shape = shapes ? &shapes[instance->mesh] : &alone;

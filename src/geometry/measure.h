@@ -4,7 +4,7 @@
 #include "base/progress.h"
 #include "scene/scene.h"
 
-// Of the instances that are shown, as posed, in the scene's coordinates.
+// Of the instances that are shown, as posed, in the scene's coordinates, and without any exaggeration.
 typedef struct {
     uint64_t triangles, lines;
     uint64_t points; // of point primitives; the finite ones
@@ -19,8 +19,9 @@ Measures measure_scene(const Scene *scene, Pool *pool);
 // Vertices at the same position count as one, and open meshes whose rims meet exactly as one surface.
 // Triangles with a repeated or non-finite corner are ignored.
 typedef enum {
-    EDGE_BOUNDARY,    // of a hole: only one triangle has it
-    EDGE_NON_MANIFOLD // more than two triangles have it
+    EDGE_BOUNDARY,     // of a hole: only one triangle has it
+    EDGE_NON_MANIFOLD, // more than two triangles have it
+    EDGE_FLIPPED       // of a triangle that is wound against its neighbours
 } EdgeFault;
 
 typedef struct {
@@ -30,8 +31,10 @@ typedef struct {
 
 typedef struct {
     uint64_t boundary_count, non_manifold_count; // all of them, even past `max_edges`
-    bool watertight;                             // there are triangles, and no edge is faulty
-    FaultyEdge *edges;                           // to free()
+    bool watertight;                             // there are triangles, and neither of those
+    uint64_t flipped_count; // the fewest triangles that must be turned for all neighbours to agree
+    double mended_volume;   // with those turned, if there are any
+    FaultyEdge *edges;      // to free()
     size_t edge_count;
 } EdgeReport;
 

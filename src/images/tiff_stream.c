@@ -53,6 +53,14 @@ __attribute__((format(printf, 4, 0))) static int on_complaint(TIFF *tiff, void *
     return 1;
 }
 
+bool tiff_has_signature(const uint8_t *bytes, size_t size) {
+    static const char signatures[][4] = {
+        {'I', 'I', '*', 0}, {'M', 'M', 0, '*'}, {'I', 'I', '+', 0}, {'M', 'M', 0, '+'}};
+    for (size_t i = 0; size >= 8 && i < sizeof signatures / sizeof *signatures; i++)
+        if (memcmp(bytes, signatures[i], 4) == 0) return true;
+    return false;
+}
+
 bool tiff_open(TiffStream *stream, const uint8_t *bytes, size_t size) {
     *stream = (TiffStream){.bytes = bytes, .size = size};
     if (!shared_library_load(SWOOP_TIFF_SONAME, TIFF_FUNCTIONS(SHARED_NAME), stream, &stream->complaint))

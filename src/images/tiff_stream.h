@@ -7,12 +7,16 @@
 
 #define TIFF_FUNCTIONS(X)                                                                                  \
     X(TIFFClientOpenExt)                                                                                   \
-    X(TIFFClose) X(TIFFFieldDataType) X(TIFFFieldPassCount) X(TIFFFieldReadCount) X(TIFFFindField)         \
-        X(TIFFGetField) X(TIFFGetStrileByteCount) X(TIFFGetStrileByteCountWithErr)                         \
-            X(TIFFGetStrileOffsetWithErr) X(TIFFIsTiled) X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree)    \
-                X(TIFFOpenOptionsSetErrorHandlerExtR) X(TIFFOpenOptionsSetMaxSingleMemAlloc)               \
-                    X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) \
-                        X(TIFFReadRGBAImageOriented) X(TIFFStripSize) X(TIFFTileSize)
+    X(TIFFClose)                                                                                           \
+    X(TIFFFieldDataType)                                                                                   \
+    X(TIFFFieldPassCount)                                                                                  \
+    X(TIFFFieldReadCount)                                                                                  \
+    X(TIFFFindField) X(TIFFGetField) X(TIFFGetStrileByteCount) X(TIFFGetStrileByteCountWithErr)            \
+        X(TIFFGetStrileOffsetWithErr) X(TIFFIsTiled) X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree)        \
+            X(TIFFOpenOptionsSetErrorHandlerExtR) X(TIFFOpenOptionsSetMaxSingleMemAlloc)                   \
+                X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile)     \
+                    X(TIFFReadRGBAImageOriented) X(TIFFReadDirectory) X(TIFFSetDirectory) X(TIFFStripSize) \
+                        X(TIFFTileSize)
 
 // One thread at a time may use a stream, and it may not move while it is open.
 typedef struct {
@@ -23,6 +27,7 @@ typedef struct {
     Error complaint; // the first; empty if there was none
 } TiffStream;
 
+bool tiff_has_signature(const uint8_t *bytes, size_t size);
 // On failure `handle` is NULL and there is a complaint.
 bool tiff_open(TiffStream *stream, const uint8_t *bytes, size_t size);
 // Accepts a zeroed stream.

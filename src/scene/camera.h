@@ -23,3 +23,9 @@ static inline double camera_distance(const Camera *camera) {
 
 // Takes the eye around the focal point, about the view-up vector, by an angle in radians.
 Camera camera_turned(const Camera *camera, double angle);
+
+static inline bool camera_equals(const Camera *a, const Camera *b) {
+    return vec3_distance(a->position, b->position) == 0 &&
+           vec3_distance(a->focal_point, b->focal_point) == 0 && vec3_distance(a->view_up, b->view_up) == 0 &&
+           a->view_angle == b->view_angle;
+}

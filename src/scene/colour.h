@@ -43,3 +43,8 @@ static inline Colour colour_to_display(Colour linear) {
     return (Colour){channel_to_display(linear.r), channel_to_display(linear.g), channel_to_display(linear.b),
                     linear.a};
 }
+
+static inline Colour colour_to_linear(Colour display) {
+    return (Colour){channel_to_linear(display.r), channel_to_linear(display.g), channel_to_linear(display.b),
+                    display.a};
+}

@@ -58,6 +58,22 @@ void keyframes_sample(const Keyframes *keys, double seconds, bool is_rotation, d
         for (size_t i = 0; i < keys->width; i++) value[i] = (1 - t) * from[i] + t * to[i];
 }
 
+KeyPeak keyframes_peak(const Keyframes *keys, size_t component, int sign) {
+    size_t top = 0;
+    double most = -INFINITY, least = INFINITY;
+    for (size_t key = 0; key < keys->count; key++) {
+        double value = sign * (double)key_value(keys, key)[component];
+        if (value > most) most = value, top = key;
+        if (value < least) least = value;
+    }
+    if (!(most > least)) return (KeyPeak){0};
+    size_t first = top, last = top;
+    double half = (most + least) / 2;
+    while (first > 0 && sign * (double)key_value(keys, first)[component] > half) first--;
+    while (last + 1 < keys->count && sign * (double)key_value(keys, last)[component] > half) last++;
+    return (KeyPeak){keys->times[top], most - least, ((double)keys->times[last] - keys->times[first]) / 2};
+}
+
 void keyframes_release(Keyframes *keys) {
     free(keys->times);
     free(keys->values);

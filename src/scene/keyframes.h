@@ -18,4 +18,13 @@ typedef struct {
 // values are quaternions, and linear interpolation follows the arc.
 void keyframes_sample(const Keyframes *keys, double seconds, bool is_rotation, double *value);
 
+// The key at which one of the numbers is greatest, or with a `sign` of -1 least.
+typedef struct {
+    double seconds;
+    double range; // of the number over all the keys
+    double span;  // about the time for which it stays in that half of its range
+} KeyPeak;
+
+KeyPeak keyframes_peak(const Keyframes *keys, size_t component, int sign);
+
 void keyframes_release(Keyframes *keys);

@@ -7,4 +7,6 @@ const char *const shading_names[SHADING_COUNT] = {"auto", "flat",    "smooth", "
                                                   "lamp", "normals", "unlit",  "sun"};
 const char *const backface_names[BACKFACE_COUNT] = {"visible", "hidden", "auto"};
 
-Look look_default(void) { return (Look){.background = {0.2F, 0.2F, 0.2F, 1}, .light_intensity = 1}; }
+Look look_default(void) {
+    return (Look){.backface = BACKFACE_AUTO, .background = {0.2F, 0.2F, 0.2F, 1}, .light_intensity = 1};
+}

@@ -24,6 +24,13 @@ typedef struct {
 
 typedef enum { ALPHA_OPAQUE, ALPHA_MASK, ALPHA_BLEND } AlphaMode;
 
+// A decal is a base map that lies over the surface's own colour, which shows where the map is transparent.
+typedef enum {
+    DECAL_NONE, // the map multiplies the colour
+    DECAL_WRAPPED,
+    DECAL_ONCE // beyond its edges it is transparent
+} Decal;
+
 typedef struct {
     Colour base;
     float emissive[3]; // linear light, and may pass 1
@@ -31,7 +38,8 @@ typedef struct {
     MaterialMap maps[MAP_COUNT];
     AlphaMode alpha_mode;
     float alpha_cutoff;
-    bool physical;     // the file means the numbers above as physics, so automatic shading may be PBR
+    Decal decal;
+    bool physical;     // the file means physics: automatic shading may be PBR, and colours mix as light
     bool unlit;        // automatic and PBR shading show the base colour as it is
     bool single_sided; // the file asks for back faces to be culled; see BACKFACE_AUTO
     bool unpainted;    // the file gives no colour: `base` is a stand-in, unused where vertices have colours

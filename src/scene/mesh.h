@@ -45,6 +45,10 @@ typedef struct {
     // doubles sets it from them; if left zeroed, scene_add_mesh() works it out.
     Bounds bounds;
 
+    bool faceted; // the file asks for flat faces, so no normals are smoothed over them
+    // Every z has been multiplied by this for show, as --vertical-scale does; 0 if not. Figures undo it.
+    double exaggeration;
+
     bool deforms;      // an animator rewrites positions, bounds, and any normals and colours; never the rest
     uint32_t revision; // the animator adds one each time that it does
 } Mesh;
@@ -52,6 +56,13 @@ typedef struct {
 static inline uint32_t mesh_corner(const Mesh *mesh, size_t primitive, int corner) {
     size_t at = primitive * mesh->kind + (size_t)corner;
     return mesh->indices ? mesh->indices[at] : (uint32_t)at;
+}
+
+// An instance's transform, changed so that it takes the mesh to its true heights.
+static inline Affine mesh_true_transform(const Mesh *mesh, const Affine *transform) {
+    Affine undone = *transform;
+    for (int row = 0; mesh->exaggeration != 0 && row < 3; row++) undone.m[row][2] /= mesh->exaggeration;
+    return undone;
 }
 
 // How many values, of `components` numbers each, a field of this mesh has.

@@ -42,6 +42,11 @@ bool rig_add_node(Rig *rig, uint32_t parent, const Affine *local, const Trs *par
     return true;
 }
 
+void rig_hide_node(Rig *rig, uint32_t node) {
+    assert(node < rig->node_count);
+    rig->nodes[node].hidden_at_rest = true;
+}
+
 bool rig_add_skin(Rig *rig, const RigJoint *joints, size_t count, Error *error) {
     assert(count > 0);
     for (size_t i = 0; i < count; i++) assert(joints[i].node < rig->node_count);
@@ -190,6 +195,19 @@ static void animator_pose(void *state, PoseTarget target, size_t clip, double se
     rig_pose(rig, &rig->clips[clip], seconds, target);
 }
 
+static void animator_visit_peaks(const void *state, size_t clip, PeakVisitor *visit, void *context) {
+    const Rig *rig = state;
+    const RigChannel *channels = rig->channels + rig->clips[clip].first_channel;
+    for (size_t i = 0; i < rig->clips[clip].channel_count; i++) {
+        const Keyframes *keys = &channels[i].keys;
+        for (size_t component = 0; component < keys->width && keys->count > 2; component++)
+            for (int sign = -1; sign <= 1; sign += 2) {
+                KeyPeak peak = keyframes_peak(keys, component, sign);
+                if (peak.range > 0) visit(context, peak);
+            }
+    }
+}
+
 static void animator_destroy(void *state) { rig_destroy(state); }
 
 // The scene owns the rig from here on, and the clips' names pass to it.
@@ -200,6 +218,7 @@ static bool add_animator(Rig *rig, Clip *clips, Scene *scene, Error *error) {
     }
     Animator animator = {.state = rig,
                          .pose = animator_pose,
+                         .visit_peaks = animator_visit_peaks,
                          .destroy = animator_destroy,
                          .clips = clips,
                          .clip_count = rig->clip_count};

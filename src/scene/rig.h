@@ -24,12 +24,17 @@ typedef struct {
     Deformation deformation; // the rig fills in the vertices at rest
 } RigDeformer;
 
-typedef enum { RIG_TRANSLATION, RIG_ROTATION, RIG_SCALE, RIG_WEIGHTS } RigProperty;
+typedef enum { RIG_TRANSLATION, RIG_ROTATION, RIG_SCALE, RIG_VISIBILITY, RIG_WEIGHTS } RigProperty;
+
+// The numbers in a value of any property but the weights. A rotation is x y z w, and a visibility of 0 hides.
+static inline size_t rig_property_width(RigProperty property) {
+    return property == RIG_VISIBILITY ? 1 : property == RIG_ROTATION ? 4 : 3;
+}
 
 typedef struct {
     RigProperty property;
     size_t target;  // a node, or the first of the weights
-    Keyframes keys; // 3 wide, 4 for a rotation (x y z w), or one for each weight
+    Keyframes keys; // as wide as the property, or one number for each weight
 } RigChannel;
 
 // NULL when out of memory.
@@ -41,6 +46,8 @@ void rig_destroy(Rig *rig);
 
 // `parent` is an earlier node, or RIG_NONE. `parts` is `local` taken apart, or NULL to have it worked out.
 bool rig_add_node(Rig *rig, uint32_t parent, const Affine *local, const Trs *parts, Error *error);
+// Hides a node and all below it, unless a channel shows it.
+void rig_hide_node(Rig *rig, uint32_t node);
 // Copies the joints, of which there is at least one.
 bool rig_add_skin(Rig *rig, const RigJoint *joints, size_t count, Error *error);
 // Makes room for morph weights, and returns their values at rest, all 0, for the caller to set at once.

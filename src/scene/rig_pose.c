@@ -17,8 +17,11 @@
 
 #include <string.h>
 
-static void return_to_rest(Rig *rig) {
-    for (size_t i = 0; i < rig->node_count; i++) rig->nodes[i].keyed = false;
+static void return_to_rest(Rig *rig, const RigClip *clip) {
+    for (RigNode *node = rig->nodes; node < rig->nodes + rig->node_count; node++) {
+        node->keyed = false;
+        if (node->moves || !clip) node->hidden = node->hidden_at_rest;
+    }
     if (rig->weight_count) memcpy(rig->weights, rig->rest_weights, rig->weight_count * sizeof *rig->weights);
 }
 
@@ -28,10 +31,14 @@ static void apply_channel(Rig *rig, const RigChannel *channel, double seconds) {
         return;
     }
     RigNode *node = &rig->nodes[channel->target];
-    if (!node->keyed) node->posed = node->rest;
-    node->keyed = true;
     double v[4];
     keyframes_sample(&channel->keys, seconds, channel->property == RIG_ROTATION, v);
+    if (channel->property == RIG_VISIBILITY) {
+        node->hidden = v[0] == 0;
+        return;
+    }
+    if (!node->keyed) node->posed = node->rest;
+    node->keyed = true;
     if (channel->property == RIG_TRANSLATION) node->posed.translation = (Vec3){v[0], v[1], v[2]};
     if (channel->property == RIG_ROTATION) node->posed.rotation = (Quaternion){v[0], v[1], v[2], v[3]};
     if (channel->property == RIG_SCALE) node->posed.scale = (Vec3){v[0], v[1], v[2]};
@@ -41,6 +48,8 @@ static void apply_channel(Rig *rig, const RigChannel *channel, double seconds) {
 static void apply_clip(Rig *rig, const RigClip *clip, double seconds) {
     double moment = clip->seconds > 0 ? fmod(seconds, clip->seconds) : 0;
     if (moment < 0) moment += clip->seconds;
+    // The end itself shows the last pose. Keys are floats, so a time as typed may be a rounding past it.
+    if ((float)seconds == (float)clip->seconds) moment = clip->seconds;
     for (size_t i = 0; i < clip->channel_count; i++)
         apply_channel(rig, &rig->channels[clip->first_channel + i], moment);
 }
@@ -48,6 +57,7 @@ static void apply_clip(Rig *rig, const RigClip *clip, double seconds) {
 static void pose_node(Rig *rig, RigNode *node) {
     Affine local = node->keyed ? trs_to_affine(&node->posed) : node->local;
     node->world = node->parent == RIG_NONE ? local : affine_multiply(&rig->nodes[node->parent].world, &local);
+    node->hidden |= node->parent != RIG_NONE && rig->nodes[node->parent].hidden;
 }
 
 static JointMatrix relative_to(Vec3 origin, const Affine *world) {
@@ -69,6 +79,7 @@ static void pose_skin(const Rig *rig, RigSkin *skin) {
 // no joint has weight on.
 static void place_body(const Rig *rig, RigBody *body, Instance *instance) {
     instance->transform = rig->nodes[body->node].world;
+    instance->suspended = rig->nodes[body->node].hidden;
     body->pose.weights = rig->weights + body->deformer.first_weight;
     if (body->deformer.skin == RIG_NONE) return;
     const RigSkin *skin = &rig->skins[body->deformer.skin];
@@ -105,7 +116,7 @@ static void pose_bodies(Rig *rig, PoseTarget target) {
 }
 
 void rig_pose(Rig *rig, const RigClip *clip, double seconds, PoseTarget target) {
-    return_to_rest(rig);
+    return_to_rest(rig, clip);
     if (clip) apply_clip(rig, clip, seconds);
     for (size_t i = 0; i < rig->node_count; i++)
         if (!clip || rig->nodes[i].moves) pose_node(rig, &rig->nodes[i]);
@@ -113,6 +124,7 @@ void rig_pose(Rig *rig, const RigClip *clip, double seconds, PoseTarget target) 
         const RigAttachment *attachment = &rig->attachments[i];
         target.instances[attachment->instance].transform =
             affine_multiply(&rig->nodes[attachment->node].world, &attachment->offset);
+        target.instances[attachment->instance].suspended = rig->nodes[attachment->node].hidden;
     }
     for (size_t i = 0; i < rig->skin_count; i++)
         if (!clip || rig->skins[i].moves) pose_skin(rig, &rig->skins[i]);

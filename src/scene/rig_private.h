@@ -8,10 +8,12 @@ typedef struct {
     Affine local; // at rest
     Trs rest;
     bool moves; // in some clip, by itself or with an ancestor
+    bool hidden_at_rest;
 
     // In the current pose.
     Trs posed;
-    bool keyed; // `posed` stands in for `local`
+    bool keyed;  // `posed` stands in for `local`
+    bool hidden; // itself, and once it is posed also by an ancestor
     Affine world;
 } RigNode;
 

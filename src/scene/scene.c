@@ -175,13 +175,18 @@ bool scene_steer(Scene *scene, Steering steering) {
     return driven;
 }
 
-Bounds scene_bounds(const Scene *scene) {
+static Bounds find_bounds(const Scene *scene, bool at_true_heights) {
     Bounds bounds = bounds_empty();
-    for (size_t i = 0; i < scene->instance_count; i++) {
-        const Instance *instance = &scene->instances[i];
+    for (const Instance *instance = scene->instances; instance < scene->instances + scene->instance_count;
+         instance++) {
+        const Mesh *mesh = &scene->meshes[instance->mesh];
+        Affine transform =
+            at_true_heights ? mesh_true_transform(mesh, &instance->transform) : instance->transform;
         if (scene_shows(scene, instance))
-            bounds = bounds_union(
-                bounds, bounds_transform(scene->meshes[instance->mesh].bounds, &instance->transform));
+            bounds = bounds_union(bounds, bounds_transform(mesh->bounds, &transform));
     }
     return bounds;
 }
+
+Bounds scene_bounds(const Scene *scene) { return find_bounds(scene, false); }
+Bounds scene_true_bounds(const Scene *scene) { return find_bounds(scene, true); }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/pool.h"
 #include "scene/camera.h"
+#include "scene/keyframes.h"
 #include "scene/look.h"
 #include "scene/material.h"
 #include "scene/mesh.h"
@@ -45,12 +46,16 @@ typedef struct {
     double seconds; // then it repeats; 0 if it never does
 } Clip;
 
+typedef void PeakVisitor(void *context, KeyPeak peak);
+
 // Moves instances and deforms meshes. The scene owns `state`, `clips` and the clips' names.
 typedef struct {
     void *state;
     // `clip` is below clip_count. Apart from steering, the result depends only on the arguments.
     void (*pose)(void *state, PoseTarget target, size_t clip, double seconds);
     void (*steer)(void *state, Steering steering); // NULL unless it has a driven object
+    // Names the moments at which a clip goes furthest, however briefly. NULL if its motion is smooth.
+    void (*visit_peaks)(const void *state, size_t clip, PeakVisitor *visit, void *context);
     void (*destroy)(void *state);
     Clip *clips;
     size_t clip_count; // at least 1
@@ -74,6 +79,7 @@ typedef struct {
     size_t animator_count, animator_capacity;
     char **warnings;
     size_t warning_count, warning_capacity;
+    size_t reported_count; // of those, for whoever passes them on as they come
 
     // The last pose. Each new one adds one to `revision`, and so must whoever hides or shows a part.
     size_t posed_clip;
@@ -147,3 +153,6 @@ static inline bool scene_shows(const Scene *scene, const Instance *instance) {
 
 // A box around what is shown, made from the meshes' boxes: quick, but loose around turned instances.
 Bounds scene_bounds(const Scene *scene);
+
+// The same at true heights; see Mesh.exaggeration.
+Bounds scene_true_bounds(const Scene *scene);

@@ -1,9 +1,12 @@
 #include "settings/arguments.h"
 
+#include "base/file.h"
+#include "base/folder.h"
 #include "settings/value.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct {
     const char *const *next, *const *end;
@@ -43,10 +46,24 @@ static bool missing_value(const Option *option, Error *error) {
                      option->type == VALUE_COLOUR ? ", or '#rrggbb' in quotes" : "");
 }
 
+static bool is_choice(const Option *option, const Queue *queue) {
+    for (int i = 0; queue->next < queue->end && i < option->choice_count; i++)
+        if (strcasecmp(*queue->next, option->choices[i]) == 0) return true;
+    return false;
+}
+
+// A word that could be a file or a flag is no value. Any other is one, so that a mistyped choice is reported.
+static bool value_follows(const Queue *queue) {
+    const char *word = queue->next < queue->end ? *queue->next : "-";
+    return word[0] != '-' && !strpbrk(word, "./") && !file_is_regular(word) && !folder_exists(word);
+}
+
 // `value` is what was joined to the flag, or NULL. A separate one may start with one dash, as -Z does.
 static bool apply_flag(Settings *settings, OptionId id, const char *value, Queue *queue, Error *error) {
     const Option *option = &options[id];
     if (!value && option->type == VALUE_SWITCH) value = "true";
+    if (!value && option->implied && !value_follows(queue) && !is_choice(option, queue))
+        value = option->implied;
     if (!value) {
         if (queue->next == queue->end || strncmp(*queue->next, "--", 2) == 0)
             return missing_value(option, error);

@@ -10,7 +10,8 @@
 
 bool config_find(char *path, size_t size) {
     const char *folder = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
-    if (folder && *folder) return snprintf(path, size, "%s/swoop/config.json", folder) < (int)size;
+    // The XDG specification has a relative path ignored, as it would follow the working directory.
+    if (folder && *folder == '/') return snprintf(path, size, "%s/swoop/config.json", folder) < (int)size;
     return home && *home && snprintf(path, size, "%s/.config/swoop/config.json", home) < (int)size;
 }
 

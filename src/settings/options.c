@@ -87,7 +87,7 @@ const Option options[OPTION_COUNT] = {
                               "Whether the backs of faces are drawn; auto follows each material",
                               CHOICE(look.backface, backface_names)},
     [OPTION_ANTI_ALIASING] = {"anti-aliasing", "NAME", "Smoothing of edges; ssaa is the default when still",
-                              CHOICE(anti_aliasing, anti_aliasing_names)},
+                              CHOICE(anti_aliasing, anti_aliasing_names), .implied = "ssaa"},
     [OPTION_AMBIENT_OCCLUSION] = {"ambient-occlusion", NULL, "Darken creases and hollows",
                                   SWITCH(ambient_occlusion)},
     [OPTION_SHADOWS] = {"shadows", NULL, "Cast soft shadows", SWITCH(shadows)},

@@ -37,6 +37,7 @@ typedef struct {
     double low, high;    // the range of numbers and sizes
     const char *const *choices;
     int choice_count;
+    const char *implied; // the choice that the flag means by itself, or NULL if it needs one
 
     // A switch with a `choice` has no field: it gives option `sets` that choice, or its first when off.
     OptionId sets;

@@ -44,6 +44,7 @@ bool app_destroy(App *app) {
     querier_release(&app->inbox.querier);
     refiner_release(&app->refiner);
     model_destroy(app->view.model);
+    model_destroy(app->kept.model);
     hud_release(&app->hud);
     free(app);
     return true;
@@ -61,20 +62,42 @@ void app_begin_frame(App *app, const Display *display, double now, double deadli
     request->height = app->opener.settings.resolution[1] = display->height;
 }
 
-static void greet(App *app, const Model *model, bool is_first) {
+// Empty unless the model has something to walk.
+static KeyNames walking_hint(const App *app) {
+    KeyNames hint = {0};
+    if (model_is_driven(app->view.model))
+        snprintf(hint.text, sizeof hint.text, "   %.20s walk",
+                 keys_group_name(app->messages.layout, ACTION_WALK_FORWARD).text);
+    return hint;
+}
+
+void app_hint(App *app) {
     Messages *messages = &app->messages;
-    KeyNames help = keys_name(messages->layout, ACTION_HELP);
-    char walking[80] = "";
-    if (model_is_driven(model))
-        snprintf(walking, sizeof walking, "   %s walk",
-                 keys_group_name(messages->layout, ACTION_WALK_FORWARD).text);
-    if (!is_first)
-        messages_say(messages, "%s%s", model_paths_name(&model->paths).text, walking);
-    else if (app->controls.captured)
-        messages_say(messages, "%s fly%s   Esc releases the mouse   %s shows all keys",
-                     keys_group_name(messages->layout, ACTION_FORWARD).text, walking, help.text);
+    const KeyLayout *layout = messages->layout;
+    KeyNames pause = keys_name(layout, ACTION_PAUSE), help = keys_name(layout, ACTION_HELP);
+    if (app->controls.captured)
+        messages_say(messages,
+                     "%s fly   Space, Ctrl up, down%s   1 to 5 scenes   %s pauses   Esc releases the mouse   "
+                     "%s shows all keys",
+                     keys_group_name(layout, ACTION_FORWARD).text, walking_hint(app).text, pause.text,
+                     help.text);
+    else if (model_is_built_in(app->view.model))
+        messages_say(messages,
+                     "Click to fly   drag to orbit%s   1 to 5 scenes   %s pauses   %s shows all keys",
+                     walking_hint(app).text, pause.text, help.text);
     else
-        messages_say(messages, "%s shows all keys%s", help.text, walking);
+        messages_say(messages, "%s shows all keys%s", help.text, walking_hint(app).text);
+    app->hint_until = messages->note_until;
+}
+
+static void greet(App *app) {
+    char back[sizeof(ModelName) + 64] = "";
+    if (app->kept.model)
+        snprintf(back, sizeof back, "   %.8s goes back to %s",
+                 keys_name(app->messages.layout, ACTION_OWN_MODEL).text,
+                 model_paths_name(&app->kept.model->paths).text);
+    messages_say(&app->messages, "%s%s%s", model_paths_name(&app->view.model->paths).text,
+                 walking_hint(app).text, back);
 }
 
 static void report_warnings(const Model *model, Messages *messages) {
@@ -91,6 +114,34 @@ static void report_warnings(const Model *model, Messages *messages) {
         messages_say(messages, "%s (and %zu more warnings)", scene->warnings[0], scene->warning_count - 1);
 }
 
+// After the view has turned from `old`, which may be NULL, to another model.
+static void turn_from(App *app, Model *old) {
+    refiner_forget(&app->refiner);
+    loader_discard(&app->opener.loader, old);
+    app->messages.problem.message[0] = '\0';
+    snprintf(app->outbox.title, sizeof app->outbox.title, "swoop - %s",
+             model_paths_name(&app->view.model->paths).text);
+}
+
+void app_return_to_model(App *app) {
+    Model *old = app->view.model;
+    if (!app->kept.model && (!old || model_is_built_in(old))) {
+        messages_say(&app->messages, "There is no model of yours to go back to; drop a file on the window");
+        return;
+    }
+    opener_return_to(&app->opener, app->kept.model ? app->kept.model : old);
+    if (!app->kept.model) return;
+    app->kept.request.width = app->view.request.width;
+    app->kept.request.height = app->view.request.height;
+    app->view = app->kept;
+    app->kept.model = NULL;
+    app->tools.ruler.count = 0;
+    app->controls.speed = 1;
+    app->controls.captured = false;
+    greet(app);
+    turn_from(app, old);
+}
+
 static void adopt(App *app, Model *model) {
     Model *old = app->view.model;
     ModelName name = model_paths_name(&model->paths);
@@ -98,19 +149,22 @@ static void adopt(App *app, Model *model) {
         view_state_continue(&app->view, model);
         messages_say(&app->messages, "Reloaded %s", name.text);
     } else {
+        if (!model_is_built_in(model)) {
+            loader_discard(&app->opener.loader, app->kept.model);
+            app->kept.model = NULL;
+        } else if (old && !model_is_built_in(old)) {
+            app->kept = app->view;
+        }
         view_state_begin(&app->view, model);
         app->tools.ruler.count = 0;
         app->controls.speed = 1;
         // Stepping from one built-in scene to another leaves the mouse as it is.
         if (!(old && model_is_built_in(old) && model_is_built_in(model)))
             app->controls.captured = model_is_built_in(model);
-        greet(app, model, !old);
+        (old ? greet : app_hint)(app);
     }
-    refiner_forget(&app->refiner);
-    loader_discard(&app->opener.loader, old);
+    turn_from(app, old == app->kept.model ? NULL : old);
     model_ask_for_detail(model);
-    app->messages.problem.message[0] = '\0';
-    snprintf(app->outbox.title, sizeof app->outbox.title, "swoop - %s", name.text);
     report_warnings(model, &app->messages);
 }
 

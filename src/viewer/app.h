@@ -42,6 +42,8 @@ typedef struct {
     Inbox inbox;
     Opener opener;
     ViewState view;
+    ViewState kept;    // of the user's own model, while a built-in scene is shown; otherwise without a model
+    double hint_until; // the note is the first hint for as long as it ends at this time
     Controls controls;
     Tools tools;
     Refiner refiner;
@@ -56,6 +58,11 @@ typedef struct {
 App *app_create(const Settings *settings, const Display *display, double now, Error *error);
 // False if a reader is stuck, so that the process must end without waiting for its threads.
 bool app_destroy(App *app);
+
+// Says which keys there are, for the mouse as it now is.
+void app_hint(App *app);
+// Shows the user's own model again, as it was left.
+void app_return_to_model(App *app);
 
 // One frame is these in turn.
 

@@ -50,7 +50,7 @@ static void escape(App *app) {
     if (has_work_to_cancel(app)) {
         cancel_work(app);
     } else if (was_captured) {
-        return;
+        if (app->view.model && app->hint_until == app->messages.note_until) app_hint(app);
     } else if (app->hud.show_help) {
         app->hud.show_help = false;
     } else if (*app->messages.problem.message && app->view.model) {
@@ -64,11 +64,14 @@ static NamedView named_view(Action action) {
     return action == ACTION_VIEW_FRONT ? VIEW_FRONT : action == ACTION_VIEW_RIGHT ? VIEW_RIGHT : VIEW_TOP;
 }
 
-static void change_look(Look *look, Action action, Messages *messages) {
+static void change_look(ViewState *state, Action action, Messages *messages) {
+    Look *look = &state->request.frame.look;
     if (action == ACTION_NEXT_ENGINE) {
         look_choose_engine(look, (look->engine + 1) % ENGINE_COUNT);
         messages_say(messages, "Engine: %s", engine_names[look->engine]);
     } else if (action == ACTION_NEXT_PROJECTION) {
+        if (look->projection == PROJECTION_ANGULAR) look->engine = state->chosen_engine;
+        state->chosen_engine = look->engine;
         look_choose_projection(look, (look->projection + 1) % PROJECTION_COUNT);
         messages_say(messages, "Projection: %s", projection_names[look->projection]);
     } else if (action == ACTION_NEXT_STYLE) {
@@ -80,14 +83,24 @@ static void change_look(Look *look, Action action, Messages *messages) {
     }
 }
 
-static void step_clip(ViewState *state, int direction, Messages *messages) {
+// There must be a clip.
+static size_t neighbouring_clip(const ViewState *state, Action action) {
+    size_t count = scene_clip_count(state->model->scene);
+    return (state->request.clip + (action == ACTION_NEXT_CLIP ? 1 : count - 1)) % count;
+}
+
+// The first view is now that of the new clip. The camera follows, unless the user has moved it.
+static void step_clip(ViewState *state, Action action, const Answer *answer, Messages *messages) {
     FrameRequest *request = &state->request;
     size_t count = scene_clip_count(state->model->scene);
     if (count == 0) {
         messages_say(messages, "This model has no animation");
         return;
     }
-    request->clip = (request->clip + count + direction) % count;
+    Camera *first = &state->model->first_request.frame.camera;
+    if (count > 1 && camera_equals(&request->frame.camera, first)) request->frame.camera = answer->camera;
+    if (count > 1) *first = answer->camera;
+    request->clip = neighbouring_clip(state, action);
     request->seconds = 0;
     messages_say(messages, "Clip %zu of %zu  %s", request->clip + 1, count,
                  model_clip(state->model, request->clip)->name);
@@ -133,7 +146,7 @@ static void run_on_model(App *app, Action action, const Answer *answer) {
     case ACTION_NEXT_STYLE:
     case ACTION_NEXT_SHADING:
     case ACTION_NEXT_PROJECTION:
-        change_look(&request->frame.look, action, &app->messages);
+        change_look(state, action, &app->messages);
         break;
     case ACTION_EFFECTS:
         state->effects = !state->effects;
@@ -145,7 +158,7 @@ static void run_on_model(App *app, Action action, const Answer *answer) {
         break;
     case ACTION_PREVIOUS_CLIP:
     case ACTION_NEXT_CLIP:
-        step_clip(state, action == ACTION_NEXT_CLIP ? 1 : -1, &app->messages);
+        step_clip(state, action, answer, &app->messages);
         break;
     case ACTION_PRINT_VIEW:
         print_view(app);
@@ -176,6 +189,11 @@ Query commands_query(const App *app, const Event *event) {
     case ACTION_VIEW_RIGHT:
     case ACTION_VIEW_TOP:
         return (Query){QUERY_FRAMING, .view = named_view(event->action)};
+    case ACTION_PREVIOUS_CLIP:
+    case ACTION_NEXT_CLIP:
+        if (scene_clip_count(app->view.model->scene) < 2) return (Query){.kind = QUERY_NONE};
+        return (Query){QUERY_FIRST_VIEW, .settings = &app->view.model->settings,
+                       .clip = neighbouring_clip(&app->view, event->action)};
     case ACTION_SCREENSHOT:
         return (Query){.kind = QUERY_SNAPSHOT};
     default:
@@ -197,6 +215,9 @@ void commands_run(App *app, Action action, const Answer *answer) {
     case ACTION_PREVIOUS_FILE:
     case ACTION_NEXT_FILE:
         opener_browse(&app->opener, action == ACTION_NEXT_FILE ? 1 : -1);
+        break;
+    case ACTION_OWN_MODEL:
+        app_return_to_model(app);
         break;
     case ACTION_RELOAD:
         opener_reload(&app->opener);

@@ -12,7 +12,8 @@ void view_state_begin(ViewState *state, Model *model) {
         request.grid = state->request.grid;
         request.axis = state->request.axis;
     }
-    *state = (ViewState){model, request, .paused = settings->given[OPTION_ANIMATION_TIME],
+    *state = (ViewState){model, request, request.frame.look.engine,
+                         .paused = settings->given[OPTION_ANIMATION_TIME],
                          .effects = model->triangles <= MAX_TRIANGLES_FOR_EFFECTS ||
                                     settings->ambient_occlusion || settings->shadows};
 }

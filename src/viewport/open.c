@@ -6,6 +6,8 @@ Scene *viewport_load(const Settings *settings, const OpenDef *def, Error *error)
     LoadDef load = {.pool = def->pool,
                     .progress = def->progress,
                     .max_bytes = (uint64_t)ceil(settings->max_size * (1 << 20)),
+                    .folders = def->folders,
+                    .referred = def->referred,
                     .cell_size = settings->cell_size,
                     .vertical_scale = settings->vertical_scale,
                     .drape_path = settings->drape};

@@ -8,6 +8,9 @@
 typedef struct {
     Pool *pool;
     Progress *progress;
+    // As in LoadDef.
+    FolderIndex *folders;
+    FileSet *referred;
     // If not NULL, what to read instead of the settings' one file, which then only names it.
     const void *bytes;
     size_t size;

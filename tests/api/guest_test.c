@@ -13,9 +13,13 @@
 
 enum { SIDE = 300 }; // several tiles, so that the workers are needed
 
-static const char face_dxf[] =
-    "0\nSECTION\n2\nENTITIES\n0\n3DFACE\n10\n0\n20\n0\n11\n1\n21\n0\n12\n0\n22\n1\n13\n0\n23\n1\n"
-    "0\nENDSEC\n0\nEOF\n";
+// For Assimp.
+static const char face_amf[] =
+    "<amf><object id='1'><mesh><vertices>"
+    "<vertex><coordinates><x>0</x><y>0</y><z>0</z></coordinates></vertex>"
+    "<vertex><coordinates><x>1</x><y>0</y><z>0</z></coordinates></vertex>"
+    "<vertex><coordinates><x>0</x><y>1</y><z>0</z></coordinates></vertex></vertices>"
+    "<volume><triangle><v1>0</v1><v2>1</v2><v3>2</v3></triangle></volume></mesh></object></amf>";
 
 // One grey pixel, and a private tag that libtiff warns of.
 #define TAG(number, value) number "\3\0\1\0\0\0" value "\0\0\0"
@@ -88,7 +92,7 @@ static void a_forked_child_can_use_and_destroy_a_context(void **state) {
 #endif
 #endif
     static uint8_t parents[SIDE * SIDE * 4], childs[sizeof parents];
-    const char *path = scratch_text("face.dxf", face_dxf);
+    const char *path = scratch_text("face.amf", face_amf);
     swoop_context *used = swoop_create(3), *unused = swoop_create(3);
     assert_true(swoop_open_file(used, path) && swoop_render(used, SIDE, SIDE, parents, 0, NULL));
     thread_sleep(0.05); // by when the workers are waiting on their condition
@@ -116,7 +120,8 @@ static void assimp_reads_memory_when_signals_are_blocked_and_ignored(void **stat
     signal(SIGCHLD, SIG_IGN);
     swoop_context *swoop = swoop_create(2);
     double bounds[6] = {0};
-    bool ok = swoop_open_memory(swoop, face_dxf, strlen(face_dxf), "face") && swoop_get_bounds(swoop, bounds);
+    bool ok =
+        swoop_open_memory(swoop, face_amf, strlen(face_amf), "face.amf") && swoop_get_bounds(swoop, bounds);
     signal(SIGCHLD, SIG_DFL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     assert_true(ok && bounds[3] == 1 && bounds[4] == 1);

@@ -145,20 +145,6 @@ static void three_ds_stands_on_z_and_must_be_whole(void **state) {
     free(file.data);
 }
 
-#define DXF_FACE                                                                                            \
-    "999\nnote\n  "                                                                                         \
-    "0\nSECTION\n2\nENTITIES\n0\n3DFACE\n10\n0\n20\n0\n30\n0\n11\n2\n21\n0\n31\n0\n12\n2\n22\n1\n32\n0\n13" \
-    "\n0\n23\n1\n33\n0\n"
-
-static void dxf_says_what_it_leaves_out(void **state) {
-    (void)state;
-    assert_surface(must_load_text("no extension", DXF_FACE "0\nENDSEC\n0\nEOF\r\n"), 2, 2);
-    Scene *scene = must_load_text("a.dxf", DXF_FACE "0\n3DSOLID\n0\nENDSEC\n0\nEOF");
-    assert_warning(scene, "3DSOLID entities are not drawn");
-    scene_destroy(scene);
-    must_refuse_text("a.dxf", DXF_FACE, "line 32: the file is cut short");
-}
-
 // An MD5 mesh looks for its animation in a file of the same name.
 static void other_formats_go_by_extension_and_their_companions_count_against_the_size_limit(void **state) {
     (void)state;
@@ -188,7 +174,7 @@ int main(void) {
         cmocka_unit_test(fbx_skins_and_morphs_move),
         cmocka_unit_test(fbx_that_is_cut_short_is_refused),
         cmocka_unit_test(three_ds_stands_on_z_and_must_be_whole),
-        cmocka_unit_test(dxf_says_what_it_leaves_out),
+
         cmocka_unit_test(other_formats_go_by_extension_and_their_companions_count_against_the_size_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -33,13 +33,14 @@ static void components_nest_across_parts_and_units(void **state) {
     (void)state;
     Scene *scene = must_load_file(SCRATCH_ZIP(
         "a.3mf", {"3D/Objects/b.model", "<model unit='foot'><resources>" PLAIN "</resources></model>"},
-        {ROOT_PART, "<model unit='inch' xmlns:q='a/production/2015' requiredextensions='q'><resources>"
-                    "<object id='2'><components><component objectid='1'/><component objectid='1' "
-                    "transform='1 0 0 0 1 0 0 0 1 0 0 7'/>"
-                    "</components></object><object id='1'><components><component "
-                    "q:path='/3D/Objects/b.model' objectid='1' "
-                    "transform='0 1 0 -1 0 0 0 0 1 1 0 0'/></components></object></resources>"
-                    "<build><item objectid='2' transform='2 0 0 0 2 0 0 0 2 100 0 0'/></build></model>"}));
+        {ROOT_PART,
+         "<model unit='inch' xmlns:q='a/3dmanufacturing/production/2015' requiredextensions='q'><resources>"
+         "<object id='2'><components><component objectid='1'/><component objectid='1' "
+         "transform='1 0 0 0 1 0 0 0 1 0 0 7'/>"
+         "</components></object><object id='1'><components><component "
+         "q:path='/3D/Objects/b.model' objectid='1' "
+         "transform='0 1 0 -1 0 0 0 0 1 1 0 0'/></components></object></resources>"
+         "<build><item objectid='2' transform='2 0 0 0 2 0 0 0 2 100 0 0'/></build></model>"}));
     assert_string_equal(scene->unit, "in");
     assert_true(scene->mesh_count == 1 && scene->part_count == 2);
     assert_point(placed_corner(scene, 1, 0, 1), 102, 48, 14, 1e-9);
@@ -97,7 +98,7 @@ static void triangles_take_their_own_colour_or_their_objects(void **state) {
         Pixel first, second;
     } cases[] = {{COLOURED("", ""), 0xffff0000, 0xffff0000},
                  {COLOURED("p1='1'", "pid='2' p1='0'"), 0xff0000ff, 0xffffffff},
-                 {COLOURED("pid='3' p1='0'", "pid='4' p1='0'"), 0xffcc0033, 0xff3333ff}};
+                 {COLOURED("pid='3' p1='0'", "pid='4' p1='0'"), 0xffcc0033, 0xff7c7cff}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Scene *scene = load_model(cases[i].xml);
         assert_int_equal(triangle_colour(scene, 0, 0), cases[i].first);

@@ -11,17 +11,18 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n' >'a model.obj'
 # A triangle that needs Assimp, for the program and the library to find their helper.
-printf '%s\n' 0 SECTION 2 ENTITIES 0 3DFACE 10 0 20 0 11 1 21 0 12 0 22 1 13 0 23 1 0 ENDSEC 0 EOF >face.dxf
+printf '%s\n' AC3Db 'MATERIAL "" rgb 1 1 1 amb 0 0 0 emis 0 0 0 spec 0 0 0 shi 0 trans 0' 'OBJECT poly' 'numvert 3' '0 0 0' \
+    '1 0 0' '0 1 0' 'numsurf 1' 'SURF 0x0' 'mat 0' 'refs 3' '0 0 0' '1 0 0' '2 0 0' 'kids 0' >face.ac
 
 check_program() {
     env -i "$prefix/bin/swoop" --scene robot --resolution 64,48 --output robot.png
     [[ $(file robot.png) == *'PNG image data, 64 x 48'* ]]
 
     ln -s "$prefix/bin/swoop" linked
-    env -i ./linked face.dxf --info >/dev/null
+    env -i ./linked face.ac --info >/dev/null
     mkdir -p all/by/itself
     cp "$prefix/bin/swoop" all/by/itself
-    [[ $(all/by/itself/swoop face.dxf --info 2>&1 || true) == *'needs libexec/swoop/swoop-assimp, which is missing'* ]]
+    [[ $(all/by/itself/swoop face.ac --info 2>&1 || true) == *'needs libexec/swoop/swoop-assimp, which is missing'* ]]
 }
 
 check_library() {
@@ -33,7 +34,7 @@ check_library() {
     cc -std=c99 -Wall -Wextra -Werror -pedantic "$example/example.c" "${flags[@]}" -o by-pkg-config
     c++ -x c++ -Wall -Wextra -Werror -fsyntax-only "$prefix/include/swoop.h"
     env -i LD_LIBRARY_PATH="${library%/*}" ./by-pkg-config 'a model.obj' >first.pam
-    env -i LD_LIBRARY_PATH="$(realpath --relative-to=. "${library%/*}")" ./by-pkg-config face.dxf >/dev/null
+    env -i LD_LIBRARY_PATH="$(realpath --relative-to=. "${library%/*}")" ./by-pkg-config face.ac >/dev/null
     # The corner is the background, and the model has another colour.
     [[ $(tail -c 4 first.pam | od -An -tx1) == ' ff ff ff ff' ]]
     (($(tail -c $((640 * 480 * 4)) first.pam | tr -d '\377' | wc -c) > 10000))

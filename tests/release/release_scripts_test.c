@@ -86,9 +86,9 @@ static void the_flags_for_opening_show_in_the_figures(void **state) {
     (void)state;
     assert_prints("--scene wave --wave-points 3 --info", "{'file': 'wave', 'triangles': 8}");
     assert_prints("terrain.asc --info", "{'triangles': 198, 'bounds': [1.0, 1.0, 2.0, 23.0, 19.0, 8.0]}");
-    assert_prints(
-        "terrain.asc --cell-size 4 --vertical-scale 2 --info",
-        "{'bounds': ['<number>', '<number>', 4.0, '<number>', '<number>', 16.0], 'area': 1741.2055}");
+    assert_prints("terrain.asc --cell-size 4 --vertical-scale 2 --info",
+                  "{'bounds': ['<number>', '<number>', 2.0, '<number>', '<number>', 8.0], 'area': "
+                  "1625.2242}"); // true heights
     assert_prints("box.obj --max-size 1 --info", "{'triangles': 12}");
     must_fail(1, "ring.obj", "swoop ring.obj --max-size 0.001 --info");
 }

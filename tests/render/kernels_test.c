@@ -99,6 +99,11 @@ typedef void Step(Bench *bench, Worker *worker, Simd simd);
 static void forget_empty_pixels(Buffers *buffers) {
     Worker *worker = &buffers->worker;
     for (int place = 0; place < TILE_PIXELS; place++)
+        if (TILE_PLACE_Y(place) >= HEIGHT) {
+            worker->tile.ids[place] = ID_NOTHING;
+            worker->tile.nearness[place] = NEARNESS_NONE;
+        }
+    for (int place = 0; place < TILE_PIXELS; place++)
         if (worker->tile.ids[place] == ID_NOTHING)
             worker->shader.ambient_share[place] = worker->shader.key_share[place] = 0;
     for (int i = 0; i < MAP_PIXELS; i++)

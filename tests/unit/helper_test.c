@@ -59,8 +59,8 @@ static void a_long_request_is_answered(void **state) {
 static void a_task_that_goes_wrong_gives_a_message(void **state) {
     (void)state;
     must_fail_with(own_def(), "flood", "expands to more than 4 MiB, the limit for a file of its size");
-    must_fail_with(own_def(), "crash", "probably damaged: the task crashed on it");
-    must_fail_with(own_def(), "spin", "probably damaged: the task was still reading it after 1 s");
+    must_fail_with(own_def(), "crash", "the task crashed on it");
+    must_fail_with(own_def(), "spin", "the task was still reading it after 1 s");
     if (memory_can_be_capped()) must_fail_with(own_def(), "allocate", "refused");
 }
 

@@ -8,6 +8,8 @@ typedef struct {
     Pixel colour;
     const Resource *texture; // or NULL
     float uv[2];
+    bool is_decal;       // the texture covers the colour, rather than multiplies it
+    bool is_approximate; // its layers are more than one texture and one colour can show
 } Finish;
 
 // A group of a kind that swoop does not know gives neither colour nor texture.

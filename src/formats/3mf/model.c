@@ -59,7 +59,7 @@ static bool read_placement(const Parse *parse, const XmlTag *tag, ObjectPlacemen
     ObjectPlacement placement = {.entry = parse->model->entry, .transform = affine_identity()};
     if (!xml_index(tag, "objectid", &placement.object, error)) return false;
     const char *path = xml_text(tag, "path"), *transform = xml_text(tag, "transform");
-    if (path && path[0]) placement.entry = package_find(parse->package, path);
+    if (path && path[0]) placement.entry = package_find_near(parse->package, placement.entry, path);
     if (placement.entry == NO_ENTRY) return error_set(error, "the archive has no part %s", path);
     if (transform && transform[0]) {
         double m[12]; // column by column
@@ -144,8 +144,12 @@ static bool read_row(const XmlTag *tag, ResourceKind kind, PropertyGroup *group,
     size_t count;
     if (kind == RESOURCE_UVS)
         return xml_number(tag, "u", &row[0], error) && xml_number(tag, "v", &row[1], error);
-    if (kind == RESOURCE_MIXES || kind == RESOURCE_LAYERS)
-        return xml_numbers(tag, kinds[kind].value, row, group->width, &count, error);
+    if (kind == RESOURCE_MIXES || kind == RESOURCE_LAYERS) {
+        double given[2 * MAX_INGREDIENTS] = {0}; // those that are missing are 0, and extra ones are ignored
+        if (!xml_numbers(tag, kinds[kind].value, given, COUNT_OF(given), &count, error)) return false;
+        memcpy(row, given, group->width * sizeof *row);
+        return true;
+    }
     const char *text = xml_text(tag, kinds[kind].value);
     Pixel colour = pixel_from_colour(material_default().base);
     if (text && text[0] && !model_parse_colour(text, strlen(text), &colour))
@@ -159,6 +163,15 @@ static Wrap read_wrap(const XmlTag *tag, const char *name) {
     return xml_says(tag, name, "clamp") || xml_says(tag, name, "none") ? WRAP_CLAMP : WRAP_REPEAT;
 }
 
+// There is one for each layer but the first.
+static uint32_t read_blend_methods(const XmlTag *tag) {
+    Text methods = text_from_string(xml_text(tag, "blendmethods") ? xml_text(tag, "blendmethods") : "");
+    uint32_t multiplies = 0;
+    for (int layer = 1; layer < MAX_INGREDIENTS; layer++)
+        multiplies |= (uint32_t)text_is(text_word(&methods), "multiply") << layer;
+    return multiplies;
+}
+
 static bool read_resource_tag(const XmlTag *tag, Resource *resource, Error *error) {
     PropertyGroup *group = &resource->group;
     PropertyChoice *property = &resource->object.property;
@@ -170,8 +183,10 @@ static bool read_resource_tag(const XmlTag *tag, Resource *resource, Error *erro
         return xml_optional_index(tag, "pid", &property->group, error) &&
                xml_copy(tag, "name", &resource->object.name, error);
     case RESOURCE_TEXTURE:
-        resource->texture = (ModelTexture){NULL, read_wrap(tag, "tilestyleu"), read_wrap(tag, "tilestylev"),
-                                           xml_says(tag, "filter", "nearest")};
+        resource->texture =
+            (ModelTexture){NULL, read_wrap(tag, "tilestyleu"), read_wrap(tag, "tilestylev"),
+                           xml_says(tag, "filter", "nearest"),
+                           xml_says(tag, "tilestyleu", "none") && xml_says(tag, "tilestylev", "none")};
         return xml_copy(tag, "path", &resource->texture.path, error) &&
                (resource->texture.path || error_set(error, "<%s> has no path", tag->name));
     case RESOURCE_UVS:
@@ -181,6 +196,7 @@ static bool read_resource_tag(const XmlTag *tag, Resource *resource, Error *erro
         return xml_index(tag, "matid", &group->base, error) &&
                xml_numbers(tag, "matindices", group->ingredients, MAX_INGREDIENTS, &group->width, error);
     case RESOURCE_LAYERS:
+        group->multiplies = read_blend_methods(tag);
         return xml_numbers(tag, "pids", group->ingredients, MAX_INGREDIENTS, &group->width, error);
     default:
         group->width = 1;

@@ -47,12 +47,13 @@ typedef struct {
     size_t width, row_count, capacity;
     uint32_t base;                       // the id of the texture, or of the materials that are mixed
     double ingredients[MAX_INGREDIENTS]; // for each column, a material's index or a layer's id
+    uint32_t multiplies;                 // bit i: layer i multiplies those under it, rather than covers them
 } PropertyGroup;
 
 typedef struct {
     char *path;
     Wrap wrap_u, wrap_v;
-    bool nearest;
+    bool nearest, is_once; // the latter is not tiled either way
 } ModelTexture;
 
 typedef enum {

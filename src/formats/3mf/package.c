@@ -51,8 +51,34 @@ const char *package_entry_name(const Package *package, size_t entry) {
     return name ? name : "";
 }
 
-size_t package_find(const Package *package, const char *name) {
-    name += name[0] == '/';
+// From the package's root, without "." and "..", as an entry is named.
+static void resolve_name(const char *target, char name[REFERENCE_MAX_PATH]) {
+    size_t length = 0;
+    for (size_t step; *target; target += step + (target[step] != '\0')) {
+        step = strcspn(target, "/");
+        if (step == 2 && memcmp(target, "..", 2) == 0) {
+            while (length > 0 && name[--length] != '/') continue;
+        } else if (step > (*target == '.') && length + step + 2 <= REFERENCE_MAX_PATH) {
+            if (length > 0) name[length++] = '/';
+            memcpy(name + length, target, step);
+            length += step;
+        }
+    }
+    name[length] = '\0';
+}
+
+size_t package_find_near(const Package *package, size_t entry, const char *target) {
+    const char *own = package_entry_name(package, entry);
+    char joined[REFERENCE_MAX_PATH];
+    snprintf(joined, sizeof joined, "%.*s%s", target[0] == '/' ? 0 : (int)(path_name(own) - own), own,
+             target);
+    size_t found = package_find(package, joined);
+    return found != NO_ENTRY ? found : package_find(package, target);
+}
+
+size_t package_find(const Package *package, const char *target) {
+    char name[REFERENCE_MAX_PATH];
+    resolve_name(target, name);
     char plain[REFERENCE_MAX_PATH];
     snprintf(plain, sizeof plain, "%s", name);
     uri_unescape(plain, plain);
@@ -132,7 +158,10 @@ static bool feed_parser(void *parser, const char *bytes, size_t size, Error *err
 }
 
 bool package_read_xml(const Package *package, size_t entry, XmlVisitor *visit, void *context, Error *error) {
-    XmlParser *parser = xml_create(visit, context);
+    // The consortium's, the packaging conventions', and those of the slicers whose paint is read.
+    static const char *const namespaces[] = {
+        "/3dmanufacturing/", "schemas.3mf.io", "openxmlformats.org", "slic3r", "bambulab", NULL};
+    XmlParser *parser = xml_create(visit, context, namespaces);
     if (!parser) return error_out_of_memory(error);
     bool ok = package_stream(package, entry, feed_parser, parser, error);
     xml_destroy(parser);

@@ -124,7 +124,8 @@ static bool make_meshes(const Plate *plate, Object object, const SlicerItem *vol
                         Variant *variant) {
     const ModelObject *shape = &object.resource->object;
     OriginSamples samples = {0};
-    for (size_t i = 0; i < shape->vertex_count && origin_sample(&samples, shape->vertices[i]);) i++;
+    for (size_t i = 0; i < shape->vertex_count; i += shape->vertex_count / COUNT_OF(samples.points) + 1)
+        origin_sample(&samples, shape->vertices[i]);
     variant->origin = origin_choose(&samples);
     for (size_t i = 0; i < count; i++) {
         SurfaceDef def = {object.model, shape, 0, shape->facet_count, variant->filament, variant->origin};

@@ -11,6 +11,7 @@ typedef struct {
     const ObjectFacet *facet;
     const Resource *texture;
     Pixel colours[3];
+    bool is_decal;
 } Face;
 
 static bool is_translucent(Pixel colour) { return colour != 0 && colour >> 24 < 255; }
@@ -18,6 +19,7 @@ static bool is_translucent(Pixel colour) { return colour != 0 && colour >> 24 < 
 // Faces that compare equal can share a mesh.
 static int compare_materials(const Face *a, const Face *b) {
     uint64_t x = a->texture ? a->texture->id + 1 : 0, y = b->texture ? b->texture->id + 1 : 0;
+    if (x == y && a->is_decal != b->is_decal) return a->is_decal - b->is_decal;
     return x != y ? (x > y) - (x < y) : is_translucent(a->colours[0]) - is_translucent(b->colours[0]);
 }
 
@@ -36,6 +38,10 @@ static bool work_out_face(const Surfaces *surfaces, const SurfaceDef *def, Face 
             !finish_find(def->model, facet->property.group, facet->property.index[corner], &finish, error))
             return false;
         face->texture = finish.texture;
+        face->is_decal = finish.texture && finish.is_decal;
+        if (finish.is_approximate)
+            scene_warn(surfaces->scene,
+                       "of layers, only the top texture and the colours under it are shown exactly");
         face->colours[corner] = painted             ? painted
                                 : finish.has_colour ? finish.colour
                                                     : surfaces->filaments->colours[def->filament];
@@ -53,9 +59,9 @@ static Material material_of(Pixel colour) {
     return material;
 }
 
-static bool request_texture(Surfaces *surfaces, const ModelTexture *texture, Material *material,
-                            Error *error) {
-    size_t entry = package_find(surfaces->package, texture->path);
+static bool request_texture(Surfaces *surfaces, const Model *model, const ModelTexture *texture,
+                            Material *material, Error *error) {
+    size_t entry = package_find_near(surfaces->package, model->entry, texture->path);
     if (entry == NO_ENTRY) {
         scene_warn(surfaces->scene, "texture %s: not in the archive", texture->path);
         return true;
@@ -148,7 +154,8 @@ static bool add_mesh(Surfaces *surfaces, const SurfaceDef *def, const Face *face
     Material material = material_of(faces->colours[0]);
     if (varies) material.base = (Colour){1, 1, 1, 1};
     if (varies) material.unpainted = false;
-    if (faces->texture && !request_texture(surfaces, &faces->texture->texture, &material, error))
+    if (faces->is_decal) material.decal = faces->texture->texture.is_once ? DECAL_ONCE : DECAL_WRAPPED;
+    if (faces->texture && !request_texture(surfaces, def->model, &faces->texture->texture, &material, error))
         return false;
     Mesh mesh = {.kind = PRIMITIVE_TRIANGLES, .primitive_count = count, .bounds = bounds_empty()};
     bool is_filled = faces->texture || has_gradients ? fill_separate(def, faces, varies, &mesh)

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "formats/common/text.h"
+#include "formats/common/unit.h"
 #include "formats/helper/read.h"
 
 #include <string.h>
@@ -102,46 +103,42 @@ static bool read_3ds(const InputFile *input, Scene *scene, Error *error) {
     return read_as(input, "3ds", scene, error);
 }
 
-// Lines in pairs: a code, then a value. Code 999 is a comment.
-static Match probe_dxf(const InputFile *input) {
-    Text text = text_sample(input), code = text_trim(text_line(&text));
-    for (; text_is(code, "999"); code = text_trim(text_line(&text))) text_line(&text);
-    return text_is(code, "0") && text_is(text_trim(text_line(&text)), "section") ? MATCH_CERTAIN : MATCH_NO;
-}
-
-// Assimp passes over these without a word.
-static void warn_of_skipped_entities(const InputFile *input, Scene *scene) {
-    static const char *const skipped[] = {"3dsolid", "arc",        "body",   "circle", "ellipse",
-                                          "hatch",   "lwpolyline", "mesh",   "point",  "region",
-                                          "solid",   "spline",     "surface"};
-    for (Text text = text_of(input); !text_is_empty(text);) {
-        bool is_entity = text_is(text_trim(text_line(&text)), "0");
-        Text name = text_trim(text_line(&text));
-        for (size_t i = 0; is_entity && i < COUNT_OF(skipped); i++)
-            if (text_is(name, skipped[i]))
-                scene_warn(scene, "%.*s entities are not drawn", (int)text_length(name), name.at);
-    }
-}
-
-static bool read_dxf(const InputFile *input, Scene *scene, Error *error) {
-    if (probe_dxf(input) == MATCH_NO)
-        return error_set(error, "line 1: not the start of a DXF file in text form");
-    warn_of_skipped_entities(input, scene);
-    return require_ending(input, "eof", error) && read_as(input, "dxf", scene, error);
-}
-
 static Match probe_ifc(const InputFile *input) {
     return probe_words(input, "ISO-10303-21") ? probe_words(input, "'IFC") : MATCH_NO;
 }
 
 static bool read_ifc(const InputFile *input, Scene *scene, Error *error) {
-    return require_ending(input, "end-iso-10303-21;", error) && read_as(input, "ifc", scene, error);
+    static const char *const tessellated[] = {"IFCTRIANGULATEDFACESET", "IFCPOLYGONALFACESET"};
+    static const char advice[] = "convert it to glTF, as with IfcConvert";
+    if (!require_ending(input, "end-iso-10303-21;", error)) return false;
+    bool ok = read_as(input, "ifc", scene, error);
+    // Depending on its version, Assimp crashes on these or passes over them in silence.
+    for (size_t i = 0; i < COUNT_OF(tessellated); i++) {
+        if (!memmem(input->bytes, input->size, tessellated[i], strlen(tessellated[i]))) continue;
+        if (!ok || scene->mesh_count == 0)
+            return error_set(error, "swoop does not read IFC4's tessellated shapes (%s); %s", tessellated[i],
+                             advice);
+        scene_warn(scene, "IFC4's tessellated shapes (%s) may be left out; %s", tessellated[i], advice);
+    }
+    return ok;
 }
 
 static const char other_extensions[] = "ac amf ase b3d iqm lwo lxo md2 md3 md5mesh ms3d pmx sib smd x xgl";
 
 static Match probe_other(const InputFile *input) {
     return reader_has_extension(input->path, other_extensions) ? MATCH_POSSIBLE : MATCH_NO;
+}
+
+// Assimp does not pass an AMF file's unit on. It is an attribute of the root, and millimetres without one.
+static const char *amf_unit(const InputFile *input) {
+    Text sample = text_sample(input);
+    const char *at =
+        text_is_empty(sample) ? NULL : memmem(sample.at, text_length(sample), "unit=", strlen("unit="));
+    if (!at) return text_is_empty(sample) ? NULL : "mm";
+    char name[16] = "";
+    at += strlen("unit=\"");
+    for (size_t i = 0; i + 1 < sizeof name && at + i < sample.end && at[i] >= 'A'; i++) name[i] = at[i];
+    return unit_symbol(unit_metres(name));
 }
 
 static bool read_other(const InputFile *input, Scene *scene, Error *error) {
@@ -152,17 +149,19 @@ static bool read_other(const InputFile *input, Scene *scene, Error *error) {
         if (reader_has_extension(input->path, endings[i].extension) &&
             !require_ending(input, endings[i].ending, error))
             return false;
-    return read_as(input, path_extension(input->path), scene, error);
+    if (!read_as(input, path_extension(input->path), scene, error)) return false;
+    if (reader_has_extension(input->path, "amf")) scene->unit = amf_unit(input);
+    return true;
 }
 
 const Reader fbx_reader = {
-    {"fbx", "Autodesk FBX, through Assimp", "fbx", "application/vnd.fbx"}, probe_fbx, read_fbx};
-const Reader collada_reader = {
-    {"collada", "COLLADA, through Assimp", "dae zae", "model/vnd.collada+xml"}, probe_collada, read_collada};
+    {"fbx", "Autodesk FBX, through Assimp", "fbx", "application/vnd.fbx"}, probe_fbx, read_fbx, read_fbx};
+const Reader collada_reader = {{"collada", "COLLADA, through Assimp", "dae zae", "model/vnd.collada+xml"},
+                               probe_collada,
+                               read_collada,
+                               read_collada};
 const Reader three_ds_reader = {
-    {"3ds", "3D Studio, through Assimp", "3ds", "image/x-3ds"}, probe_3ds, read_3ds};
-const Reader dxf_reader = {
-    {"dxf", "AutoCAD DXF faces and lines, through Assimp", "dxf", ""}, probe_dxf, read_dxf};
-const Reader ifc_reader = {{"ifc", "IFC buildings, through Assimp", "ifc", ""}, probe_ifc, read_ifc};
+    {"3ds", "3D Studio, through Assimp", "3ds", "image/x-3ds"}, probe_3ds, read_3ds, read_3ds};
+const Reader ifc_reader = {{"ifc", "IFC buildings, through Assimp", "ifc", ""}, probe_ifc, read_ifc, NULL};
 const Reader assimp_reader = {
-    {"assimp", "Other formats, through Assimp", other_extensions, ""}, probe_other, read_other};
+    {"assimp", "Other formats, through Assimp", other_extensions, ""}, probe_other, read_other, read_other};

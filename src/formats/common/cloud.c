@@ -1,5 +1,7 @@
 #include "formats/common/cloud.h"
 
+#include "formats/common/origin.h"
+
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,11 +12,6 @@ static double value_at(const Mesh *mesh, const Colouring *colouring, size_t poin
     if (colouring->kind == COLOUR_BY_FIELD)
         return field_value(&mesh->fields[colouring->field], point, colouring->component);
     return mesh->positions[3 * point + (size_t)colouring->component] + colouring->origin;
-}
-
-static int compare_doubles(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
 }
 
 // Leaves out the lowest and the highest hundredth: one bird or one reflector would take the whole ramp.
@@ -83,6 +80,7 @@ bool cloud_add(Scene *scene, Cloud *cloud, const LoadDef *def, Error *error) {
         !load_wants_field(def, cloud->intensity->name))
         drop_field(mesh, cloud->intensity);
     cloud->intensity = NULL;
+    origin_warn_of_rounding(mesh, scene);
     Material material = material_default();
     return scene_add_model(scene, mesh, &material, cloud->origin, def->pool, error);
 }

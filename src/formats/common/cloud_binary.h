@@ -9,6 +9,9 @@ typedef struct {
     const uint8_t *data;
     size_t count;
     bool in_file; // the records follow each other in the input's own bytes
+    // A point is left out if its record has one of these bits set in the byte at that offset.
+    uint8_t withheld_bits;
+    size_t withheld_offset;
 } BinaryCloud;
 
 bool cloud_read_binary(const BinaryCloud *cloud, const InputFile *input, Scene *scene, Error *error);

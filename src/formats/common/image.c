@@ -51,6 +51,44 @@ static void apply_mask(Texture *texture, const Texture *mask) {
     }
 }
 
+// A normal map's blue is the part that points out of the surface, so it is far above red and green.
+static bool holds_normals(const Texture *texture) {
+    int64_t lead = 0;
+    for (int y = 0; y < texture->height; y++)
+        for (const Pixel *texel = texture_row(texture, y), *end = texel + texture->width; texel < end;
+             texel++)
+            lead += 2 * (int)(*texel & 255) - (int)(*texel >> 8 & 255) - (int)(*texel >> 16 & 255);
+    return lead > (int64_t)texture->width * texture->height * 64;
+}
+
+// No format says how high a bump is. From black to white is taken as this many texels.
+static const double bump_height = 4;
+
+// The heights wait in alpha, which a normal map does not use, while the other channels are replaced.
+static void normals_from_heights(Texture *texture) {
+    int width = texture->width, height = texture->height;
+    for (int y = 0; y < height; y++)
+        for (Pixel *texel = texture_row(texture, y), *end = texel + width; texel < end; texel++)
+            *texel <<= 16;
+    for (int y = 0; y < height; y++) {
+        Pixel *row = texture_row(texture, y);
+        const Pixel *above = texture_row(texture, int_max(y - 1, 0)),
+                    *below = texture_row(texture, int_min(y + 1, height - 1));
+        for (int x = 0; x < width; x++) {
+            int rightwards =
+                (int)(row[int_min(x + 1, width - 1)] >> 24) - (int)(row[int_max(x - 1, 0)] >> 24);
+            int upwards = (int)(above[x] >> 24) - (int)(below[x] >> 24);
+            Vec3 n = vec3_normalize((Vec3){-rightwards, -upwards, 2 * 255 / bump_height});
+            row[x] =
+                (row[x] & 0xff000000) | pixel_from_colour((Colour){(float)(n.x + 1) / 2, (float)(n.y + 1) / 2,
+                                                                   (float)(n.z + 1) / 2, 0});
+        }
+    }
+    for (int y = 0; y < height; y++)
+        for (Pixel *texel = texture_row(texture, y), *end = texel + width; texel < end; texel++)
+            *texel |= 0xff000000;
+}
+
 // Without its mask the texture is still made, though this fails.
 static bool load_one(const InputFile *input, const ImageRequest *request, Texture *texture, Error *error) {
     EncodedImage encoded = {request->bytes, request->size, request->name ? request->name : "without a name",
@@ -62,6 +100,7 @@ static bool load_one(const InputFile *input, const ImageRequest *request, Textur
         ok = false;
     if (mask.texels) apply_mask(texture, &mask);
     texture_release(&mask);
+    if (request->is_bump && !holds_normals(texture)) normals_from_heights(texture);
     texture->wrap_u = request->wrap_u;
     texture->wrap_v = request->wrap_v;
     texture->nearest = request->nearest;
@@ -94,7 +133,12 @@ static bool load_task(void *context, size_t index, int worker, Error *error) {
 
 bool image_load_all(const InputFile *input, ImageRequest *requests, size_t count, Scene *scene,
                     Error *error) {
-    if (count == 0) return true;
+    for (size_t i = 0; input->def->references_only && i < count; i++) {
+        if (!requests[i].bytes) reference_note(input, requests[i].name);
+        if (requests[i].mask_name) reference_note(input, requests[i].mask_name);
+        requests[i].texture = NO_TEXTURE;
+    }
+    if (count == 0 || input->def->references_only) return true;
     Batch batch = {input, requests, memory_zeroed(count, sizeof(Outcome))};
     if (!batch.outcomes) return error_out_of_memory(error);
     progress_begin(input->def->progress, "decoding images", count);

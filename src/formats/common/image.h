@@ -11,6 +11,7 @@ typedef struct {
     Wrap wrap_u, wrap_v;
     bool nearest;
     bool is_drape; // for messages
+    bool is_bump;  // a normal map, or if it is grey then heights to make one from
 
     int32_t texture; // the result: an index into the scene's textures, or NO_TEXTURE
 } ImageRequest;

@@ -4,13 +4,15 @@
 
 #include "scene/scene.h"
 
-// Several points are asked, since the first may be a stray one at zero.
+// An even choice among the points that it is offered, since the first may be strays. Starts zeroed.
 typedef struct {
-    Vec3 points[31];
-    size_t count;
+    Vec3 points[128], last;
+    size_t count, offered;
+    int halvings; // it keeps one point in two to this power
 } OriginSamples;
 
-// Ignores a point that is not finite. Returns whether more are wanted.
+// Ignores a point that is not finite, that repeats the last, or that is zero: scanners write those for no
+// return. Returns whether a reader that can only go on from the start of its file should do so.
 bool origin_sample(OriginSamples *samples, Vec3 point);
 // Zero for a model that floats can hold as it is.
 Vec3 origin_choose(const OriginSamples *samples);
@@ -28,3 +30,6 @@ Bounds origin_shift(float *positions, size_t count, Vec3 origin);
 // Sets the bounds of a mesh that may not use all its vertices, with the precision of `exact` on each side
 // that the two boxes share.
 void origin_set_bounds(Mesh *mesh, Bounds exact, Pool *pool);
+
+// Warns if the mesh, whose bounds are set, has fine detail so far from its origin that floats coarsen it.
+void origin_warn_of_rounding(const Mesh *mesh, Scene *scene);

@@ -82,7 +82,9 @@ static bool add_mesh(Builder *builder, Mesh *mesh, size_t group, Error *error) {
                          .mesh = (uint32_t)scene->mesh_count,
                          .part = builder->scene_parts[part] - 1};
     mesh->material = (uint32_t)(group % scene->material_count);
+    mesh->faceted = polygons->faceted;
     origin_set_bounds(mesh, polygons->exact, builder->input->def->pool);
+    origin_warn_of_rounding(mesh, scene);
     return scene_add_mesh(scene, mesh, builder->input->def->pool, error) &&
            (!is_new_part ||
             scene_add_part(scene, polygons->part_names ? polygons->part_names[part] : NULL, error)) &&

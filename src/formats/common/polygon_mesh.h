@@ -34,6 +34,8 @@ typedef struct {
     Vec3 origin;
     Bounds exact; // from origin_narrow(), or zeroed
 
+    bool faceted; // as in Mesh
+
     PrimitiveList primitives[PRIMITIVE_TRIANGLES + 1]; // by kind
     const char *const *part_names;                     // borrowed; NULL for one part without a name
     size_t part_count;

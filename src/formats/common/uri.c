@@ -64,6 +64,6 @@ void uri_file_name(const InputFile *input, const char *uri, char name[REFERENCE_
     snprintf(name, REFERENCE_MAX_PATH, "%s", uri);
     if (!strchr(name, '%')) return;
     uri_unescape(name, name);
-    if (!reference_find(input->path, name, path) && reference_find(input->path, uri, path))
+    if (!reference_find(input, name, path) && reference_find(input, uri, path))
         snprintf(name, REFERENCE_MAX_PATH, "%s", uri);
 }

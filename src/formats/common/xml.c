@@ -5,11 +5,19 @@
 #include <assert.h>
 #include <expat.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_COPY = 256 };
+enum { LONGEST_COPY = 256, MAX_DECLARATIONS = 256, LONGEST_PREFIX = 63, MAX_ATTRIBUTES = 256 };
+
+// Expat can resolve namespaces itself, but then builds a long name for every tag of a mesh.
+typedef struct {
+    char prefix[LONGEST_PREFIX + 1]; // empty for the default
+    int depth;
+    bool is_foreign;
+} Declaration;
 
 struct XmlParser {
     XML_Parser expat;
@@ -18,6 +26,10 @@ struct XmlParser {
     int depth;
     bool has_failed;
     Error *error;
+    const char *const *namespaces;
+    Declaration declarations[MAX_DECLARATIONS]; // those in force, outermost first
+    size_t declaration_count, foreign_count;
+    int skipped_depth; // of the foreign element that is open; 0 if none is
 };
 
 static const char *without_prefix(const char *name) {
@@ -40,19 +52,73 @@ static void stop(XmlParser *parser) {
     XML_StopParser(parser->expat, XML_FALSE);
 }
 
+static bool declare_namespaces(XmlParser *parser, const XmlTag *tag) {
+    for (const char **attribute = tag->attributes; *attribute; attribute += 2) {
+        const char *name = attribute[0];
+        if (name[0] != 'x' || name[1] != 'm' || strncmp(name, "xmlns", 5) != 0 || (name[5] && name[5] != ':'))
+            continue;
+        if (parser->declaration_count == MAX_DECLARATIONS)
+            return error_set(parser->error, "more than %d namespaces", MAX_DECLARATIONS);
+        const char *const *own = parser->namespaces;
+        while (*own && !strstr(attribute[1], *own)) own++;
+        Declaration *declared = &parser->declarations[parser->declaration_count++];
+        *declared = (Declaration){.depth = tag->depth, .is_foreign = !*own && (name[5] || tag->depth > 0)};
+        snprintf(declared->prefix, sizeof declared->prefix, "%s", name[5] ? name + 6 : "");
+        parser->foreign_count += declared->is_foreign;
+    }
+    return true;
+}
+
+static bool is_foreign(const XmlParser *parser, const char *name) {
+    size_t length = (size_t)(without_prefix(name) - name);
+    length -= length > 0;
+    for (size_t i = parser->declaration_count; i-- > 0;) {
+        const Declaration *declared = &parser->declarations[i];
+        if (strncmp(declared->prefix, name, length) == 0 && !declared->prefix[length])
+            return declared->is_foreign;
+    }
+    return false;
+}
+
+// An attribute without a prefix belongs to its element.
+static bool visit_unless_foreign(XmlParser *parser, XmlTag tag, const char *full_name) {
+    if (tag.depth > 0 && is_foreign(parser, full_name)) {
+        parser->skipped_depth = tag.depth;
+        return true;
+    }
+    const char *kept[2 * MAX_ATTRIBUTES + 1], **end = kept;
+    for (const char **attribute = tag.attributes; *attribute; attribute += 2) {
+        if (without_prefix(*attribute) != *attribute && is_foreign(parser, *attribute)) continue;
+        if (end == kept + (ptrdiff_t)2 * MAX_ATTRIBUTES)
+            return error_set(parser->error, "more than %d attributes", MAX_ATTRIBUTES);
+        *end++ = attribute[0];
+        *end++ = attribute[1];
+    }
+    *end = NULL;
+    tag.attributes = kept;
+    return parser->visit(parser->context, &tag, parser->error);
+}
+
 static void start_tag(void *context, const char *name, const char **attributes) {
     XmlParser *parser = context;
     XmlTag tag = {.name = without_prefix(name), .depth = parser->depth++, .attributes = attributes};
     if (tag.depth <= XML_LINE_DEPTH) tag.line = current_line(parser);
-    bool ok = tag.depth < XML_MAX_DEPTH
-                  ? parser->visit(parser->context, &tag, parser->error)
-                  : error_set(parser->error, "elements nest more than %d deep", XML_MAX_DEPTH);
+    bool ok = tag.depth < XML_MAX_DEPTH ||
+              error_set(parser->error, "elements nest more than %d deep", XML_MAX_DEPTH);
+    if (ok && !parser->skipped_depth)
+        ok = declare_namespaces(parser, &tag) &&
+             (parser->foreign_count ? visit_unless_foreign(parser, tag, name)
+                                    : parser->visit(parser->context, &tag, parser->error));
     if (!ok) stop(parser);
 }
 
 static void end_tag(void *context, const char *name) {
     (void)name;
-    ((XmlParser *)context)->depth--;
+    XmlParser *parser = context;
+    if (--parser->depth == parser->skipped_depth) parser->skipped_depth = 0;
+    while (parser->declaration_count > 0 &&
+           parser->declarations[parser->declaration_count - 1].depth == parser->depth)
+        parser->foreign_count -= parser->declarations[--parser->declaration_count].is_foreign;
 }
 
 // No format that swoop reads has one, and its entities can expand without bound.
@@ -63,10 +129,11 @@ static void refuse_doctype(void *context, const char *name, const char *system, 
     stop(context);
 }
 
-XmlParser *xml_create(XmlVisitor *visit, void *context) {
+XmlParser *xml_create(XmlVisitor *visit, void *context, const char *const *namespaces) {
     XmlParser *parser = malloc(sizeof *parser);
     if (!parser) return NULL;
-    *parser = (XmlParser){.expat = XML_ParserCreate(NULL), .visit = visit, .context = context};
+    *parser = (XmlParser){
+        .expat = XML_ParserCreate(NULL), .visit = visit, .context = context, .namespaces = namespaces};
     if (!parser->expat) {
         free(parser);
         return NULL;

@@ -22,8 +22,9 @@ typedef bool XmlVisitor(void *context, const XmlTag *tag, Error *error);
 
 typedef struct XmlParser XmlParser;
 
-// NULL when out of memory.
-XmlParser *xml_create(XmlVisitor *visit, void *context);
+// Elements and attributes are passed over, with all that is in them, unless their namespace is the root
+// element's or holds one of the strings in `namespaces`, which ends with NULL. NULL when out of memory.
+XmlParser *xml_create(XmlVisitor *visit, void *context, const char *const *namespaces);
 void xml_destroy(XmlParser *parser);
 // Takes the next bytes of the document, fewer than 2 GiB at a time. None mark its end.
 bool xml_feed(XmlParser *parser, const char *bytes, size_t size, Error *error);

@@ -3,4 +3,4 @@
 
 #include "formats/gltf/nodes.h"
 
-bool animations_read(Gltf *gltf, const Nodes *nodes, Rig *rig, Error *error);
+bool animations_read(Gltf *gltf, const Nodes *nodes, Rig *rig, Scene *scene, Error *error);

@@ -1,6 +1,7 @@
 // glTF 2, as JSON (.gltf) or in a binary container (.glb).
 #include "base/memory.h"
 #include "formats/common/text.h"
+#include "formats/common/uri.h"
 #include "formats/gltf/animations.h"
 #include "formats/gltf/geometry.h"
 #include "formats/gltf/views.h"
@@ -12,6 +13,8 @@ static const char *const known_extensions[] = {
     "KHR_draco_mesh_compression",
     "KHR_mesh_quantization",
     "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
+    "KHR_node_",
     "EXT_mesh_gpu_instancing",
     "KHR_materials_",
     "KHR_texture_",
@@ -53,6 +56,32 @@ static bool supply_nodes(Gltf *gltf, Error *error) {
     return ok || error_out_of_memory(error);
 }
 
+static void note_files(const Gltf *gltf) {
+    static const char *const lists[] = {"buffers", "images"};
+    for (size_t list = 0; gltf->input->def->referred && list < COUNT_OF(lists); list++)
+        for (size_t i = 0; i < json_array_size(gltf_list(gltf, lists[list])); i++) {
+            const char *uri = text_or_empty(json_array_get(gltf_list(gltf, lists[list]), i), "uri");
+            if (!uri[0] || uri_is_data(uri)) continue;
+            char name[REFERENCE_MAX_PATH];
+            uri_file_name(gltf->input, uri, name);
+            reference_note(gltf->input, name);
+        }
+}
+
+static bool open_document(Gltf *gltf, const InputFile *input, Error *error) {
+    if (!gltf_open(gltf, input, error)) return false;
+    note_files(gltf);
+    return true;
+}
+
+static bool find_references(const InputFile *input, Scene *scene, Error *error) {
+    (void)scene;
+    Gltf gltf;
+    bool ok = open_document(&gltf, input, error);
+    gltf_close(&gltf);
+    return ok;
+}
+
 static bool read_gltf(const InputFile *input, Scene *scene, Error *error) {
     Rig *rig = rig_create();
     if (!rig) return error_out_of_memory(error);
@@ -60,9 +89,9 @@ static bool read_gltf(const InputFile *input, Scene *scene, Error *error) {
     Gltf gltf;
     Nodes nodes = {0};
     Materials materials = {0};
-    bool ok = gltf_open(&gltf, input, error) && check_requirements(&gltf, error) &&
+    bool ok = open_document(&gltf, input, error) && check_requirements(&gltf, error) &&
               supply_nodes(&gltf, error) && views_load(&gltf, error) &&
-              nodes_read(&gltf, rig, &nodes, error) && animations_read(&gltf, &nodes, rig, error) &&
+              nodes_read(&gltf, rig, &nodes, error) && animations_read(&gltf, &nodes, rig, scene, error) &&
               geometry_read(&gltf, &nodes, &materials, rig, scene, error) &&
               materials_load_textures(&gltf, &materials, scene, error);
     ok = views_check_unchanged(&gltf, error) && ok;
@@ -91,4 +120,5 @@ const Reader gltf_reader = {
     .info = {"gltf", "glTF 2 and GLB", "gltf glb vrm", "model/gltf+json model/gltf-binary"},
     .probe = probe_gltf,
     .read = read_gltf,
+    .find_references = find_references,
 };

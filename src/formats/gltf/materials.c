@@ -115,6 +115,7 @@ const MaterialUse *materials_use(Gltf *gltf, Materials *materials, const json_t 
     for (int set = 0; set < MESH_UV_SETS; set++) use->uv_sets[set] = GLTF_NONE;
     // The specification's own default is rough bare metal, which shows a shape poorly.
     Material material = material_default();
+    material.single_sided = material.physical = true;
     if (element.json && !read_material(gltf, materials, element.json, use, &material, scene, error)) {
         error_prefix(error, "materials[%zu]", element.index);
         return NULL;

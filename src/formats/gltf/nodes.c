@@ -34,8 +34,10 @@ static bool add_weights(Gltf *gltf, Rig *rig, Node *node, Error *error) {
 static bool add_node(Gltf *gltf, Rig *rig, const Nodes *nodes, Node *node, Error *error) {
     const Node *parent = node->parent == GLTF_NONE ? NULL : &nodes->items[node->parent];
     node->is_shown |= parent && parent->is_shown;
-    return add_transform(rig, node->json, parent ? parent->in_rig : RIG_NONE, error) &&
-           element_find(gltf->root, "meshes", json_object_get(node->json, "mesh"), &node->mesh, error) &&
+    if (!add_transform(rig, node->json, parent ? parent->in_rig : RIG_NONE, error)) return false;
+    if (json_is_false(json_object_get(gltf_extension(node->json, "KHR_node_visibility"), "visible")))
+        rig_hide_node(rig, node->in_rig);
+    return element_find(gltf->root, "meshes", json_object_get(node->json, "mesh"), &node->mesh, error) &&
            element_find(gltf->root, "skins", json_object_get(node->json, "skin"), &node->skin, error) &&
            (!node->is_shown || add_weights(gltf, rig, node, error));
 }

@@ -231,6 +231,7 @@ bool primitive_read(Gltf *gltf, const PrimitiveDef *def, Mesh *mesh, Deformation
         vertices.used = (Selection){kept, mesh->vertex_count};
         mesh->positions = accessor_floats(gltf, &positions, vertices.used, 3, error);
         ok = mesh->positions && read_vertices(&vertices, def, mesh, deformation);
+        mesh->faceted = !mesh->normals;
     }
     free(kept);
     accessor_close(&positions);

@@ -1,11 +1,8 @@
 #include "formats/gltf/views.h"
 
 #include "base/memory.h"
-#include "base/shared_library.h"
 #include "formats/common/uri.h"
-
-#include <meshoptimizer.h>
-#include <string.h>
+#include "formats/gltf/meshopt.h"
 
 enum { MAX_STRIDE = 256 };
 
@@ -49,67 +46,25 @@ static bool cut_view(Gltf *gltf, const json_t *json, View *view, Error *error) {
     return true;
 }
 
-// The library brings the C++ runtime with it, so it is loaded on first use.
-#define MESHOPT_FUNCTIONS(X)                                                               \
-    X(meshopt_decodeVertexBuffer)                                                          \
-    X(meshopt_decodeIndexBuffer) X(meshopt_decodeIndexSequence) X(meshopt_decodeFilterOct) \
-        X(meshopt_decodeFilterQuat) X(meshopt_decodeFilterExp)
-typedef struct {
-    MESHOPT_FUNCTIONS(SHARED_POINTER)
-} Meshopt;
-
-typedef struct {
-    const char *mode, *filter;
-    int (*decode)(void *elements, size_t count, size_t stride, const unsigned char *bytes, size_t size);
-    void (*unfilter)(void *elements, size_t count, size_t stride);
-    size_t stride_step, max_stride, count_step; // the library asserts these
-} Codec;
-
-static bool find_codec(const char *mode, const char *filter, Codec *codec, Error *error) {
-    Meshopt library;
-    if (!shared_library_load(SWOOP_MESHOPT_SONAME, MESHOPT_FUNCTIONS(SHARED_NAME), &library, error))
-        return false;
-    const Codec codecs[] = {
-        {"ATTRIBUTES", "NONE", library.meshopt_decodeVertexBuffer, NULL, 4, MAX_STRIDE, 1},
-        {"ATTRIBUTES", "OCTAHEDRAL", library.meshopt_decodeVertexBuffer, library.meshopt_decodeFilterOct, 4,
-         8, 1},
-        {"ATTRIBUTES", "QUATERNION", library.meshopt_decodeVertexBuffer, library.meshopt_decodeFilterQuat, 8,
-         8, 1},
-        {"ATTRIBUTES", "EXPONENTIAL", library.meshopt_decodeVertexBuffer, library.meshopt_decodeFilterExp, 4,
-         MAX_STRIDE, 1},
-        {"TRIANGLES", "NONE", library.meshopt_decodeIndexBuffer, NULL, 2, 4, 3},
-        {"INDICES", "NONE", library.meshopt_decodeIndexSequence, NULL, 2, 4, 1},
-    };
-    for (size_t i = 0; i < COUNT_OF(codecs); i++) {
-        *codec = codecs[i];
-        if (strcmp(codec->mode, mode) == 0 && strcmp(codec->filter, filter) == 0) return true;
-    }
-    return error_set(error, "unknown mode '%s' or filter '%s'", mode, filter);
-}
-
 static bool decompress_view(Gltf *gltf, const json_t *json, View *view, Error *error) {
-    const char *mode = text_or_empty(json, "mode"), *filter = text_or_empty(json, "filter");
-    if (!filter[0]) filter = "NONE";
-    Codec codec;
-    if (!find_codec(mode, filter, &codec, error)) return false;
     View packed = {0};
     size_t count = 0;
     if (!cut_view(gltf, json, &packed, error) || !value_size(VALUE_AT(json, error), "count", &count))
         return false;
-    size_t stride = packed.stride;
-    if (stride == 0 || stride % codec.stride_step || stride > codec.max_stride || count % codec.count_step)
-        return error_set(error, "%zu elements of %zu bytes do not suit the mode and filter", count, stride);
-    view->bytes = view->owned = gltf_allocate(gltf, count, stride, error);
-    if (!view->owned) return false;
-    view->size = count * stride;
-    if (codec.decode(view->owned, count, stride, packed.bytes, packed.size) != 0)
-        return error_set(error, "the compressed data is damaged");
-    if (codec.unfilter) codec.unfilter(view->owned, count, stride);
-    return true;
+    MeshoptStream stream = {text_or_empty(json, "mode"),
+                            text_or_empty(json, "filter"),
+                            packed.bytes,
+                            packed.size,
+                            count,
+                            packed.stride};
+    view->bytes = view->owned = gltf_allocate(gltf, count, stream.stride ? stream.stride : 1, error);
+    view->size = count * stream.stride;
+    return view->owned && meshopt_decode(&stream, view->owned, error);
 }
 
 static bool load_view(Gltf *gltf, const json_t *json, View *view, Error *error) {
-    static const char extension[] = "EXT_meshopt_compression";
+    const char *extension = "KHR_meshopt_compression";
+    if (!gltf_extension(json, extension)) extension = "EXT_meshopt_compression";
     const json_t *compression = gltf_extension(json, extension);
     if (!compression) return cut_view(gltf, json, view, error);
     if (!value_size(VALUE_AT(json, error), "byteStride", &view->stride)) return false;

@@ -173,7 +173,7 @@ static void transfer_channel(Packet *packet, RigChannel *channel, const Rig *rig
     bool fits = channel->property == RIG_WEIGHTS
                     ? keys->width > 0 && is_within(channel->target, keys->width, rig->weight_count)
                     : channel->property < RIG_WEIGHTS && channel->target < rig->node_count &&
-                          keys->width == (channel->property == RIG_ROTATION ? 4 : 3);
+                          keys->width == rig_property_width(channel->property);
     if (!packet_require(packet, fits && keys->count > 0 && keys->interpolation <= INTERPOLATE_CUBIC)) return;
     size_t values_per_key = keys->interpolation == INTERPOLATE_CUBIC ? 3 : 1;
     packet_array(packet, &keys->values, keys->count, values_per_key * keys->width * sizeof *keys->values);
@@ -206,6 +206,11 @@ void transfer_scene(Packet *packet, SceneReply *reply) {
     PACKET_VALUE(packet, reply->metres_per_unit);
     transfer_warnings(packet, scene);
     transfer_images(packet, &reply->images);
+    PACKET_LIST(packet, reply->mentioned.paths, reply->mentioned.count);
+    for (size_t i = 0; i < reply->mentioned.count; i++) {
+        packet_string(packet, &reply->mentioned.paths[i]);
+        packet_require(packet, reply->mentioned.paths[i]);
+    }
     transfer_materials(packet, scene, reply->images.count);
     PACKET_LIST(packet, scene->meshes, scene->mesh_count);
     for (size_t i = 0; i < scene->mesh_count; i++)

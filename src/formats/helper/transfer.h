@@ -1,6 +1,7 @@
 // What passes between swoop and a helper program that reads a format for it.
 #pragma once
 
+#include "base/folder.h"
 #include "base/packet.h"
 #include "formats/common/image_list.h"
 #include "scene/rig.h"
@@ -22,6 +23,7 @@ typedef struct {
     Scene *scene; // its meshes, materials, parts, instances, warnings and up axis
     Rig *rig;
     ImageList images;
+    PathList mentioned;     // every file that the model names, as it is written there
     double metres_per_unit; // 0 if unknown
 } SceneReply;
 

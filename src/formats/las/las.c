@@ -1,6 +1,7 @@
 // ASPRS LAS 1.0 to 1.4: a header, records that describe the survey, and then points of one size.
 #include "formats/common/cloud_binary.h"
 #include "formats/las/point_format.h"
+#include "formats/las/system.h"
 
 #include <inttypes.h>
 
@@ -15,6 +16,7 @@ enum {
     SHORT_COUNT = 107,
     SCALES = 131,
     OFFSETS = 155,
+    EXTENT = 179, // the greatest and the least x, then y, then z
     SHORTEST_HEADER = 227,
     WAVEFORMS_START = 227,        // since 1.3
     EXTENDED_RECORDS_START = 235, // since 1.4
@@ -89,12 +91,35 @@ static bool check_count(const InputFile *input, Header *header, Scene *scene, Er
     return true;
 }
 
-static bool read_scales(const InputFile *input, RecordLayout *layout, Error *error) {
+// The factors that bring the coordinates into one unit of length.
+static Vec3 read_units(const InputFile *input, const Header *header, Scene *scene) {
+    double v[6];
+    memcpy(v, input->bytes + EXTENT, sizeof v);
+    Bounds extent = {{v[1], v[3], v[5]}, {v[0], v[2], v[4]}};
+    Crs crs = las_read_system(input, header->size, scene);
+    // Seven decimals of a degree are a centimetre. A small upright object would not be stored so finely.
+    double step = SCALAR_AT(double, input->bytes + SCALES);
+    if (crs.kind == CRS_UNSTATED && step < 2e-6 &&
+        SCALAR_AT(double, input->bytes + SCALES + 16) > 50 * step &&
+        crs_looks_like_degrees(extent, step, 2e-6)) {
+        crs.kind = CRS_DEGREES;
+        scene_warn(scene, "it names no coordinate system, and x and y are taken as degrees");
+    }
+    if (crs.kind == CRS_DEGREES && !(fabs(extent.min.y) <= 91 && fabs(extent.max.y) <= 91)) {
+        crs = (Crs){0};
+        scene_warn(scene,
+                   "it says that x and y are degrees, but they are too large, and are taken as lengths");
+    }
+    return crs_scale(&crs, bounds_centre(extent).y, input->def, scene);
+}
+
+static bool read_scales(const InputFile *input, Vec3 units, RecordLayout *layout, Error *error) {
+    const double factors[] = {units.x, units.y, units.z};
     for (Role axis = 0; axis < 3; axis++) {
         Column *column = layout_find(layout, ROLE_X + axis);
         size_t at = axis * sizeof(double);
-        column->scale = SCALAR_AT(double, input->bytes + SCALES + at);
-        column->shift = SCALAR_AT(double, input->bytes + OFFSETS + at);
+        column->scale = SCALAR_AT(double, input->bytes + SCALES + at) * factors[axis];
+        column->shift = SCALAR_AT(double, input->bytes + OFFSETS + at) * factors[axis];
         if (!isnormal(column->scale) || !isfinite(column->shift))
             return error_set(error, "offset %zu: the scale or offset of %c is unusable", SCALES + at,
                              "xyz"[axis]);
@@ -107,11 +132,17 @@ static bool read_las(const InputFile *input, Scene *scene, Error *error) {
     if (!read_header(input, &header, error) || !check_count(input, &header, scene, error)) return false;
     scene->up = (Vec3){0, 0, 1};
     RecordLayout layout = {.encoding = ENCODING_LITTLE_ENDIAN};
-    BinaryCloud cloud = {&layout, input->bytes + header.start, header.count, .in_file = true};
+    BinaryCloud cloud = {&layout,
+                         input->bytes + header.start,
+                         header.count,
+                         .in_file = true,
+                         .withheld_bits = point_format_withheld_bit(header.format),
+                         .withheld_offset = POINT_FLAGS_OFFSET};
     bool ok = point_format_describe(header.format, header.record_size, &layout, error) &&
-              read_scales(input, &layout, error) && cloud_read_binary(&cloud, input, scene, error);
+              read_scales(input, read_units(input, &header, scene), &layout, error) &&
+              cloud_read_binary(&cloud, input, scene, error);
     layout_release(&layout);
     return ok;
 }
 
-const Reader las_reader = {{"las", "LAS point cloud", "las", "application/vnd.las"}, probe, read_las};
+const Reader las_reader = {{"las", "LAS point cloud", "las", "application/vnd.las"}, probe, read_las, NULL};

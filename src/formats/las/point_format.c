@@ -81,6 +81,8 @@ size_t point_format_size(size_t format) {
     return formats[format].size;
 }
 
+uint8_t point_format_withheld_bit(size_t format) { return format < FIRST_EXTENDED_FORMAT ? 1 << 7 : 1 << 2; }
+
 bool point_format_describe(size_t format, size_t record_size, RecordLayout *layout, Error *error) {
     assert(record_size >= point_format_size(format));
     size_t time = formats[format].time, colour = formats[format].colour, infrared = formats[format].infrared;

@@ -8,11 +8,18 @@
 #include <stdio.h>
 #include <string.h>
 
+typedef struct {
+    Text name; // of the file; empty for none
+    MaterialMap placement;
+    bool clamped;
+    double bump_scale;
+} MapStatement;
+
 // What a library says of one material. It is settled once the textures are known.
 typedef struct {
     Material material; // its maps' `texture` is not yet set
-    Text map_names[MAP_COUNT], mask_name;
-    bool clamped[MAP_COUNT];
+    MapStatement maps[MAP_COUNT], mask;
+    bool normal_map_is_bump;       // it may hold heights instead
     double dissolve, transparency; // d and Tr; NaN if absent
     uint32_t used;                 // the number of its name
     uint32_t images[MAP_COUNT];    // numbers of requests, or NO_NAME
@@ -58,8 +65,8 @@ static void read_numbers(Text *line, double numbers[3]) {
 }
 
 static int option_arguments(Text option) {
-    static const char *const with_one[] = {"-blendu",  "-blendv", "-bm",   "-boost",     "-cc",
-                                           "-imfchan", "-texres", "-type", "-colorspace"};
+    static const char *const with_one[] = {"-blendu",  "-blendv", "-boost", "-cc",
+                                           "-imfchan", "-texres", "-type",  "-colorspace"};
     for (size_t i = 0; i < COUNT_OF(with_one); i++)
         if (text_is(option, with_one[i])) return 1;
     return text_is(option, "-mm") ? 2 : 0;
@@ -89,11 +96,11 @@ static Text unquoted(Text name) {
     return (Text){name.at + quoted, name.end - quoted};
 }
 
-// Returns the file's name, which is all that follows the options.
-static Text read_map(Text line, MaterialMap *map, bool *clamped) {
+// The file's name is all that follows the options.
+static MapStatement read_map(Text line) {
     line = without_comment(line);
-    double scale[3] = {1, 1, 1}, offset[3] = {0}, turbulence[3];
-    for (;;) {
+    double scale[3] = {1, 1, 1}, offset[3] = {0}, bump_scale[3] = {1}, turbulence[3];
+    for (bool clamped = false;;) {
         Text name = line, option = text_word(&line);
         int skipped = option_arguments(option);
         if (text_is(option, "-s"))
@@ -102,14 +109,16 @@ static Text read_map(Text line, MaterialMap *map, bool *clamped) {
             read_numbers(&line, offset);
         else if (text_is(option, "-t"))
             read_numbers(&line, turbulence);
+        else if (text_is(option, "-bm"))
+            read_numbers(&line, bump_scale);
         else if (text_is(option, "-clamp"))
-            *clamped = text_is(text_word(&line), "on");
+            clamped = text_is(text_word(&line), "on");
         else if (skipped == 0) {
             // The file's v runs up the image, and ours down.
-            *map = (MaterialMap){.texture = NO_TEXTURE,
-                                 .transform = {{(float)scale[0], 0, (float)offset[0]},
-                                               {0, (float)scale[1], (float)(1 - scale[1] - offset[1])}}};
-            return unquoted(name);
+            MaterialMap map = {.texture = NO_TEXTURE,
+                               .transform = {{(float)scale[0], 0, (float)offset[0]},
+                                             {0, (float)scale[1], (float)(1 - scale[1] - offset[1])}}};
+            return (MapStatement){unquoted(name), map, clamped, bump_scale[0]};
         }
         while (skipped-- > 0) text_word(&line);
     }
@@ -121,8 +130,14 @@ static void read_statement(Definition *definition, Text keyword, Text line) {
     Material *material = &definition->material;
     for (int kind = 0; kind < MAP_COUNT; kind++)
         if (map_keywords[kind] && text_is(keyword, map_keywords[kind]))
-            definition->map_names[kind] = read_map(line, &material->maps[kind], &definition->clamped[kind]);
-    if (text_is(keyword, "map_d")) definition->mask_name = read_map(line, &(MaterialMap){0}, &(bool){false});
+            definition->maps[kind] = read_map(line);
+    if (text_is(keyword, "map_d")) definition->mask = read_map(line);
+    if (text_is(keyword, "norm")) definition->normal_map_is_bump = false;
+    if ((text_is(keyword, "map_bump") || text_is(keyword, "bump")) &&
+        text_is_empty(definition->maps[MAP_NORMAL].name)) {
+        definition->maps[MAP_NORMAL] = read_map(line);
+        definition->normal_map_is_bump = true;
+    }
     if (text_is(keyword, "kd") && read_colour(line, &material->base)) material->unpainted = false;
     Colour glow;
     if (text_is(keyword, "ke") && read_colour(line, &glow)) {
@@ -161,6 +176,20 @@ static bool read_definitions(Loader *loader, Library *library, Text text) {
     return true;
 }
 
+// All of them, in any material and for any purpose.
+static void note_maps(const InputFile *input) {
+    for (Text text = text_of(input); input->def->referred && !text_is_empty(text);) {
+        Text line = text_line(&text), keyword = text_word(&line);
+        if (!text_take(&keyword, "map_") && !text_is(keyword, "bump") && !text_is(keyword, "norm") &&
+            !text_is(keyword, "disp") && !text_is(keyword, "decal") && !text_is(keyword, "refl"))
+            continue;
+        char name[REFERENCE_MAX_PATH];
+        Text written = read_map(line).name;
+        snprintf(name, sizeof name, "%.*s", (int)text_length(written), written.at);
+        reference_note(input, name);
+    }
+}
+
 static const char *keep_name(Library *library, Text name) {
     uint32_t number = names_add(&library->image_names, name);
     return number == NO_NAME ? NULL : library->image_names.names[number];
@@ -169,18 +198,19 @@ static const char *keep_name(Library *library, Text name) {
 // Materials that use an image in the same way share one texture.
 static bool request_image(Library *library, Definition *definition, MapKind kind) {
     definition->images[kind] = NO_NAME;
-    if (text_is_empty(definition->map_names[kind])) return true;
-    bool masked = kind == MAP_BASE && !text_is_empty(definition->mask_name);
-    Wrap wrap = definition->clamped[kind] ? WRAP_CLAMP : WRAP_REPEAT;
-    ImageRequest request = {.name = keep_name(library, definition->map_names[kind]),
-                            .mask_name = masked ? keep_name(library, definition->mask_name) : NULL,
+    if (text_is_empty(definition->maps[kind].name)) return true;
+    bool masked = kind == MAP_BASE && !text_is_empty(definition->mask.name);
+    Wrap wrap = definition->maps[kind].clamped ? WRAP_CLAMP : WRAP_REPEAT;
+    ImageRequest request = {.name = keep_name(library, definition->maps[kind].name),
+                            .mask_name = masked ? keep_name(library, definition->mask.name) : NULL,
+                            .is_bump = kind == MAP_NORMAL && definition->normal_map_is_bump,
                             .wrap_u = wrap,
                             .wrap_v = wrap};
     if (!request.name || (masked && !request.mask_name)) return false;
     if (request.mask_name == request.name) request.mask_name = NULL; // its own alpha
     char key[64];
-    snprintf(key, sizeof key, "%p %p %d", (const void *)request.name, (const void *)request.mask_name,
-             (int)wrap);
+    snprintf(key, sizeof key, "%p %p %d %d", (const void *)request.name, (const void *)request.mask_name,
+             (int)wrap, request.is_bump);
     if (!ARRAY_RESERVE(library->requests, library->request_capacity, library->image_keys.count + 1))
         return false;
     definition->images[kind] = names_add(&library->image_keys, text_from_string(key));
@@ -191,9 +221,15 @@ static bool request_image(Library *library, Definition *definition, MapKind kind
 
 static Material settle(const Definition *definition, const ImageRequest *requests, const Scene *scene) {
     Material material = definition->material;
-    for (int kind = 0; kind < MAP_COUNT; kind++)
-        if (definition->images[kind] != NO_NAME)
-            material.maps[kind].texture = requests[definition->images[kind]].texture;
+    for (int kind = 0; kind < MAP_COUNT; kind++) {
+        if (definition->images[kind] == NO_NAME) continue;
+        material.maps[kind] = definition->maps[kind].placement;
+        material.maps[kind].texture = requests[definition->images[kind]].texture;
+        // Only physically based shading shows the other maps.
+        material.physical |= kind != MAP_BASE && material.maps[kind].texture != NO_TEXTURE;
+    }
+    if (definition->images[MAP_NORMAL] != NO_NAME)
+        material.normal_scale = (float)definition->maps[MAP_NORMAL].bump_scale;
     int32_t base = material.maps[MAP_BASE].texture;
 
     // Exporters write a black Kd, or none, to mean that the image is the colour.
@@ -217,6 +253,7 @@ static Material settle(const Definition *definition, const ImageRequest *request
 }
 
 static bool add_materials(Loader *loader, const InputFile *input, Error *error) {
+    note_maps(input);
     Library library = {0};
     bool ok = read_definitions(loader, &library, text_of(input));
     for (size_t i = 0; i < library.count; i++)
@@ -263,7 +300,7 @@ static bool load_path(Loader *loader, const char *path, Error *error) {
 
 static bool find_library(const Loader *loader, Text name, char *path) {
     char *copy = text_copy(unquoted(name));
-    bool found = copy && reference_find(loader->model->path, copy, path);
+    bool found = copy && reference_find(loader->model, copy, path);
     free(copy);
     return found;
 }
@@ -285,6 +322,20 @@ static bool load_statement(Loader *loader, const char *statement, Error *error) 
     return true;
 }
 
+// Some exporters take d for the transparency, and nobody means a whole model to be invisible.
+static void reveal_if_all_clear(Scene *scene) {
+    for (size_t i = 1; i < scene->material_count; i++)
+        if (scene->materials[i].base.a > 0) return;
+    for (Material *material = scene->materials + 1; material < scene->materials + scene->material_count;
+         material++) {
+        int32_t base = material->maps[MAP_BASE].texture;
+        material->base.a = 1;
+        material->alpha_mode =
+            base != NO_TEXTURE && scene->textures[base].has_alpha ? ALPHA_MASK : ALPHA_OPAQUE;
+        scene_warn(scene, "every material has 'd 0', which means invisible; they are drawn opaque");
+    }
+}
+
 bool mtl_load(const InputFile *model, const Names *libraries, const Names *used, uint32_t *numbers,
               Scene *scene, Error *error) {
     Loader loader = {model, used, numbers, scene, .all_opened = true};
@@ -300,6 +351,7 @@ bool mtl_load(const InputFile *model, const Names *libraries, const Names *used,
         scene_warn(scene, "material %s is not in %s", used->names[i], path_name(loader.opened.names[0]));
         break;
     }
+    if (ok) reveal_if_all_clear(scene);
     names_release(&loader.opened);
     return ok;
 }

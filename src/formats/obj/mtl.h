@@ -1,7 +1,7 @@
 // Wavefront material libraries.
 #pragma once
 
-#include "formats/obj/names.h"
+#include "formats/common/names.h"
 
 // Reads the `libraries` that an OBJ file names, and gives the scene a default material followed by those of
 // the `used` ones that they define, with their textures. numbers[i] becomes the scene's material for the

@@ -39,6 +39,7 @@ static bool merge_names(Names *all, size_t limit, Names *own, uint32_t last, uin
 static bool chain_chunks(Obj *obj, Error *error) {
     if (names_add(&obj->parts, text_from_string("")) == NO_NAME) return error_out_of_memory(error);
     obj->chunks[0].material = NO_NAME;
+    obj->chunks[0].smoothing = OBJ_SMOOTHING_UNSAID;
     for (ObjChunk *chunk = obj->chunks; chunk < obj->chunks + obj->chunk_count; chunk++) {
         ObjChunk *next = chunk + 1;
         for (int i = 0; i < CORNER_ATTRIBUTES; i++)
@@ -49,6 +50,8 @@ static bool chain_chunks(Obj *obj, Error *error) {
                 chunk->before.primitives[i] + chunk->counts.primitives[i];
         next->part = chunk->part;
         next->material = chunk->material;
+        next->smoothing =
+            chunk->last_smoothing == OBJ_SMOOTHING_UNSAID ? chunk->smoothing : chunk->last_smoothing;
         if (!merge_names(&obj->parts, OBJ_MAX_PARTS, &chunk->parts, chunk->last_part, &next->part) ||
             !merge_names(&obj->materials, OBJ_MAX_MATERIALS, &chunk->materials, chunk->last_material,
                          &next->material) ||
@@ -80,15 +83,18 @@ static bool load_materials(Obj *obj, Scene *scene, Error *error) {
 
 static bool allocate(Obj *obj, bool textured) {
     PolygonMesh *polygons = &obj->polygons;
-    bool has_colours = false, has_polygons = false;
+    bool has_colours = false, has_polygons = false, has_smoothing = false;
     for (size_t i = 0; i < obj->chunk_count; i++) {
         has_colours |= obj->chunks[i].has_colours;
         has_polygons |= obj->chunks[i].has_polygons;
+        has_smoothing |= obj->chunks[i].last_smoothing != OBJ_SMOOTHING_UNSAID;
     }
     const size_t *counts = polygons->counts;
     bool has[CORNER_ATTRIBUTES] = {true, textured && counts[CORNER_UV] > 0, counts[CORNER_NORMAL] > 0};
     bool ok =
         polygon_mesh_allocate(&polygons->positions, true, counts[CORNER_POSITION], 3 * sizeof(float)) &&
+        polygon_mesh_allocate(&obj->smoothing, has_smoothing && !has[CORNER_NORMAL],
+                              polygons->primitives[PRIMITIVE_TRIANGLES].count, sizeof(uint32_t)) &&
         polygon_mesh_allocate(&polygons->colours, has_colours, counts[CORNER_POSITION], sizeof(Pixel)) &&
         polygon_mesh_allocate(&polygons->uvs, has[CORNER_UV], counts[CORNER_UV], 2 * sizeof(float)) &&
         polygon_mesh_allocate(&polygons->normals, has[CORNER_NORMAL], counts[CORNER_NORMAL],
@@ -109,18 +115,20 @@ static bool allocate(Obj *obj, bool textured) {
 }
 
 static bool choose_origin(Obj *obj, Error *error) {
-    const ObjChunk *chunk = obj->chunks;
-    while (chunk->counts.attributes[CORNER_POSITION] == 0) chunk++;
-    ObjView view;
-    if (!obj_view_open(&view, chunk, error)) return false;
     OriginSamples samples = {0};
-    for (bool wants_more = true; wants_more && !text_is_empty(view.text);) {
-        Text line = text_line(&view.text);
-        Vec3 point;
-        if (obj_statement(&line) == OBJ_POSITION && text_vec3(&line, &point))
-            wants_more = origin_sample(&samples, point);
+    for (const ObjChunk *chunk = obj->chunks; samples.count == 0 && chunk < obj->chunks + obj->chunk_count;
+         chunk++) {
+        ObjView view;
+        if (chunk->counts.attributes[CORNER_POSITION] == 0) continue;
+        if (!obj_view_open(&view, chunk, error)) return false;
+        for (bool wants_more = true; wants_more && !text_is_empty(view.text);) {
+            Text line = text_line(&view.text);
+            Vec3 point;
+            if (obj_statement(&line) == OBJ_POSITION && text_vec3(&line, &point))
+                wants_more = origin_sample(&samples, point);
+        }
+        free(view.copy);
     }
-    free(view.copy);
     obj->polygons.origin = origin_choose(&samples);
     return true;
 }
@@ -162,6 +170,15 @@ static void warn(const Obj *obj, Scene *scene) {
     }
 }
 
+static bool read_geometry(Obj *obj, Scene *scene, Error *error) {
+    if (!allocate(obj, scene->texture_count > 0)) return error_out_of_memory(error);
+    if (!choose_origin(obj, error) || !parse(obj, error) || !obj_apply_smoothing(obj, error) ||
+        !polygon_mesh_finish(&obj->polygons, obj->input, scene, error))
+        return false;
+    warn(obj, scene);
+    return true;
+}
+
 static bool read_obj(const InputFile *input, Scene *scene, Error *error) {
     Obj obj = {.input = input, .text = text_of(input)};
     obj.chunk_count = text_chunk_count(obj.text);
@@ -170,10 +187,7 @@ static bool read_obj(const InputFile *input, Scene *scene, Error *error) {
     progress_begin(input->def->progress, "counting", text_length(obj.text));
     bool ok = input_run_tasks(input, obj.chunk_count, obj_count_chunk, &obj, error) &&
               chain_chunks(&obj, error) && load_materials(&obj, scene, error) &&
-              (allocate(&obj, scene->texture_count > 0) || error_out_of_memory(error)) &&
-              choose_origin(&obj, error) && parse(&obj, error) &&
-              polygon_mesh_finish(&obj.polygons, input, scene, error);
-    if (ok) warn(&obj, scene);
+              (input->def->references_only || read_geometry(&obj, scene, error));
     for (size_t i = 0; i < obj.chunk_count; i++) {
         names_release(&obj.chunks[i].parts);
         names_release(&obj.chunks[i].materials);
@@ -184,9 +198,10 @@ static bool read_obj(const InputFile *input, Scene *scene, Error *error) {
     names_release(&obj.libraries);
     free(obj.chunks);
     free(obj.scene_materials);
+    free(obj.smoothing);
     polygon_mesh_release(&obj.polygons);
     return ok;
 }
 
 const Reader obj_reader = {
-    {"obj", "Wavefront OBJ, with MTL materials and textures", "obj", "model/obj"}, probe, read_obj};
+    {"obj", "Wavefront OBJ, with MTL materials and textures", "obj", "model/obj"}, probe, read_obj, read_obj};

@@ -2,8 +2,8 @@
 // which tells where it goes in the final arrays and what its negative indices mean. The second parses.
 #pragma once
 
+#include "formats/common/names.h"
 #include "formats/common/polygon_mesh.h"
-#include "formats/obj/names.h"
 
 enum {
     OBJ_MAX_MATERIALS = 1 << 18,
@@ -23,6 +23,7 @@ typedef enum {
     OBJ_PART,
     OBJ_MATERIAL,
     OBJ_LIBRARY,
+    OBJ_SMOOTHING,
     OBJ_IGNORED,
     OBJ_UNKNOWN // free-form geometry too
 } ObjStatement;
@@ -30,6 +31,13 @@ typedef enum {
 static inline PrimitiveKind obj_primitive_kind(ObjStatement statement) {
     return (PrimitiveKind)(statement - OBJ_POINTS + PRIMITIVE_POINTS);
 }
+
+// Besides the numbers of smoothing groups.
+#define OBJ_SMOOTHING_OFF 0U
+#define OBJ_SMOOTHING_UNSAID UINT32_MAX
+
+// The group that the rest of an `s` statement names.
+uint32_t obj_smoothing_group(Text rest);
 
 typedef struct {
     size_t attributes[CORNER_ATTRIBUTES];
@@ -44,12 +52,13 @@ typedef struct {
     ObjCounts counts;
     Names parts, materials, libraries;
     uint32_t last_part, last_material; // in those names; NO_NAME if the chunk sets none
+    uint32_t last_smoothing;
     bool has_polygons, has_colours;
     const char *first_unknown, *first_short; // statements to warn of, or NULL
 
     // For the second.
     ObjCounts before;
-    uint32_t part, material; // in force at its start
+    uint32_t part, material, smoothing; // in force at its start
 
     // From the second.
     Bounds exact;
@@ -66,6 +75,7 @@ typedef struct {
     size_t scene_material_count;
     float colour_scale;
     PolygonMesh polygons;
+    uint32_t *smoothing; // each triangle's group; NULL if the file has normals, or no `s`
 } Obj;
 
 // A chunk as the passes see it, with blanks for comments and for the breaks of continued lines.
@@ -109,3 +119,6 @@ static inline ObjStatement obj_statement(Text *text) {
 // The two passes, as tasks on an Obj.
 bool obj_count_chunk(void *context, size_t index, int worker, Error *error);
 bool obj_parse_chunk(void *context, size_t index, int worker, Error *error);
+
+// Gives the polygons the normals that their smoothing groups ask for.
+bool obj_apply_smoothing(Obj *obj, Error *error);

@@ -15,7 +15,7 @@ ObjStatement obj_other_statement(Text *text) {
                  {"usemtl", OBJ_MATERIAL},
                  {"v", OBJ_POSITION},
                  {"f", OBJ_FACE},
-                 {"s", OBJ_IGNORED},
+                 {"s", OBJ_SMOOTHING},
                  {"g", OBJ_PART},
                  {"o", OBJ_PART},
                  {"l", OBJ_LINE},
@@ -117,6 +117,7 @@ static bool note_other(const InputFile *input, ObjChunk *chunk, ObjStatement sta
     if (statement == OBJ_MATERIAL)
         ok = note_name(&chunk->materials, OBJ_MAX_MATERIALS, rest, &chunk->last_material);
     if (statement == OBJ_LIBRARY) ok = note_name(&chunk->libraries, OBJ_MAX_LIBRARIES, rest, &(uint32_t){0});
+    if (statement == OBJ_SMOOTHING) chunk->last_smoothing = obj_smoothing_group(rest);
     if (statement == OBJ_UNKNOWN) {
         Text line = {place, chunk->text.end};
         line = text_line(&line);
@@ -169,6 +170,7 @@ bool obj_count_chunk(void *context, size_t index, int worker, Error *error) {
     size_t size = text_length(text);
     ObjChunk chunk = {.text = text,
                       .needs_cleaning = memchr(text.at, '#', size) || memchr(text.at, '\\', size),
+                      .last_smoothing = OBJ_SMOOTHING_UNSAID,
                       .last_part = NO_NAME,
                       .last_material = NO_NAME};
     ObjView view;

@@ -13,7 +13,7 @@ typedef struct {
     ObjChunk *chunk;
     ObjView view;
     ObjCounts next, end;
-    uint32_t part, material;
+    uint32_t part, material, smoothing;
     Text last_material; // what followed the keyword
     Bounds exact;
     Error *error;
@@ -105,6 +105,8 @@ static inline bool parse_corner(Parser *parser, Text *text, PolygonCorner *corne
 }
 
 static inline void set_group(const Parser *parser, const PrimitiveList *primitives, size_t index) {
+    if (parser->obj->smoothing && primitives == &parser->polygons->primitives[PRIMITIVE_TRIANGLES])
+        parser->obj->smoothing[index] = parser->smoothing;
     if (primitives->groups)
         primitives->groups[index] =
             parser->part * (uint32_t)parser->obj->scene_material_count + parser->material;
@@ -166,6 +168,7 @@ static const char *parse_rest(Parser *parser, ObjStatement statement, Text text)
         return text.at + length;
     Text line = text_line(&text), name = text_trim(line);
     if (statement == OBJ_MATERIAL) parser->last_material = line;
+    if (statement == OBJ_SMOOTHING) parser->smoothing = obj_smoothing_group(line);
     if (statement == OBJ_PART && obj->polygons.part_count > 1) {
         uint32_t number = names_find(&obj->parts, name);
         parser->part = number == NO_NAME ? 0 : number;
@@ -209,6 +212,7 @@ bool obj_parse_chunk(void *context, size_t index, int worker, Error *error) {
                      .end = chunk[1].before,
                      .part = obj->polygons.part_count > 1 ? chunk->part : 0,
                      .material = chunk->material == NO_NAME ? 0 : obj->scene_materials[chunk->material],
+                     .smoothing = chunk->smoothing,
                      .exact = bounds_empty(),
                      .error = error};
     bool ok = obj_view_open(&parser.view, chunk, error) && parse_lines(&parser);

@@ -76,4 +76,5 @@ static bool read_off(const InputFile *input, Scene *scene, Error *error) {
 const Reader off_reader = {
     {"off", "Object File Format, with colours and normals", "off coff noff", "application/vnd.off"},
     probe,
-    read_off};
+    read_off,
+    NULL};

@@ -233,4 +233,4 @@ static bool read_pcd(const InputFile *input, Scene *scene, Error *error) {
     return ok;
 }
 
-const Reader pcd_reader = {{"pcd", "Point Cloud Library", "pcd", "application/x-pcd"}, probe, read_pcd};
+const Reader pcd_reader = {{"pcd", "Point Cloud Library", "pcd", "application/x-pcd"}, probe, read_pcd, NULL};

@@ -61,3 +61,7 @@ void ply_release(PlyFile *file);
 
 // Finds each element's blocks and checks that the file holds them, before anything large is allocated.
 bool ply_locate(PlyFile *file, Scene *scene, Error *error);
+
+// A copy of a text file, to free(), with each record on a line of its own. NULL unless the body holds exactly
+// the numbers that the header counts.
+char *ply_unwrap(const PlyFile *file);

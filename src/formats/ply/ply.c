@@ -214,17 +214,39 @@ static bool add_materials(Ply *ply, Scene *scene, Error *error) {
     return true;
 }
 
+static void release(Ply *ply) {
+    for (size_t i = 0; i < ply->texture_count; i++) free((char *)ply->textures[i].name);
+    free(ply->textures);
+    ply_release(&ply->file);
+}
+
+// Text is read a line at a time, which is quick and finds mistakes where they are. But the format lets lines
+// break anywhere, so a file that fails gets a second try. If that fails too, the first message stands.
+static bool read_unwrapped(const PlyFile *file, Scene *scene) {
+    char *copy = file->encoding == ENCODING_TEXT && scene->mesh_count == 0 ? ply_unwrap(file) : NULL;
+    if (!copy) return false;
+    InputFile input = *file->input;
+    input.bytes = (const uint8_t *)copy;
+    input.mapped = false;
+    Ply ply = {.file = {.input = &input}};
+    Error ignored;
+    bool ok = read_header(&ply, &ignored) && ply_read(&ply.file, scene, &ignored);
+    release(&ply);
+    free(copy);
+    return ok;
+}
+
 static bool read_ply(const InputFile *input, Scene *scene, Error *error) {
     Ply ply = {.file = {.input = input}};
-    bool ok =
-        read_header(&ply, error) && add_materials(&ply, scene, error) && ply_read(&ply.file, scene, error);
-    for (size_t i = 0; i < ply.texture_count; i++) free((char *)ply.textures[i].name);
-    free(ply.textures);
-    ply_release(&ply.file);
+    bool ok = read_header(&ply, error) && add_materials(&ply, scene, error) &&
+              (input->def->references_only || ply_read(&ply.file, scene, error) ||
+               read_unwrapped(&ply.file, scene));
+    release(&ply);
     return ok;
 }
 
 const Reader ply_reader = {
     {"ply", "Stanford PLY meshes and point clouds, binary or text", "ply", "model/x-ply application/vnd.ply"},
     probe,
+    read_ply,
     read_ply};

@@ -43,8 +43,10 @@ static void paint_materials(Scene *model, Pixel colour) {
 // Its instances become originals; see object_set_place().
 static bool load_model(Builder *builder, Shape *shape) {
     char path[REFERENCE_MAX_PATH], key[REFERENCE_MAX_PATH + 16];
-    if (!reference_find(builder->input->path, shape->model, path))
-        return error_set(builder->error, "expected the path of a file, but \"%.300s\" was not found",
+    bool only_looks = builder->input->def->references_only; // and so goes on past a model that fails
+    if (!reference_find(builder->input, shape->model, path))
+        return only_looks ||
+               error_set(builder->error, "expected the path of a file, but \"%.300s\" was not found",
                          shape->model);
     snprintf(key, sizeof key, "%08x %s", shape->colour_count ? shape->colours[0] : 0, path);
     const json_t *known = json_object_get(builder->models, key);
@@ -54,7 +56,7 @@ static bool load_model(Builder *builder, Shape *shape) {
         return true;
     }
     Scene *model = load_included(builder->input, path, builder->error);
-    if (!model) return false;
+    if (!model) return only_looks;
     if (shape->colour_count) paint_materials(model, shape->colours[0]);
     shape->first_original = builder->scene->instance_count;
     shape->original_count = model->instance_count;
@@ -206,7 +208,7 @@ bool description_build(SceneDescription *description, const InputFile *input, Sc
     bool *shown = memory_zeroed(description->group_count, sizeof *shown);
     bool built = builder.sizes && builder.models && shown;
     if (!built) error_out_of_memory(error);
-    built = built && measure_shown_groups(&builder, shown);
+    built = built && measure_shown_groups(&builder, shown) && !input->def->references_only;
     for (uint32_t i = 0; built && i < description->group_count; i++)
         built = !shown[i] || build_group(&builder, i);
     free(shown);

@@ -42,4 +42,4 @@ static bool read_scene(const InputFile *input, Scene *scene, Error *error) {
     return read;
 }
 
-const Reader scene_file_reader = {{"scene", "swoop scene file", "json", ""}, probe, read_scene};
+const Reader scene_file_reader = {{"scene", "swoop scene file", "json", ""}, probe, read_scene, read_scene};

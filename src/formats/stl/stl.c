@@ -3,13 +3,12 @@
 #include "base/memory.h"
 #include "formats/common/number.h"
 #include "formats/common/origin.h"
+#include "formats/stl/facet_colours.h"
 
 #include <string.h>
 
 enum {
-    COUNT_OFFSET = 80,
-    HEADER_BYTES = 84,
-    RECORD_BYTES = 50,
+
     NORMAL_BYTES = 12,
     RECORDS_PER_TASK = 1 << 15,
     PREFETCH_RECORDS = 40
@@ -29,13 +28,14 @@ typedef struct {
     Text text;
     Vec3 origin;
     Mesh mesh;
+    Material material;
     Batch *batches;
     size_t batch_count;
 } Stl;
 
 static size_t declared_count(const InputFile *input) {
     uint32_t count;
-    memcpy(&count, input->bytes + COUNT_OFFSET, sizeof count);
+    memcpy(&count, input->bytes + STL_COUNT_OFFSET, sizeof count);
     return count;
 }
 
@@ -46,7 +46,7 @@ static Vec3 read_vector(const uint8_t *bytes) {
 }
 
 static const uint8_t *record_at(const InputFile *input, size_t index) {
-    return input->bytes + HEADER_BYTES + index * RECORD_BYTES;
+    return input->bytes + STL_HEADER_BYTES + index * STL_RECORD_BYTES;
 }
 
 // A binary header may start with "solid" too, but the count after it holds bytes that text does not.
@@ -54,7 +54,8 @@ static bool is_text(const InputFile *input) {
     if (!text_is_empty(text_sample(input))) return true;
     // Some exporters of text write the solid's name with the NULs that pad it.
     enum { LOOKED_AT = 1024 };
-    if (input->size < HEADER_BYTES || declared_count(input) <= (input->size - HEADER_BYTES) / RECORD_BYTES)
+    if (input->size < STL_HEADER_BYTES ||
+        declared_count(input) <= (input->size - STL_HEADER_BYTES) / STL_RECORD_BYTES)
         return false;
     Text text = text_of(input);
     if (text_length(text) > LOOKED_AT) text.end = text.at + LOOKED_AT;
@@ -71,8 +72,8 @@ static Match probe(const InputFile *input) {
         return text_take(&text, "solid") || text_is(text_word(&text), "facet") ? MATCH_CERTAIN : MATCH_NO;
     }
     if (is_text(input)) return MATCH_CERTAIN;
-    if (input->size < HEADER_BYTES + RECORD_BYTES) return MATCH_NO;
-    size_t held = (input->size - HEADER_BYTES) / RECORD_BYTES;
+    if (input->size < STL_HEADER_BYTES + STL_RECORD_BYTES) return MATCH_NO;
+    size_t held = (input->size - STL_HEADER_BYTES) / STL_RECORD_BYTES;
     if (declared_count(input) == held && record_at(input, held) == input->bytes + input->size)
         return MATCH_CERTAIN;
     for (size_t i = 0; i < held && i < 16; i++) {
@@ -108,39 +109,41 @@ static bool read_records(void *context, size_t index, int worker, Error *error) 
     const uint8_t *records = record_at(stl->input, first);
     for (size_t i = 0; i < count; i++) {
         // The processor's own prefetcher stops at each of the file's pages.
-        if (i + PREFETCH_RECORDS < count) __builtin_prefetch(records + (i + PREFETCH_RECORDS) * RECORD_BYTES);
-        memcpy(positions + 9 * i, records + i * RECORD_BYTES + NORMAL_BYTES, 9 * sizeof(float));
+        if (i + PREFETCH_RECORDS < count)
+            __builtin_prefetch(records + (i + PREFETCH_RECORDS) * STL_RECORD_BYTES);
+        memcpy(positions + 9 * i, records + i * STL_RECORD_BYTES + NORMAL_BYTES, 9 * sizeof(float));
     }
     stl->batches[index].exact = origin_shift(positions, 3 * count, stl->origin);
-    input_consume(stl->input, records, count * RECORD_BYTES);
+    input_consume(stl->input, records, count * STL_RECORD_BYTES);
     return true;
 }
 
 static bool read_binary(Stl *stl, Scene *scene, Error *error) {
     const InputFile *input = stl->input;
-    if (input->size < HEADER_BYTES)
+    if (input->size < STL_HEADER_BYTES)
         return error_set(error, "offset %zu: the file ends inside the %d-byte header", input->size,
-                         HEADER_BYTES);
-    size_t held = (input->size - HEADER_BYTES) / RECORD_BYTES, count = declared_count(input);
+                         STL_HEADER_BYTES);
+    size_t held = (input->size - STL_HEADER_BYTES) / STL_RECORD_BYTES, count = declared_count(input);
     if (count > held)
         return error_set(error, "offset %zu: the file ends after %zu of the %zu triangles that it declares",
                          input->size, held, count);
     if (count == 0) {
         // As a download that reserved its space and never began.
-        size_t at = HEADER_BYTES;
+        size_t at = STL_HEADER_BYTES;
         while (at < input->size && input->bytes[at] == 0) at++;
         if (held > 0 && at == input->size)
-            return error_set(error, "offset %d: the rest of the file is nothing but zeros", COUNT_OFFSET);
+            return error_set(error, "offset %d: the rest of the file is nothing but zeros", STL_COUNT_OFFSET);
         count = held;
         scene_warn(scene, "the header counts no triangles; going by the file's size, there are %zu", held);
     } else if (count < held) {
         scene_warn(scene, "%zu bytes follow the %zu triangles that the header counts, and are left out",
-                   input->size - HEADER_BYTES - count * RECORD_BYTES, count);
+                   input->size - STL_HEADER_BYTES - count * STL_RECORD_BYTES, count);
     }
     if (!allocate_positions(stl, count, error)) return false;
     OriginSamples samples = {0};
-    for (size_t i = 0; i < count && i < RECORDS_PER_TASK; i++)
-        if (!origin_sample(&samples, read_vector(record_at(input, i) + NORMAL_BYTES))) break;
+    for (size_t i = 0; i < count; i += count / COUNT_OF(samples.points) + 1)
+        origin_sample(&samples, read_vector(record_at(input, i) + NORMAL_BYTES));
+    if (!stl_read_colours(input->bytes, &stl->mesh, &stl->material)) return error_out_of_memory(error);
     stl->origin = origin_choose(&samples);
     return allocate_batches(stl, (count + RECORDS_PER_TASK - 1) / RECORDS_PER_TASK, error) &&
            input_run_tasks(input, stl->batch_count, read_records, stl, error);
@@ -278,7 +281,9 @@ static bool read_text(Stl *stl, Error *error) {
 }
 
 static bool read_stl(const InputFile *input, Scene *scene, Error *error) {
-    Stl stl = {.input = input, .mesh = {.kind = PRIMITIVE_TRIANGLES, .bounds = bounds_empty()}};
+    Stl stl = {.input = input,
+               .mesh = {.kind = PRIMITIVE_TRIANGLES, .bounds = bounds_empty()},
+               .material = material_default()};
     bool ok = is_text(input) ? read_text(&stl, error) : read_binary(&stl, scene, error);
     for (size_t i = 0; i < stl.batch_count; i++) {
         stl.mesh.bounds = bounds_union(stl.mesh.bounds, stl.batches[i].exact);
@@ -286,11 +291,14 @@ static bool read_stl(const InputFile *input, Scene *scene, Error *error) {
     }
     free(stl.batches);
     scene->up = (Vec3){0, 0, 1};
-    Material material = material_default();
-    ok = ok && scene_add_model(scene, &stl.mesh, &material, stl.origin, input->def->pool, error);
+    if (ok) origin_warn_of_rounding(&stl.mesh, scene);
+    ok = ok && scene_add_model(scene, &stl.mesh, &stl.material, stl.origin, input->def->pool, error);
     mesh_release(&stl.mesh);
     return ok;
 }
 
 const Reader stl_reader = {
-    {"stl", "STL, binary or text", "stl", "model/stl model/x.stl-binary model/x.stl-ascii"}, probe, read_stl};
+    {"stl", "STL, binary or text", "stl", "model/stl model/x.stl-binary model/x.stl-ascii"},
+    probe,
+    read_stl,
+    NULL};

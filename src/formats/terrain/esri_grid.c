@@ -1,10 +1,9 @@
 // ESRI's ASCII grid: keywords with values, then the heights from north to south, broken into lines anyhow.
 #include "base/memory.h"
 #include "formats/common/number.h"
-#include "formats/common/reference.h"
+
 #include "formats/terrain/grid.h"
 
-#include <stdio.h>
 #include <string.h>
 
 typedef enum {
@@ -143,48 +142,16 @@ static bool parse_heights(Job *job, Error *error) {
     return grid_allocate(job->grid, error) && input_run_tasks(input, chunk_count, parse_chunk, job, error);
 }
 
-// What the .prj file beside the grid says; GRID_UNPLACED if there is none.
-static GridUnits units_from_projection(const InputFile *input) {
-    const char *name = path_name(input->path), *extension = path_extension(name);
-    char sibling[REFERENCE_MAX_PATH];
-    snprintf(sibling, sizeof sibling, "%.*sprj", (int)(strlen(name) - strlen(extension)), name);
-    File file;
-    Error ignored;
-    if (!*extension || !reference_open(input, sibling, &file, &ignored)) return GRID_UNPLACED;
-    bool projected = file.size > 0 && memmem(file.bytes, file.size, "PROJC", 5);
-    bool geographic = file.size > 0 && memmem(file.bytes, file.size, "GEOG", 4);
-    file_close(&file);
-    return projected ? GRID_LENGTHS : geographic ? GRID_DEGREES : GRID_UNPLACED;
-}
-
-// The format has no word for the unit. Small cells that fit on the globe are degrees if, taken as lengths,
-// they would make the ground higher than it is wide, or if they are a few seconds wide and lie at some real
-// place.
-static bool looks_like_degrees(const Grid *grid, Vec3 corner) {
-    double cell = grid->across.x, wide = cell * (double)grid->width,
-           tall = -grid->down.y * (double)grid->height;
-    if (cell > 0.5 || corner.x < -181 || corner.x + wide > 361 || corner.y < -91 || corner.y + tall > 91)
-        return false;
-    HeightRange range = grid_range(grid);
-    return range.high - range.low > 2 * fmax(wide, tall) ||
-           (cell < 0.001 && fabs(corner.x) + fabs(corner.y) > 1);
-}
-
 static void place(Grid *grid, const Header *header, const InputFile *input, Scene *scene) {
     const double *values = header->values;
     bool oblong = header->places[CELL_X] && header->places[CELL_Y];
     double dx = values[oblong ? CELL_X : CELL], dy = values[oblong ? CELL_Y : CELL];
     Vec3 corner = {header->places[X_CENTRE] ? values[X_CENTRE] : values[X_CORNER] + dx / 2,
                    header->places[Y_CENTRE] ? values[Y_CENTRE] : values[Y_CORNER] + dy / 2, 0};
-    grid->first = (Vec3){corner.x, corner.y + dy * (double)(grid->height - 1), 0};
-    grid->across = (Vec3){dx, 0, 0};
-    grid->down = (Vec3){0, -dy, 0};
-    grid->units = units_from_projection(input);
-    if (grid->units != GRID_UNPLACED) return;
-    grid->units = looks_like_degrees(grid, corner) ? GRID_DEGREES : GRID_LENGTHS;
-    if (grid->units == GRID_DEGREES && input->def->cell_size == 0)
-        scene_warn(scene,
-                   "the cell size of %g is taken as degrees; a .prj file or --cell-size says otherwise", dx);
+    grid->raster = raster_describe(input, NULL, scene);
+    grid->raster.is_placed = true;
+    grid->raster.lattice =
+        (Lattice){{corner.x, corner.y + dy * (double)(grid->height - 1), 0}, {dx, 0, 0}, {0, -dy, 0}};
 }
 
 static bool read_grid(const InputFile *input, Scene *scene, Error *error) {
@@ -203,4 +170,5 @@ static bool read_grid(const InputFile *input, Scene *scene, Error *error) {
     return grid_finish(&grid, ok, input, scene, error);
 }
 
-const Reader esri_grid_reader = {{"asc", "ESRI ASCII grid terrain", "asc", ""}, probe, read_grid};
+const Reader esri_grid_reader = {
+    {"asc", "ESRI ASCII grid terrain", "asc", ""}, probe, read_grid, grid_find_references};

@@ -1,7 +1,9 @@
-// The first band of a TIFF file as heights. Strips and tiles are both blocks, which are decoded in parallel.
+// The first band of a TIFF file as heights, with holes where an alpha band or a mask is zero. Strips and
+// tiles are both blocks, which are decoded in parallel.
 #include "base/memory.h"
 #include "base/scalar.h"
-#include "formats/terrain/geotiff_tags.h"
+#include "formats/common/reference.h"
+#include "formats/terrain/grid.h"
 
 #include <inttypes.h>
 
@@ -26,18 +28,17 @@ typedef struct {
 } Worker;
 
 typedef struct {
-    const InputFile *input;
+    const InputFile *input; // that holds the band
+    unsigned directory;
+    size_t band;
+    bool is_mask;
     Layout layout;
-    SampleMeaning meaning;
-    Grid grid;
+    Grid *grid;
     Worker *workers;
 } Job;
 
 static Match probe(const InputFile *input) {
-    static const char *const signatures[] = {"II*\0", "MM\0*", "II+\0", "MM\0+"};
-    for (size_t i = 0; i < COUNT_OF(signatures); i++)
-        if (input->size >= 8 && memcmp(input->bytes, signatures[i], 4) == 0) return MATCH_CERTAIN;
-    return MATCH_NO;
+    return tiff_has_signature(input->bytes, input->size) ? MATCH_CERTAIN : MATCH_NO;
 }
 
 static uint16_t short_tag(const TiffStream *tiff, uint32_t tag, uint16_t otherwise) {
@@ -47,7 +48,8 @@ static uint16_t short_tag(const TiffStream *tiff, uint32_t tag, uint16_t otherwi
 
 static bool read_sample_type(const TiffStream *tiff, Layout *layout, Error *error) {
     uint16_t format = short_tag(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
-    if (short_tag(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) > PHOTOMETRIC_MINISBLACK)
+    uint16_t photometric = short_tag(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    if (photometric > PHOTOMETRIC_MINISBLACK && photometric != PHOTOMETRIC_MASK)
         return error_set(error, "a picture in colour is not terrain; --drape lays a picture over terrain");
     bool interleaved = short_tag(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_CONTIG;
     layout->samples = interleaved ? short_tag(tiff, TIFFTAG_SAMPLESPERPIXEL, 1) : 1;
@@ -66,6 +68,8 @@ static bool read_blocks(const TiffStream *tiff, Grid *grid, Layout *layout, Erro
     uint32_t width = 0, height = 0;
     tiff->TIFFGetField(tiff->handle, TIFFTAG_IMAGEWIDTH, &width);
     tiff->TIFFGetField(tiff->handle, TIFFTAG_IMAGELENGTH, &height);
+    if (grid->heights && (width != grid->width || height != grid->height))
+        return error_set(error, "it is not the size of the heights");
     if (!grid_set_size(grid, width, height, error)) return false;
     layout->tiled = tiff->TIFFIsTiled(tiff->handle);
     layout->block_width = width;
@@ -124,16 +128,22 @@ static double unusual_sample(const Layout *layout, const uint8_t *row, size_t fi
     return (double)(layout->kind == SCALAR_SIGNED && 2 * value >= range ? value - range : value);
 }
 
+// A NULL row is of a block that the file leaves out, which GDAL reads as no data, or failing that as zeros.
 static void convert_row(const Job *job, const uint8_t *row, size_t count, float *heights) {
     const Layout *layout = &job->layout;
-    size_t step = layout->samples * layout->bits;
-    double no_data = layout->type == SCALAR_FLOAT32 ? (float)job->meaning.no_data : job->meaning.no_data;
+    size_t step = layout->samples * layout->bits, first = job->band % layout->samples * layout->bits;
+    double no_data = job->grid->raster.no_data,
+           absent = job->grid->raster.has_no_data && !job->is_mask ? NAN : 0;
+    if (layout->type == SCALAR_FLOAT32) no_data = (float)no_data;
     if (layout->type == SCALAR_INT16 && isnan(no_data)) no_data = INT16_MIN; // as in SRTM
-    for (size_t x = 0; x < count; x++) {
-        double sample = layout->type == SCALAR_NONE ? unusual_sample(layout, row, x * step)
-                                                    : scalar_read(layout->type, row + x * step / 8);
-        bool hole = sample == no_data || fabs(sample) > ABSURD_HEIGHT;
-        heights[x] = hole ? NAN : (float)(sample * job->meaning.scale + job->meaning.offset);
+    for (size_t x = 0, bit = first; x < count; x++, bit += step) {
+        double sample = !row                          ? absent
+                        : layout->type == SCALAR_NONE ? unusual_sample(layout, row, bit)
+                                                      : scalar_read(layout->type, row + bit / 8);
+        if (job->is_mask)
+            heights[x] = sample == 0 ? NAN : heights[x];
+        else
+            heights[x] = sample == no_data || fabs(sample) > ABSURD_HEIGHT ? NAN : (float)sample;
     }
 }
 
@@ -152,13 +162,17 @@ static bool read_block(void *context, size_t index, int worker_index, Error *err
     Worker *worker = &job->workers[worker_index];
     progress_advance(job->input->def->progress, 1);
     const Layout *layout = &job->layout;
-    const Grid *grid = &job->grid;
+    const Grid *grid = job->grid;
     size_t left = index % layout->blocks_across * layout->block_width;
     size_t top = index / layout->blocks_across * layout->block_height;
     size_t columns = grid->width - left < layout->block_width ? grid->width - left : layout->block_width;
     size_t rows = grid->height - top < layout->block_height ? grid->height - top : layout->block_height;
-    // GDAL may leave out a block that has no data at all.
-    bool opened = worker->stream.handle || tiff_open(&worker->stream, job->input->bytes, job->input->size);
+    index +=
+        job->band / layout->samples * layout->block_count; // bands that are not interleaved follow each other
+    TiffStream *tiff = &worker->stream;
+    bool opened =
+        tiff->handle || (tiff_open(tiff, job->input->bytes, job->input->size) &&
+                         (job->directory == 0 || tiff->TIFFSetDirectory(tiff->handle, job->directory)));
     bool left_out =
         opened && worker->stream.TIFFGetStrileByteCount(worker->stream.handle, (uint32_t)index) == 0;
     if (!opened || (!left_out && !decode_block(job, worker, (uint32_t)index, rows * layout->row_size))) {
@@ -166,15 +180,13 @@ static bool read_block(void *context, size_t index, int worker_index, Error *err
         return error_set(error, "%s %zu: %s", layout->tiled ? "tile" : "strip", index + 1,
                          *cause ? cause : "damaged");
     }
-    for (size_t y = 0; y < rows; y++) {
-        float *heights = grid->heights + (top + y) * grid->width + left;
-        if (!left_out) convert_row(job, worker->block + y * layout->row_size, columns, heights);
-        for (size_t x = 0; left_out && x < columns; x++) heights[x] = NAN;
-    }
+    for (size_t y = 0; y < rows; y++)
+        convert_row(job, left_out ? NULL : worker->block + y * layout->row_size, columns,
+                    grid->heights + (top + y) * grid->width + left);
     return true;
 }
 
-static bool read_heights(Job *job, Error *error) {
+static bool decode_band(Job *job, Error *error) {
     const LoadDef *def = job->input->def;
     size_t worker_count = (size_t)pool_size(def->pool);
     job->workers = memory_zeroed(worker_count, sizeof *job->workers);
@@ -189,18 +201,62 @@ static bool read_heights(Job *job, Error *error) {
     return ok;
 }
 
-static bool read_geotiff(const InputFile *input, Scene *scene, Error *error) {
-    TiffStream stream;
-    if (!tiff_open(&stream, input->bytes, input->size))
-        return error_set(error, "header: %s", stream.complaint.message);
-    Job job = {.input = input};
-    job.meaning = geotiff_read_tags(&stream, &job.grid, scene);
-    bool ok = read_sample_type(&stream, &job.layout, error) &&
-              read_blocks(&stream, &job.grid, &job.layout, error) &&
-              check_against_file(&stream, &job.layout, input->size, error);
-    tiff_close(&stream);
-    ok = ok && grid_allocate(&job.grid, error) && read_heights(&job, error);
-    return grid_finish(&job.grid, ok, input, scene, error);
+// `tiff` is at the job's directory.
+static bool read_band(const TiffStream *tiff, Job job, Error *error) {
+    return read_sample_type(tiff, &job.layout, error) && read_blocks(tiff, job.grid, &job.layout, error) &&
+           check_against_file(tiff, &job.layout, job.input->size, error) &&
+           (job.is_mask || grid_allocate(job.grid, error)) && decode_band(&job, error);
 }
 
-const Reader geotiff_reader = {{"geotiff", "GeoTIFF terrain", "tif tiff", ""}, probe, read_geotiff};
+static bool read_alpha(const TiffStream *tiff, const InputFile *input, Grid *grid, Error *error) {
+    uint16_t count = 0, *kinds = NULL, bands = short_tag(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
+    if (!tiff->TIFFGetField(tiff->handle, TIFFTAG_EXTRASAMPLES, &count, &kinds) || count >= bands)
+        return true;
+    for (size_t i = 0; i < count; i++)
+        if (kinds[i] == EXTRASAMPLE_ASSOCALPHA || kinds[i] == EXTRASAMPLE_UNASSALPHA)
+            return read_band(tiff, (Job){input, .band = bands - count + i, .is_mask = true, .grid = grid},
+                             error) ||
+                   error_prefix(error, "alpha band");
+    return true;
+}
+
+// A mask is a directory of its own, among the overviews and their masks.
+static bool read_inner_mask(const TiffStream *tiff, const InputFile *input, Grid *grid, Error *error) {
+    enum { MOST_DIRECTORIES = 64 };
+    for (unsigned directory = 1; directory < MOST_DIRECTORIES && tiff->TIFFReadDirectory(tiff->handle);
+         directory++) {
+        uint32_t kind = 0;
+        if (tiff->TIFFGetField(tiff->handle, TIFFTAG_SUBFILETYPE, &kind) && kind == FILETYPE_MASK)
+            return read_band(tiff, (Job){input, directory, .is_mask = true, .grid = grid}, error) ||
+                   error_prefix(error, "mask");
+    }
+    return true;
+}
+
+static bool read_mask_file(const InputFile *input, Grid *grid, Error *error) {
+    File file;
+    if (!reference_open_sidecar(input, "msk", &file)) return true;
+    TiffStream tiff;
+    InputFile mask = {.bytes = file.bytes, .size = file.size, .def = input->def};
+    bool ok = tiff_open(&tiff, file.bytes, file.size)
+                  ? read_band(&tiff, (Job){&mask, .is_mask = true, .grid = grid}, error)
+                  : error_set(error, "%s", tiff.complaint.message);
+    tiff_close(&tiff);
+    file_close(&file);
+    return ok || error_prefix(error, "its .msk file");
+}
+
+static bool read_geotiff(const InputFile *input, Scene *scene, Error *error) {
+    TiffStream tiff;
+    if (!tiff_open(&tiff, input->bytes, input->size))
+        return error_set(error, "header: %s", tiff.complaint.message);
+    Grid grid = {.raster = raster_describe(input, &tiff, scene)};
+    bool ok = read_band(&tiff, (Job){input, .grid = &grid}, error) &&
+              read_alpha(&tiff, input, &grid, error) && read_inner_mask(&tiff, input, &grid, error) &&
+              read_mask_file(input, &grid, error);
+    tiff_close(&tiff);
+    return grid_finish(&grid, ok, input, scene, error);
+}
+
+const Reader geotiff_reader = {
+    {"geotiff", "GeoTIFF terrain", "tif tiff", ""}, probe, read_geotiff, grid_find_references};

@@ -42,10 +42,11 @@ static void make_vertices(const Job *job, size_t row) {
     const Grid *grid = job->grid;
     Mesh *mesh = job->mesh;
     size_t width = grid->width;
-    Vec3 start = vec3_add_scaled(job->first, grid->down, (double)row);
+    const Lattice *lattice = &grid->raster.lattice;
+    Vec3 start = vec3_add_scaled(job->first, lattice->down, (double)row);
     for (size_t x = 0, at = row * width; x < width; x++, at++) {
         const float *here = grid->heights + at;
-        Vec3 position = vec3_add_scaled(start, grid->across, (double)x);
+        Vec3 position = vec3_add_scaled(start, lattice->across, (double)x);
         position.z = *here;
         vec3_to_floats(position, mesh->positions + 3 * at);
 
@@ -55,9 +56,8 @@ static void make_vertices(const Job *job, size_t row) {
         vec3_to_floats((Vec3){-slope.x, -slope.y, 1}, mesh->normals + 3 * at);
 
         if (mesh->uvs[0]) {
-            double u = ((double)x + 0.5) / (double)width, v = ((double)row + 0.5) / (double)grid->height;
-            mesh->uvs[0][2 * at] = (float)(grid->across.x < 0 ? 1 - u : u);
-            mesh->uvs[0][2 * at + 1] = (float)(grid->down.y > 0 ? 1 - v : v);
+            mesh->uvs[0][2 * at] = (float)(((double)x + 0.5) / (double)width);
+            mesh->uvs[0][2 * at + 1] = (float)(((double)row + 0.5) / (double)grid->height);
         }
     }
 }
@@ -108,18 +108,19 @@ static bool allocate(Mesh *mesh, size_t vertices, size_t triangles, bool draped)
 }
 
 static Bounds bounds_without_holes(const Grid *grid, Vec3 first, HeightRange range) {
-    Vec3 next = vec3_add_scaled(first, grid->across, (double)(grid->width - 1));
+    Vec3 next = vec3_add_scaled(first, grid->raster.lattice.across, (double)(grid->width - 1));
     Vec3 reach = {fmax(fabs(first.x), fabs(next.x)), fmax(fabs(first.y), fabs(next.y)), 0};
     return (Bounds){{-reach.x, -reach.y, range.low}, {reach.x, reach.y, range.high}};
 }
 
-bool grid_mesh(const Grid *grid, Vec3 centre, HeightRange range, bool draped, const LoadDef *def, Mesh *mesh,
+bool grid_mesh(const Grid *grid, Vec3 centre, HeightRange range, const LoadDef *def, Mesh *mesh,
                Error *error) {
-    double turn = vec3_cross(grid->across, grid->down).z;
+    const Lattice *lattice = &grid->raster.lattice;
+    double turn = vec3_cross(lattice->across, lattice->down).z;
     Job job = {.grid = grid,
-               .first = vec3_sub(grid->first, centre),
-               .slope_across = {grid->down.y / turn, -grid->down.x / turn, 0},
-               .slope_down = {-grid->across.y / turn, grid->across.x / turn, 0},
+               .first = vec3_sub(lattice->first, centre),
+               .slope_across = {lattice->down.y / turn, -lattice->down.x / turn, 0},
+               .slope_down = {-lattice->across.y / turn, lattice->across.x / turn, 0},
                .anticlockwise = turn < 0,
                .row_starts = memory_zeroed(grid->height, sizeof(size_t)),
                .mesh = mesh,
@@ -130,16 +131,16 @@ bool grid_mesh(const Grid *grid, Vec3 centre, HeightRange range, bool draped, co
     pool_run_ranges(def->pool, last, grain, count_rows, &job);
     for (size_t row = 0; row < last; row++) job.row_starts[row + 1] += job.row_starts[row];
     size_t triangles = job.row_starts[last];
-    bool ok = allocate(mesh, grid->width * grid->height, triangles, draped);
+    bool ok = allocate(mesh, grid->width * grid->height, triangles, def->drape_path);
     if (ok) pool_run_ranges(def->pool, grid->height, grain, make_rows, &job);
     free(job.row_starts);
     if (!ok) return error_out_of_memory(error);
-    if (!draped)
-        mesh->colouring = (Colouring){.kind = COLOUR_BY_COORDINATE,
-                                      .component = 2,
-                                      .ramp = RAMP_LAND,
-                                      .low = range.low,
-                                      .high = range.high};
+    mesh->exaggeration = def->vertical_scale;
+    mesh->colouring = (Colouring){.kind = COLOUR_BY_COORDINATE,
+                                  .component = 2,
+                                  .ramp = RAMP_LAND,
+                                  .low = range.low,
+                                  .high = range.high};
     if (triangles == 2 * last * (grid->width - 1) && isfinite((float)vec3_length(job.first)))
         mesh->bounds = bounds_without_holes(grid, job.first, range);
     return !progress_cancelled(def->progress) || error_set(error, "cancelled");

@@ -51,7 +51,7 @@ static bool convert_row(Decoder *decoder, const uint8_t *bytes, size_t y, size_t
                 "pixel (%zu, %zu) is in colour, and only a grey picture is terrain; --drape lays a "
                 "picture over terrain",
                 x, y);
-        heights[x] = hole ? NAN : (float)values[0];
+        heights[x] = hole || values[0] == decoder->grid.raster.no_data ? NAN : (float)values[0];
     }
     return true;
 }
@@ -90,7 +90,7 @@ static bool decode_guarded(Decoder *decoder, png_structp png, png_infop info) {
 }
 
 static bool read_png(const InputFile *input, Scene *scene, Error *error) {
-    Decoder decoder = {.input = input, .error = error};
+    Decoder decoder = {.input = input, .error = error, .grid.raster = raster_describe(input, NULL, scene)};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &decoder, on_error, on_warning);
     png_infop info = png ? png_create_info_struct(png) : NULL;
     if (info) png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); // text can be of any size
@@ -100,4 +100,5 @@ static bool read_png(const InputFile *input, Scene *scene, Error *error) {
     return grid_finish(&decoder.grid, ok, input, scene, error);
 }
 
-const Reader height_png_reader = {{"png", "grey PNG as terrain", "png", ""}, probe, read_png};
+const Reader height_png_reader = {
+    {"png", "grey PNG as terrain", "png", ""}, probe, read_png, grid_find_references};

@@ -48,14 +48,15 @@ static bool read_hgt(const InputFile *input, Scene *scene, Error *error) {
         return error_set(
             error, "offset %zu: cut short or not SRTM, which is a square of 16-bit heights, %d or %d a side",
             input->size, THREE_SECOND_SIDE, ONE_SECOND_SIDE);
-    Grid grid = {.units = GRID_DEGREES};
+    Grid grid = {.raster = {.is_placed = true, .crs = {.kind = CRS_DEGREES}, .scale = 1}};
+    Lattice *lattice = &grid.raster.lattice;
     if (!grid_set_size(&grid, side, side, error) || !grid_allocate(&grid, error)) return false;
-    if (!find_corner(input->path, &grid.first))
+    if (!find_corner(input->path, &lattice->first))
         scene_warn(scene,
                    "the name gives no place, as N46W123.hgt does, so the tile is drawn as if at the equator");
-    grid.first.y += 1;
-    grid.across.x = 1 / (double)(side - 1);
-    grid.down.y = -grid.across.x;
+    lattice->first.y += 1;
+    lattice->across.x = 1 / (double)(side - 1);
+    lattice->down.y = -lattice->across.x;
     for (size_t i = 0; i < side * side; i++) {
         int16_t height = (int16_t)(input->bytes[2 * i] << 8 | input->bytes[2 * i + 1]);
         grid.heights[i] = height == VOID_HEIGHT ? NAN : (float)height;
@@ -64,4 +65,4 @@ static bool read_hgt(const InputFile *input, Scene *scene, Error *error) {
     return grid_finish(&grid, true, input, scene, error);
 }
 
-const Reader hgt_reader = {{"hgt", "SRTM terrain", "hgt", "application/x-srtm-hgt"}, probe, read_hgt};
+const Reader hgt_reader = {{"hgt", "SRTM terrain", "hgt", "application/x-srtm-hgt"}, probe, read_hgt, NULL};

@@ -11,7 +11,7 @@ static bool is_decoration(Text word) {
            text_is(word, "//");
 }
 
-bool columns_from_header(ColumnPlan *plan, TextCloud *cloud, Text line, ColumnSet numeric,
+bool columns_from_header(ColumnPlan *plan, TextCloud *cloud, Text line, const ColumnSet *numeric,
                          size_t cell_count) {
     size_t columns[ROLE_COUNT] = {0}, count = 0;
     Text names[COLUMNS_MAX] = {{0}};
@@ -21,15 +21,16 @@ bool columns_from_header(ColumnPlan *plan, TextCloud *cloud, Text line, ColumnSe
     for (Text name; row_cell(&row, &name);) {
         if (by_blanks && is_decoration(name)) continue;
         size_t column = count++;
-        if (column >= COLUMNS_MAX) continue;
         Role role = role_named(name);
+        plan->names_axis_too_late |= column >= COLUMNS_MAX && axes >> role & 1;
+        if (column >= COLUMNS_MAX) continue;
         if (column == 0 && (text_take(&name, "//") || text_take(&name, "#"))) name = text_trim(name);
         names[column] = name;
         if (role == ROLE_NONE || role == ROLE_PACKED_COLOUR) continue;
         // A coordinate that is never a number is a mistake to report, unless another column stands for it.
-        if (!(numeric >> column & 1) && (role > ROLE_Z || roles >> role & 1)) continue;
+        if (!column_set_has(numeric, column) && (role > ROLE_Z || roles >> role & 1)) continue;
         bool is_axis_letter = text_is(name, "x") || text_is(name, "y") || text_is(name, "z");
-        bool taken = roles >> role & 1 && numeric >> columns[role] & 1;
+        bool taken = roles >> role & 1 && column_set_has(numeric, columns[role]);
         if (taken && !is_axis_letter) continue; // "z" outranks "height"
         columns[role] = column;
         roles |= 1U << role;
@@ -69,17 +70,17 @@ static void study_row(Traits *traits, size_t count, const double *values, size_t
     }
 }
 
-static size_t study(const TextCloud *cloud, ColumnSet numeric, Traits *traits, size_t *row_count) {
+static size_t study(const TextCloud *cloud, const ColumnSet *numeric, Traits *traits, size_t *row_count) {
     size_t count = 0;
     for (size_t column = 0; column < COLUMNS_MAX; column++)
-        if (numeric >> column & 1)
+        if (column_set_has(numeric, column))
             traits[count++] = (Traits){column, INFINITY, -INFINITY, true, true, true, true, false};
     Text rows[SAMPLED_ROWS];
-    double row_above[COLUMNS_MAX] = {0};
+    double values[COLUMNS_MAX] = {0}, row_above[COLUMNS_MAX] = {0};
     *row_count = cloud_sample_rows(cloud, rows);
     for (size_t i = 0; i < *row_count; i++) {
         Row row = {rows[i], cloud->layout->dialect, false};
-        double values[COLUMNS_MAX] = {0};
+
         for (size_t column = 0, found = 0; found < count; column++) {
             Text cell;
             bool present = row_cell(&row, &cell);
@@ -89,7 +90,7 @@ static size_t study(const TextCloud *cloud, ColumnSet numeric, Traits *traits, s
             found++;
         }
         study_row(traits, count, values, i, row_above);
-        memcpy(row_above, values, sizeof values);
+        memcpy(row_above, values, count * sizeof *values);
     }
     return count;
 }
@@ -143,7 +144,7 @@ static bool numbers_the_rows(const Traits *t) {
            (t[0].counts_up || (t[0].rises && fourth_is_coordinate));
 }
 
-void columns_from_values(ColumnPlan *plan, const TextCloud *cloud, ColumnSet numeric, Scene *scene) {
+void columns_from_values(ColumnPlan *plan, const TextCloud *cloud, const ColumnSet *numeric, Scene *scene) {
     Traits traits[COLUMNS_MAX] = {0}, *t = traits;
     size_t row_count, count = study(cloud, numeric, traits, &row_count);
     if (count >= 4 && row_count >= 4 && numbers_the_rows(t) && !cloud->more_counts) {
@@ -178,10 +179,10 @@ static Text name_of(ColumnPlan *plan, size_t index) {
     return text_from_string(plan->numbered_names[index]);
 }
 
-bool columns_add(ColumnPlan *plan, ColumnSet numeric, RecordLayout *layout, Error *error) {
+bool columns_add(ColumnPlan *plan, const ColumnSet *numeric, RecordLayout *layout, Error *error) {
     for (size_t i = 0; i < COLUMNS_MAX; i++) {
         Role role = plan->roles[i];
-        if (role == ROLE_NONE && !(numeric >> i & 1)) continue;
+        if (role == ROLE_NONE && !column_set_has(numeric, i)) continue;
         // No scanner measures intensity to seven digits, but any other column may be a time or a coordinate.
         Column column = {.name = name_of(plan, i),
                          .role = role,

@@ -29,7 +29,7 @@ static Pattern pattern_with(Text line, char separator) {
         double value;
         if (!text_is_empty(cell)) pattern.cell_count = column + 1;
         if (column >= COLUMNS_MAX || !cell_number(cell, 0, &value)) continue;
-        pattern.numeric |= (ColumnSet)1 << column;
+        column_set_add(&pattern.numeric, column);
         pattern.number_count++;
     }
     return pattern;
@@ -44,6 +44,11 @@ static Pattern best_pattern(Text line) {
             best = pattern;
     }
     return best;
+}
+
+static bool is_alike(const Pattern *a, const Pattern *b) {
+    return a->dialect.separator == b->dialect.separator &&
+           memcmp(&a->numeric, &b->numeric, sizeof a->numeric) == 0;
 }
 
 static bool study_opening(Text text, Opening *opening) {
@@ -62,11 +67,10 @@ static bool study_opening(Text text, Opening *opening) {
     // The pattern that most rows have; of equals, the one with more numbers.
     int best_score = 0;
     for (const Pattern *a = patterns; a < patterns + opening->row_count; a++) {
+        if (best_score > 0 && is_alike(a, &opening->pattern)) continue;
         int score = a->number_count;
         for (const Pattern *b = patterns; b < patterns + opening->row_count; b++)
-            score += a->numeric == b->numeric && a->dialect.separator == b->dialect.separator
-                         ? 2 * COLUMNS_MAX
-                         : 0;
+            score += is_alike(a, b) ? 2 * COLUMNS_MAX : 0;
         if (score <= best_score) continue;
         best_score = score;
         opening->pattern = *a;
@@ -80,7 +84,8 @@ static Match probe(const InputFile *input) {
     Opening opening;
     if ((!is_own && load_knows_extension(input->path)) || !study_opening(text_sample(input), &opening))
         return MATCH_NO;
-    bool has_keyword = opening.pattern.dialect.separator == ' ' && !(opening.pattern.numeric & 1);
+    bool has_keyword =
+        opening.pattern.dialect.separator == ' ' && !column_set_has(&opening.pattern.numeric, 0);
     return is_own || (!has_keyword && 2 * opening.row_count >= opening.line_count) ? MATCH_POSSIBLE
                                                                                    : MATCH_NO;
 }
@@ -89,9 +94,12 @@ static Match probe(const InputFile *input) {
 static bool is_row(Text line, const Pattern *typical) {
     if (line_is_filler(line, typical->dialect)) return false;
     Pattern own = pattern_with(line, typical->dialect.separator);
-    ColumnSet first_three = 0;
-    for (ColumnSet rest = typical->numeric, i = 0; i < 3; i++, rest &= rest - 1) first_three |= rest & -rest;
-    int shared = __builtin_popcountll(own.numeric & first_three);
+    int shared = 0; // of the typical row's first three numbers
+    for (size_t column = 0, found = 0; found < 3 && column < COLUMNS_MAX; column++) {
+        if (!column_set_has(&typical->numeric, column)) continue;
+        found++;
+        shared += column_set_has(&own.numeric, column);
+    }
     return shared == 3 || (shared == 2 && (own.cell_count == typical->cell_count || own.cell_count == 2));
 }
 
@@ -115,8 +123,9 @@ static char find_decimal_mark(const TextCloud *cloud) {
 static bool check_width(const TextCloud *cloud, const InputFile *input, const Pattern *typical,
                         Error *error) {
     size_t names = pattern_with(cloud->header, ',').cell_count;
-    if (cloud->layout->dialect.separator != ',' || names >= COLUMNS_MAX || !(typical->numeric >> names))
-        return true;
+    size_t nameless = names;
+    while (nameless < COLUMNS_MAX && !column_set_has(&typical->numeric, nameless)) nameless++;
+    if (cloud->layout->dialect.separator != ',' || nameless >= COLUMNS_MAX) return true;
     return text_error(
         input, cloud->header.at, error,
         "the header names %zu columns but rows have %zu; with decimal commas, separate columns by semicolons",
@@ -125,9 +134,12 @@ static bool check_width(const TextCloud *cloud, const InputFile *input, const Pa
 
 // The columns that hold a number in any of the opening's rows.
 static ColumnSet ever_numeric(const Opening *opening, size_t first_row, char separator) {
-    ColumnSet numeric = 0;
-    for (size_t i = first_row; i < opening->line_count; i++)
-        numeric |= pattern_with(opening->lines[i], separator).numeric;
+    ColumnSet numeric = {0};
+    for (size_t i = first_row; i < opening->line_count; i++) {
+        Pattern pattern = pattern_with(opening->lines[i], separator);
+        for (size_t word = 0; word < COLUMNS_MAX / 64; word++)
+            numeric.bits[word] |= pattern.numeric.bits[word];
+    }
     return numeric;
 }
 
@@ -137,7 +149,7 @@ static bool find_header(ColumnPlan *plan, TextCloud *cloud, const Opening *openi
     ColumnSet numeric = ever_numeric(opening, first_row, separator);
     size_t cell_count = pattern_with(opening->lines[first_row], separator).cell_count;
     for (size_t i = first_row; i-- > 0;)
-        if (columns_from_header(plan, cloud, opening->lines[i], numeric, cell_count)) return true;
+        if (columns_from_header(plan, cloud, opening->lines[i], &numeric, cell_count)) return true;
     return false;
 }
 
@@ -168,16 +180,17 @@ static bool read_xyz(const InputFile *input, Scene *scene, Error *error) {
     if (has_header && !check_width(&cloud, input, typical, error)) return false;
     if (!has_header) {
         Pattern plain = pattern_with(typical->line, layout.dialect.separator);
-        if (plain.number_count < 3)
-            return text_expected(input, typical->line.at, "x, y and z in the first 64 columns", error);
-        columns_from_values(&plan, &cloud, plain.numeric, scene);
+        if (plain.number_count < 3 || plan.names_axis_too_late)
+            return text_error(input, typical->line.at, error, "expected x, y and z in the first %d columns",
+                              COLUMNS_MAX);
+        columns_from_values(&plan, &cloud, &plain.numeric, scene);
     }
     scene->up = (Vec3){0, 0, 1};
-    bool ok = columns_add(&plan, ever_numeric(&opening, first, layout.dialect.separator), &layout, error) &&
-              cloud_read_text(&cloud, input, scene, error);
+    ColumnSet numeric = ever_numeric(&opening, first, layout.dialect.separator);
+    bool ok = columns_add(&plan, &numeric, &layout, error) && cloud_read_text(&cloud, input, scene, error);
     layout_release(&layout);
     return ok;
 }
 
 const Reader xyz_reader = {
-    {"xyz", "points as text: XYZ, PTS, CSV", EXTENSIONS, "application/vnd.pts"}, probe, read_xyz};
+    {"xyz", "points as text: XYZ, PTS, CSV", EXTENSIONS, "application/vnd.pts"}, probe, read_xyz, NULL};

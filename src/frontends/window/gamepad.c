@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_DEVICES = 8 };
+enum { MAX_DEVICES = 8, MAX_AXES = SDL_CONTROLLER_AXIS_MAX, JITTER = 1024 };
 
 // Worn sticks rest this far from the middle.
 static const double dead_zone = 0.2;
@@ -12,6 +12,10 @@ static const double dead_zone = 0.2;
 typedef struct {
     SDL_Joystick *joystick;
     SDL_GameController *controller; // NULL when SDL does not know the layout; otherwise it owns the joystick
+    // Some virtual machines present their pointer as a joystick, which then rests anywhere. So an axis counts
+    // only once it has left the place where it was first seen.
+    int first_seen[MAX_AXES];
+    bool is_seen[MAX_AXES], has_moved[MAX_AXES];
 } Device;
 
 struct Gamepads {
@@ -51,10 +55,12 @@ void gamepads_close(Gamepads *gamepads) {
     sdl->SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
 }
 
-static void follow_plugging(Gamepads *gamepads) {
+// Returns whether a device has come.
+static bool follow_plugging(Gamepads *gamepads) {
     const Sdl *sdl = gamepads->sdl;
     for (int i = gamepads->count - 1; i >= 0; i--)
         if (!sdl->SDL_JoystickGetAttached(gamepads->devices[i].joystick)) remove_device(gamepads, i);
+    int known = gamepads->count;
     for (int i = 0; i < sdl->SDL_NumJoysticks() && gamepads->count < MAX_DEVICES; i++) {
         if (sdl->SDL_JoystickFromInstanceID(sdl->SDL_JoystickGetDeviceInstanceID(i))) continue;
         Device device = {.controller = sdl->SDL_IsGameController(i) ? sdl->SDL_GameControllerOpen(i) : NULL};
@@ -62,6 +68,7 @@ static void follow_plugging(Gamepads *gamepads) {
                                             : sdl->SDL_JoystickOpen(i);
         if (device.joystick) gamepads->devices[gamepads->count++] = device;
     }
+    return gamepads->count > known;
 }
 
 // Rises from zero at the edge of the dead zone, so that slow movements stay possible.
@@ -71,22 +78,33 @@ static void add_axis(double *sum, int position) {
     *sum = clamp(*sum + live, -1, 1);
 }
 
-static void add_controller(const Sdl *sdl, Sticks *sticks, SDL_GameController *pad) {
-    add_axis(&sticks->right, sdl->SDL_GameControllerGetAxis(pad, SDL_CONTROLLER_AXIS_LEFTX));
-    add_axis(&sticks->forward, -sdl->SDL_GameControllerGetAxis(pad, SDL_CONTROLLER_AXIS_LEFTY));
-    add_axis(&sticks->look_right, sdl->SDL_GameControllerGetAxis(pad, SDL_CONTROLLER_AXIS_RIGHTX));
-    add_axis(&sticks->look_up, -sdl->SDL_GameControllerGetAxis(pad, SDL_CONTROLLER_AXIS_RIGHTY));
-    add_axis(&sticks->rise, sdl->SDL_GameControllerGetAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT) -
-                                sdl->SDL_GameControllerGetAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT));
+static int read_axis(const Sdl *sdl, Device *device, int axis) {
+    int position = device->controller ? sdl->SDL_GameControllerGetAxis(device->controller, axis)
+                                      : sdl->SDL_JoystickGetAxis(device->joystick, axis);
+    if (!device->is_seen[axis]) device->first_seen[axis] = position;
+    device->is_seen[axis] = true;
+    device->has_moved[axis] |= abs(position - device->first_seen[axis]) > JITTER;
+    return device->has_moved[axis] ? position : 0;
+}
+
+static void add_controller(const Sdl *sdl, Sticks *sticks, Device *device) {
+    SDL_GameController *pad = device->controller;
+    add_axis(&sticks->right, read_axis(sdl, device, SDL_CONTROLLER_AXIS_LEFTX));
+    add_axis(&sticks->forward, -read_axis(sdl, device, SDL_CONTROLLER_AXIS_LEFTY));
+    add_axis(&sticks->look_right, read_axis(sdl, device, SDL_CONTROLLER_AXIS_RIGHTX));
+    add_axis(&sticks->look_up, -read_axis(sdl, device, SDL_CONTROLLER_AXIS_RIGHTY));
+    add_axis(&sticks->rise, read_axis(sdl, device, SDL_CONTROLLER_AXIS_TRIGGERRIGHT) -
+                                read_axis(sdl, device, SDL_CONTROLLER_AXIS_TRIGGERLEFT));
     int shoulders = sdl->SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER) -
                     sdl->SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_LEFTSHOULDER);
     add_axis(&sticks->roll, shoulders * SDL_JOYSTICK_AXIS_MAX);
 }
 
 // Further axes may be throttles, which rest anywhere; so the hat looks around instead.
-static void add_joystick(const Sdl *sdl, Sticks *sticks, SDL_Joystick *joystick) {
-    add_axis(&sticks->right, sdl->SDL_JoystickGetAxis(joystick, 0));
-    add_axis(&sticks->forward, -sdl->SDL_JoystickGetAxis(joystick, 1));
+static void add_joystick(const Sdl *sdl, Sticks *sticks, Device *device) {
+    SDL_Joystick *joystick = device->joystick;
+    add_axis(&sticks->right, read_axis(sdl, device, 0));
+    add_axis(&sticks->forward, -read_axis(sdl, device, 1));
     int hat =
         sdl->SDL_JoystickNumHats(joystick) > 0 ? sdl->SDL_JoystickGetHat(joystick, 0) : SDL_HAT_CENTERED;
     add_axis(&sticks->look_right, (!!(hat & SDL_HAT_RIGHT) - !!(hat & SDL_HAT_LEFT)) * SDL_JOYSTICK_AXIS_MAX);
@@ -98,13 +116,13 @@ Sticks gamepads_read(Gamepads *gamepads) {
     if (!gamepads) return sticks;
     const Sdl *sdl = gamepads->sdl;
     sdl->SDL_JoystickUpdate();
-    follow_plugging(gamepads);
+    if (follow_plugging(gamepads)) sdl->SDL_JoystickUpdate(); // until which a new device reads as zero
     for (int i = 0; i < gamepads->count; i++) {
-        const Device *device = &gamepads->devices[i];
+        Device *device = &gamepads->devices[i];
         if (device->controller)
-            add_controller(sdl, &sticks, device->controller);
+            add_controller(sdl, &sticks, device);
         else
-            add_joystick(sdl, &sticks, device->joystick);
+            add_joystick(sdl, &sticks, device);
     }
     return sticks;
 }

@@ -120,7 +120,8 @@ static void release_all_but_fields(Mesh *mesh) {
 
 bool cluster_mesh_build(ClusterMesh *clusters, Mesh *mesh, const ClusterBuildDef *def, Error *error) {
     Build build = {.mesh = mesh, .layout = choose_layout(mesh), .progress = def->progress};
-    *clusters = (ClusterMesh){.kind = mesh->kind, .layout = build.layout, .revision = mesh->revision};
+    *clusters = (ClusterMesh){
+        .kind = mesh->kind, .layout = build.layout, .faceted = mesh->faceted, .revision = mesh->revision};
     bool ok = build_batches(&build, def->pool, error);
     size_t count = build.batches.count;
     batches_release(&build.batches);
@@ -145,6 +146,8 @@ bool cluster_mesh_build(ClusterMesh *clusters, Mesh *mesh, const ClusterBuildDef
 void cluster_mesh_release(ClusterMesh *clusters) {
     cluster_detail_destroy(clusters->detail);
     clusters->detail = NULL;
+    free(clusters->turned);
+    clusters->turned = NULL;
     cluster_set_release(&clusters->full);
 }
 

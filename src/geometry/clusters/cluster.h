@@ -13,6 +13,7 @@ enum {
     CLUSTER_MAX_PRIMITIVES = 128, // triangles or lines
     CLUSTER_MAX_POINTS = 256,
     CLUSTER_ROW = 16, // arrays are padded to a multiple of this, the widest vector
+    CLUSTER_TURNED_WORDS = CLUSTER_MAX_PRIMITIVES / 32,
     NODE_WIDTH = 16,
 };
 
@@ -135,6 +136,10 @@ typedef struct {
     // +1 if the triangles form closed, consistently wound shells that all face outward, -1 if they all face
     // inward, and otherwise 0. From outside its bounds, such a mesh shows only one side of its faces.
     int closed_winding;
+    bool faceted; // as in Mesh
+    // A bit for each triangle of each full cluster, set if it faces into the solid. NULL until a section
+    // needs it.
+    _Atomic(uint32_t *) turned;
     uint32_t revision;               // of the Mesh that the vertices were last taken from
     _Atomic(ClusterDetail *) detail; // NULL until it is built, which may happen while frames are drawn
 } ClusterMesh;

@@ -1,10 +1,26 @@
 #include "geometry/prepared/fit.h"
 
+#include "geometry/prepared/moments.h"
 #include "geometry/prepared/shared.h"
 
 // A clip and a turntable are sampled, and the framing's margin takes up what lies between the samples: half a
 // step of 15 degrees changes a reach by 1 - cos 7.5, which is under 1%.
-enum { MOMENTS = 8, TURNS = 24 };
+enum { TURNS = 24 };
+
+// A search for a mesh's farthest vertex, in its own coordinates.
+typedef struct {
+    const ClusterSet *set;
+    Vec3 direction;
+    const Bounds *bulk;     // outside which vertices do not count; NULL if all do
+    const Affine *to_model; // whose coordinates that is in
+} Reach;
+
+static bool misses_bulk(const Reach *reach, Vec3 centre, Vec3 extent) {
+    if (!reach->bulk) return false;
+    Bounds box =
+        bounds_transform((Bounds){vec3_sub(centre, extent), vec3_add(centre, extent)}, reach->to_model);
+    return !bounds_hold((Bounds){vec3_sub(reach->bulk->min, bounds_size(box)), reach->bulk->max}, box.min);
+}
 
 static double box_reach(Vec3 centre, Vec3 extent, Vec3 direction) {
     return vec3_dot(centre, direction) +
@@ -15,33 +31,36 @@ static Vec3 lane_vector(const float rows[3][NODE_WIDTH], int lane) {
     return (Vec3){rows[0][lane], rows[1][lane], rows[2][lane]};
 }
 
-// These return the larger of `best` and the reach along `direction`, in the mesh's coordinates.
-
-static double cluster_reach(const Cluster *cluster, Vec3 direction, double best) {
+// These return the larger of `best` and the reach along the direction.
+static double cluster_reach(const Reach *search, const Cluster *cluster, double best) {
     const float *x = cluster_column(cluster, COLUMN_X), *y = cluster_column(cluster, COLUMN_Y),
                 *z = cluster_column(cluster, COLUMN_Z);
     for (int i = 0; i < cluster->vertex_count; i++) {
-        double reach = vec3_dot((Vec3){x[i], y[i], z[i]}, direction);
-        if (reach > best) best = reach;
+        Vec3 vertex = {x[i], y[i], z[i]};
+        double reach = vec3_dot(vertex, search->direction);
+        if (reach > best &&
+            (!search->bulk || bounds_hold(*search->bulk, affine_point(search->to_model, vertex))))
+            best = reach;
     }
     return best;
 }
 
 // Visits the children that reach furthest first, until the rest cannot win.
-static double node_reach(const ClusterSet *set, const ClusterNode *node, Vec3 direction, double best) {
+static double node_reach(const Reach *search, const ClusterNode *node, double best) {
     double limits[NODE_WIDTH] = {-INFINITY};
     for (int i = 0; i < node->child_count; i++)
-        limits[i] = box_reach(lane_vector(node->centre, i), lane_vector(node->extent, i), direction);
+        limits[i] = box_reach(lane_vector(node->centre, i), lane_vector(node->extent, i), search->direction);
     for (;;) {
         int next = 0;
         for (int i = 1; i < node->child_count; i++)
             if (limits[i] > limits[next]) next = i;
         if (!(limits[next] > best)) return best;
         limits[next] = -INFINITY;
+        if (misses_bulk(search, lane_vector(node->centre, next), lane_vector(node->extent, next))) continue;
         uint32_t child = node->child[next];
         best = child & NODE_CHILD_IS_CLUSTER
-                   ? cluster_reach(&set->clusters[child & ~NODE_CHILD_IS_CLUSTER], direction, best)
-                   : node_reach(set, &set->nodes[child], direction, best);
+                   ? cluster_reach(search, &search->set->clusters[child & ~NODE_CHILD_IS_CLUSTER], best)
+                   : node_reach(search, &search->set->nodes[child], best);
     }
 }
 
@@ -73,8 +92,10 @@ static double model_reach(const Scene *scene, const PlacedModel *placed, Vec3 di
         if (box_reach(bounds_centre(mesh->bounds), vec3_scale(bounds_size(mesh->bounds), 0.5), local) <
             to_beat)
             continue;
+        const Bounds *bulk = &placed->model->bulk;
+        Reach search = {set, local, bounds_is_empty(*bulk) ? NULL : bulk, &instance->transform};
         best = along[3] + (mesh->deforms ? deformed_reach(mesh, local, to_beat)
-                                         : node_reach(set, set->nodes, local, to_beat));
+                                         : node_reach(&search, set->nodes, to_beat));
     }
     return best;
 }
@@ -88,15 +109,6 @@ static double scene_reach(const void *model, Vec3 direction) {
     return best;
 }
 
-static int moment_count(const FitDef *def) {
-    return scene_clip_seconds(def->prepared->scene, def->clip) > 0 ? MOMENTS : 1;
-}
-
-static void pose_at_moment(const FitDef *def, int moment) {
-    Scene *scene = def->prepared->scene;
-    scene_pose(scene, def->clip, scene_clip_seconds(scene, def->clip) * moment / MOMENTS, def->pool);
-}
-
 static Vec3 axis_reaches(const PreparedScene *prepared, double sign) {
     return (Vec3){sign * scene_reach(prepared, (Vec3){sign, 0, 0}),
                   sign * scene_reach(prepared, (Vec3){0, sign, 0}),
@@ -105,8 +117,9 @@ static Vec3 axis_reaches(const PreparedScene *prepared, double sign) {
 
 Camera fit_aim(const FitDef *def, NamedView view) {
     Bounds bounds = bounds_empty();
-    for (int moment = 0; moment < moment_count(def); moment++) {
-        pose_at_moment(def, moment);
+    Moments moments = moments_of_clip(def->prepared->scene, def->clip);
+    for (size_t i = 0; i < moments.count; i++) {
+        scene_pose(def->prepared->scene, def->clip, moments.seconds[i], def->pool);
         bounds =
             bounds_union(bounds, (Bounds){axis_reaches(def->prepared, -1), axis_reaches(def->prepared, 1)});
     }
@@ -116,8 +129,9 @@ Camera fit_aim(const FitDef *def, NamedView view) {
 Camera fit_distance(const FitDef *def, const Camera *camera) {
     FramingDef framing = {scene_reach, def->prepared, def->aspect, def->projection};
     double distance = 0;
-    for (int moment = 0; moment < moment_count(def); moment++) {
-        pose_at_moment(def, moment);
+    Moments moments = moments_of_clip(def->prepared->scene, def->clip);
+    for (size_t i = 0; i < moments.count; i++) {
+        scene_pose(def->prepared->scene, def->clip, moments.seconds[i], def->pool);
         for (int turn = 0; turn < (def->all_round ? TURNS : 1); turn++) {
             Camera turned = camera_turned(camera, 2 * PI * turn / TURNS);
             distance = fmax(distance, framing_distance(&turned, &framing));

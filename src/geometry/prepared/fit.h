@@ -1,4 +1,4 @@
-// Cameras that show the whole of a scene, fitted to its vertices rather than to a box around them.
+// Cameras that show all of a scene but its strays, fitted to its vertices rather than to a box around them.
 #pragma once
 
 #include "geometry/prepared/prepared_scene.h"

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "geometry/clusters/build.h"
 #include "geometry/clusters/copy.h"
+#include "geometry/prepared/bulk.h"
 #include "geometry/prepared/masks.h"
 
 #include <assert.h>
@@ -51,6 +52,7 @@ static bool prepare(PreparedModel *model, const PrepareDef *def, Error *error) {
         model->meshes[i].field_count = scene->meshes[i].field_count;
     }
     model->bounds = scene_bounds(scene);
+    model->bulk = bulk_find(scene);
 
     uint64_t primitives = 0;
     for (size_t i = 0; i < scene->mesh_count; i++) primitives += scene->meshes[i].primitive_count;

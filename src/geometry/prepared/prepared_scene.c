@@ -11,13 +11,16 @@ static void forget_snapshot(PreparedScene *prepared) {
 
 static void note_change(PreparedScene *prepared) {
     prepared->scene->revision++;
-    prepared->bounds = bounds_empty();
+    prepared->bounds = prepared->bulk = bounds_empty();
     for (size_t i = 0; i < prepared->model_count; i++) {
         const PlacedModel *placed = &prepared->models[i];
         Bounds own = placed->model->bounds;
         if (placed->hidden || bounds_is_empty(own)) continue;
         prepared->bounds =
             bounds_union(prepared->bounds, placed->moved ? bounds_transform(own, &placed->placement) : own);
+        if (!bounds_is_empty(placed->model->bulk)) own = placed->model->bulk;
+        prepared->bulk =
+            bounds_union(prepared->bulk, placed->moved ? bounds_transform(own, &placed->placement) : own);
     }
 }
 

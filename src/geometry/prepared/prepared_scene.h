@@ -39,6 +39,7 @@ typedef struct {
     PlacedModel *models;
     size_t model_count, model_capacity;
     Bounds bounds; // of the models that are shown, as they were prepared
+    Bounds bulk;   // the same without their strays
 
     // The rest is private.
     ModelId last_id;

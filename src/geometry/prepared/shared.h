@@ -11,8 +11,8 @@
 // The state of the slow preparations: one for each prepared scene.
 typedef struct Builder {
     atomic_size_t references;
-    atomic_bool building_detail, building_rays; // locks, whose waiters can be cancelled
-    _Atomic uint32_t detail_revision;           // grows whenever a mesh gains levels
+    atomic_bool building_detail, building_rays, mending; // locks, whose waiters can be cancelled
+    _Atomic uint32_t detail_revision;                    // grows whenever a mesh gains levels
     Embree embree;
 } Builder;
 
@@ -34,6 +34,7 @@ typedef struct {
     size_t primitive_count;
     bool deforms;
     atomic_bool has_detail; // or has been found to gain nothing from it
+    atomic_bool is_mended;  // likewise
 } PreparedMesh;
 
 struct PreparedModel {
@@ -44,6 +45,7 @@ struct PreparedModel {
     Texture *textures; // owns the texels, which the Scene's textures only point to
     size_t mesh_count, texture_count;
     Bounds bounds;
+    Bounds bulk; // empty unless it has strays
 };
 
 // All that stays the same until a model is added or removed, numbered as in the Scene.

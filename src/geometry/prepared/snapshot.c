@@ -60,6 +60,7 @@ static void list_meshes(SnapshotMesh *meshes, const Scene *scene, const Catalogu
                                    .fields = catalogue->meshes[i]->fields,
                                    .colouring = scene->meshes[i].colouring,
                                    .bounds = scene->meshes[i].bounds,
+                                   .exaggeration = scene->meshes[i].exaggeration,
                                    .buffer = buffer};
     }
 }
@@ -137,6 +138,7 @@ static bool extract_into(Scene *scene, const Snapshot *snapshot, Progress *progr
         if (!cluster_mesh_extract(snapshot->meshes[i].clusters, &mesh, error) ||
             !scene_add_mesh(scene, &mesh, NULL, error))
             return false;
+        scene->meshes[i].exaggeration = snapshot->meshes[i].exaggeration;
         if (!progress_advance(progress, 1)) return error_set(error, "cancelled");
     }
     return true;

@@ -17,8 +17,9 @@ typedef struct {
     const Material *material;
     const Field *fields;
     Colouring colouring;
-    Bounds bounds;      // as posed, in its own coordinates
-    MeshBuffer *buffer; // that holds the clusters, and their tree for rays
+    Bounds bounds;       // as posed, in its own coordinates
+    double exaggeration; // as in Mesh
+    MeshBuffer *buffer;  // that holds the clusters, and their tree for rays
 } SnapshotMesh;
 
 // Its indices are those that the prepared scene's Scene had at the time.
@@ -47,7 +48,7 @@ Bounds snapshot_posed_bounds(const Snapshot *snapshot);
 // A new scene with the snapshot's instances and the positions and indices of its meshes, for measuring.
 Scene *snapshot_extract(const Snapshot *snapshot, Progress *progress, Error *error);
 
-// The two slow preparations. Any thread may run them, with a pool of its own, while the scene is posed,
+// The slow preparations. Any thread may run them, with a pool of its own, while the scene is posed,
 // changed and drawn. What is built belongs to the meshes, so it serves later snapshots too, and is kept even
 // on failure. If another thread is at the same work, they wait for it, or until they are cancelled.
 
@@ -57,3 +58,6 @@ bool snapshot_build_detail(const Snapshot *snapshot, Pool *pool, Progress *progr
 // the meshes that deform. Embree is loaded only if there are triangles.
 bool snapshot_build_rays(const Snapshot *snapshot, Pool *pool, Progress *progress, Error *error);
 bool snapshot_has_rays(const Snapshot *snapshot);
+
+// Must come before a frame with a section, whose cut is filled by the mended winding.
+bool snapshot_mend_winding(const Snapshot *snapshot, Pool *pool, Progress *progress, Error *error);

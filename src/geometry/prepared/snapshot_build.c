@@ -1,9 +1,11 @@
-// The slow preparations: detail levels and trees for rays. A snapshot keeps their meshes alive and still.
+// The slow preparations: detail levels, mended windings and trees for rays. A snapshot keeps their meshes
+// alive and still.
 #include "geometry/prepared/shared.h"
 
 #include "base/memory.h"
 #include "base/thread.h"
 #include "geometry/clusters/detail.h"
+#include "geometry/topology/mend.h"
 
 // The holder may be at work for a minute, so a waiter must keep looking at its own progress.
 static bool take_lock(atomic_bool *lock, const Progress *progress, Error *error) {
@@ -50,6 +52,33 @@ bool snapshot_build_detail(const Snapshot *snapshot, Pool *pool, Progress *progr
     catalogue->builder->building_detail = false;
     memory_trim();
     return built;
+}
+
+static bool lacks_mending(const PreparedMesh *mesh) {
+    const ClusterMesh *clusters = &mesh->first.clusters;
+    return !mesh->deforms && clusters->kind == PRIMITIVE_TRIANGLES && clusters->closed_winding == 0 &&
+           !mesh->is_mended;
+}
+
+static bool mend(void *context, size_t index, Pool *pool, Error *error) {
+    const DetailJob *job = context;
+    PreparedMesh *mesh = job->catalogue->meshes[index];
+    if (!lacks_mending(mesh)) return true;
+    mesh->is_mended = cluster_mesh_mend_winding(&mesh->first.clusters, pool, job->progress, error);
+    return mesh->is_mended;
+}
+
+bool snapshot_mend_winding(const Snapshot *snapshot, Pool *pool, Progress *progress, Error *error) {
+    const Catalogue *catalogue = snapshot->catalogue;
+    size_t first = 0;
+    while (first < catalogue->mesh_count && !lacks_mending(catalogue->meshes[first])) first++;
+    if (first == catalogue->mesh_count) return true;
+    if (!take_lock(&catalogue->builder->mending, progress, error)) return false;
+    bool ok =
+        mesh_job_run((MeshJob){catalogue->mesh_count, detail_size, mend, &(DetailJob){catalogue, progress}},
+                     pool, progress, error);
+    catalogue->builder->mending = false;
+    return ok;
 }
 
 static bool lacks_rays(const SnapshotMesh *mesh) {

@@ -1,21 +1,11 @@
 // Each mesh is examined once, however often it is placed. Then the rims of all instances are matched up,
 // since a closed surface in several materials is several open meshes.
-#include "geometry/measure.h"
+#include "geometry/topology/scene_edges.h"
 
 #include "base/memory.h"
-#include "geometry/topology/mesh_edges.h"
 
 // With more rim edges than this the scene is far from closed, and they are all taken for holes.
 enum { MOST_MATCHED = 1 << 22 };
-
-typedef struct {
-    const Scene *scene;
-    MeshEdges *of_mesh;
-    bool *examined;
-    FaultyEdge *rims; // NULL if they are not to be matched
-    size_t rim_count, max_edges, capacity;
-    EdgeReport *report;
-} EdgeSearch;
 
 static int compare_points(Vec3 a, Vec3 b) {
     if (a.x != b.x) return a.x < b.x ? -1 : 1;
@@ -29,12 +19,16 @@ static int compare_edges(const void *first, const void *second) {
     return order ? order : compare_points(a->to, b->to);
 }
 
-static FaultyEdge place_edge(const Scene *scene, const Instance *instance, MeshEdge edge) {
+// Its `instance` is left to the caller.
+static Rim place_edge(const Scene *scene, const Instance *instance, MeshEdge edge) {
     const float *positions = scene->meshes[instance->mesh].positions;
     Vec3 from = affine_point(&instance->transform, vec3_from_floats(positions + 3 * (size_t)edge.from));
     Vec3 to = affine_point(&instance->transform, vec3_from_floats(positions + 3 * (size_t)edge.to));
-    return compare_points(from, to) < 0 ? (FaultyEdge){from, to, edge.fault}
-                                        : (FaultyEdge){to, from, edge.fault};
+    bool swaps = compare_points(from, to) > 0;
+    return (Rim){{swaps ? to : from, swaps ? from : to, edge.fault},
+                 0,
+                 edge.triangle,
+                 swaps != (affine_determinant(&instance->transform) < 0)};
 }
 
 static bool list_edge(EdgeSearch *search, FaultyEdge edge) {
@@ -45,7 +39,11 @@ static bool list_edge(EdgeSearch *search, FaultyEdge edge) {
     return true;
 }
 
-static bool examine_meshes(EdgeSearch *search, Pool *pool, const Progress *progress) {
+bool edge_search_list(EdgeSearch *search, const Instance *instance, MeshEdge edge) {
+    return list_edge(search, place_edge(search->scene, instance, edge).edge);
+}
+
+static bool examine_meshes(EdgeSearch *search) {
     const Scene *scene = search->scene;
     EdgeReport *report = search->report;
     size_t open_instances = 0;
@@ -54,12 +52,14 @@ static bool examine_meshes(EdgeSearch *search, Pool *pool, const Progress *progr
         if (!scene_shows(scene, &scene->instances[i]) || scene->meshes[mesh].kind != PRIMITIVE_TRIANGLES)
             continue;
         MeshEdges *found = &search->of_mesh[mesh];
-        if (!search->examined[mesh] && !mesh_find_faulty_edges(&scene->meshes[mesh], pool, progress, found))
+        if (!search->examined[mesh] &&
+            !mesh_find_faulty_edges(&scene->meshes[mesh], search->pool, search->progress, found))
             return false;
         search->examined[mesh] = true;
         report->boundary_count += found->boundary_count;
         report->non_manifold_count += found->count - found->boundary_count;
         report->watertight |= found->has_surface;
+        search->has_mismatch |= found->has_mismatch;
         open_instances += found->boundary_count > 0;
     }
     if (open_instances < 2 || report->boundary_count > MOST_MATCHED) return true;
@@ -75,10 +75,11 @@ static bool place_edges(EdgeSearch *search) {
         for (size_t k = 0; k < found->count; k++) {
             bool to_match = search->rims && found->boundary_count > 0;
             if (!to_match && search->report->edge_count == search->max_edges) break;
-            FaultyEdge edge = place_edge(scene, &scene->instances[i], found->edges[k]);
-            if (to_match && edge.fault == EDGE_BOUNDARY)
-                search->rims[search->rim_count++] = edge;
-            else if (!list_edge(search, edge))
+            Rim rim = place_edge(scene, &scene->instances[i], found->edges[k]);
+            rim.instance = (uint32_t)i;
+            if (to_match && rim.edge.fault == EDGE_BOUNDARY)
+                search->rims[search->rim_count++] = rim;
+            else if (!list_edge(search, rim.edge))
                 return false;
         }
     }
@@ -88,18 +89,25 @@ static bool place_edges(EdgeSearch *search) {
 // Where two closed solids touch, four rims meet.
 static bool match_rims(EdgeSearch *search) {
     if (!search->rims) return true;
-    FaultyEdge *rims = search->rims;
+    Rim *rims = search->rims;
+    size_t paired = 0;
     qsort(rims, search->rim_count, sizeof *rims, compare_edges);
     for (size_t first = 0, copies; first < search->rim_count; first += copies) {
         for (copies = 1;
              first + copies < search->rim_count && compare_edges(&rims[first], &rims[first + copies]) == 0;)
             copies++;
         if (copies > 1) search->report->boundary_count -= copies;
+        if (copies == 2) {
+            search->has_mismatch |= rims[first].runs_back == rims[first + 1].runs_back;
+            rims[paired++] = rims[first];
+            rims[paired++] = rims[first + 1];
+        }
         if (copies % 2 == 0) continue;
-        if (copies > 1) rims[first].fault = EDGE_NON_MANIFOLD;
+        if (copies > 1) rims[first].edge.fault = EDGE_NON_MANIFOLD;
         search->report->non_manifold_count += copies > 1;
-        if (!list_edge(search, rims[first])) return false;
+        if (!list_edge(search, rims[first].edge)) return false;
     }
+    search->rim_count = paired;
     return true;
 }
 
@@ -107,14 +115,16 @@ bool measure_edges(const Scene *scene, size_t max_edges, Pool *pool, const Progr
                    EdgeReport *report, Error *error) {
     *report = (EdgeReport){0};
     EdgeSearch search = {.scene = scene,
+                         .pool = pool,
+                         .progress = progress,
                          .of_mesh = memory_zeroed(scene->mesh_count, sizeof(MeshEdges)),
                          .examined = memory_zeroed(scene->mesh_count, sizeof(bool)),
                          .max_edges = max_edges,
                          .report = report};
-    bool ok = search.of_mesh && search.examined && examine_meshes(&search, pool, progress) &&
-              place_edges(&search) && match_rims(&search);
+    bool ok = search.of_mesh && search.examined && examine_meshes(&search) && place_edges(&search) &&
+              match_rims(&search) && (!search.has_mismatch || edge_search_mend_winding(&search));
     report->watertight &= report->boundary_count + report->non_manifold_count == 0;
-    for (size_t i = 0; search.of_mesh && i < scene->mesh_count; i++) free(search.of_mesh[i].edges);
+    for (size_t i = 0; search.of_mesh && i < scene->mesh_count; i++) mesh_edges_release(&search.of_mesh[i]);
     free(search.of_mesh);
     free(search.examined);
     free(search.rims);

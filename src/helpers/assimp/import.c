@@ -12,6 +12,7 @@
 
 typedef struct {
     const InputFile *input;
+    PathList *opened;
     char name[REFERENCE_MAX_PATH]; // by which Assimp knows the source
     bool has_refused;              // a file that exists, which Assimp might pass over in silence
     Error *error;
@@ -56,9 +57,10 @@ static struct aiFile *stream_open(struct aiFileIO *io, const char *name, const c
     const InputFile *input = access->input;
     char path[REFERENCE_MAX_PATH];
     bool is_source = strcmp(name, access->name) == 0;
-    if (mode[0] != 'r' || (!is_source && !reference_find(input->path, name, path))) return NULL;
+    if (mode[0] != 'r' || (!is_source && !reference_find(input, name, path))) return NULL;
     File file = {0};
-    if (!is_source && !reference_open(input, name, &file, access->error)) {
+    if (!is_source && (!path_list_add(access->opened, name, access->error) ||
+                       !reference_open(input, name, &file, access->error))) {
         access->has_refused = true;
         return NULL;
     }
@@ -89,14 +91,15 @@ static void report_failure(Error *error) {
     if (length == 0)
         error_set(error, "Assimp cannot read it, and gives no cause");
     else if (strstr(message, "bad_alloc"))
-        error_set(error, "out of memory, or damaged so that it asks for too much");
+        error_set(error, "Assimp ran out of the memory that a file of this size may take");
     else
         error_set(error, "%.*s", length, message);
 }
 
-const struct aiScene *import_scene(const InputFile *input, const char *extension, Error *error) {
+const struct aiScene *import_scene(const InputFile *input, const char *extension, PathList *opened,
+                                   Error *error) {
     // Some formats look for companions with the same name, so the name changes only where it must.
-    Access access = {.input = input, .error = error};
+    Access access = {.input = input, .opened = opened, .error = error};
     bool is_named_right = strcasecmp(path_extension(input->path), extension) == 0;
     snprintf(access.name, sizeof access.name, "%s%s%s", path_name(input->path), is_named_right ? "" : ".",
              is_named_right ? "" : extension);

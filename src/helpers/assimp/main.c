@@ -2,22 +2,13 @@
 #include "base/helper.h"
 #include "base/memory.h"
 #include "helpers/assimp/convert.h"
+#include "helpers/assimp/fbx_visibility.h"
 #include "helpers/assimp/import.h"
+#include "helpers/assimp/materials.h"
 #include "helpers/assimp/tree.h"
 
 #include <string.h>
 #include <strings.h>
-
-static double metadata_number(const struct aiMetadata *metadata, const char *key, double otherwise) {
-    for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++) {
-        const struct aiMetadataEntry *entry = &metadata->mValues[i];
-        if (strcmp(metadata->mKeys[i].data, key) != 0) continue;
-        if (entry->mType == AI_INT32) return *(const int32_t *)entry->mData;
-        if (entry->mType == AI_FLOAT) return *(const float *)entry->mData;
-        if (entry->mType == AI_DOUBLE) return *(const double *)entry->mData;
-    }
-    return otherwise;
-}
 
 // Where Assimp leaves what a format says about its axes and unit.
 typedef enum {
@@ -33,9 +24,8 @@ static Axes axes_of(const char *format) {
         const char *format;
         Axes axes;
     } formats[] = {{"amf", AXES_ALWAYS_Z_UP},      {"fbx", AXES_IN_METADATA},
-                   {"3ds", AXES_IN_ROOT},          {"dxf", AXES_IN_ROOT},
-                   {"dae", AXES_AND_UNIT_IN_ROOT}, {"zae", AXES_AND_UNIT_IN_ROOT},
-                   {"ifc", AXES_AND_UNIT_IN_ROOT}};
+                   {"3ds", AXES_IN_ROOT},          {"dae", AXES_AND_UNIT_IN_ROOT},
+                   {"zae", AXES_AND_UNIT_IN_ROOT}, {"ifc", AXES_AND_UNIT_IN_ROOT}};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (strcasecmp(format, formats[i].format) == 0) return formats[i].axes;
     return AXES_NOWHERE;
@@ -66,14 +56,16 @@ static bool read_file(Packet *question, Packet *answer, Error *error) {
     ReadRequest request = {0};
     transfer_request(question, &request);
     if (!packet_finish(question, error)) return false;
+    // The bytes lie in the question, which is this program's own copy.
+    if (strcasecmp(request.format, "fbx") == 0) fbx_expose_visibility((uint8_t *)request.bytes, request.size);
     InputFile input = {.path = request.path,
                        .bytes = request.bytes,
                        .size = request.size,
-                       .def = &(LoadDef){.max_bytes = request.max_bytes}};
-    const struct aiScene *imported = import_scene(&input, request.format, error);
-    if (!imported) return false;
+                       .def = &(LoadDef){.max_bytes = request.max_bytes, .folders = folder_index_create()}};
     SceneReply reply = {.scene = scene_create(), .rig = rig_create()};
-    if (!reply.scene || !reply.rig) return error_out_of_memory(error);
+    if (!input.def->folders || !reply.scene || !reply.rig) return error_out_of_memory(error);
+    const struct aiScene *imported = import_scene(&input, request.format, &reply.mentioned, error);
+    if (!imported || !materials_list_files(imported, &reply.mentioned, error)) return false;
     if (imported->mRootNode) {
         Affine root = read_axes(imported, axes_of(request.format), &reply);
         if (!convert_scene(imported, &root, &reply, error)) return false;

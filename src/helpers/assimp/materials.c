@@ -125,8 +125,12 @@ static void read_factors(const struct aiMaterial *from, Material *material) {
         material->roughness = (float)clamp(material->roughness, 0, 1);
     }
     // Exporters disagree on which end of the scale is clear, and nobody means a model to be invisible.
-    float opacity;
-    if (get_number(from, AI_MATKEY_OPACITY, &opacity) && opacity > 0 && opacity < 1) {
+    // Assimp takes no notice of an FBX transparency factor that comes without a colour.
+    float opacity = 1, transparency;
+    get_number(from, AI_MATKEY_OPACITY, &opacity);
+    if (!(opacity > 0 && opacity < 1) && get_number(from, AI_MATKEY_TRANSPARENCYFACTOR, &transparency))
+        opacity = 1 - transparency;
+    if (opacity > 0 && opacity < 1) {
         material->base.a = opacity;
         material->alpha_mode = ALPHA_BLEND;
     }
@@ -174,4 +178,20 @@ bool materials_read(const struct aiScene *imported, ImageList *images, Scene *sc
              scene_add_material(scene, &material, error);
     }
     return ok;
+}
+
+bool materials_list_files(const struct aiScene *imported, PathList *names, Error *error) {
+    for (unsigned i = 0; i < imported->mNumMaterials; i++) {
+        const struct aiMaterial *material = imported->mMaterials[i];
+        for (unsigned k = 0; k < material->mNumProperties; k++) {
+            const struct aiMaterialProperty *property = material->mProperties[k];
+            struct aiString path;
+            if (strcmp(property->mKey.data, _AI_MATKEY_TEXTURE_BASE) == 0 &&
+                aiGetMaterialString(material, AI_MATKEY_TEXTURE(property->mSemantic, property->mIndex),
+                                    &path) == aiReturn_SUCCESS &&
+                !path_list_add(names, path.data, error))
+                return false;
+        }
+    }
+    return true;
 }

@@ -9,6 +9,18 @@ Affine affine_from_assimp(const struct aiMatrix4x4 *m) {
         {{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
 }
 
+double metadata_number(const struct aiMetadata *metadata, const char *key, double otherwise) {
+    for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++) {
+        const struct aiMetadataEntry *entry = &metadata->mValues[i];
+        if (strcmp(metadata->mKeys[i].data, key) != 0 || !entry->mData) continue;
+        if (entry->mType == AI_BOOL) return *(const bool *)entry->mData;
+        if (entry->mType == AI_INT32) return *(const int32_t *)entry->mData;
+        if (entry->mType == AI_FLOAT) return *(const float *)entry->mData;
+        if (entry->mType == AI_DOUBLE) return *(const double *)entry->mData;
+    }
+    return otherwise;
+}
+
 static bool add_node(const struct aiScene *imported, const struct aiNode *node, uint32_t parent,
                      const Affine *local, Rig *rig, Tree *tree, Error *error) {
     if (!ARRAY_RESERVE(tree->nodes, tree->capacity, tree->count + 1)) return error_out_of_memory(error);
@@ -22,8 +34,14 @@ static bool add_node(const struct aiScene *imported, const struct aiNode *node, 
         if (targets > added->weight_count) added->weight_count = targets;
     }
     // The weights stay 0 at rest: Assimp gives every target of an FBX file a weight of 1.
-    return rig_add_weights(rig, added->weight_count, &added->first_weight, error) &&
-           rig_add_node(rig, parent, local, NULL, error);
+    if (!rig_add_weights(rig, added->weight_count, &added->first_weight, error) ||
+        !rig_add_node(rig, parent, local, NULL, error))
+        return false;
+    // Assimp passes on the properties of an FBX node that it does not understand.
+    if (metadata_number(node->mMetaData, "Visibility", 1) == 0 ||
+        metadata_number(node->mMetaData, "Show", 1) == 0)
+        rig_hide_node(rig, (uint32_t)tree->count - 1);
+    return true;
 }
 
 static int compare_names(const void *a, const void *b) {

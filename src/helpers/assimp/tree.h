@@ -32,3 +32,6 @@ uint32_t tree_find(const Tree *tree, const char *name);
 
 // Adds a clip for each animation.
 bool tree_animate(const Tree *tree, const struct aiScene *imported, Rig *rig, Error *error);
+
+// The value of a numeric or boolean entry. `metadata` may be NULL.
+double metadata_number(const struct aiMetadata *metadata, const char *key, double otherwise);

@@ -6,6 +6,8 @@ static const double detail_tolerance = 0.9;
 // Of the picture's height. Any wider, and a sparse cloud would turn into a heap of blocks.
 static const double widest_point = 1.0 / 64;
 
+enum { HANDFUL = 64 };
+
 static PrimitiveKind kind_drawn(PrimitiveKind kind, Style style) {
     if (style == STYLE_POINTS) return PRIMITIVE_POINTS;
     return style == STYLE_WIREFRAME && kind == PRIMITIVE_TRIANGLES ? PRIMITIVE_LINES : kind;
@@ -27,8 +29,13 @@ static void choose_point_size(Draw *draw, const FrameDef *def, const View *view,
     if (def->point_size > 0 || draw->drawn_as != PRIMITIVE_POINTS) return;
     draw->point_size = 2;
     if (draw->mesh->kind != PRIMITIVE_POINTS) return;
-    draw->spacing_scale = (float)(stretch * view->scale);
     draw->point_size = (float)clamp(view->height * widest_point, 4, 32);
+    // A handful of points stands for no surface, and each is meant to be seen.
+    const ClusterSet *set = &draw->mesh->full;
+    if (set->cluster_count > 1 || set->clusters[0].vertex_count > HANDFUL)
+        draw->spacing_scale = (float)(stretch * view->scale);
+    else
+        draw->point_size = ceilf(draw->point_size);
 }
 
 // NaN becomes 0.
@@ -140,11 +147,18 @@ static void choose_surface(Draw *draw, const Snapshot *snapshot, const SnapshotM
     Colour base = material->unpainted && (draw->vertex_colours || draw->colouring || textured)
                       ? (Colour){1, 1, 1, 1}
                       : material->base;
+    if (textured && material->decal != DECAL_NONE) {
+        draw->decal = material->decal;
+        draw->under_decal =
+            without_negatives(draw->vertex_colours || draw->colouring ? base : material->base);
+        base = (Colour){1, 1, 1, 1};
+    }
     draw->base = without_negatives(def->colour.a > 0 ? def->colour : base);
     draw->base.a = material->alpha_mode == ALPHA_OPAQUE ? 1 : material->base.a;
-    draw->translucent = material->alpha_mode != ALPHA_OPAQUE &&
-                        (draw->base.a < 1 || draw->vertex_colours ||
-                         (textured && snapshot->textures[material->maps[MAP_BASE].texture].has_alpha));
+    draw->translucent =
+        material->alpha_mode != ALPHA_OPAQUE &&
+        (draw->base.a < 1 || draw->vertex_colours ||
+         (textured && !draw->decal && snapshot->textures[material->maps[MAP_BASE].texture].has_alpha));
 }
 
 static DrawPass choose_pass(const Draw *draw) {
@@ -217,9 +231,11 @@ bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const
     }
     draw->hidden_side = choose_hidden_side(draw, source->bounds, def, view);
     draw->culls_cones = draw->hidden_side != 0 && has_eye && !def->no_culling;
+    draw->turned = vec3_length(def->section.normal) > 0 ? mesh->turned : NULL;
     // The other styles show the primitives themselves, and rays cost the same at any detail.
     bool may_simplify = def->look.style == STYLE_SOLID && def->look.engine != ENGINE_RAY &&
                         view->projection != PROJECTION_ANGULAR;
-    if (def->auto_detail && may_simplify && has_eye) choose_detail(draw, source->detail, view, stretch);
+    if (def->auto_detail && may_simplify && has_eye && !draw->turned)
+        choose_detail(draw, source->detail, view, stretch);
     return true;
 }

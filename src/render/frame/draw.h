@@ -34,9 +34,10 @@ typedef struct {
     float normal_to_view[3][3];
     bool mirrored;
 
-    int hidden_side;  // 1 if back faces are not drawn, -1 if front faces are not, else 0
-    bool culls_cones; // whole clusters may be dropped for facing that way
-    float forward[3]; // the unit line of sight, in the mesh's coordinates
+    int hidden_side;        // 1 if back faces are not drawn, -1 if front faces are not, else 0
+    const uint32_t *turned; // the mesh's, if a section is to be filled by it
+    bool culls_cones;       // whole clusters may be dropped for facing that way
+    float forward[3];       // the unit line of sight, in the mesh's coordinates
 
     // A point is point_size pixels wide. With a spacing_scale that is only the limit, and it is as wide as
     // its cluster's spacing times that scale, divided in perspective by its depth.
@@ -48,6 +49,8 @@ typedef struct {
     const Colouring *colouring; // instead of those; NULL for none
     const Field *field;         // that it shows; NULL for a coordinate
     uint8_t maps;               // bit MapKind: that map is used
+    Decal decal;                // of the base map, if that is used
+    Colour under_decal;         // it stands in for `base`
     bool translucent;           // what lies behind may show, through blending or a mask
     bool square_texels;         // some map is magnified into sharp squares
     DrawPass pass;
@@ -65,5 +68,6 @@ static inline bool draw_uses_map(const Draw *draw, MapKind map) { return draw->m
 
 // Whether it is shaded by its faces' own normals, not by its vertices'.
 static inline bool draw_is_faceted(const Draw *draw) {
-    return draw->shading == SHADING_FLAT || draw->shading == SHADING_LAMP || draw->shading == SHADING_SUN;
+    return draw->mesh->faceted || draw->shading == SHADING_FLAT || draw->shading == SHADING_LAMP ||
+           draw->shading == SHADING_SUN;
 }

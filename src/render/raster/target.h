@@ -116,6 +116,8 @@ INLINE void target_fill(const Target *target, FillMode mode, const Corners corne
     Medium medium;
     Large large;
     uint32_t medium_lanes = mask_bits(triangles.medium), large_lanes = mask_bits(triangles.large);
+    // GCC 14 cannot tell that each is read only if it was set up. This emits no instruction.
+    __asm__("" : "=m"(medium), "=m"(large));
     if (medium_lanes) medium_set_up(&medium, &triangles);
     if (large_lanes) large_set_up(&large, &triangles);
     uint32_t sliver_lanes = mode == FILL_PLOT ? mask_bits(triangles.slivers) : 0;

@@ -1,6 +1,7 @@
 #include "render/shade/faces.h"
 
 #include "render/shade/colour_map.h"
+#include "render/shade/srgb.h"
 #include "render/tile/vertices.h"
 
 // In pixels. The triangles on both sides of an edge each paint this much.
@@ -149,6 +150,18 @@ INLINE Vectors find_basis(Basis *basis, const Surfaces *surfaces, const Quads co
     return (Vectors){-normal.x, -normal.y, -normal.z};
 }
 
+static Floats as_mended(const Work *work, int vector, Floats behind) {
+    const Draw *draw = work->surfaces->draw;
+    const uint32_t *turned =
+        draw->turned + (work->cluster - draw->mesh->full.clusters) * CLUSTER_TURNED_WORDS;
+    float signs[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        uint32_t index = (uint32_t)work->words[vector * LANES + lane] >> 8 * INDEX_BYTE;
+        signs[lane] = turned[index / 32] >> index % 32 & 1 ? -1 : 1;
+    }
+    return behind * floats_load(signs);
+}
+
 static void prepare_shape(Work *work) {
     const Surfaces *surfaces = work->surfaces;
     bool faceted = draw_is_faceted(surfaces->draw);
@@ -161,12 +174,14 @@ static void prepare_shape(Work *work) {
         Floats behind;
         Vectors face = find_basis(basis, surfaces, corners, &behind);
         if (surfaces->needs != NEEDS_NORMALS)
-            store_rows(work->faces->total, work, vector, basis->total, behind);
+            store_rows(work->faces->total, work, vector, basis->total,
+                       surfaces->draw->turned ? as_mended(work, vector, behind) : behind);
         if (!(surfaces->needs & NEEDS_NORMALS)) continue;
 
         Vectors n[3];
         if (faceted) {
             n[0] = n[1] = n[2] = vectors_normalize(face);
+            basis->normal_sign = -behind;
         } else {
             for (int i = 0; i < 3; i++) n[i] = normals_in_view(surfaces->draw, floats_bits(corners[i].w));
             basis->normal_sign = vectors_dot(vectors_add(vectors_add(n[0], n[1]), n[2]), face);
@@ -225,6 +240,7 @@ static void prepare_colours(const Work *work) {
         Ints words = ints_load(work->words + vector * LANES);
         Colours c[3];
         for (int i = 0; i < 3; i++) c[i] = colours_unpack(ints_gather(colours, ints_byte(words, i)));
+        for (int i = 0; draw->material->physical && i < 3; i++) c[i] = colours_as_light(c[i]);
         store_plane(work->faces->colour[0], work, vector, c[0].r, c[1].r, c[2].r);
         store_plane(work->faces->colour[1], work, vector, c[0].g, c[1].g, c[2].g);
         store_plane(work->faces->colour[2], work, vector, c[0].b, c[1].b, c[2].b);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/shade/faces.h"
+#include "render/shade/srgb.h"
 
 // The primitive of each lane. In a uniform run only the first matters.
 typedef struct {
@@ -53,10 +54,14 @@ INLINE TexturePoints texture_points_at(const TexturePlanes *t, Vectors ray) {
 }
 
 // Snapping lets a triangle cover samples just outside it, where its colours may leave their range.
-INLINE Colours find_colours(const Faces *faces, Lanes lanes, Vectors ray, bool has_alpha) {
+INLINE Floats find_channel(const Faces *faces, int channel, Lanes lanes, Vectors ray, Floats per_total) {
+    return floats_clamp(evaluate(faces->colour[channel], lanes, ray) * per_total, 0, 1);
+}
+
+INLINE Colours find_colours(const Faces *faces, Lanes lanes, Vectors ray, const Draw *draw) {
     Floats inverse = 1.0F / evaluate(faces->total, lanes, ray), channels[4] = {[3] = floats_of(1)};
     for (int i = 0; i < 4; i++)
-        if (i < 3 || has_alpha)
-            channels[i] = floats_clamp(evaluate(faces->colour[i], lanes, ray) * inverse, 0, 1);
-    return (Colours){channels[0], channels[1], channels[2], channels[3]};
+        if (i < 3 || draw->translucent) channels[i] = find_channel(faces, i, lanes, ray, inverse);
+    Colours mixed = {channels[0], channels[1], channels[2], channels[3]};
+    return draw->material->physical ? colours_for_display(mixed) : mixed;
 }

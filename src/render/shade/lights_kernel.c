@@ -1,6 +1,6 @@
 #include "render/shade/lights.h"
 
-#include "render/shade/surfaces.h"
+#include "render/shade/decal.h"
 
 static void light_in_studio(const Surfaces *surfaces, Lit *restrict lit) {
     const Tile *tile = surfaces->tile;
@@ -58,7 +58,7 @@ INLINE void mix(const Surfaces *surfaces, const Lit *lit, const Ints *texels, bo
 }
 
 INLINE void mix_any(const Surfaces *surfaces, const Lit *lit, const Ints *texels, bool shines, Ints *pixels) {
-    if (texels && surfaces->needs & NEEDS_COLOURS)
+    if (texels && surfaces_are_tinted(surfaces))
         mix(surfaces, lit, texels, true, true, shines, pixels);
     else if (texels)
         mix(surfaces, lit, texels, true, false, shines, pixels);
@@ -99,6 +99,7 @@ void KERNEL(surfaces_light_simply)(const Surfaces *surfaces, Ints pixels[QUEUE_L
     MapTexels sampled;
     const Ints *texels = draw_uses_map(surfaces->draw, MAP_BASE) ? sampled[MAP_BASE] : NULL;
     if (texels) KERNEL(surfaces_sample)(surfaces, sampled);
+    if (texels && surfaces->draw->decal) decal_lay(surfaces, sampled[MAP_BASE]);
     if (shading == SHADING_AUTO)
         mix_any(surfaces, lit, texels, true, pixels);
     else

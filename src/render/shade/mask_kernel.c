@@ -141,7 +141,9 @@ INLINE void test_list(const Surfaces *surfaces, const Faces *faces, const Fragme
             Spots spots = {0};
             if (textured) spots = find_spots(&stencil, texture_points_at(&planes, ray), common);
             Floats factor =
-                (vertex_alpha ? find_colours(faces, lanes, ray, true).a : floats_of(1)) * stencil.factor;
+                (vertex_alpha ? find_channel(faces, 3, lanes, ray, 1.0F / evaluate(faces->total, lanes, ray))
+                              : floats_of(1)) *
+                stencil.factor;
             ints_store(results + first, solid_samples(&stencil, &spots, factor,
                                                       dither(tile, &stencil, place, id), multisampled));
         }

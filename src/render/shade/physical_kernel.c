@@ -1,6 +1,6 @@
 #include "render/shade/physical.h"
 
-#include "render/shade/surfaces.h"
+#include "render/shade/decal.h"
 
 INLINE Vectors vectors_multiply(Vectors a, Vectors b) { return (Vectors){a.x * b.x, a.y * b.y, a.z * b.z}; }
 
@@ -11,7 +11,7 @@ static void find_albedo(const Surfaces *surfaces, const Ints *texels, PbrInputs 
     for (int i = 0; i < surfaces->count; i++) {
         Vectors albedo = base;
         alpha[i] = floats_of(surfaces->draw->base.a);
-        if (surfaces->needs & NEEDS_COLOURS) {
+        if (surfaces_are_tinted(surfaces)) {
             albedo = vectors_multiply(albedo, colours_to_linear(surfaces->colours[i]));
             alpha[i] *= surfaces->colours[i].a;
         }
@@ -75,6 +75,7 @@ void KERNEL(surfaces_light_physically)(const Surfaces *surfaces, Ints pixels[QUE
     int count = surfaces->count;
     MapTexels sampled;
     KERNEL(surfaces_sample)(surfaces, sampled);
+    if (surfaces->draw->decal) decal_lay(surfaces, sampled[MAP_BASE]);
     const Ints *texels[MAP_COUNT]; // NULL for a map that the material lacks
     for (MapKind kind = 0; kind < MAP_COUNT; kind++)
         texels[kind] = draw_uses_map(surfaces->draw, kind) ? sampled[kind] : NULL;

@@ -1,5 +1,6 @@
 // Lines and points, whose few values come straight from the cluster's columns.
 #include "render/shade/colour_map.h"
+#include "render/shade/srgb.h"
 #include "render/shade/surfaces.h"
 #include "render/tile/vertices.h"
 
@@ -40,8 +41,10 @@ static inline void add_line_pixels(Surfaces *surfaces, const Cluster *cluster, i
     }
     Colours a = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, from));
     Colours b = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, to));
+    if (draw->material->physical) a = colours_as_light(a), b = colours_as_light(b);
     surfaces->colours[at] = (Colours){floats_lerp(a.r, b.r, t), floats_lerp(a.g, b.g, t),
                                       floats_lerp(a.b, b.b, t), floats_lerp(a.a, b.a, t)};
+    if (draw->material->physical) surfaces->colours[at] = colours_for_display(surfaces->colours[at]);
 }
 
 static inline void add_point_pixels(Surfaces *surfaces, const Cluster *cluster, int place, uint32_t lanes,

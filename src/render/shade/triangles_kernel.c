@@ -41,8 +41,8 @@ INLINE void interpolate(Surfaces *restrict surfaces, int first, int count, int p
                          evaluate(faces->colour[0], lanes, ray) / evaluate(faces->total, lanes, ray));
     }
     for (int i = 0; (needs & (NEEDS_COLOURS | NEEDS_RAMP)) == NEEDS_COLOURS && i < count; i++)
-        surfaces->colours[first + i] = find_colours(faces, lanes, rays_at(surfaces, place + i * LANES, flat),
-                                                    surfaces->draw->translucent);
+        surfaces->colours[first + i] =
+            find_colours(faces, lanes, rays_at(surfaces, place + i * LANES, flat), surfaces->draw);
     for (int i = 0; needs & NEEDS_TANGENTS && i < count; i++)
         for (int axis = 0; axis < 2; axis++)
             surfaces->tangents[axis][first + i] = plane_of(faces->tangents[axis], lanes);

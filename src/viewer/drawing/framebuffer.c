@@ -61,3 +61,14 @@ void framebuffer_blend(const Framebuffer *framebuffer, double share, const Pictu
         for (int x = 0, width = target->width; x < width; x++) row[x] = pixel_mix(row[x], over[x], weight);
     }
 }
+
+// A few pixels from all over nearly always settle it, before any is read in order.
+bool framebuffer_is_blank(const Framebuffer *framebuffer) {
+    const Picture *picture = &framebuffer->picture;
+    Pixel background = pixel_from_colour(framebuffer->request.frame.look.background);
+    for (int step = 64; step > 0; step /= 8)
+        for (int y = step / 2; y < picture->height; y += step)
+            for (int x = step / 2; x < picture->width; x += step)
+                if (picture_row(picture, y)[x] != background) return false;
+    return true;
+}

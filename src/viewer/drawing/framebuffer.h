@@ -26,3 +26,6 @@ void framebuffer_blend(const Framebuffer *framebuffer, double share, const Pictu
 static inline bool framebuffer_fits(const Framebuffer *framebuffer, int width, int height) {
     return framebuffer->picture.width == width && framebuffer->picture.height == height;
 }
+
+// Whether it shows nothing but the background.
+bool framebuffer_is_blank(const Framebuffer *framebuffer);

@@ -2,13 +2,8 @@
 
 static bool same_vector(Vec3 a, Vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 
-static bool same_camera(const Camera *a, const Camera *b) {
-    return same_vector(a->position, b->position) && same_vector(a->focal_point, b->focal_point) &&
-           same_vector(a->view_up, b->view_up) && a->view_angle == b->view_angle;
-}
-
 bool requests_share_view(const FrameRequest *a, const FrameRequest *b) {
-    return same_camera(&a->frame.camera, &b->frame.camera) &&
+    return camera_equals(&a->frame.camera, &b->frame.camera) &&
            same_vector(a->frame.section.normal, b->frame.section.normal) &&
            a->frame.section.offset == b->frame.section.offset && a->seconds == b->seconds &&
            a->width == b->width && a->height == b->height;

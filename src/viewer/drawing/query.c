@@ -15,6 +15,14 @@ void querier_release(Querier *querier) {
     viewport_destroy(querier->viewport);
 }
 
+static Vec3 true_position(const Snapshot *snapshot, const Pick *pick) {
+    const Instance *instance = &snapshot->instances[pick->instance];
+    Mesh mesh = {.exaggeration = snapshot->meshes[instance->mesh].exaggeration};
+    Affine to_mesh, undone = mesh_true_transform(&mesh, &instance->transform);
+    if (mesh.exaggeration == 0 || !affine_invert(&instance->transform, &to_mesh)) return pick->position;
+    return affine_point(&undone, affine_point(&to_mesh, pick->position));
+}
+
 // Tries the pixel itself, and then the four directions at each distance.
 static bool pick(Querier *querier, const Snapshot *snapshot, Progress *progress, Error *error) {
     static const int across[4] = {1, -1, 0, 0}, down[4] = {0, 0, 1, -1};
@@ -32,6 +40,7 @@ static bool pick(Querier *querier, const Snapshot *snapshot, Progress *progress,
         if (picked == PICKED_NOTHING) continue;
         answer->hit = true;
         answer->position = found.position;
+        answer->true_position = true_position(snapshot, &found);
         answer->part = snapshot->instances[found.instance].part;
         break;
     }
@@ -40,9 +49,13 @@ static bool pick(Querier *querier, const Snapshot *snapshot, Progress *progress,
 
 static bool find_answer(Querier *querier, Progress *progress, Error *error) {
     Answer *answer = &querier->answer;
-    if (querier->query.kind == QUERY_FRAMING) {
+    const Query *query = &querier->query;
+    if (query->kind == QUERY_FRAMING || query->kind == QUERY_FIRST_VIEW) {
         Pool *pool = pool_create(querier->threads);
-        answer->camera = poser_named_view(querier->poser, &answer->request, querier->query.view, pool);
+        answer->camera =
+            query->kind == QUERY_FRAMING
+                ? poser_named_view(querier->poser, &answer->request, query->view, pool)
+                : poser_first_view(querier->poser, &answer->request, *query->settings, query->clip, pool);
         pool_destroy(pool);
         return true;
     }

@@ -5,19 +5,22 @@
 #include "viewer/job.h"
 #include "viewer/models/poser.h"
 
-typedef enum { QUERY_NONE, QUERY_PICK, QUERY_FRAMING, QUERY_SNAPSHOT } QueryKind;
+typedef enum { QUERY_NONE, QUERY_PICK, QUERY_FRAMING, QUERY_FIRST_VIEW, QUERY_SNAPSHOT } QueryKind;
 
 typedef struct {
     QueryKind kind;
     double x, y;    // of a pick, in the picture
     int reach;      // a pick that misses tries so many pixels to each side
     NamedView view; // of a framing
+    // For the view that a model would open with, if it played this clip.
+    const Settings *settings;
+    size_t clip;
 } Query;
 
 typedef struct {
     FrameRequest request; // that it is about
     bool hit;
-    Vec3 position;
+    Vec3 position, true_position; // the latter without any exaggeration
     uint32_t part;
     Camera camera;
     const Snapshot *snapshot; // whoever takes the answer lets go of it

@@ -17,6 +17,8 @@ static bool measure(void *context, Pool *pool, Progress *progress, Error *error)
     if (!scene) return false;
     statistics->draft.measures = measure_scene(scene, pool);
     bool ok = measure_edges(scene, STATISTICS_MAX_EDGES, pool, progress, &statistics->draft.report, error);
+    if (statistics->draft.report.flipped_count)
+        statistics->draft.measures.volume = statistics->draft.report.mended_volume;
     scene_destroy(scene);
     memory_trim();
     return ok;

@@ -45,6 +45,7 @@ bool model_load(void *context, Pool *pool, Progress *progress, Error *error) {
     if (!model->prepared) return false;
     model->scene = model->prepared->scene;
     model->bounds = model->prepared->bounds;
+    model->bulk = model->prepared->bulk;
     // Unlike a picture, the viewer can go on: a key steps through the clips.
     Error no_clip;
     if (!viewport_check_clip(&model->settings, model->scene, "the model", &no_clip)) {
@@ -121,7 +122,7 @@ bool model_poll(Model *model, Error *error) {
 }
 
 double model_size(const Model *model) {
-    double diagonal = bounds_diagonal(model->bounds);
+    double diagonal = bounds_diagonal(model->bulk);
     return diagonal > 0 ? diagonal : 1;
 }
 

@@ -20,7 +20,7 @@ typedef struct Model {
     // These are set by loading.
     PreparedScene *prepared;
     const Scene *scene; // for what no pose changes: names, clips, the unit, warnings
-    Bounds bounds;
+    Bounds bounds, bulk;
     uint64_t triangles;
     FrameRequest first_request;
 
@@ -50,7 +50,7 @@ static inline bool model_is_preparing(const Model *model) {
 
 static inline bool model_is_built_in(const Model *model) { return model->paths.files.count == 0; }
 
-// The diagonal of its box; 1 if it has none.
+// The diagonal of its bulk; 1 if it has none.
 double model_size(const Model *model);
 bool model_is_driven(const Model *model);
 // NULL if nothing moves.

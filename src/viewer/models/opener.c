@@ -95,6 +95,15 @@ void opener_reload(Opener *opener) {
     request(opener, &same);
 }
 
+// Reloading, watching and browsing then go on from that model.
+void opener_return_to(Opener *opener, const Model *model) {
+    loader_cancel(&opener->loader);
+    opener->shown = model;
+    ModelPaths paths;
+    Error error;
+    if (model_paths_copy(&paths, &model->paths, &error)) turn_to(opener, &paths);
+}
+
 void opener_cancel(Opener *opener) {
     loader_cancel(&opener->loader);
     if (!opener->shown) {
@@ -104,10 +113,7 @@ void opener_cancel(Opener *opener) {
         return;
     }
     messages_say(opener->messages, "Cancelled");
-    // Reloading, watching and browsing go on from the model that stays.
-    ModelPaths shown;
-    Error error;
-    if (model_paths_copy(&shown, &opener->shown->paths, &error)) turn_to(opener, &shown);
+    opener_return_to(opener, opener->shown);
 }
 
 // With nothing to show, the viewer stays only if the next save or the folder's next file may do better.

@@ -26,6 +26,8 @@ void opener_open_files(Opener *opener, const char *const *paths, size_t count);
 void opener_browse(Opener *opener, int direction);
 void opener_reload(Opener *opener);
 void opener_cancel(Opener *opener);
+// Gives up any load, and goes on from a model that has been kept.
+void opener_return_to(Opener *opener, const Model *model);
 
 typedef enum { OPENED_NOTHING, OPENED_MODEL, OPENED_NEVER } Opened;
 

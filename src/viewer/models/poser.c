@@ -100,3 +100,14 @@ Camera poser_named_view(Poser *poser, const FrameRequest *request, NamedView vie
     lock_give(poser->scene_lock);
     return camera;
 }
+
+Camera poser_first_view(Poser *poser, const FrameRequest *request, Settings settings, size_t clip,
+                        Pool *pool) {
+    settings.resolution[0] = request->width;
+    settings.resolution[1] = request->height;
+    settings.animation_index = (int)clip;
+    take_scene(poser);
+    Camera camera = frame_request_from_settings(&settings, poser->prepared, pool).frame.camera;
+    lock_give(poser->scene_lock);
+    return camera;
+}

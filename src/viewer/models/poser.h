@@ -40,3 +40,7 @@ void poser_hide_like(Poser *poser, const Poser *old);
 
 const Snapshot *poser_snapshot(Poser *poser, Viewport *viewport, const FrameRequest *request, Error *error);
 Camera poser_named_view(Poser *poser, const FrameRequest *request, NamedView view, Pool *pool);
+
+// The camera that the settings give for a clip, in a picture of the request's size.
+Camera poser_first_view(Poser *poser, const FrameRequest *request, Settings settings, size_t clip,
+                        Pool *pool);

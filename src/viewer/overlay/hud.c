@@ -40,7 +40,7 @@ static Figure length_figure(const HudSubject *subject, double length) {
 static void add_ruler(const HudSubject *subject, Overlay *overlay) {
     const Ruler *ruler = &subject->tools->ruler;
     Panel *panel = &overlay->tools;
-    Vec3 from = ruler->points[0], to = ruler->points[1], middle;
+    Vec3 from = ruler->true_points[0], to = ruler->true_points[1], middle;
     Pixel colour = pixel_from_colour(ruler_colour);
     if (ruler->count == 1) panel_add(panel, "point", colour, "%.9g, %.9g, %.9g", from.x, from.y, from.z);
     if (ruler->count < 2) return;
@@ -55,7 +55,7 @@ static void add_ruler(const HudSubject *subject, Overlay *overlay) {
     if (!shown || !framebuffer_fits(shown, subject->state->request.width, subject->state->request.height))
         return;
     View view = request_view(&shown->request, subject->state->model->bounds);
-    if (!marks_place(&view, vec3_lerp(from, to, 0.5), &middle)) return;
+    if (!marks_place(&view, vec3_lerp(ruler->points[0], ruler->points[1], 0.5), &middle)) return;
     snprintf(overlay->label, sizeof overlay->label, "%s", distance.text);
     overlay->label_x = (int)middle.x;
     overlay->label_y = (int)middle.y;
@@ -66,9 +66,11 @@ static void add_section(const HudSubject *subject, Panel *panel) {
     int axis = vec3_nearest_axis(section.normal);
     double along = vec3_dot(section.normal, vec3_axis(axis, 1));
     Pixel colour = pixel_from_colour(section_colour);
+    const Scene *scene = subject->state->model->scene;
+    double exaggeration = axis == 2 && scene->meshes[0].exaggeration != 0 ? scene->meshes[0].exaggeration : 1;
     if (fabs(along) == vec3_length(section.normal))
         panel_add(panel, "section", colour, "%c = %s", "xyz"[axis],
-                  length_figure(subject, section.offset / along + 0.0).text);
+                  length_figure(subject, section.offset / along / exaggeration + 0.0).text);
     else
         panel_add(panel, "section", colour, "%.3g, %.3g, %.3g, %.6g", section.normal.x, section.normal.y,
                   section.normal.z, section.offset);
@@ -80,16 +82,39 @@ static void add_defects(const HudSubject *subject, Panel *panel) {
         !mesh_statistics_are_of(&subject->state->model->statistics, subject->shown->revision)) {
         panel_add(panel, "edges", 0,
                   view_state_is_animating(subject->state) ? "pause to check them" : "checking…");
-    } else if (report->watertight) {
+        return;
+    }
+    if (report->watertight) {
         panel_add(panel, "edges", 0, "watertight");
     } else {
         panel_add(panel, "open edges", pixel_from_colour(fault_colours[EDGE_BOUNDARY]), "%s",
                   count_figure(report->boundary_count).text);
         panel_add(panel, "non-manifold", pixel_from_colour(fault_colours[EDGE_NON_MANIFOLD]), "%s",
                   count_figure(report->non_manifold_count).text);
-        if (report->boundary_count + report->non_manifold_count > report->edge_count)
-            panel_add(panel, "highlighted", 0, "the first %s", count_figure(report->edge_count).text);
     }
+    if (report->flipped_count)
+        panel_add(panel, "flipped faces", pixel_from_colour(fault_colours[EDGE_FLIPPED]), "%s",
+                  count_figure(report->flipped_count).text);
+    if (report->boundary_count + report->non_manifold_count + 3 * report->flipped_count > report->edge_count)
+        panel_add(panel, "highlighted", 0, "the first %s", count_figure(report->edge_count).text);
+}
+
+// For a user who has flown out of the scene.
+static void add_way_back(const HudSubject *subject, Overlay *overlay) {
+    static const char *const arrows[] = {"→", "↘", "↓", "↙", "←", "↖", "↑", "↗"};
+    const Model *model = subject->state->model;
+    const Framebuffer *shown = subject->shown;
+    if (!shown || model->poser.hidden_count == model->scene->part_count ||
+        camera_equals(&shown->request.frame.camera, &model->first_request.frame.camera) ||
+        !framebuffer_is_blank(shown))
+        return;
+    View view = request_view(&shown->request, model->bounds);
+    Vec3 towards = affine_point(&view.from_scene, bounds_centre(model->bulk));
+    if (!vec3_is_finite(towards)) return;
+    snprintf(overlay->way_back, sizeof overlay->way_back, "%s The scene is %s   %s returns to it",
+             arrows[(lround(atan2(towards.y, towards.x) * 4 / PI) + 8) % 8],
+             towards.z < 0 ? "behind you" : "that way",
+             keys_name(subject->messages->layout, ACTION_RESET_VIEW).text);
 }
 
 static void add_tools(const HudSubject *subject, Overlay *overlay) {
@@ -104,6 +129,7 @@ static void add_tools(const HudSubject *subject, Overlay *overlay) {
     if (hidden) panel_add(panel, "hidden", 0, "%zu of %zu parts", hidden, model->scene->part_count);
     if (subject->tools->show_defects) add_defects(subject, panel);
     add_ruler(subject, overlay);
+    add_way_back(subject, overlay);
 }
 
 static void add_model_statistics(const HudSubject *subject, Panel *panel) {
@@ -127,6 +153,8 @@ static void add_model_statistics(const HudSubject *subject, Panel *panel) {
     panel_add(panel, "area", 0, "%s", amount_figure(subject, findings->measures.area, "²").text);
     panel_add(panel, "volume", 0, "%s", amount_figure(subject, findings->measures.volume, "³").text);
     panel_add(panel, "watertight", 0, findings->report.watertight ? "yes" : "no");
+    if (findings->report.flipped_count)
+        panel_add(panel, "flipped", 0, "%s", count_figure(findings->report.flipped_count).text);
 }
 
 static void add_frame_statistics(const Hud *hud, const FrameRequest *request, Panel *panel) {

@@ -158,6 +158,9 @@ void overlay_draw(const Overlay *overlay, const OverlayFonts *fonts, const KeyLa
         canvas_notice(picture, page.typeface, overlay->label_x, overlay->label_y - cell.margin,
                       overlay->label, text_colour, panel_colour);
 
+    if (*overlay->way_back)
+        canvas_notice(picture, page.typeface, middle, picture->height / 2 + cell.height, overlay->way_back,
+                      accent_colour, panel_colour);
     Box rate = {cell.margin, cell.margin, text_width(page.typeface, overlay->rate) + 2 * cell.margin,
                 cell.height + cell.margin};
     draw_panel(&page, &overlay->tools, rate.y + rate.height + cell.margin / 2, false);

@@ -30,6 +30,7 @@ typedef struct {
     int is_alone;           // there is no picture, so the task and the messages go in the middle
     Error problem, message; // above the task
     int help;               // whether to show it
+    char way_back[128];     // when nothing is in view
 } Overlay;
 
 // The value may come from a file. Rows past the last are dropped.

@@ -5,8 +5,9 @@
 #include "viewer/overlay/canvas.h"
 #include "viewer/tools/section.h"
 
-const Colour fault_colours[2] = {
-    [EDGE_BOUNDARY] = {1, 0.23F, 0.19F, 1}, [EDGE_NON_MANIFOLD] = {1, 0.3F, 1, 1}};
+const Colour fault_colours[3] = {[EDGE_BOUNDARY] = {1, 0.23F, 0.19F, 1},
+                                 [EDGE_NON_MANIFOLD] = {1, 0.3F, 1, 1},
+                                 [EDGE_FLIPPED] = {0.2F, 0.9F, 0.85F, 1}};
 const Colour section_colour = {0.42F, 0.75F, 1, 1};
 const Colour ruler_colour = {1, 0.78F, 0.1F, 1};
 
@@ -69,8 +70,9 @@ void marks_draw(const Tools *tools, const Model *model, const Framebuffer *shown
     picture.depth = shown->picture.depth;
     View view = request_view(&shown->request, model->bounds);
     Section section = shown->request.frame.section;
-    if (section_is_on(section)) draw_section(section, model->bounds, &view, scale, &picture);
+    if (section_is_on(section)) draw_section(section, model->bulk, &view, scale, &picture);
     if (tools->show_defects && picture.depth && mesh_statistics_are_of(&model->statistics, shown->revision)) {
+        draw_faults(&model->statistics.findings.report, &view, scale, &picture, EDGE_FLIPPED);
         draw_faults(&model->statistics.findings.report, &view, scale, &picture, EDGE_BOUNDARY);
         draw_faults(&model->statistics.findings.report, &view, scale, &picture, EDGE_NON_MANIFOLD);
     }

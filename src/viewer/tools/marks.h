@@ -4,7 +4,7 @@
 #include "viewer/drawing/framebuffer.h"
 #include "viewer/tools/tools.h"
 
-extern const Colour fault_colours[2], section_colour, ruler_colour;
+extern const Colour fault_colours[3], section_colour, ruler_colour;
 
 bool marks_need_depth(const Tools *tools, const ViewState *state);
 // Where a point of the scene is in the picture. False if it is outside.

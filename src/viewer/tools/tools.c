@@ -8,6 +8,7 @@ static void mark(Ruler *ruler, const Answer *pick, Messages *messages) {
         return;
     }
     ruler->count %= 2;
+    ruler->true_points[ruler->count] = pick->true_position;
     ruler->points[ruler->count++] = pick->position;
     if (ruler->count == 1)
         messages_say(messages, "Press %s over a second point", keys_name(messages->layout, ACTION_MARK).text);
@@ -51,7 +52,7 @@ void tools_run(Tools *tools, ViewState *state, Action action, const Answer *pick
         break;
     case ACTION_SECTION:
     case ACTION_SECTION_AXIS:
-        change_section(&request->frame, state->model->bounds, action, messages);
+        change_section(&request->frame, state->model->bulk, action, messages);
         break;
     case ACTION_DEFECTS:
         tools->show_defects = !tools->show_defects;

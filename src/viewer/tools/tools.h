@@ -6,7 +6,7 @@
 #include "viewer/view_state.h"
 
 typedef struct {
-    Vec3 points[2];
+    Vec3 points[2], true_points[2]; // the latter without any exaggeration
     int count;
 } Ruler;
 

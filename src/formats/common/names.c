@@ -1,4 +1,4 @@
-#include "formats/obj/names.h"
+#include "formats/common/names.h"
 
 #include "base/memory.h"
 
