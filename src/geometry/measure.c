@@ -98,7 +98,7 @@ static bool has_linear_part(const Shape *shape, const Affine *linear) {
 Measures measure_scene(const Scene *scene, Pool *pool) {
     Measures measures = {.bounds = bounds_empty()};
     // A solid may be several meshes, so all cones must share their apex.
-    Vec3 apex = bounds_centre(scene_bounds(scene));
+    Vec3 apex = bounds_centre(scene_true_bounds(scene));
     // Copies that are only moved are measured once, if there is memory to remember them.
     Shape *shapes = memory_zeroed(scene->mesh_count, sizeof *shapes);
     for (size_t i = 0; i < scene->instance_count; i++) {

@@ -167,6 +167,22 @@ static void other_formats_go_by_extension_and_their_companions_count_against_the
     assert_non_null(strstr(error.message, "a.md5anim: larger than the size limit"));
 }
 
+static void an_fbx_node_may_be_invisible_and_its_material_clear(void **state) {
+    const char *bone = strstr(fbx, "}\nModel: 3"), *colour = strstr(fbx, "P: \"DiffuseColor\"");
+    Bytes file = {0};
+    bytes_print(&file, "%.*sProperties70: {\nP: \"Visibility\", \"Visibility\", \"\", \"A\",0\n}\n%.*s",
+                (int)(bone - fbx), fbx, (int)(colour - bone), bone);
+    bytes_print(&file,
+                "P: \"TransparencyFactor\", \"Number\", \"\", \"A\",0.75\nP: \"TransparentColor\", "
+                "\"Color\", \"\", \"A\",1,1,1\n%s",
+                colour);
+    Scene *scene = must_load("a.fbx", file.data, file.size);
+    assert_true(scene->instances[0].suspended);
+    assert_near(scene->materials[scene->meshes[0].material].base.a, 0.25, 1e-6);
+    scene_destroy(scene);
+    free(file.data);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(collada_keeps_its_own_axes_and_unit),
@@ -176,6 +192,7 @@ int main(void) {
         cmocka_unit_test(three_ds_stands_on_z_and_must_be_whole),
 
         cmocka_unit_test(other_formats_go_by_extension_and_their_companions_count_against_the_size_limit),
+        cmocka_unit_test(an_fbx_node_may_be_invisible_and_its_material_clear),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #include "support/files.h"
 #include "support/geometry.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <tiffio.h>
 
@@ -191,12 +192,45 @@ static void bad_files_are_refused_without_a_large_allocation(void **state) {
     free(file.data);
 }
 
+static void assert_last_height(TiffDef def, double expected) {
+    Scene *scene = must_load_file(save(def));
+    double found = cell(scene, WIDTH - 1, HEIGHT - 1).z;
+    assert_near(isnan(found) ? -1 : found, expected, 1e-4);
+    scene_destroy(scene);
+}
+
+static void heights_are_scaled_as_gdal_scales_them(void **state) {
+    const double tall[3] = {1, 1, 2}, raised[6] = {0, 0, 3, 0, 0, 100};
+    assert_last_height((TiffDef){.scale = tall, .tie = raised, .keys = {{3076, 9001}, {4096, 5703}}},
+                       100 + 2 * 90);
+    assert_last_height((TiffDef){.scale = tall, .tie = raised, .keys = {{3076, 9001}}}, 93);
+    assert_last_height((TiffDef){.scale = scale, .keys = {{3072, 32633}, {4096, 6360}}}, 93 * 1200.0 / 3937);
+    assert_last_height((TiffDef){.scale = scale, .keys = {{3072, 2263}, {4096, 5703}}}, 93 * 3937.0 / 1200);
+    assert_last_height(
+        (TiffDef){
+            .scale = scale,
+            .keys = {{3076, 9001}},
+            .metadata =
+                "<Item sample=\"1\" role=\"scale\">7</Item><Item sample=\"0\" role=\"unittype\">ft</Item>"},
+        93 * 0.3048);
+    assert_last_height((TiffDef){.tiled = true, .sparse = true}, 0);
+    assert_last_height((TiffDef){.tiled = true, .sparse = true, .no_data = "nan"}, -1);
+}
+
+static void a_mask_file_makes_holes_where_it_is_zero(void **state) {
+    assert_int_equal(rename(save((TiffDef){.tiled = true, .sparse = true}), scratch_path("terrain.msk")), 0);
+    assert_last_height((TiffDef){0}, -1);
+    remove(scratch_path("terrain.msk"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_sample_type_and_layout_gives_the_same_heights),
         cmocka_unit_test(tags_place_the_grid),
         cmocka_unit_test(no_data_and_absent_tiles_are_holes),
         cmocka_unit_test(bad_files_are_refused_without_a_large_allocation),
+        cmocka_unit_test(heights_are_scaled_as_gdal_scales_them),
+        cmocka_unit_test(a_mask_file_makes_holes_where_it_is_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -104,12 +104,43 @@ static void keys_and_joints_that_do_not_fit_are_refused(void **state) {
     }
 }
 
+#define POINTER(path, sampler)                                                                               \
+    "{'channels':[{'sampler':0,'target':{'path':'pointer','extensions':{'KHR_animation_pointer':{'pointer':" \
+    "'" path "'}}}}],'samplers':[{'input':1," sampler "}]}"
+
+static void pointers_move_and_show_nodes_and_the_end_is_the_last_pose(void **state) {
+    Glb glb = triangle_and_times();
+    GLB_ARRAY(&glb, 3, "", float, 0, 0, 0, 8, 0, 0);
+    GLB_ARRAY(&glb, 1, "", uint8_t, 1, 0);
+    Scene *scene =
+        glb_load(&glb, TRIANGLE_MESH("", "") ",'nodes':[{'mesh':0},{'children':[0],'extensions':{'KHR_node_"
+                                             "visibility':{'visible':false}}},{'mesh':0}],'animations':"
+                                             "[" POINTER("/nodes/1/translation", "'output':2") "," POINTER(
+                                                 "/nodes/1/extensions/KHR_node_visibility/visible",
+                                                 "'output':3,'interpolation':'STEP'") "," POINTER("/materials"
+                                                                                                  "/0/"
+                                                                                                  "alphaCutof"
+                                                                                                  "f",
+                                                                                                  "'output':"
+                                                                                                  "3") "]");
+    assert_point(corner_at(scene, 0, 2, 0, 0), 8, 0, 0, 0);
+    assert_point(corner_at(scene, 0, 2.5, 0, 0), 2, 0, 0, 0);
+    assert_true(scene->instances[0].suspended && !scene->instances[1].suspended);
+    scene_pose(scene, 1, 1, NULL);
+    assert_false(scene->instances[0].suspended);
+    scene_pose(scene, 1, 2, NULL);
+    assert_true(scene->instances[0].suspended);
+    assert_warning(scene, "only nodes are animated");
+    scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_animation_is_a_clip_with_its_own_interpolation),
         cmocka_unit_test(a_skin_follows_its_joints_in_every_set),
         cmocka_unit_test(each_node_morphs_its_own_copy_of_a_mesh),
         cmocka_unit_test(keys_and_joints_that_do_not_fit_are_refused),
+        cmocka_unit_test(pointers_move_and_show_nodes_and_the_end_is_the_last_pose),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

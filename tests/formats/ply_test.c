@@ -282,6 +282,16 @@ static void off_has_colours_and_normals(void **state) {
     assert_surface(scene, 2, 1);
 }
 
+static void a_text_record_may_run_over_several_lines(void **state) {
+    assert_surface(
+        must_load_text(
+            "a.ply",
+            "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+            "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0\n0\n2 0 0\n0 1 0\n3\n0 "
+            "1 2\n"),
+        1, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_type_loads_in_every_encoding_among_unknown_things),
@@ -297,6 +307,7 @@ int main(void) {
         cmocka_unit_test(off_loads_in_every_style),
         cmocka_unit_test(faces_without_a_third_corner_give_a_warning),
         cmocka_unit_test(off_has_colours_and_normals),
+        cmocka_unit_test(a_text_record_may_run_over_several_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

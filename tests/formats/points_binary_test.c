@@ -227,6 +227,37 @@ static void points_past_the_count_give_a_warning_and_padding_none(void **state) 
     }
 }
 
+static void withheld_points_are_left_out_in_old_and_new_formats(void **state) {
+    for (int is_new = 0; is_new < 2; is_new++) {
+        Bytes file =
+            las((LasDef){.minor = 4, .format = (uint8_t)(6 * is_new), .record_size = 30, .declared = 2});
+        file.data[file.size - 15] = is_new ? 4 : 128;
+        file.data[file.size - 45] = is_new ? 128 : 4;
+        Scene *scene = must_load("a.las", file.data, file.size);
+        assert_near(scene_bounds(scene).max.z, 3, 1e-9);
+        assert_warning(scene, "withheld");
+        scene_destroy(scene);
+        free(file.data);
+    }
+}
+
+static void a_las_in_degrees_and_feet_is_shown_in_metres(void **state) {
+    static const char wkt[] = "COMPOUNDCRS[\"c\",GEOGCRS[\"g\",ANGLEUNIT[\"degree\",0.017]],VERTCRS[\"v\","
+                              "LENGTHUNIT[\"foot\",0.3048]]]";
+    Bytes file = las((LasDef){.minor = 4, .format = 6, .record_size = 30, .declared = 2});
+    uint8_t head[60] = "..LASF_Projection";
+    PUT(head + 18, uint16_t, 2112, sizeof wkt);
+    PUT(file.data + 131, double, 1e-5, 1e-5, 0.001, 10, 60, 0, 10, 10, 60, 60, 6, 3);
+    PUT(file.data + 235, uint64_t, file.size, 1 | 2ULL << 32);
+    bytes_add(&file, head, sizeof head);
+    bytes_add(&file, wkt, sizeof wkt);
+    Scene *scene = must_load("a.las", file.data, file.size);
+    assert_point(bounds_size(scene_bounds(scene)), 3 * 0.558, 7 * 1.11412, 3 * 0.3048, 1e-3);
+    assert_string_equal(scene->unit, "m");
+    scene_destroy(scene);
+    free(file.data);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_pcd_encoding_gives_the_same_points),
@@ -237,6 +268,8 @@ int main(void) {
         cmocka_unit_test(a_las_count_of_zero_is_taken_from_the_size),
         cmocka_unit_test(a_las_that_does_not_add_up_is_refused),
         cmocka_unit_test(points_past_the_count_give_a_warning_and_padding_none),
+        cmocka_unit_test(withheld_points_are_left_out_in_old_and_new_formats),
+        cmocka_unit_test(a_las_in_degrees_and_feet_is_shown_in_metres),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

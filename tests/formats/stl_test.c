@@ -132,6 +132,26 @@ static void a_file_of_zeros_is_refused(void **state) {
     must_refuse("a.stl", (char[5000]){0}, 5000, "nothing but zeros");
 }
 
+static Pixel second_facet_colour(const char *header, uint16_t first, uint16_t second) {
+    uint8_t file[184] = {[80] = 2};
+    memcpy(file, header, strlen(header) + 1);
+    memcpy(file + 132, &first, 2);
+    memcpy(file + 182, &second, 2);
+    Scene *scene = must_load("a.stl", file, sizeof file);
+    Pixel colour = scene->meshes[0].face_colours ? scene->meshes[0].face_colours[1] : 0;
+    scene_destroy(scene);
+    return colour;
+}
+
+static void facet_colours_count_only_where_the_file_marks_them(void **state) {
+    assert_int_equal(second_facet_colour("COLOR=\1\2\3\xff", 0x8000, 31), 0xffff0000);
+    assert_int_equal(second_facet_colour("COLOR=\1\2\3\xff", 31, 0x8000), 0xff010203);
+    assert_int_equal(second_facet_colour("COLOR=\1\2\3\xff", 0, 0), 0);
+    assert_int_equal(second_facet_colour("", 0, 0x801f), 0xff0000ff);
+    assert_int_equal(second_facet_colour("", 0x2020, 0x801f), 0);
+    assert_int_equal(second_facet_colour("", 0xcdcd, 0xcdcd), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(binary_is_a_soup_with_z_up),
@@ -145,6 +165,7 @@ int main(void) {
         cmocka_unit_test(faulty_text_names_the_line),
         cmocka_unit_test(text_may_have_nuls_after_the_name),
         cmocka_unit_test(a_file_of_zeros_is_refused),
+        cmocka_unit_test(facet_colours_count_only_where_the_file_marks_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

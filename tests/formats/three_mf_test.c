@@ -230,6 +230,36 @@ static void nesting_and_instancing_are_limited(void **state) {
     refuse_chain(40, 2, "more than 1048576 placed objects");
 }
 
+static void other_namespaces_are_ignored_and_targets_may_be_relative(void **state) {
+    assert_surface(
+        must_load_file(SCRATCH_ZIP(
+            "a.3mf",
+            {"_rels/.rels",
+             "<Relationships><Relationship Type='a/3dmodel' Target='./x/../3D/a.model'/></Relationships>"},
+            {"3D/parts/b.model", MODEL(PLAIN, "")},
+            {"3D/a.model",
+             "<model xmlns:v='urn:vendor' v:unit='furlong'><resources><v:object/><object id='1'>"
+             "<extra xmlns='urn:other'><vertex/></extra><component objectid='1' p:path='parts/b.model' "
+             "v:transform='x'/>"
+             "</object></resources><build><item objectid='1'/><v:item/></build></model>"})),
+        2, 2);
+}
+
+static void mixtures_and_layers_follow_the_materials_extension(void **state) {
+    Scene *scene = load_model(MODEL(
+        "<basematerials id='2'><base displaycolor='#FFFF00'/><base displaycolor='#0000FE'/></basematerials>"
+        "<m:colorgroup id='3'><m:color color='#00FFFF'/></m:colorgroup>"
+        "<m:compositematerials id='4' matid='2' matindices='0 1'><m:composite values='0 0 "
+        "1'/></m:compositematerials>"
+        "<m:multiproperties id='5' pids='2 3' blendmethods='multiply'><m:multi pindices='0 0 "
+        "9'/></m:multiproperties>"
+        "<object id='1'>" RECTANGLE("pid='4' p1='0'", "pid='5' p1='0'") "</object>",
+        ITEM));
+    assert_int_equal(triangle_colour(scene, 0, 0), 0xff80807f);
+    assert_int_equal(triangle_colour(scene, 0, 1), 0xff00ff00);
+    scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_root_part_is_found_by_its_relationship),
@@ -244,6 +274,8 @@ int main(void) {
         cmocka_unit_test(unpacking_is_limited),
         cmocka_unit_test(faults_are_named_with_their_part_and_line),
         cmocka_unit_test(nesting_and_instancing_are_limited),
+        cmocka_unit_test(other_namespaces_are_ignored_and_targets_may_be_relative),
+        cmocka_unit_test(mixtures_and_layers_follow_the_materials_extension),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,11 +70,24 @@ static void unplugging_lets_go_of_the_stick(void **state) {
     finish(&bench);
 }
 
+static void a_stick_that_rests_off_centre_moves_nothing_until_it_moves(void **state) {
+    Bench bench = plug_in(SDL_JOYSTICK_TYPE_UNKNOWN, 2, 2);
+    SDL_Joystick *pointer = SDL_JoystickOpen(SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_UNKNOWN, 2, 2, 0));
+    SDL_JoystickSetVirtualAxis(pointer, 0, -30000);
+    SDL_JoystickUpdate();
+    SDL_JoystickClose(pointer);
+    for (int i = 0; i < 3; i++) assert_near(gamepads_read(bench.gamepads).right, 0, 0);
+    bench.device = SDL_JoystickFromInstanceID(SDL_JoystickGetDeviceInstanceID(bench.index + 1));
+    assert_near(move(&bench, 0, 1).right, 1, 0);
+    finish(&bench);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plain_joystick_has_a_dead_zone_and_a_hat),
         cmocka_unit_test(a_gamepad_has_two_sticks_triggers_and_shoulders),
         cmocka_unit_test(unplugging_lets_go_of_the_stick),
+        cmocka_unit_test(a_stick_that_rests_off_centre_moves_nothing_until_it_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

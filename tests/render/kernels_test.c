@@ -98,8 +98,8 @@ typedef void Step(Bench *bench, Worker *worker, Simd simd);
 // out.
 static void forget_empty_pixels(Buffers *buffers) {
     Worker *worker = &buffers->worker;
-    for (int place = 0; place < TILE_PIXELS; place++)
-        if (TILE_PLACE_Y(place) >= HEIGHT) {
+    for (size_t place = 0; place < COUNT_OF(worker->tile.ids); place++)
+        if (TILE_PLACE_Y(place % PLANE_STRIDE) >= HEIGHT) {
             worker->tile.ids[place] = ID_NOTHING;
             worker->tile.nearness[place] = NEARNESS_NONE;
         }

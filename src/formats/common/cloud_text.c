@@ -34,13 +34,14 @@ static bool next_row(const TextCloud *cloud, Text *text, Text *line, double *dec
 }
 
 size_t cloud_sample_rows(const TextCloud *cloud, Text rows[SAMPLED_ROWS]) {
-    enum { SHORTEST_STRIDE = 256 }; // bytes; a smaller file is sampled row by row
+
     size_t count = 0, stride = text_length(cloud->rows) / (SAMPLED_ROWS - SAMPLED_FIRST_ROWS);
     double ignored = 0;
     for (Text rest = cloud->rows; count < SAMPLED_ROWS && next_row(cloud, &rest, &rows[count], &ignored);) {
-        if (++count < SAMPLED_FIRST_ROWS || stride < SHORTEST_STRIDE) continue;
-        if (stride > text_length(rest)) break;
-        rest.at += stride;
+        size_t taken = text_length(rows[count]) + 1; // a short file is thus sampled row by row
+        if (++count < SAMPLED_FIRST_ROWS || stride <= taken) continue;
+        if (stride - taken > text_length(rest)) break;
+        rest.at += stride - taken;
         text_line(&rest); // the end of a line
     }
     return count;

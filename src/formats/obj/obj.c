@@ -116,12 +116,12 @@ static bool allocate(Obj *obj, bool textured) {
 
 static bool choose_origin(Obj *obj, Error *error) {
     OriginSamples samples = {0};
-    for (const ObjChunk *chunk = obj->chunks; samples.count == 0 && chunk < obj->chunks + obj->chunk_count;
-         chunk++) {
+    bool wants_more = true;
+    for (const ObjChunk *chunk = obj->chunks; wants_more && chunk < obj->chunks + obj->chunk_count; chunk++) {
         ObjView view;
         if (chunk->counts.attributes[CORNER_POSITION] == 0) continue;
         if (!obj_view_open(&view, chunk, error)) return false;
-        for (bool wants_more = true; wants_more && !text_is_empty(view.text);) {
+        while (wants_more && !text_is_empty(view.text)) {
             Text line = text_line(&view.text);
             Vec3 point;
             if (obj_statement(&line) == OBJ_POSITION && text_vec3(&line, &point))

@@ -236,10 +236,14 @@ Vec3 ply_choose_origin(const PlyFile *file, const Element *vertices) {
     assert(vertices->layout.field_count == 0);
     Error ignored; // it comes up again when the block is read
     Reading reading;
-    start_reading(&reading, file, vertices, vertices->blocks, &ignored);
     OriginSamples samples = {0};
-    for (size_t i = 0; i < vertices->blocks->count; i++, cursor_end_record(&reading.cursor))
-        if (!walk_record(&reading) || !origin_sample(&samples, batch_vector(&reading.batch, ROLE_X, 0)))
-            break;
+    bool wants_more = true;
+    for (size_t block = 0; wants_more && block < vertices->block_count; block++) {
+        start_reading(&reading, file, vertices, &vertices->blocks[block], &ignored);
+        for (size_t i = 0; wants_more && i < vertices->blocks[block].count;
+             i++, cursor_end_record(&reading.cursor))
+            wants_more =
+                walk_record(&reading) && origin_sample(&samples, batch_vector(&reading.batch, ROLE_X, 0));
+    }
     return origin_choose(&samples);
 }

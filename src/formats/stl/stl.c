@@ -258,7 +258,7 @@ static void join_batch(void *context, size_t index, int worker) {
 static bool read_text(Stl *stl, Error *error) {
     stl->text = text_of(stl->input);
     OriginSamples samples = {0};
-    for (Text text = text_chunk(stl->text, 0); text_skip_space(&text), !text_is_empty(text);) {
+    for (Text text = stl->text; text_skip_space(&text), !text_is_empty(text);) {
         Vec3 point;
         if (take_word(&text) == WORD_VERTEX && text_vec3(&text, &point) && !origin_sample(&samples, point))
             break;

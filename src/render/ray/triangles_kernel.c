@@ -1,15 +1,20 @@
-// Each block of pixels is traced as one packet. Most take Embree's nearest hit as it is. Once a tile meets a
-// face that must not be seen, and wherever layers are peeled, a filter judges every hit instead.
+// Each block of pixels is traced as one packet. A filter judges every hit, since the nearest may be a face
+// that must not be seen, or one that loses a tie.
 #include "render/ray/ray.h"
 #include "render/ray/ray_world.h"
 #include "render/tile/pixels.h"
+#include "render/tile/ties.h"
 
 // Hits this close, as a share of their distance, may differ by rounding alone.
 #define SAME_DISTANCE 1e-5F
 
+// Parallel rays start at most this many focal distances behind the eye, or their origins would round
+// coarsely.
+#define LONGEST_RUN_UP 16.0F
+
 enum { SLOT_CACHE_SIZE = 256 };
 
-// The best hit so far of a ray that is filtered.
+// The best hit so far of a ray.
 typedef struct {
     float nearness;
     uint32_t rank, placement, triangle;
@@ -26,6 +31,7 @@ typedef struct {
     Tile *tile;
     const RayWorld *rays;
     float unit, start; // a ray's point t lies at the depth start + t * unit
+    float end;         // the depth at which rays stop
     int place;         // of the block
     Hit hits[BLOCK_PIXELS];
     KnownSlot last, known[SLOT_CACHE_SIZE];
@@ -35,7 +41,7 @@ typedef struct {
 typedef struct {
     struct RTCRayHit16 packet;
     _Alignas(64) int32_t valid[BLOCK_PIXELS];
-    float sight[3][BLOCK_PIXELS]; // the direction in view space
+
 } Block;
 _Static_assert((int)BLOCK_PIXELS == (int)WIDE_PACKET_RAYS, "a block is one packet");
 
@@ -79,16 +85,17 @@ static bool aim_block(const Tracer *tracer, Block *block) {
                 vectors_add_scaled(origin, vectors_transform(rays->turn, sight), floats_of(1 / tracer->unit));
             sight = vectors_of((const float[3]){0, 0, 1});
         }
-        Floats from = floats_of((tile->lens.near - tracer->start) / tracer->unit);
+        Floats from = floats_of(tile->lens.orthographic ? 0 : tile->lens.near / tracer->unit);
         if (tile->peel.active)
             from = floats_max(
                 distances_at(tracer, floats_load(tile->peel.nearness + place)) * (1 - SAME_DISTANCE), from);
         Floats to = distances_at(tracer, floats_load(tile->nearness + place)) * (1 + SAME_DISTANCE);
+        to = floats_min(to, floats_of((tracer->end - tracer->start) / tracer->unit));
         Mask valid = floats_less(from, to) &
                      floats_less(vectors_dot(origin, origin), floats_of(RAY_WORLD_REACH * RAY_WORLD_REACH)) &
                      ints_less(pixels_x(place), ints_of(tile->width)) &
                      ints_less(pixels_y(place), ints_of(tile->height));
-        store_vectors(block->sight[0], block->sight[1], block->sight[2], part, sight);
+
         store_vectors(ray->org_x, ray->org_y, ray->org_z, part, origin);
         store_vectors(ray->dir_x, ray->dir_y, ray->dir_z, part, vectors_transform(rays->turn, sight));
         floats_store(ray->tnear + part, floats_select(valid, from, floats_of(0)));
@@ -134,22 +141,44 @@ static bool is_next_layer(const Tile *tile, int place, float nearness, uint32_t 
     return tile_is_beyond_peel(tile, place, nearness, rank);
 }
 
+static Primitive primitive_of(const Tracer *tracer, const Hit *hit) {
+    const RayChunk *chunk = tracer->rays->placements[hit->placement].chunk;
+    const ChunkMember *member = ray_chunk_member(chunk, hit->triangle);
+    return (Primitive){.cluster = ray_chunk_cluster(chunk, member),
+                       .rank = hit->rank,
+                       .index = hit->triangle - member->first_triangle};
+}
+
+static bool is_better(const Tracer *tracer, int place, const Hit *hit, const Hit *best, float t) {
+    Tile *tile = tracer->tile;
+    float margin = SAME_DISTANCE * (tile->lens.orthographic ? t * tracer->unit : hit->nearness);
+    if (best->rank == NOT_DRAWN || fabsf(hit->nearness - best->nearness) > margin)
+        return hit->nearness > best->nearness;
+    // Layers are peeled in the order of tile_is_beyond_peel().
+    if (tile->frame->peels)
+        return hit->nearness > best->nearness || (hit->nearness == best->nearness && hit->rank < best->rank);
+    return tie_is_won(tile, place, primitive_of(tracer, hit), primitive_of(tracer, best), hit->nearness,
+                      best->nearness);
+}
+
 static void filter_hits(const Offer *offer) {
     Tracer *tracer = (Tracer *)offer->context;
     for (unsigned i = 0; i < offer->N; i++) {
         if (!offer->valid[i]) continue;
         offer->valid[i] = 0;
         uint32_t placement = OFFERED_HITS(offer, unsigned, instID)[i], rank = rank_of(tracer, placement);
-        if (rank == NOT_DRAWN ||
-            offer_facing(offer, i) * (float)draw_list_at(tracer->tile->frame->draws, rank)->hidden_side > 0)
-            continue;
+        if (rank == NOT_DRAWN) continue;
+        int hidden_side = draw_list_at(tracer->tile->frame->draws, rank)->hidden_side;
+        if (hidden_side && offer_facing(offer, i) * (float)hidden_side > 0) continue;
         unsigned ray = OFFERED_RAYS(offer, unsigned, id)[i];
-        float *t = &OFFERED_RAYS(offer, float, tfar)[i], nearness = nearness_at(tracer, *t);
-        Hit *best = &tracer->hits[ray];
-        bool better = nearness > best->nearness || (nearness == best->nearness && rank < best->rank);
-        if (!better || !is_next_layer(tracer->tile, tracer->place + (int)ray, nearness, rank)) continue;
-        *best = (Hit){nearness, rank, placement, OFFERED_HITS(offer, unsigned, primID)[i]};
-        // An earlier draw may coincide with this one, so the search goes on a little beyond.
+        int place = tracer->place + (int)ray;
+        float *t = &OFFERED_RAYS(offer, float, tfar)[i];
+        Hit hit = {nearness_at(tracer, *t), rank, placement, OFFERED_HITS(offer, unsigned, primID)[i]};
+        if (!is_better(tracer, place, &hit, &tracer->hits[ray], *t) ||
+            !is_next_layer(tracer->tile, place, hit.nearness, rank))
+            continue;
+        tracer->hits[ray] = hit;
+        // Another face may coincide with this one, so the search goes on a little beyond.
         *t *= 1 + SAME_DISTANCE;
         offer->valid[i] = -1;
     }
@@ -157,71 +186,41 @@ static void filter_hits(const Offer *offer) {
 
 static void trace_filtered(Tracer *tracer, Block *block) {
     const float *ceiling = tracer->tile->nearness + tracer->place;
-    for (int i = 0; i < BLOCK_PIXELS; i++) tracer->hits[i] = (Hit){.nearness = ceiling[i]};
+    for (int i = 0; i < BLOCK_PIXELS; i++) tracer->hits[i] = (Hit){.nearness = ceiling[i], .rank = NOT_DRAWN};
     trace(tracer, block);
     for (int i = 0; i < BLOCK_PIXELS; i++) {
         const Hit *hit = &tracer->hits[i];
-        if (hit->nearness > ceiling[i])
+        if (hit->rank != NOT_DRAWN)
             show(tracer, tracer->place + i, hit->nearness, hit->placement, hit->triangle);
     }
 }
 
-// Embree gives the face's normal in the mesh's coordinates.
-static bool may_be_seen(const Tracer *tracer, const Block *block, int i) {
-    const struct RTCHit16 *hit = &block->packet.hit;
-    uint32_t rank = rank_of(tracer, hit->instID[0][i]);
-    if (rank == NOT_DRAWN) return false;
-    const Draw *draw = draw_list_at(tracer->tile->frame->draws, rank);
-    if (!draw->hidden_side) return true;
-    float facing = 0;
-    for (int row = 0; row < 3; row++) {
-        const float *m = draw->normal_to_view[row];
-        facing += block->sight[row][i] * (m[0] * hit->Ng_x[i] + m[1] * hit->Ng_y[i] + m[2] * hit->Ng_z[i]);
-    }
-    return facing * (float)draw->hidden_side <= 0;
-}
-
-// Returns false, having changed nothing in the tile, if the block needs the filter.
-static bool trace_plainly(Tracer *tracer, Block *block) {
-    trace(tracer, block);
-    const struct RTCRayHit16 *packet = &block->packet;
-    uint32_t found = 0;
-    for (int i = 0; i < BLOCK_PIXELS; i++)
-        found |= (uint32_t)(packet->hit.geomID[i] != RTC_INVALID_GEOMETRY_ID) << i;
-    for (uint32_t rest = found; rest; rest &= rest - 1)
-        if (!may_be_seen(tracer, block, lowest_bit(rest))) return false;
-    for (; found; found &= found - 1) {
-        int i = lowest_bit(found);
-        show(tracer, tracer->place + i, nearness_at(tracer, packet->ray.tfar[i]), packet->hit.instID[0][i],
-             packet->hit.primID[i]);
-    }
-    return true;
+static void trace_tile(Tracer *tracer, Block *block, float start, float end) {
+    tracer->start = start;
+    tracer->end = end;
+    for (tracer->place = 0;
+         tracer->place < TILE_PIXELS && !progress_cancelled(tracer->tile->frame->def->progress);
+         tracer->place += BLOCK_PIXELS)
+        if (aim_block(tracer, block)) trace_filtered(tracer, block);
 }
 
 void KERNEL(ray_triangles)(Tile *tile) {
     const Frame *frame = tile->frame;
-    bool filters = tile->peel.active || frame->peels;
     Tracer tracer = {.query = {.embree = frame->rays->embree,
                                .scene = frame->rays->scene,
-                               .filter = filters ? filter_hits : NULL,
+                               .filter = filter_hits,
                                .coherent = true},
                      .tile = tile,
                      .rays = frame->rays,
-                     .unit = (float)frame->rays->unit,
-                     .start = tile->lens.orthographic ? tile->lens.near : 0};
+                     .unit = (float)frame->rays->unit};
     Block block = {0};
     for (unsigned i = 0; i < BLOCK_PIXELS; i++) {
         block.packet.ray.mask[i] = UINT32_MAX;
         block.packet.ray.id[i] = i;
     }
-    for (; tracer.place < TILE_PIXELS && !progress_cancelled(frame->def->progress);
-         tracer.place += BLOCK_PIXELS) {
-        if (!aim_block(&tracer, &block)) continue;
-        if (!tracer.query.filter) {
-            if (trace_plainly(&tracer, &block)) continue;
-            tracer.query.filter = filter_hits;
-            aim_block(&tracer, &block); // the hits have shortened the rays
-        }
-        trace_filtered(&tracer, &block);
-    }
+    float start =
+        tile->lens.orthographic ? fmaxf(tile->lens.near, -LONGEST_RUN_UP / frame->per_focal_distance) : 0;
+    trace_tile(&tracer, &block, start, INFINITY);
+    if (tile->lens.orthographic && tile->lens.near < start)
+        trace_tile(&tracer, &block, tile->lens.near, start);
 }
