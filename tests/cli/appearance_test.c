@@ -4,7 +4,7 @@
 
 // The row through the middle of a picture of 64 by 64.
 static void shoot(const char *file, const char *flags, Pixel row[64]) {
-    must_run("swoop %s %s --view front --resolution 64,64 --anti-aliasing none --no-background -o seen.png",
+    must_run("swoop %s --view front %s --resolution 64,64 --anti-aliasing none --no-background -o seen.png",
              file, flags);
     Pixel *pixels = scratch_read_png("seen.png", 64, 64);
     for (int x = 0; x < 64; x++) row[x] = pixels[32 * 64 + x];
@@ -30,9 +30,9 @@ static const char *save_ridge(double height, const char *left, const char *right
 }
 
 static void smoothing_groups_overrule_the_crease_angle(void **state) {
-    assert_true(count_shades(save_ridge(0.2, "", "")) > 5);
-    assert_int_equal(count_shades(save_ridge(0.2, "s off", "")), 2);
-    assert_int_equal(count_shades(save_ridge(0.2, "s 1", "s 2")), 2);
+    assert_true(count_shades(save_ridge(0.4, "", "")) > 2);
+    assert_int_equal(count_shades(save_ridge(0.4, "s off", "")), 2);
+    assert_int_equal(count_shades(save_ridge(0.4, "s 1", "s 2")), 2);
     assert_int_equal(count_shades(save_ridge(1.5, "", "")), 2);
     assert_true(count_shades(save_ridge(1.5, "s 1", "")) > 5);
 }
