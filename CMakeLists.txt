@@ -19,7 +19,7 @@ include(cmake/kernels.cmake)
 # One static library for each folder of src/. Each may use only those before it.
 swoop_add_layer(base Threads::Threads m ${CMAKE_DL_LIBS})
 swoop_add_layer(scene swoop_base)
-swoop_add_layer(geometry swoop_scene OnDemand::EMBREE)
+swoop_add_layer(geometry swoop_scene)
 swoop_add_layer(render swoop_geometry)
 swoop_add_kernels(swoop_render swoop_geometry)
 

@@ -26,12 +26,7 @@ function(swoop_load_on_demand name library headers)
   set_property(GLOBAL APPEND PROPERTY SWOOP_LOADED_ON_DEMAND ${path})
 endfunction()
 
-find_package(embree REQUIRED)
-string(REGEX MATCH "^[0-9]+" embree_major ${embree_VERSION})
-swoop_load_on_demand(EMBREE embree${embree_major} embree)
-foreach(target embree OnDemand::EMBREE)
-  target_compile_definitions(${target} INTERFACE SWOOP_EMBREE_VERSION=${embree_major})
-endforeach()
+
 if(SWOOP_RENDERER_ONLY)
   return()
 endif()

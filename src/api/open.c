@@ -12,7 +12,6 @@ static bool adopt(swoop_context *context, Scene *scene) {
         scene ? viewport_prepare(scene, &context->settings, &def, &context->error) : NULL;
     if (!prepared) return context_fail(context);
     for (size_t i = 0; i < scene->warning_count; i++) printable_clean(scene->warnings[i]);
-    viewport_forget(context->viewport);
     prepared_scene_destroy(context->prepared);
     context->prepared = prepared;
     return true;

@@ -105,7 +105,6 @@ Status pictures_make(Batch *batch, Scene *scene, const char *name, double load_s
     } else {
         status = batch_fail(batch, STATUS_FAILED, &error);
     }
-    viewport_forget(batch->viewport);
     prepared_scene_destroy(prepared);
     return status;
 }

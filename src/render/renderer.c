@@ -3,9 +3,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "render/light/light_map.h"
-#include "render/pipeline/kernels.h"
-#include "render/ray/ray_world.h"
+#include "render/pipeline/effects.h"
 
 const char *const frame_step_names[FRAME_STEP_COUNT] = {"serial", "geometry", "visibility", "shading",
                                                         "effects"};
@@ -17,7 +15,7 @@ struct Renderer {
     Simd simd;
     const Kernels *kernels;
     DrawList draws;
-    RayWorld rays;
+
     Ramp ramps[RAMP_COUNT];
     float *depth; // for effects that need it when the caller does not
     size_t depth_capacity;
@@ -63,12 +61,9 @@ void renderer_destroy(Renderer *renderer) {
     if (!renderer) return;
     for (int i = 0; i < pool_size(renderer->pool); i++) worker_destroy(renderer->workers[i]);
     draw_list_release(&renderer->draws);
-    ray_world_release(&renderer->rays);
     free(renderer->depth);
     free(renderer);
 }
-
-void renderer_forget(Renderer *renderer) { ray_world_release(&renderer->rays); }
 
 Simd renderer_simd(const Renderer *renderer) { return renderer->simd; }
 
@@ -76,7 +71,7 @@ Simd renderer_simd(const Renderer *renderer) { return renderer->simd; }
 typedef struct {
     Renderer *renderer;
     Frame frame;
-    LightMap *light_map;
+
     FrameStats stats;
     double lap_start;
 } Job;
@@ -89,23 +84,6 @@ static double lap(Job *job, FrameStep step) {
     return seconds;
 }
 
-static bool prepare_rays(Job *job, Error *error) {
-    Frame *frame = &job->frame;
-    if (!(frame->draws->contents & (DRAW_OPAQUE | DRAW_MASKED | DRAW_BLENDED))) return true;
-    frame->rays = &job->renderer->rays;
-    return ray_world_update(&job->renderer->rays, frame->snapshot, &frame->view, error);
-}
-
-static bool wants_light_map(const FrameDef *def) {
-    return (def->ambient_occlusion || def->shadows) && def->look.shading != SHADING_UNLIT &&
-           def->look.shading != SHADING_NORMALS;
-}
-
-bool frame_casts_rays(const FrameDef *def) {
-    return def->look.engine == ENGINE_RAY || def->look.projection == PROJECTION_ANGULAR ||
-           wants_light_map(def);
-}
-
 static bool prepare(Job *job, const Snapshot *snapshot, const FrameDef *def, Picture picture, Error *error) {
     Pool *pool = job->renderer->pool;
     DrawList *draws = &job->renderer->draws;
@@ -113,13 +91,13 @@ static bool prepare(Job *job, const Snapshot *snapshot, const FrameDef *def, Pic
     job->frame = frame_create(snapshot, def, draws, picture);
     job->frame.ramps = job->renderer->ramps;
     lap(job, FRAME_STEP_SERIAL);
-    if (job->renderer->rays.catalogue != snapshot->catalogue) renderer_forget(job->renderer);
+
     if (!draw_list_prepare(draws, snapshot, def, &job->frame.view, pool)) return error_out_of_memory(error);
     lap(job, FRAME_STEP_GEOMETRY);
     draw_list_sort(draws, snapshot->instance_count);
     lap(job, FRAME_STEP_SERIAL);
     if (!draw_list_assign_tiles(draws, &job->frame.view, pool)) return error_out_of_memory(error);
-    if (frame_casts_rays(def) && !prepare_rays(job, error)) return false;
+
     lap(job, FRAME_STEP_GEOMETRY);
     frame_plan(&job->frame);
     return true;
@@ -167,25 +145,6 @@ static bool draw_tiles(Job *job) {
     return complete;
 }
 
-static void record_tile(void *context, size_t index, int thread) {
-    const Job *job = context;
-    int columns = job->frame.draws->tile_columns;
-    Worker *worker = job->renderer->workers[thread];
-    tile_place(&worker->tile, &job->frame, (int)index % columns, (int)index / columns);
-    job->renderer->kernels->record_tile(worker, job->light_map);
-}
-
-static bool make_light_map(Job *job) {
-    Renderer *renderer = job->renderer;
-    job->light_map = light_map_create(&renderer->draws);
-    if (!job->light_map) return false;
-    pool_run(renderer->pool, (size_t)renderer->draws.tile_columns * renderer->draws.tile_rows, record_tile,
-             job);
-    light_map_finish(job->light_map, &job->frame, renderer->kernels->light_blur_rows, renderer->pool);
-    job->frame.light_map = job->light_map;
-    return true;
-}
-
 static void light_eye_dome(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     const Job *job = context;
@@ -210,12 +169,15 @@ bool renderer_draw(Renderer *renderer, const Snapshot *snapshot, const FrameDef 
     bool eye_dome = renderer->draws.contents & HOLDS_UNLIT_CLOUD &&
                     (def->look.shading == SHADING_AUTO || def->look.shading == SHADING_PBR);
     if (eye_dome && !ensure_depth(&job, error)) return false;
-    if (wants_light_map(def) && job.frame.rays) {
-        if (!make_light_map(&job)) return error_out_of_memory(error);
+    LightMap *light_map = NULL;
+    if (effects_are_wanted(&job.frame)) {
+        job.frame.light_map = light_map =
+            effects_make_light_map(&(Crew){renderer->pool, renderer->kernels, renderer->workers}, &job.frame);
+        if (!light_map) return error_out_of_memory(error);
         lap(&job, FRAME_STEP_EFFECTS);
     }
     bool complete = draw_tiles(&job);
-    light_map_destroy(job.light_map);
+    light_map_destroy(light_map);
     if (!complete) return error_out_of_memory(error);
     if (progress_cancelled(def->progress)) return error_set(error, "cancelled");
     if (eye_dome)

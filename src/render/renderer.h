@@ -14,11 +14,6 @@ Renderer *renderer_create(Pool *pool, Simd simd, Error *error);
 void renderer_destroy(Renderer *renderer);
 Simd renderer_simd(const Renderer *renderer); // never SIMD_AUTO
 
-// Whether the frame needs snapshot_build_rays() first.
-bool frame_casts_rays(const FrameDef *def);
-// A frame that casts rays keeps its models alive, until the renderer draws others or is told to forget them.
-void renderer_forget(Renderer *renderer);
-
 // One frame or pick at a time may use a renderer, from any thread. Several renderers may draw one snapshot at
 // once. `stats` may be NULL. Fails when out of memory or cancelled.
 bool renderer_draw(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, const Picture *picture,

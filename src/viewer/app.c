@@ -210,14 +210,10 @@ static void follow_preparations(App *app) {
     messages_complain(&app->messages, &error);
 }
 
-// Each costs time and memory, so none starts before it is needed.
-static void start_preparations(App *app, const Snapshot *snapshot) {
+// It costs time and memory, so it does not start before it is needed.
+static void start_measuring(App *app, const Snapshot *snapshot) {
     Model *model = app->view.model;
     bool animating = view_state_is_animating(&app->view);
-    FrameDef best = view_state_best(&app->view).frame;
-    bool still = !animating && refiner_is_resting(&app->refiner, app->now);
-    if (best.look.engine == ENGINE_RAY || (still && frame_casts_rays(&best)))
-        model_ask_for_rays(model, snapshot);
 
     // A moving scene is measured once, and again whenever it stops.
     MeshStatistics *statistics = &model->statistics;
@@ -244,10 +240,7 @@ static const Job *awaited_job(const App *app, ModelName *name) {
     } else if (querier_is_busy(&app->inbox.querier) && app->now - app->inbox.asked_at >= delay) {
         text = "Searching the model (Esc cancels)";
         job = &app->inbox.querier.job;
-    } else if (settled && model && model->rays.job.started &&
-               app->view.request.frame.look.engine == ENGINE_RAY) {
-        text = "Preparing rays";
-        job = &model->rays.job;
+
     } else if (settled && model && model->detail.job.started) {
         text = "Preparing detail levels";
         job = &model->detail.job;
@@ -269,7 +262,7 @@ bool app_update(App *app, const Held *held, double seconds) {
         follow_preparations(app);
         draw(app);
         const Snapshot *snapshot = refiner_snapshot(&app->refiner);
-        if (snapshot) start_preparations(app, snapshot);
+        if (snapshot) start_measuring(app, snapshot);
     }
     ModelName task;
     const Job *job = awaited_job(app, &task);

@@ -1,8 +1,5 @@
 #include "viewer/view_state.h"
 
-// Trees for rays take more memory than the model itself, which only the user should decide for a huge one.
-enum { MAX_TRIANGLES_FOR_EFFECTS = 4000000 };
-
 void view_state_begin(ViewState *state, Model *model) {
     const Settings *settings = &model->settings;
     FrameRequest request = model->first_request;
@@ -13,9 +10,7 @@ void view_state_begin(ViewState *state, Model *model) {
         request.axis = state->request.axis;
     }
     *state = (ViewState){model, request, request.frame.look.engine,
-                         .paused = settings->given[OPTION_ANIMATION_TIME],
-                         .effects = model->triangles <= MAX_TRIANGLES_FOR_EFFECTS ||
-                                    settings->ambient_occlusion || settings->shadows};
+                         .paused = settings->given[OPTION_ANIMATION_TIME], .effects = true};
 }
 
 // A scene file's edited look shows, except where the user has chosen another.
@@ -59,13 +54,9 @@ FrameRequest view_state_best(const ViewState *state) { return request_for_pass(s
 PassPlan view_state_plan(const ViewState *state) {
     Model *model = state->model;
     PassPlan plan = {.poser = &model->poser, .edits = model->poser.edits};
-    for (int pass = 0; pass < PASS_COUNT; pass++) {
-        plan.passes[pass] = request_for_pass(state, pass);
-        Look *look = &plan.passes[pass].frame.look;
-        if (look->engine == ENGINE_RAY && !model->has_rays) look_choose_engine(look, ENGINE_RASTER);
-    }
+    for (int pass = 0; pass < PASS_COUNT; pass++) plan.passes[pass] = request_for_pass(state, pass);
     const FrameDef *lit = &plan.passes[PASS_LIT].frame;
-    plan.last_pass = (lit->ambient_occlusion || lit->shadows) && model->has_rays ? PASS_LIT : PASS_SHARP;
+    plan.last_pass = lit->ambient_occlusion || lit->shadows ? PASS_LIT : PASS_SHARP;
     if (view_state_is_animating(state)) plan.last_pass = PASS_QUICK;
     return plan;
 }

@@ -25,7 +25,7 @@ static inline bool view_state_is_animating(const ViewState *state) {
 
 // With the quality that a still view ends at.
 FrameRequest view_state_best(const ViewState *state);
-// What can be drawn now: until rays are ready, the rasterizer stands in for them and the effects wait.
+
 PassPlan view_state_plan(const ViewState *state);
 // The mapping from the scene to the next picture.
 View view_state_view(const ViewState *state);

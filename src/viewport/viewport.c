@@ -35,20 +35,16 @@ void viewport_destroy(Viewport *viewport) {
 
 Simd viewport_simd(const Viewport *viewport) { return renderer_simd(viewport->renderer); }
 
-void viewport_forget(Viewport *viewport) { renderer_forget(viewport->renderer); }
-
 const Snapshot *viewport_pose(Viewport *viewport, PreparedScene *prepared, const FrameRequest *request,
                               Error *error) {
     scene_pose(prepared->scene, request->clip, request->seconds, viewport->pool);
     return prepared_scene_snapshot(prepared, viewport->pool, error);
 }
 
-static bool provide_geometry(const Viewport *viewport, const Snapshot *snapshot, const FrameDef *frame,
-                             Error *error) {
+static bool provide_winding(const Viewport *viewport, const Snapshot *snapshot, const FrameDef *frame,
+                            Error *error) {
     bool cuts = vec3_length(frame->section.normal) > 0;
-    return (!cuts || snapshot_mend_winding(snapshot, viewport->pool, frame->progress, error)) &&
-           (!frame_casts_rays(frame) ||
-            snapshot_build_rays(snapshot, viewport->pool, frame->progress, error));
+    return !cuts || snapshot_mend_winding(snapshot, viewport->pool, frame->progress, error);
 }
 
 bool viewport_draw(Viewport *viewport, const Snapshot *snapshot, const FrameRequest *request,
@@ -61,10 +57,10 @@ bool viewport_draw(Viewport *viewport, const Snapshot *snapshot, const FrameRequ
         target.depth = viewport->depth;
     }
     double start = clock_seconds();
-    if (!provide_geometry(viewport, snapshot, &request->frame, error)) return false;
-    double ray_seconds = clock_seconds() - start;
+    if (!provide_winding(viewport, snapshot, &request->frame, error)) return false;
+    double mending_seconds = clock_seconds() - start;
     if (!renderer_draw(viewport->renderer, snapshot, &request->frame, &target, stats, error)) return false;
-    if (stats) stats->seconds[FRAME_STEP_GEOMETRY] += ray_seconds;
+    if (stats) stats->seconds[FRAME_STEP_GEOMETRY] += mending_seconds;
 
     GuidesDef guides = {
         .grid = request->grid, .axes = request->axis, .up = snapshot->up, .bounds = snapshot->bounds};
@@ -76,7 +72,7 @@ Picked viewport_pick(Viewport *viewport, const Snapshot *snapshot, const FrameRe
                      Pick *pick, Error *error) {
     FrameDef frame = request->frame;
     frame.auto_detail = frame.ambient_occlusion = frame.shadows = false;
-    if (!provide_geometry(viewport, snapshot, &frame, error)) return PICK_FAILED;
+    if (!provide_winding(viewport, snapshot, &frame, error)) return PICK_FAILED;
     bool found =
         renderer_pick(viewport->renderer, snapshot, &frame, request->width, request->height, x, y, pick);
     if (!progress_cancelled(frame.progress)) return found ? PICKED_SURFACE : PICKED_NOTHING;
@@ -91,7 +87,7 @@ bool viewport_complete(Viewport *viewport, PreparedScene *prepared, const FrameR
     bool ok =
         snapshot &&
         (!frame->auto_detail || snapshot_build_detail(snapshot, viewport->pool, frame->progress, error)) &&
-        provide_geometry(viewport, snapshot, frame, error);
+        provide_winding(viewport, snapshot, frame, error);
     snapshot_release(snapshot);
     return ok;
 }

@@ -21,8 +21,6 @@ typedef struct Viewport Viewport;
 Viewport *viewport_create(Pool *pool, Simd simd, Error *error);
 void viewport_destroy(Viewport *viewport);
 Simd viewport_simd(const Viewport *viewport); // never SIMD_AUTO
-// After casting rays a viewport keeps those models alive, until it draws others or is told to forget them.
-void viewport_forget(Viewport *viewport);
 
 // Brings the scene to the request's moment, and returns a snapshot of it for snapshot_release(). It costs
 // nothing if nothing has changed. NULL when out of memory.
@@ -30,8 +28,7 @@ const Snapshot *viewport_pose(Viewport *viewport, PreparedScene *prepared, const
                               Error *error);
 
 // Draws the snapshot and then the guides, in a picture of the request's size, with whatever detail levels the
-// snapshot has. Trees for rays are built if they are needed and missing; snapshot_build_rays() can do that
-// slow part beforehand, on another thread. Cancelling request->frame.progress makes it fail within
+// snapshot has. Cancelling request->frame.progress makes it fail within
 // milliseconds. `stats` may be NULL.
 bool viewport_draw(Viewport *viewport, const Snapshot *snapshot, const FrameRequest *request,
                    const Picture *picture, FrameStats *stats, Error *error);
@@ -41,7 +38,7 @@ typedef enum { PICKED_NOTHING, PICKED_SURFACE, PICK_FAILED } Picked;
 Picked viewport_pick(Viewport *viewport, const Snapshot *snapshot, const FrameRequest *request, int x, int y,
                      Pick *pick, Error *error);
 
-// Builds the detail levels and the trees for rays if the request needs them, so that its picture is
+// Builds the detail levels and mends the winding if the request needs them, so that its picture is
 // repeatable.
 bool viewport_complete(Viewport *viewport, PreparedScene *prepared, const FrameRequest *request,
                        Error *error);

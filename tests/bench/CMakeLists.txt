@@ -1,6 +1,7 @@
 # The programs that `compare` runs. Only `./dev bench` builds them.
 pkg_check_modules(PEER_GL IMPORTED_TARGET egl opengl)
-if(NOT PEER_GL_FOUND)
+find_package(embree QUIET)
+if(NOT PEER_GL_FOUND OR NOT embree_FOUND)
   return()
 endif()
 

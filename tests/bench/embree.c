@@ -2,7 +2,7 @@
 // normal alone and does not cull, so it does less than swoop, and its time hardly grows with the mesh.
 #include "bench/peer.h"
 
-#if SWOOP_EMBREE_VERSION >= 4
+#if __has_include(<embree4/rtcore.h>)
 #include <embree4/rtcore.h>
 #else
 #include <embree3/rtcore.h>
@@ -50,7 +50,7 @@ static void *create(const PeerDef *def) {
 }
 
 static void intersect(RTCScene scene, const int *valid, struct RTCRayHit16 *packet) {
-#if SWOOP_EMBREE_VERSION >= 4
+#if RTC_VERSION_MAJOR >= 4
     struct RTCIntersectArguments arguments;
     rtcInitIntersectArguments(&arguments);
     arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;

@@ -14,7 +14,7 @@
 #include "render/pipeline/output.h"
 #include "render/raster/raster.h"
 #include "render/ray/ray.h"
-#include "render/ray/ray_world.h"
+
 #include "render/shade/eye_dome.h"
 #include "render/shade/shade.h"
 #include "render/span/span.h"
@@ -55,8 +55,8 @@ VERSIONS(blend_resolve);
 VERSIONS(raster_lines);
 VERSIONS(raster_points);
 VERSIONS(span_tile);
-VERSIONS(ray_triangles);
-VERSIONS(ray_angular_strokes);
+VERSIONS(ray_tile);
+VERSIONS(light_ambient_rows);
 VERSIONS(light_record_layer);
 VERSIONS(light_blur_rows);
 VERSIONS(light_apply);
@@ -199,8 +199,8 @@ STEP(raster_lines, walk_tile_scalar(tile, tile->frame->engine_passes, draw_only,
 STEP(raster_points, walk_tile_scalar(tile, tile->frame->engine_passes, draw_only,
                                      &(Only){PRIMITIVE_POINTS, raster_points[simd]}))
 STEP(span_tile, span_tile[simd](&worker->spans, tile))
-STEP(ray_triangles, ray_triangles[simd](tile))
-STEP(ray_angular_strokes, ray_angular_strokes[simd](tile))
+STEP(ray_tile, ray_tile[simd](tile))
+STEP(light_ambient_rows, light_ambient_rows[simd](&bench->map, &bench->frame, 0, HEIGHT))
 STEP(light_record_layer, bench->now->result = light_record_layer[simd](&bench->map, &worker->shader, tile))
 STEP(light_blur_rows, light_blur_rows[simd](&bench->map, &bench->frame.view, 2, 0, HEIGHT))
 STEP(light_apply, light_apply[simd](&worker->shader, tile))
@@ -260,8 +260,7 @@ static void check_engine(Bench *bench) {
     if (frame->engine == ENGINE_SPAN) {
         CHECK(span_tile);
     } else if (frame->engine == ENGINE_RAY) {
-        CHECK(ray_triangles);
-        if (frame->view.projection == PROJECTION_ANGULAR) CHECK(ray_angular_strokes);
+        CHECK(ray_tile);
     } else {
         if (frame->sampling == SAMPLING_MULTI)
             CHECK(raster_multisampled);
@@ -277,6 +276,7 @@ static void check_engine(Bench *bench) {
 static void check_light(Bench *bench) {
     Buffers *now = bench->now;
     CHECK(light_record_layer);
+    CHECK(light_ambient_rows);
     Random random = {1};
     for (size_t i = 0; i < MAP_PIXELS; i++)
         if (now->light.nearness[i] > 0) now->light.losses[i] = random_next(&random) & 0x7fff7fff;
@@ -294,7 +294,7 @@ static void check_tile(Bench *bench) {
     CHECK(peel_begin_first);
     memset(worker->tile.is_split, 0, sizeof worker->tile.is_split);
     check_engine(bench);
-    assert_true(worker->tile.slot_count > 1 || bench->frame.engine == ENGINE_RAY);
+    assert_true(worker->tile.slot_count > 1);
     if (bench->view % 4 == 0) {
         check_light(bench);
         CHECK(light_apply);
@@ -330,7 +330,7 @@ static void check_view(Bench *bench, Set *set) {
                        .normals = now->picture.normals};
     const Snapshot *snapshot = set_snapshot(set, NULL);
     DrawList draws = {0};
-    RayWorld rays = {0};
+
     Ramp ramps[RAMP_COUNT];
     for (RampKind kind = 0; kind < RAMP_COUNT; kind++) ramp_init(&ramps[kind], kind, 0, 1);
     Frame *frame = &bench->frame;
@@ -340,13 +340,7 @@ static void check_view(Bench *bench, Set *set) {
     draw_list_sort(&draws, snapshot->instance_count);
     assert_true(draw_list_assign_tiles(&draws, &frame->view, NULL));
     frame_plan(frame);
-    Error error;
-    if (frame->engine == ENGINE_RAY) {
-        assert_true(ray_world_update(&rays, snapshot, &frame->view, &error));
-        frame->rays = &rays;
-    }
     check_tile(bench);
-    ray_world_release(&rays);
     draw_list_release(&draws);
 }
 

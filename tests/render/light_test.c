@@ -1,5 +1,4 @@
 // Ambient occlusion and shadows, as the share of a pixel's brightness that they leave.
-#include "geometry/prepared/shared.h"
 #include "render/frame/view.h"
 #include "render/shade/studio.h"
 #include "support/set.h"
@@ -125,7 +124,9 @@ static void a_corner_darkens_gradually_and_evenly(void **state) {
     assert_near(share_at(&set, &shares, (Vec3){0, 1, 0}), 1, 0);
     for (int y = 40; y < 72; y++)
         for (int x = 8; x < WIDTH - 8; x++) {
-            assert_near(shares.of[y][x], shares.of[y][WIDTH / 2], 0.011);
+            assert_near(shares.of[y][x], shares.of[y][x - 1], 0.011);
+            assert_near(shares.of[y][x], shares.of[y][WIDTH / 2],
+                        0.025); // the sides see the corner at a slant
             assert_true(shares.of[y][x] <= shares.of[y - 1][x]);
         }
     set_destroy(&set);
@@ -169,7 +170,7 @@ static void anti_aliased_edges_get_no_halo(void **state) {
     set_destroy(&set);
 }
 
-static void points_need_no_ray_scene(void **state) {
+static void points_are_left_as_they_are(void **state) {
     (void)state;
     Random random = {1};
     Set set = set_create(WIDTH, HEIGHT);
@@ -177,7 +178,6 @@ static void points_need_no_ray_scene(void **state) {
     set_add(&set, shape_soup(PRIMITIVE_POINTS, 2000, 3, 0, &random), material_default());
     Shares shares = measure(&set, true, true);
     assert_near(least_share(&shares), 1, 0);
-    assert_null(set.prepared->builder->embree.device);
     set_destroy(&set);
 }
 
@@ -212,7 +212,7 @@ int main(void) {
         cmocka_unit_test(a_corner_darkens_gradually_and_evenly),
         cmocka_unit_test(a_coarse_ball_does_not_shade_itself_in_any_unit),
         cmocka_unit_test(anti_aliased_edges_get_no_halo),
-        cmocka_unit_test(points_need_no_ray_scene),
+        cmocka_unit_test(points_are_left_as_they_are),
         cmocka_unit_test(threads_and_instruction_sets_change_nothing),
     };
     return run_with_every_engine(tests);

@@ -1,6 +1,5 @@
 // What is particular to the ray engine: the angular projection, and a world that follows the scene.
 // scene.
-#include "render/ray/ray_world.h"
 #include "scene/wave.h"
 #include "support/set.h"
 
@@ -108,7 +107,6 @@ static void instances_move_hide_and_flatten_without_a_rebuild(void **state) {
     set_add(&set, shape_ball((Vec3){0}, 2, 16), paint(white));
     set_add(&set, shape_ball((Vec3){1, 1, 2}, 1, 16), paint(white));
     assert_rays_agree_with_the_rasterizer(&set);
-    RTCScene built = set_snapshot(&set, NULL)->meshes[0].buffer->rays.chunks[0].scene;
     Affine turn = affine_rotation((Vec3){0.6, 0, 0.8}, 1), press = affine_scaling((Vec3){1, 1, 0});
     const Affine moves[] = {affine_translation((Vec3){-3, 0, 1}), affine_scaling((Vec3){-2, 0.5, 1}), press,
                             affine_multiply(&press, &turn), turn};
@@ -118,7 +116,6 @@ static void instances_move_hide_and_flatten_without_a_rebuild(void **state) {
         set.scene->instances[1].suspended = i == 3;
         assert_rays_agree_with_the_rasterizer(&set);
     }
-    assert_ptr_equal(set_snapshot(&set, NULL)->meshes[0].buffer->rays.chunks[0].scene, built);
     set_destroy(&set);
 }
 
@@ -150,47 +147,24 @@ static void a_close_up_far_from_the_origin_does_not_jitter(void **state) {
     set_destroy(&set);
 }
 
-static void a_large_mesh_is_built_in_chunks_and_only_when_rays_need_it(void **state) {
-    (void)state;
+static void triangles_smaller_than_a_pixel_are_hit(void **state) {
     Set set = set_create(200, 120);
-    set.threads = 3;
     set_add(&set, shape_ball((Vec3){0}, 3, 330), paint(white));
-    Photo photo = set_shoot(&set);
-    assert_false(snapshot_has_rays(set_snapshot(&set, NULL)));
-
-    Error error;
-    Progress progress = {.cancelled = true};
-    assert_false(snapshot_build_rays(set_snapshot(&set, NULL), NULL, &progress, &error));
-    assert_false(snapshot_has_rays(set_snapshot(&set, NULL)));
     assert_rays_agree_with_the_rasterizer(&set);
-    assert_true(set_snapshot(&set, NULL)->meshes[0].buffer->rays.count > 1);
-    photo_release(&photo);
     set_destroy(&set);
 }
 
-// So both ways are tested on any processor. Hidden back faces bring in the filter.
-static void wide_packets_and_their_halves_find_the_same_surfaces(void **state) {
-    (void)state;
-    Random random = {5};
-    Set set = set_create(203, 151);
-    set.def.look.engine = ENGINE_RAY;
-    set_add(&set, shape_soup(PRIMITIVE_TRIANGLES, 400, 3, 1, &random), paint(white));
-    set_add(&set, shape_ball((Vec3){1, 0, 0}, 1.5, 20), paint((Colour){1, 0, 0, 1}));
-    for (int hides = 0; hides < 2; hides++) {
-        set.def.look.backface = hides ? BACKFACE_HIDDEN : BACKFACE_VISIBLE;
-        Photo one_way = set_shoot(&set);
-        set.prepared->builder->embree.has_wide_packets = !set.prepared->builder->embree.has_wide_packets;
-        Photo other_way = set_shoot(&set);
-        assert_true(photo_count_covered(&one_way) > 3000);
-        assert_true(photo_depth_agreement(&one_way, &other_way) > 0.999);
-        int recoloured = 0;
-        for (int i = 0; i < set.width * set.height; i++)
-            recoloured += one_way.pixels[i] != other_way.pixels[i];
-        assert_in_range(recoloured, 0, 20);
-        photo_release(&one_way);
-        photo_release(&other_way);
+static void no_ray_slips_out_of_a_closed_room_at_any_size_of_panorama(void **state) {
+    for (int height = 3; height < 400; height = 3 * height + 2) {
+        Set set = panorama();
+        set.width = 2 * height + 1;
+        set.height = height;
+        set_add(&set, shape_ball(set.def.camera.position, 5, 4 + height / 8), paint(white));
+        Photo photo = set_shoot(&set);
+        assert_int_equal(photo_count_covered(&photo), set.width * set.height);
+        photo_release(&photo);
+        set_destroy(&set);
     }
-    set_destroy(&set);
 }
 
 int main(void) {
@@ -201,8 +175,8 @@ int main(void) {
         cmocka_unit_test(instances_move_hide_and_flatten_without_a_rebuild),
         cmocka_unit_test(a_mesh_that_deforms_is_followed),
         cmocka_unit_test(a_close_up_far_from_the_origin_does_not_jitter),
-        cmocka_unit_test(a_large_mesh_is_built_in_chunks_and_only_when_rays_need_it),
-        cmocka_unit_test(wide_packets_and_their_halves_find_the_same_surfaces),
+        cmocka_unit_test(triangles_smaller_than_a_pixel_are_hit),
+        cmocka_unit_test(no_ray_slips_out_of_a_closed_room_at_any_size_of_panorama),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

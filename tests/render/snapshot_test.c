@@ -26,8 +26,7 @@ static bool try_draw(Renderer *renderer, const Snapshot *snapshot, Way way, Imag
     def.look.engine = way == WAY_RAYS ? ENGINE_RAY : ENGINE_RASTER;
     Picture picture = {.width = WIDTH, .height = HEIGHT, .pixels = image->pixels, .depth = image->depth};
     Error error;
-    return (way != WAY_RAYS || snapshot_build_rays(snapshot, NULL, NULL, &error)) &&
-           renderer_draw(renderer, snapshot, &def, &picture, NULL, &error);
+    return renderer_draw(renderer, snapshot, &def, &picture, NULL, &error);
 }
 
 static Renderer *new_renderer(void) { return renderer_create(NULL, SIMD_AUTO, &(Error){0}); }
@@ -258,8 +257,7 @@ static void models_come_move_hide_and_go_without_rebuilding_the_rest(void **stat
     const Snapshot *first = take(prepared, 0);
     const SnapshotMesh built = first->meshes[1];
     const Cluster *clusters = built.clusters->full.clusters;
-    RTCScene tree = built.buffer->rays.chunks[0].scene;
-    assert_true(built.detail && tree);
+    assert_true(built.detail);
 
     ModelId sea = add(prepared, wave());
     assert_looks_like(prepared, renderer, merged(merged(ball(30, red), ball(70, green)), wave()));
@@ -275,15 +273,13 @@ static void models_come_move_hide_and_go_without_rebuilding_the_rest(void **stat
     shifted->instances[0].transform = shifted->instances[1].transform = shift;
     assert_looks_like(prepared, renderer, shifted);
 
-    // Neither preparation finds anything to begin.
+    // It finds nothing to begin.
     const Snapshot *last = take(prepared, 0.3);
     Progress progress = {0};
-    assert_true(snapshot_build_detail(last, NULL, &progress, &(Error){0}) &&
-                snapshot_build_rays(last, NULL, &progress, &(Error){0}));
+    assert_true(snapshot_build_detail(last, NULL, &progress, &(Error){0}));
     assert_null(progress.step);
     assert_ptr_equal(last->meshes[0].clusters->full.clusters, clusters);
     assert_ptr_equal(last->meshes[0].detail, built.detail);
-    assert_ptr_equal(last->meshes[0].buffer->rays.chunks[0].scene, tree);
     snapshot_release(first);
     snapshot_release(last);
 
@@ -317,37 +313,6 @@ static void a_removed_model_is_freed_when_the_last_snapshot_lets_go(void **state
     prepared_scene_destroy(prepared);
 }
 
-static bool ration_memory(void *allocations_left, ssize_t bytes, bool afterwards) {
-    (void)afterwards;
-    return bytes <= 0 || --*(int *)allocations_left >= 0;
-}
-
-#define MONITOR_FUNCTIONS(X) X(rtcSetDeviceMemoryMonitorFunction)
-
-static void embree_says_when_it_runs_out_of_memory_and_recovers(void **state) {
-    (void)state;
-    Error error;
-    struct {
-        MONITOR_FUNCTIONS(SHARED_POINTER)
-    } monitor;
-    PreparedScene *prepared = prepare(ball(30, red));
-    assert_true(shared_library_load(SWOOP_EMBREE_SONAME, MONITOR_FUNCTIONS(SHARED_NAME), &monitor, &error));
-    assert_true(embree_start(&prepared->builder->embree, &error));
-    int allocations_left = 2; // for the indices and the vertices, but not the tree
-    monitor.rtcSetDeviceMemoryMonitorFunction(prepared->builder->embree.device, ration_memory,
-                                              &allocations_left);
-
-    const Snapshot *snapshot = take(prepared, 0);
-    assert_false(snapshot_build_rays(snapshot, NULL, NULL, &error));
-    assert_non_null(strstr(error.message, "memory"));
-    allocations_left = INT_MAX;
-    Renderer *renderer = new_renderer();
-    assert_looks_like(prepared, renderer, ball(30, red));
-    renderer_destroy(renderer);
-    snapshot_release(snapshot);
-    prepared_scene_destroy(prepared);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_snapshot_outlasts_every_change_and_its_scene),
@@ -356,7 +321,6 @@ int main(void) {
         cmocka_unit_test(threads_draw_one_snapshot_while_the_scene_moves_on),
         cmocka_unit_test(models_come_move_hide_and_go_without_rebuilding_the_rest),
         cmocka_unit_test(a_removed_model_is_freed_when_the_last_snapshot_lets_go),
-        cmocka_unit_test(embree_says_when_it_runs_out_of_memory_and_recovers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,8 +63,7 @@ const Snapshot *set_snapshot(Set *set, Pool *pool) {
     if (!set->prepared) fail_msg("%s", error.message);
     set->scene->revision++; // tests move and hide things directly
     const Snapshot *snapshot = prepared_scene_snapshot(set->prepared, pool, &error);
-    if (!snapshot || (frame_casts_rays(&set->def) && !snapshot_build_rays(snapshot, pool, NULL, &error)))
-        fail_msg("%s", error.message);
+    if (!snapshot) fail_msg("%s", error.message);
     snapshot_release(snapshot);
     return snapshot;
 }

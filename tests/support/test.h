@@ -8,8 +8,8 @@
 
 #include <cmocka.h>
 
-// cmocka counts a skipped case as passed. With these in place of its own, a program in which a case was skipped
-// and none failed ends with TEST_SKIPPED, and CTest lists it as skipped.
+// cmocka counts a skipped case as passed. With these in place of its own, a program in which a case was
+// skipped and none failed ends with TEST_SKIPPED, and CTest lists it as skipped.
 enum { TEST_SKIPPED = 77 };
 #undef skip
 #define skip() (test_note_skip(), _skip(__FILE__, __LINE__))

@@ -86,22 +86,6 @@ static void a_quality_that_was_asked_for_holds_moving_and_still(void **state) {
     driver_close(&driver);
 }
 
-static void rays_are_built_only_when_needed_and_never_waited_for(void **state) {
-    (void)state;
-    Settings settings = driver_settings(NULL, 0);
-    Driver driver = driver_open(&settings);
-    driver_press(&driver, ACTION_PAUSE);
-    driver_press(&driver, ACTION_NEXT_ENGINE);
-    driver_settle(&driver);
-    assert_false(driver.app->view.model->rays.asked);
-    driver_press(&driver, ACTION_NEXT_ENGINE);
-    assert_int_equal(shown_frame(&driver)->look.engine,
-                     driver.app->view.model->has_rays ? ENGINE_RAY : ENGINE_RASTER);
-    driver_settle(&driver);
-    assert_int_equal(shown_frame(&driver)->look.engine, ENGINE_RAY);
-    driver_close(&driver);
-}
-
 static void the_rate_is_a_steady_average_that_stands_while_idle(void **state) {
     (void)state;
     FrameMeter meter = {0};
@@ -120,7 +104,6 @@ int main(void) {
         cmocka_unit_test(input_interrupts_refining_in_the_same_frame),
         cmocka_unit_test(the_lit_picture_fades_in),
         cmocka_unit_test(a_quality_that_was_asked_for_holds_moving_and_still),
-        cmocka_unit_test(rays_are_built_only_when_needed_and_never_waited_for),
         cmocka_unit_test(the_rate_is_a_steady_average_that_stands_while_idle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

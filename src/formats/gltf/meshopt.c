@@ -28,7 +28,7 @@ static bool unpack_group(Bytes *bytes, int bits, uint8_t deltas[GROUP]) {
     int all_set = (1 << bits) - 1;
     for (int i = 0; packed && i < GROUP; i++) {
         int shift = bits == 1 ? i % 8 : 8 - bits - i * bits % 8;
-        deltas[i] = bits ? (uint8_t)(packed[i * bits / 8] >> shift & all_set) : 0;
+        deltas[i] = (uint8_t)(bits ? packed[i * bits / 8] >> shift & all_set : 0);
         if (bits == 0 || bits == 8 || deltas[i] != all_set) continue;
         const uint8_t *whole = take(bytes, 1);
         if (!whole) return false;

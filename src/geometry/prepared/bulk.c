@@ -33,7 +33,8 @@ static size_t take_sample(const Scene *scene, uint64_t total, Vec3 points[SAMPLE
         for (; next < own; next += total / SAMPLES + 1) {
             Vec3 middle = {0, 0, 0};
             for (int i = 0; i < (int)mesh->kind; i++)
-                middle = vec3_add_scaled(middle, placed_corner(mesh, instance, next, i), 1.0 / mesh->kind);
+                middle =
+                    vec3_add_scaled(middle, placed_corner(mesh, instance, next, i), 1.0 / (int)mesh->kind);
             bool is_repeat = false;
             for (size_t back = 1; back <= 8 && back <= count; back++)
                 is_repeat |= vec3_distance(middle, points[count - back]) == 0;

@@ -11,7 +11,7 @@ Builder *builder_retain(Builder *builder) {
 
 void builder_release(Builder *builder) {
     if (!builder || --builder->references > 0) return;
-    embree_stop(&builder->embree);
+
     free(builder);
 }
 

@@ -27,12 +27,6 @@ static bool prepare_mesh(void *context, size_t index, Pool *pool, Error *error) 
     // Refitting works out normals differently from building, so even the first pose is refitted: otherwise it
     // would look different when an animation came back to it.
     mesh->posed = source->deforms ? NULL : &mesh->first;
-    mesh->ray_def = (RayMeshDef){.triangle_count = source->primitive_count,
-                                 .unit = unit_near(bounds_diagonal(source->bounds))};
-    if (source->deforms && source->kind == PRIMITIVE_TRIANGLES) {
-        mesh->ray_def.rest_positions = memory_copy(source->positions, source->vertex_count, sizeof(float[3]));
-        if (!mesh->ray_def.rest_positions) return error_out_of_memory(error);
-    }
     ClusterBuildDef def = {
         .pool = pool, .progress = job->def->progress, .release_source = job->def->release_sources};
     return cluster_mesh_build(&mesh->first.clusters, source, &def, error);
@@ -69,27 +63,26 @@ void scene_disown(Scene *scene, SceneCounts first, SceneCounts count) {
     }
 }
 
-static void release_buffer(MeshBuffer *buffer, const Embree *embree) {
+static void release_buffer(MeshBuffer *buffer) {
     assert(buffer->readers == 0);
-    ray_mesh_release(&buffer->rays, embree);
+
     cluster_mesh_release(&buffer->clusters);
 }
 
-static void release_mesh(PreparedMesh *mesh, const Embree *embree) {
+static void release_mesh(PreparedMesh *mesh) {
     for (MeshBuffer *buffer = mesh->first.next, *next; buffer; buffer = next) {
         next = buffer->next;
-        release_buffer(buffer, embree);
+        release_buffer(buffer);
         free(buffer);
     }
-    release_buffer(&mesh->first, embree);
-    free(mesh->ray_def.rest_positions);
+    release_buffer(&mesh->first);
+
     for (size_t i = 0; i < mesh->field_count; i++) field_release(&mesh->fields[i]);
     free(mesh->fields);
 }
 
 static void destroy(PreparedModel *model) {
-    for (size_t i = 0; i < model->mesh_count; i++)
-        release_mesh(&model->meshes[i], model->builder ? &model->builder->embree : NULL);
+    for (size_t i = 0; i < model->mesh_count; i++) release_mesh(&model->meshes[i]);
     for (size_t i = 0; i < model->texture_count; i++) texture_release(&model->textures[i]);
     if (model->scene)
         scene_disown(model->scene, (SceneCounts){0},
@@ -137,7 +130,7 @@ bool prepared_mesh_follow(PreparedMesh *mesh, const Mesh *source, Pool *pool) {
     if (mesh->posed && mesh->posed->clusters.revision == source->revision) return true;
     MeshBuffer *buffer = free_buffer(mesh);
     if (!buffer) return false;
-    buffer->rays.ready = false;
+
     cluster_mesh_refit(&buffer->clusters, source, pool);
     mesh->posed = buffer;
     return true;

@@ -54,8 +54,8 @@ PreparedScene *prepared_scene_create(Scene *scene, const PrepareDef *def, Error 
 // What snapshots still use is freed when the last of them is let go. Accepts NULL.
 void prepared_scene_destroy(PreparedScene *prepared);
 
-// Takes over the model, even when it fails and returns 0. None of these touches the other models' clusters,
-// detail levels or trees for rays.
+// Takes over the model, even when it fails and returns 0. None of these touches the other models' clusters or
+// detail levels.
 ModelId prepared_scene_add(PreparedScene *prepared, PreparedModel *model, Error *error);
 // These return false if there is no such model. Removing one renumbers the parts and instances after it.
 bool prepared_scene_remove(PreparedScene *prepared, ModelId id);

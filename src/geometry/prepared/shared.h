@@ -6,21 +6,20 @@
 
 #include "base/pool_try.h"
 #include "geometry/prepared/prepared_scene.h"
-#include "geometry/rays/ray_mesh.h"
 
 // The state of the slow preparations: one for each prepared scene.
 typedef struct Builder {
     atomic_size_t references;
-    atomic_bool building_detail, building_rays, mending; // locks, whose waiters can be cancelled
-    _Atomic uint32_t detail_revision;                    // grows whenever a mesh gains levels
-    Embree embree;
+    atomic_bool building_detail, mending; // locks, whose waiters can be cancelled
+    _Atomic uint32_t detail_revision;     // grows whenever a mesh gains levels
+
 } Builder;
 
 // One pose of a mesh. A static mesh has one buffer. A mesh that deforms gains another whenever snapshots hold
 // all that it has, so it has one if each frame ends before the next begins, and two or three if they overlap.
 struct MeshBuffer {
     ClusterMesh clusters;
-    RayMesh rays;
+
     atomic_size_t readers; // snapshots, counted only if the mesh deforms
     MeshBuffer *next;
 };
@@ -28,7 +27,7 @@ struct MeshBuffer {
 typedef struct {
     MeshBuffer first;
     MeshBuffer *posed; // holds the latest pose that a snapshot was taken of; NULL before that, if it deforms
-    RayMeshDef ray_def;
+
     Field *fields; // owned; the Scene's mesh only points to them
     size_t field_count;
     size_t primitive_count;

@@ -19,7 +19,7 @@ typedef struct {
     Colouring colouring;
     Bounds bounds;       // as posed, in its own coordinates
     double exaggeration; // as in Mesh
-    MeshBuffer *buffer;  // that holds the clusters, and their tree for rays
+    MeshBuffer *buffer;  // that holds the clusters
 } SnapshotMesh;
 
 // Its indices are those that the prepared scene's Scene had at the time.
@@ -54,10 +54,6 @@ Scene *snapshot_extract(const Snapshot *snapshot, Progress *progress, Error *err
 
 // Only snapshots that are taken afterwards have the new levels.
 bool snapshot_build_detail(const Snapshot *snapshot, Pool *pool, Progress *progress, Error *error);
-// Must come before a frame that casts rays. Once any snapshot of the same models has had it, it only refits
-// the meshes that deform. Embree is loaded only if there are triangles.
-bool snapshot_build_rays(const Snapshot *snapshot, Pool *pool, Progress *progress, Error *error);
-bool snapshot_has_rays(const Snapshot *snapshot);
 
 // Must come before a frame with a section, whose cut is filled by the mended winding.
 bool snapshot_mend_winding(const Snapshot *snapshot, Pool *pool, Progress *progress, Error *error);

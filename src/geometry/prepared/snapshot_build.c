@@ -1,4 +1,4 @@
-// The slow preparations: detail levels, mended windings and trees for rays. A snapshot keeps their meshes
+// The slow preparations: detail levels and mended windings. A snapshot keeps their meshes
 // alive and still.
 #include "geometry/prepared/shared.h"
 
@@ -79,70 +79,4 @@ bool snapshot_mend_winding(const Snapshot *snapshot, Pool *pool, Progress *progr
                      pool, progress, error);
     catalogue->builder->mending = false;
     return ok;
-}
-
-static bool lacks_rays(const SnapshotMesh *mesh) {
-    return mesh->clusters->kind == PRIMITIVE_TRIANGLES && !mesh->buffer->rays.ready;
-}
-
-bool snapshot_has_rays(const Snapshot *snapshot) {
-    for (size_t i = 0; i < snapshot->mesh_count; i++)
-        if (lacks_rays(&snapshot->meshes[i])) return false;
-    return true;
-}
-
-typedef struct {
-    Embree *embree;
-    Progress *progress;
-    RayChunk **chunks; // that are not current
-    size_t count, capacity;
-    uint64_t new_triangles; // in those that have no tree yet
-} RayJob;
-
-static bool list_chunks(RayJob *job, const Snapshot *snapshot) {
-    for (size_t i = 0; i < snapshot->mesh_count; i++) {
-        const SnapshotMesh *mesh = &snapshot->meshes[i];
-        RayMesh *rays = &mesh->buffer->rays;
-        if (!lacks_rays(mesh)) continue;
-        if (!ray_mesh_cut(rays, mesh->clusters, &snapshot->catalogue->meshes[i]->ray_def) ||
-            !memory_reserve(&job->chunks, &job->capacity, job->count + rays->count + 1, sizeof(RayChunk *)))
-            return false;
-        for (size_t c = 0; c < rays->count; c++) {
-            RayChunk *chunk = &rays->chunks[c];
-            if (!ray_chunk_is_current(chunk)) job->chunks[job->count++] = chunk;
-            if (!chunk->scene) job->new_triangles += ray_chunk_triangle_count(chunk);
-        }
-    }
-    return true;
-}
-
-static bool update_chunk(void *context, size_t index, int worker, Error *error) {
-    (void)worker;
-    const RayJob *job = context;
-    RayChunk *chunk = job->chunks[index];
-    bool is_new = !chunk->scene;
-    if (!ray_chunk_update(chunk, job->embree, job->progress, error)) return false;
-    if (is_new) progress_advance(job->progress, ray_chunk_triangle_count(chunk));
-    return true;
-}
-
-static bool build_rays(RayJob *job, const Snapshot *snapshot, Pool *pool, Error *error) {
-    if (!embree_start(job->embree, error)) return false;
-    if (!list_chunks(job, snapshot)) return error_out_of_memory(error);
-    // A refit is part of a frame, and no step of its own.
-    if (job->new_triangles > 0) progress_begin(job->progress, "preparing rays", job->new_triangles);
-    if (!pool_try(pool, job->count, update_chunk, job, job->progress, error)) return false;
-    for (size_t i = 0; i < snapshot->mesh_count; i++) snapshot->meshes[i].buffer->rays.ready = true;
-    return true;
-}
-
-bool snapshot_build_rays(const Snapshot *snapshot, Pool *pool, Progress *progress, Error *error) {
-    if (snapshot_has_rays(snapshot)) return true;
-    Builder *builder = snapshot->catalogue->builder;
-    if (!take_lock(&builder->building_rays, progress, error)) return false;
-    RayJob job = {.embree = &builder->embree, .progress = progress};
-    bool built = build_rays(&job, snapshot, pool, error);
-    builder->building_rays = false;
-    free(job.chunks);
-    return built;
 }

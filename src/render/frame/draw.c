@@ -179,7 +179,8 @@ static bool eye_is_outside(const Draw *draw, Bounds bounds, const View *view) {
 
 static int choose_hidden_side(const Draw *draw, Bounds bounds, const FrameDef *def, const View *view) {
     // A section is filled where back faces show through the cut.
-    if (draw->drawn_as != PRIMITIVE_TRIANGLES || vec3_length(def->section.normal) > 0) return 0;
+    if (draw->drawn_as != PRIMITIVE_TRIANGLES || vec3_length(def->section.normal) > 0 || def->keeps_insides)
+        return 0;
     Backface backface = def->look.backface;
     if (backface == BACKFACE_HIDDEN || (backface == BACKFACE_AUTO && draw->material->single_sided)) return 1;
     return !draw->translucent && eye_is_outside(draw, bounds, view) ? draw->mesh->closed_winding : 0;
@@ -232,9 +233,8 @@ bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const
     draw->hidden_side = choose_hidden_side(draw, source->bounds, def, view);
     draw->culls_cones = draw->hidden_side != 0 && has_eye && !def->no_culling;
     draw->turned = vec3_length(def->section.normal) > 0 ? mesh->turned : NULL;
-    // The other styles show the primitives themselves, and rays cost the same at any detail.
-    bool may_simplify = def->look.style == STYLE_SOLID && def->look.engine != ENGINE_RAY &&
-                        view->projection != PROJECTION_ANGULAR;
+    // The other styles show the primitives themselves.
+    bool may_simplify = def->look.style == STYLE_SOLID && view->projection != PROJECTION_ANGULAR;
     if (def->auto_detail && may_simplify && has_eye && !draw->turned)
         choose_detail(draw, source->detail, view, stretch);
     return true;

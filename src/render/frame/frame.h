@@ -6,7 +6,6 @@
 
 // How much of the surroundings and of the key light reaches what each pixel sees.
 typedef struct LightMap LightMap;
-typedef struct RayWorld RayWorld;
 
 typedef enum {
     SAMPLING_CENTRE,
@@ -21,7 +20,6 @@ typedef struct {
     View view;
     Engine engine;
     Picture picture;
-    const RayWorld *rays; // NULL unless the frame traces rays
 
     const Ramp *ramps; // [RampKind]; only their colours count
 

@@ -21,6 +21,7 @@ typedef struct {
     bool auto_detail;  // draw coarser geometry where it differs by less than a pixel
     bool anti_aliased; // many samples in each pixel, instead of one at its centre
     bool ambient_occlusion, shadows;
+    bool keeps_insides; // draw the far side of closed meshes too, as a shadow map needs
     bool no_culling;    // draw hidden clusters too; it changes only the time, and tests check that
     Progress *progress; // cancelling it abandons the frame within milliseconds
 } FrameDef;

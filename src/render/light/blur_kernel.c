@@ -1,4 +1,4 @@
-#include "render/light/gather.h"
+
 #include "render/light/light.h"
 #include "render/light/light_map.h"
 #include "render/tile/vertices.h"
@@ -55,9 +55,9 @@ void KERNEL(light_blur_rows)(const LightMap *map, const View *view, int stride, 
                     ambient += floats_from_ints(losses & FULL_LOSS) * weight;
                     key += floats_from_ints(losses >> 16) * weight;
                 }
-            // Shadows keep their edges once their own pattern is gone.
-            Ints keys = stride < KEY_PERIOD ? ints_round(key / total) : own >> 16;
-            ints_store(map->spare + at,
-                       ints_select(lit, ints_round(ambient / total) | keys << 16, ints_of(0)));
+
+            ints_store(
+                map->spare + at,
+                ints_select(lit, ints_round(ambient / total) | ints_round(key / total) << 16, ints_of(0)));
         }
 }

@@ -4,7 +4,8 @@
 #include "render/shade/shade.h"
 #include "render/tile/vertices.h"
 
-// Rays start this many pixels above their surface, and higher above a simplified one: they meet the full one.
+// A pixel looks for its light from this many pixels above its surface, and from higher above a simplified
+// one, which the light may see simplified in another way.
 #define LIFT 0.3F
 #define SIMPLIFIED_LIFT 1.3F
 
@@ -37,9 +38,8 @@ static void record(LightMap *map, const Tile *tile, int place, uint32_t lanes, c
     find_slopes(tile, sight, normals.face, floats_min(vectors_dot(normals.face, sight), floats_of(-0.005F)),
                 nearness, slopes);
     Ints packed = normals_pack(normals.shaded);
-    // An orthographic depth is no finer than its whole range allows.
-    Floats pixel = flat ? 1 / tile->lens.scale + 1e-6F * (floats_abs(depth) + fabsf(tile->lens.near))
-                        : depth / tile->lens.scale;
+
+    Floats pixel = flat ? 1 / tile->lens.scale + 1e-6F * floats_abs(depth) : depth / tile->lens.scale;
     Floats lifts = pixel * (draw->detail ? SIMPLIFIED_LIFT : LIFT) + normals.bulge;
 
     for (; lanes; lanes &= lanes - 1) {
@@ -66,6 +66,11 @@ static size_t record_triangles(LightMap *map, const Tile *tile, int place, Mask 
     return count;
 }
 
+void KERNEL(light_clear_tile)(LightMap *map, const Tile *tile) {
+    for (int y = 0; y < TILE_HEIGHT; y++)
+        floats_fill(map->nearness + light_place(map, tile->left, tile->top + y), TILE_WIDTH, NEARNESS_NONE);
+}
+
 bool KERNEL(light_record_layer)(LightMap *map, Shader *shader, Tile *tile) {
     bool peels = tile->frame->peels, any_open = false;
     if (peels || tile->peel.at_section) KERNEL(shade_tile)(shader, tile, 0);
@@ -73,6 +78,8 @@ bool KERNEL(light_record_layer)(LightMap *map, Shader *shader, Tile *tile) {
     for (int place = 0; place < TILE_PIXELS; place += LANES) {
         Floats nearness = floats_load(tile->nearness + place);
         Mask covered = ints_less(ints_of(ID_NOTHING), ints_load(tile->ids + place)), open = mask_first(0);
+        covered &= ints_less(pixels_x(place), ints_of(tile->width)) &
+                   ints_less(pixels_y(place), ints_of(tile->height));
         if (peels)
             open =
                 covered & ints_less(ints_byte(ints_load(shader->colours + place), 3), ints_of(LEAST_ALPHA));

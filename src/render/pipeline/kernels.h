@@ -1,14 +1,18 @@
 // The ways into the code that is compiled once for each instruction set.
 #pragma once
 
-#include "render/light/light_map.h"
+#include "render/light/shadow_map.h"
 #include "render/pipeline/worker.h"
 
 typedef struct {
     void (*draw_tile)(Worker *worker);
     void (*eye_dome_rows)(const Frame *frame, int begin, int end);
     void (*record_tile)(Worker *worker, LightMap *map);
-    LightBlur *light_blur_rows;
+    void (*shadow_tile)(Worker *worker, const ShadowMap *map);
+    void (*light_ambient_rows)(const LightMap *map, const Frame *frame, int begin, int end);
+    void (*shadow_survey_patch)(const ShadowMap *map, int patch);
+    void (*shadow_light_patch)(const ShadowMap *map, int patch);
+    void (*light_blur_rows)(const LightMap *map, const View *view, int stride, int begin, int end);
 } Kernels;
 
 // Only those of the processor's own family are built.

@@ -163,6 +163,7 @@ void KERNEL(pipeline_record_tile)(Worker *worker, LightMap *map) {
     Tile *tile = &worker->tile;
     tile_aim(tile, 0, 1);
     KERNEL(peel_begin_first)(tile);
+    KERNEL(light_clear_tile)(map, tile);
     while (find_visible(worker) && KERNEL(light_record_layer)(map, &worker->shader, tile))
         KERNEL(peel_begin_next)(tile);
 }

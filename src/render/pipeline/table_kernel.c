@@ -7,5 +7,9 @@ const Kernels KERNEL(kernels) = {
     .draw_tile = KERNEL(pipeline_draw_tile),
     .eye_dome_rows = KERNEL(eye_dome_rows),
     .record_tile = KERNEL(pipeline_record_tile),
+    .shadow_tile = KERNEL(pipeline_shadow_tile),
+    .light_ambient_rows = KERNEL(light_ambient_rows),
+    .shadow_survey_patch = KERNEL(shadow_survey_patch),
+    .shadow_light_patch = KERNEL(shadow_light_patch),
     .light_blur_rows = KERNEL(light_blur_rows),
 };

@@ -1,6 +1,7 @@
 // Lines and points in the angular projection. A line is halved until its parts look straight.
 //
-// Azimuths are counted from the tile's middle, so the seam behind the eye lies as far away as it can.
+// Azimuths are counted from the tile's middle, in "tile space", so the seam behind the eye lies as far away
+// as it can.
 #include "render/raster/lines.h"
 #include "render/raster/scatter.h"
 #include "render/ray/ray.h"
@@ -11,7 +12,6 @@ enum { STRAIGHT_PIXELS = 6, MAX_HALVINGS = 16 };
 
 typedef struct {
     Tile *tile;
-    float turn[3][3]; // from view space to "tile space", whose z lies at the azimuth of the tile's middle
     const Draw *draw;
     uint32_t rank;
     int32_t first_id;
@@ -124,64 +124,19 @@ static void draw_points(const Plotter *plotter, const Cluster *cluster, const Sp
     }
 }
 
-static void draw_cluster(Plotter *plotter, const Cluster *cluster) {
-    Spot spots[CLUSTER_MAX_POINTS];
-    for (int first = 0; first < cluster->vertex_count; first += LANES)
-        spots_at(plotter->tile,
-                 vectors_transform(((const Plotter *)plotter)->turn,
-                                   vertices_in_view(plotter->draw, cluster, first)),
-                 spots + first, LANES);
-    plotter->first_id = tile_add_slot(plotter->tile, plotter->rank, cluster);
-    if (plotter->draw->drawn_as == PRIMITIVE_LINES)
-        draw_lines(plotter, cluster, spots);
-    else
-        draw_points(plotter, cluster, spots);
-}
-
-// Gives the centres of the children's boxes, and the radii of spheres that hold the boxes.
-static void find_spheres(const Plotter *plotter, const ClusterNode *node, Spot *centres, float *radii) {
-    const Draw *draw = plotter->draw;
-    for (int first = 0; first < node->child_count; first += LANES) {
-        Vectors centre = {floats_load(node->centre[0] + first), floats_load(node->centre[1] + first),
-                          floats_load(node->centre[2] + first)};
-        Vectors extent = {floats_load(node->extent[0] + first), floats_load(node->extent[1] + first),
-                          floats_load(node->extent[2] + first)};
-        Floats reach[3];
-        for (int row = 0; row < 3; row++)
-            reach[row] = vectors_dot(vectors_abs(vectors_of(draw->to_view[row])), extent);
-        floats_store(radii + first, vectors_length((Vectors){reach[0], reach[1], reach[2]}));
-        spots_at(plotter->tile, vectors_transform(plotter->turn, positions_in_view(draw, centre)),
-                 centres + first, LANES);
-    }
-}
-
-static void draw_node(Plotter *plotter, uint32_t index) {
-    const Draw *draw = plotter->draw;
-    const ClusterSet *set = &draw->mesh->full;
-    const ClusterNode *node = &set->nodes[index];
-    if (progress_cancelled(plotter->tile->frame->def->progress)) return;
-    Spot centres[NODE_WIDTH];
-    float radii[NODE_WIDTH];
-    find_spheres(plotter, node, centres, radii);
-    double margin = 2 + draw->point_size / 2;
-    for (int i = 0; i < node->child_count; i++) {
-        if (radii[i] < centres[i].distance &&
-            !cone_reaches_tile(plotter->tile, &centres[i], asinf(radii[i] / centres[i].distance), margin))
-            continue;
-        if (node->child[i] & NODE_CHILD_IS_CLUSTER)
-            draw_cluster(plotter, &set->clusters[node->child[i] & ~NODE_CHILD_IS_CLUSTER]);
-        else
-            draw_node(plotter, node->child[i]);
-    }
-}
-
-void KERNEL(ray_angular_strokes)(Tile *tile) {
-    const DrawList *draws = tile->frame->draws;
+void KERNEL(ray_angular_strokes)(Tile *tile, uint32_t rank, const Cluster *cluster) {
     double azimuth = ((double)middle_of(tile->width) - tile->lens.centre_x) / tile->lens.scale;
     float cosine = (float)cos(azimuth), sine = (float)sin(azimuth);
-    Plotter plotter = {tile, .turn = {{cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}}};
-    for (plotter.rank = 0; plotter.rank < draws->count; plotter.rank++) {
-        plotter.draw = draw_list_at(draws, plotter.rank);
-        if (plotter.draw->drawn_as != PRIMITIVE_TRIANGLES) draw_node(&plotter, 0);
-    }
+    const float turn[3][3] = {
+        {cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}}; // from view space to tile space
+    Plotter plotter = {tile, draw_list_at(tile->frame->draws, rank), rank,
+                       tile_add_slot(tile, rank, cluster)};
+    Spot spots[CLUSTER_MAX_POINTS];
+    for (int first = 0; first < cluster->vertex_count; first += LANES)
+        spots_at(tile, vectors_transform(turn, vertices_in_view(plotter.draw, cluster, first)), spots + first,
+                 LANES);
+    if (plotter.draw->drawn_as == PRIMITIVE_LINES)
+        draw_lines(&plotter, cluster, spots);
+    else
+        draw_points(&plotter, cluster, spots);
 }

@@ -59,6 +59,11 @@ static Vec3 nearness_plane(const Tile *tile, const Facet *facet) {
     return tile->lens.orthographic ? vec3_scale((Vec3){n.x, n.y, -d}, 1 / n.z) : vec3_scale(n, 1 / d);
 }
 
+Vec3 primitive_nearness_plane(const Tile *tile, Primitive primitive) {
+    Facet facet = facet_of(tile, primitive);
+    return nearness_plane(tile, &facet);
+}
+
 static int compare(uint32_t a, uint32_t b) { return (a > b) - (a < b); }
 
 // Positive if `a` comes later in the file. A mesh keeps its order only if its faces can look different.

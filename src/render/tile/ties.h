@@ -29,6 +29,9 @@ static inline float tie_margin_at_any_slope(const Lens *lens, float nearness) {
 // are their nearnesses there. Exchanging the two reverses the answer, unless nothing tells them apart.
 bool tie_is_won(Tile *tile, int place, Primitive challenger, Primitive holder, float nearness, float held);
 
+// For a triangle, worked out in doubles: its product with a pixel's ray is the nearness there.
+Vec3 primitive_nearness_plane(const Tile *tile, Primitive primitive);
+
 // The same against what the tile holds at that place, which has the last word if its id is the lower.
 __attribute__((cold)) bool tie_is_won_in_tile(Tile *tile, int place, int32_t id, float nearness);
 

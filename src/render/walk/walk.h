@@ -11,3 +11,8 @@ typedef void ClusterVisitor(Tile *tile, uint32_t rank, const Cluster *cluster, v
 // lies outside the tile, what faces away, and what lies behind all that tile->nearness holds by then.
 // `passes` chooses among the draws; see DrawPass.
 void KERNEL(walk_tile)(Tile *tile, unsigned passes, ClusterVisitor *visit, void *context);
+
+// The same for the angular projection, whose tiles have no flat sides. The tile's rays lie within `radius` of
+// the direction `middle`.
+void KERNEL(walk_cone)(Tile *tile, unsigned passes, const float middle[3], float radius,
+                       ClusterVisitor *visit, void *context);

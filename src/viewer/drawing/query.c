@@ -65,7 +65,6 @@ static bool find_answer(Querier *querier, Progress *progress, Error *error) {
         return snapshot;
     }
     bool ok = pick(querier, snapshot, progress, error);
-    viewport_forget(querier->viewport); // or the model would stay in memory until the next pick
     snapshot_release(snapshot);
     return ok;
 }

@@ -27,10 +27,7 @@ void refiner_release(Refiner *refiner) {
 // The last snapshot is let go first, so that the next can have its memory.
 static void take_snapshot(Drawer *drawer, Error *error) {
     snapshot_release(drawer->snapshot);
-    if (drawer->new_model) {
-        viewport_forget(drawer->viewport);
-        memory_trim();
-    }
+    if (drawer->new_model) memory_trim();
     drawer->snapshot = poser_snapshot(drawer->poser, drawer->viewport, &drawer->spare.request, error);
     drawer->poser->users--;
 }

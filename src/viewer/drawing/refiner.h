@@ -16,7 +16,7 @@ typedef struct {
     Poser *poser; // for a quick pass; the others are drawn from the same snapshot
     const Snapshot *snapshot;
     bool with_depth;
-    bool new_model;    // the viewport may still hold on to the last
+    bool new_model;    // so the last may be freed with its snapshot
     Framebuffer spare; // between jobs, the picture that is fading out
 } Drawer;
 

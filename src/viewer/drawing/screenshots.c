@@ -29,10 +29,7 @@ static void destroy(Screenshot *screenshot) {
 }
 
 static bool draw(Screenshot *screenshot, Pool *pool, Progress *progress, Error *error) {
-    if (frame_casts_rays(&screenshot->framebuffer.request.frame) &&
-        !snapshot_build_rays(screenshot->snapshot, pool, progress, error))
-        return false;
-    progress_begin(progress, NULL, 0); // or the finished bar of the rays would stay
+
     Viewport *viewport = viewport_create(pool, screenshot->simd, error);
     bool ok = viewport && framebuffer_draw(&screenshot->framebuffer, viewport, screenshot->snapshot, false,
                                            progress, error);

@@ -27,16 +27,13 @@ static bool wants_detail(const Model *model) {
     return false;
 }
 
-static bool take_first_look(Model *model, Pool *pool, Progress *progress, Error *error) {
+static bool take_first_look(Model *model, Pool *pool, Error *error) {
     const Snapshot *snapshot = prepared_scene_snapshot(model->prepared, pool, error);
     if (!snapshot) return false;
     model->triangles = primitive_count(model->scene, snapshot, PRIMITIVE_TRIANGLES);
     if (wants_detail(model)) model->detail.snapshot = snapshot_retain(snapshot);
-    // A stand-in for the very first picture would only flash by.
-    model->rays.asked = model->first_request.frame.look.engine == ENGINE_RAY;
-    model->has_rays = model->rays.asked && snapshot_build_rays(snapshot, pool, progress, error);
     snapshot_release(snapshot);
-    return model->has_rays == model->rays.asked;
+    return true;
 }
 
 bool model_load(void *context, Pool *pool, Progress *progress, Error *error) {
@@ -55,12 +52,12 @@ bool model_load(void *context, Pool *pool, Progress *progress, Error *error) {
     model->first_request = frame_request_from_settings(&model->settings, model->prepared, pool);
     model->first_request.frame.look.background.a = 1; // a window cannot be seen through
     memory_trim();
-    return poser_init(&model->poser, model->prepared, error) && take_first_look(model, pool, progress, error);
+    return poser_init(&model->poser, model->prepared, error) && take_first_look(model, pool, error);
 }
 
 void model_cancel(Model *model) {
     job_cancel(&model->detail.job);
-    job_cancel(&model->rays.job);
+
     job_cancel(&model->statistics.job);
 }
 
@@ -69,10 +66,10 @@ void model_destroy(Model *model) {
     assert(model->poser.users == 0);
     model_cancel(model);
     job_stop(&model->detail.job);
-    job_stop(&model->rays.job);
+
     mesh_statistics_release(&model->statistics);
     snapshot_release(model->detail.snapshot);
-    snapshot_release(model->rays.snapshot);
+
     poser_release(&model->poser);
     prepared_scene_destroy(model->prepared);
     model_paths_release(&model->paths);
@@ -80,45 +77,25 @@ void model_destroy(Model *model) {
     memory_trim();
 }
 
-static bool finish(Preparation *preparation, bool built) {
-    snapshot_release(preparation->snapshot);
-    preparation->snapshot = NULL;
+static bool build_detail(void *context, Pool *pool, Progress *progress, Error *error) {
+    Preparation *detail = context;
+    bool built = snapshot_build_detail(detail->snapshot, pool, progress, error);
+    snapshot_release(detail->snapshot);
+    detail->snapshot = NULL;
     return built;
 }
 
-static bool build_detail(void *context, Pool *pool, Progress *progress, Error *error) {
-    Preparation *detail = context;
-    return finish(detail, snapshot_build_detail(detail->snapshot, pool, progress, error));
-}
-
-static bool build_rays(void *context, Pool *pool, Progress *progress, Error *error) {
-    Preparation *rays = context;
-    return finish(rays, snapshot_build_rays(rays->snapshot, pool, progress, error));
-}
-
-static void start(const Model *model, Preparation *preparation, JobFunction *run) {
-    preparation->asked = true;
-    job_start(&preparation->job,
-              (JobDef){run, preparation, .background = true, .threads = model->settings.threads});
-}
-
 void model_ask_for_detail(Model *model) {
-    if (!model->detail.asked && model->detail.snapshot) start(model, &model->detail, build_detail);
-}
-
-void model_ask_for_rays(Model *model, const Snapshot *snapshot) {
-    if (model->rays.asked) return;
-    model->rays.snapshot = snapshot_retain(snapshot);
-    start(model, &model->rays, build_rays);
+    Preparation *detail = &model->detail;
+    if (detail->asked || !detail->snapshot) return;
+    detail->asked = true;
+    job_start(&detail->job,
+              (JobDef){build_detail, detail, .background = true, .threads = model->settings.threads});
 }
 
 bool model_poll(Model *model, Error *error) {
-    if (job_poll(&model->detail.job) == JOB_FAILED)
-        return error_set(error, "no detail levels: %s", model->detail.job.error.message);
-    JobState rays = job_poll(&model->rays.job);
-    if (rays == JOB_FAILED) return error_set(error, "no rays or shadows: %s", model->rays.job.error.message);
-    model->has_rays |= rays == JOB_SUCCEEDED;
-    return true;
+    return job_poll(&model->detail.job) != JOB_FAILED ||
+           error_set(error, "no detail levels: %s", model->detail.job.error.message);
 }
 
 double model_size(const Model *model) {

@@ -24,8 +24,7 @@ typedef struct Model {
     uint64_t triangles;
     FrameRequest first_request;
 
-    Preparation detail, rays;
-    bool has_rays;
+    Preparation detail;
     MeshStatistics statistics;
     struct Model *next_discarded;
 } Model;
@@ -38,14 +37,14 @@ bool model_load(void *context, Pool *pool, Progress *progress, Error *error);
 void model_cancel(Model *model);
 void model_destroy(Model *model);
 
-// Each starts its preparation in the background, the first time that it is called.
+// Starts that in the background, the first time that it is called.
 void model_ask_for_detail(Model *model);
-void model_ask_for_rays(Model *model, const Snapshot *snapshot);
+
 // Looks in on the preparations. False, once, when one has failed; the model can still be shown.
 bool model_poll(Model *model, Error *error);
 
 static inline bool model_is_preparing(const Model *model) {
-    return model->detail.job.started || model->rays.job.started || model->statistics.job.started;
+    return model->detail.job.started || model->statistics.job.started;
 }
 
 static inline bool model_is_built_in(const Model *model) { return model->paths.files.count == 0; }
