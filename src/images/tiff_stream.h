@@ -5,19 +5,15 @@
 
 #include <tiffio.h>
 
-#define TIFF_FUNCTIONS(X)                                                                                   \
-    X(TIFFClientOpenExt)                                                                                    \
-    X(TIFFClose)                                                                                            \
-    X(TIFFFieldDataType)                                                                                    \
-    X(TIFFFieldPassCount)                                                                                   \
-    X(TIFFFieldReadCount)                                                                                   \
-    X(TIFFFindField)                                                                                        \
-    X(TIFFGetField)                                                                                         \
-    X(TIFFGetStrileByteCount) X(TIFFGetStrileByteCountWithErr) X(TIFFGetStrileOffsetWithErr) X(TIFFIsTiled) \
-        X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree) X(TIFFOpenOptionsSetErrorHandlerExtR)                \
-            X(TIFFOpenOptionsSetMaxSingleMemAlloc) X(TIFFOpenOptionsSetWarningHandlerExtR)                  \
-                X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented)                 \
-                    X(TIFFReadDirectory) X(TIFFSetDirectory) X(TIFFStripSize) X(TIFFTileSize)
+// clang-format off
+#define TIFF_FUNCTIONS(X) \
+    X(TIFFClientOpenExt) X(TIFFClose) X(TIFFFieldDataType) X(TIFFFieldPassCount) X(TIFFFieldReadCount) \
+    X(TIFFFindField) X(TIFFGetField) X(TIFFGetStrileByteCount) X(TIFFGetStrileByteCountWithErr) \
+    X(TIFFGetStrileOffsetWithErr) X(TIFFIsTiled) X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree) \
+    X(TIFFOpenOptionsSetErrorHandlerExtR) X(TIFFOpenOptionsSetMaxSingleMemAlloc) \
+    X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) \
+    X(TIFFReadRGBAImageOriented) X(TIFFReadDirectory) X(TIFFSetDirectory) X(TIFFStripSize) X(TIFFTileSize)
+// clang-format on
 
 // One thread at a time may use a stream, and it may not move while it is open.
 typedef struct {

@@ -36,8 +36,8 @@ typedef struct {
     size_t offset, size; // of the field in Settings
     double low, high;    // the range of numbers and sizes
     const char *const *choices;
-    int choice_count;
     const char *implied; // the choice that the flag means by itself, or NULL if it needs one
+    int choice_count;
 
     // A switch with a `choice` has no field: it gives option `sets` that choice, or its first when off.
     OptionId sets;

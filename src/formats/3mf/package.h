@@ -14,17 +14,13 @@ enum { PACKAGE_FREE_BYTES = 64 << 20, PACKAGE_MAX_EXPANSION = 100 };
 
 #define NO_ENTRY SIZE_MAX
 
-#define ZIP_FUNCTIONS(X)                                                                           \
-    X(zip_discard)                                                                                 \
-    X(zip_error_code_zip)                                                                          \
-    X(zip_error_fini)                                                                              \
-    X(zip_error_init)                                                                              \
-    X(zip_error_strerror)                                                                          \
-    X(zip_fclose)                                                                                  \
-    X(zip_file_strerror)                                                                           \
-    X(zip_fopen_index)                                                                             \
-    X(zip_fread) X(zip_get_name) X(zip_get_num_entries) X(zip_name_locate) X(zip_open_from_source) \
-        X(zip_source_buffer_create) X(zip_source_free) X(zip_stat_index) X(zip_strerror)
+// clang-format off
+#define ZIP_FUNCTIONS(X) \
+    X(zip_discard) X(zip_error_code_zip) X(zip_error_fini) X(zip_error_init) X(zip_error_strerror) \
+    X(zip_fclose) X(zip_file_strerror) X(zip_fopen_index) X(zip_fread) X(zip_get_name) \
+    X(zip_get_num_entries) X(zip_name_locate) X(zip_open_from_source) X(zip_source_buffer_create) \
+    X(zip_source_free) X(zip_stat_index) X(zip_strerror)
+// clang-format on
 
 // For one thread at a time. Each thread opens its own, and all count into the same `unpacked`.
 typedef struct {

@@ -55,7 +55,8 @@ bool dxf_read_solid(DxfRecords *record, DxfPen *pen, Scene *scene, Error *error)
 
 static bool no_such_vertex(const DxfRecords *record, int number, size_t count, Error *error) {
     error_set(error, "a face uses vertex %d, but there are %zu", number, count);
-    return dxf_blame(record, error);
+    dxf_blame(record, error);
+    return false;
 }
 
 // Its vertices count from 1, and a negative one starts an edge that is not shown.
@@ -65,7 +66,7 @@ static bool add_numbered_face(const DxfRecords *record, const DxfVertices *verti
     uint32_t hidden = 0;
     int count = 0;
     for (int number; count < 4 && (number = dxf_integer(record, 71 + count, 0)) != 0; count++) {
-        if ((size_t)abs(number) > vertices->count)
+        if (!vertices->items || (size_t)abs(number) > vertices->count)
             return no_such_vertex(record, abs(number), vertices->count, error);
         corners[count] = vertices->items[abs(number) - 1].at;
         hidden |= (uint32_t)(number < 0) << count;
@@ -109,7 +110,7 @@ bool dxf_read_polygon_mesh(DxfRecords *record, DxfPen *pen, Scene *scene, Error 
         error_set(error, "a mesh of %zu by %zu has only %zu vertices", m, n, vertices.count);
         ok = dxf_blame(record, error);
     }
-    for (size_t at = 0; ok && at < m * n; at++) {
+    for (size_t at = 0; ok && vertices.items && at < m * n; at++) {
         size_t row = at / n, below = (row + 1) % m * n, column = at % n, right = (column + 1) % n;
         if ((row + 1 == m && !(flags & CLOSED_IN_M)) || (column + 1 == n && !(flags & CLOSED_IN_N))) continue;
         const DxfVertex *v = vertices.items;

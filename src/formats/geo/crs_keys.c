@@ -31,12 +31,12 @@ double geo_key(const GeoKeys *keys, int key) {
     return 0;
 }
 
-#define PROJ_FUNCTIONS(X)             \
-    X(proj_context_create)            \
-    X(proj_context_destroy)           \
-    X(proj_create_from_database)      \
-    X(proj_crs_get_coordinate_system) \
-    X(proj_cs_get_axis_info) X(proj_destroy) X(proj_log_func) X(proj_uom_get_info_from_database)
+// clang-format off
+#define PROJ_FUNCTIONS(X) \
+    X(proj_context_create) X(proj_context_destroy) X(proj_create_from_database) \
+    X(proj_crs_get_coordinate_system) X(proj_cs_get_axis_info) X(proj_destroy) X(proj_log_func) \
+    X(proj_uom_get_info_from_database)
+// clang-format on
 
 static void stay_silent(void *context, int level, const char *message) {
     (void)context, (void)level, (void)message;

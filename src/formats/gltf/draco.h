@@ -34,11 +34,11 @@ bool draco_copy_attribute(DracoMesh *mesh, uint32_t id, bool normalized, int wid
 
 #pragma GCC visibility pop
 
-#define DRACO_FUNCTIONS(X)  \
-    X(draco_declared_count) \
-    X(draco_decode)         \
-    X(draco_destroy)        \
-    X(draco_vertex_count) X(draco_triangle_count) X(draco_copy_indices) X(draco_copy_attribute)
+// clang-format off
+#define DRACO_FUNCTIONS(X) \
+    X(draco_declared_count) X(draco_decode) X(draco_destroy) X(draco_vertex_count) X(draco_triangle_count) \
+    X(draco_copy_indices) X(draco_copy_attribute)
+// clang-format on
 
 #ifdef __cplusplus
 }

@@ -122,11 +122,11 @@ static void unfilter_colours(void *elements, size_t count, size_t stride) {
 }
 
 // The library brings the C++ runtime with it, so it is loaded on first use.
-#define MESHOPT_FUNCTIONS(X)       \
-    X(meshopt_decodeVertexBuffer)  \
-    X(meshopt_decodeIndexBuffer)   \
-    X(meshopt_decodeIndexSequence) \
+// clang-format off
+#define MESHOPT_FUNCTIONS(X) \
+    X(meshopt_decodeVertexBuffer) X(meshopt_decodeIndexBuffer) X(meshopt_decodeIndexSequence) \
     X(meshopt_decodeFilterOct) X(meshopt_decodeFilterQuat) X(meshopt_decodeFilterExp)
+// clang-format on
 
 typedef int Decode(void *elements, size_t count, size_t stride, const unsigned char *bytes, size_t size);
 

@@ -120,8 +120,8 @@ static bool add_apron(Apron *apron, Scene *scene, Error *error) {
                    .indices = memory_array(most, sizeof(uint32_t[3])),
                    .colouring = surface->colouring,
                    .exaggeration = surface->exaggeration};
-    bool ok =
-        (mesh->positions && mesh->normals && mesh->uvs[0] && mesh->indices) || error_out_of_memory(error);
+    bool ok = mesh->positions && mesh->normals && mesh->uvs[0] && mesh->indices;
+    if (!ok) error_out_of_memory(error);
     const Vec3 across = {1, 0, 0}, down = {0, 1, 0};
     for (int far = 0; ok && far < 2; far++) {
         add_side(apron, vec3_scale(down, far * ((double)tile->height - 1)), across,

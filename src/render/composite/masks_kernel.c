@@ -15,7 +15,7 @@ typedef struct {
 // The depth is tested again, since the triangles of one list may hide each other.
 INLINE void plot_sample(Tile *tile, const ListedTriangle *triangle, int place, int sample, Mask solid,
                         Floats nearness) {
-    plot_vector(tile, (size_t)(sample * PLANE_STRIDE + place), solid, nearness, triangle->tie_margin,
+    plot_vector(tile, (size_t)sample * PLANE_STRIDE + (size_t)place, solid, nearness, triangle->tie_margin,
                 triangle->id);
 }
 

@@ -17,19 +17,24 @@ INLINE Ints cascades_of(const Frame *frame, const LightReceivers *receivers) {
     return ints_min(ints_max(band, ints_of(0)), ints_of(CASCADE_COUNT - 1));
 }
 
-#define FOR_EACH_VECTOR_OF_PATCH(map, patch, x, y)                                                   \
-    for (int y = (patch) / (map)->patch_columns * PATCH_SIDE,                                        \
-             bottom = int_min(y + PATCH_SIDE, (map)->frame->view.height);                            \
-         y < bottom; y++)                                                                            \
-        for (int x = (patch) % (map)->patch_columns * PATCH_SIDE, right = x + PATCH_SIDE; x < right; \
-             x += LANES)
+enum { VECTORS_IN_ROW = PATCH_SIDE / LANES };
+
+// Returns false if the patch's vector of this number has no pixel that is lit.
+INLINE bool patch_receivers(LightReceivers *receivers, const ShadowMap *map, int patch, int vector,
+                            size_t *place) {
+    int x = patch % map->patch_columns * PATCH_SIDE + vector % VECTORS_IN_ROW * LANES;
+    int y = patch / map->patch_columns * PATCH_SIDE + vector / VECTORS_IN_ROW;
+    *place = light_place(map->receivers, x, y);
+    return light_receivers(receivers, map->receivers, map->frame, x, y);
+}
 
 void KERNEL(shadow_survey_patch)(const ShadowMap *map, int patch) {
     Floats low[CASCADE_COUNT][4], high[CASCADE_COUNT][4];
     uint32_t used = 0;
-    FOR_EACH_VECTOR_OF_PATCH(map, patch, x, y) {
+    for (int vector = 0; vector < PATCH_SIDE * VECTORS_IN_ROW; vector++) {
         LightReceivers receivers;
-        if (!light_receivers(&receivers, map->receivers, map->frame, x, y)) continue;
+        size_t place;
+        if (!patch_receivers(&receivers, map, patch, vector, &place)) continue;
         Vectors p = vectors_transform(map->to_light, receivers.point);
         const Floats values[4] = {p.x, p.y, p.z, receivers.height};
         Ints cascades = cascades_of(map->frame, &receivers);
@@ -132,9 +137,10 @@ void KERNEL(shadow_light_patch)(const ShadowMap *map, int patch) {
     bool is_sun =
         map->frame->def->look.shading == SHADING_SUN; // which lights a thin face from behind as well
     uint64_t total = 0;
-    FOR_EACH_VECTOR_OF_PATCH(map, patch, x, y) {
+    for (int vector = 0; vector < PATCH_SIDE * VECTORS_IN_ROW; vector++) {
         LightReceivers receivers;
-        if (!light_receivers(&receivers, light_map, map->frame, x, y)) continue;
+        size_t place;
+        if (!patch_receivers(&receivers, map, patch, vector, &place)) continue;
         Vectors p = vectors_transform(map->to_light, receivers.point),
                 normal = vectors_transform(map->to_light, receivers.normal);
         Mask wanted = receivers.lit & ints_equal(cascades_of(map->frame, &receivers), ints_of(map->cascade)) &
@@ -161,7 +167,7 @@ void KERNEL(shadow_light_patch)(const ShadowMap *map, int patch) {
                             : floats_clamp(0.5F + normal.z * (0.5F / KEY_RADIUS), 0, 1); // below its horizon
         Mask lit = wanted & floats_less(set, floats_of(1));
         Floats loss = mask_any(lit) ? floats_max(find_loss(map, &probes, &receivers, lit), set) : set;
-        uint32_t *losses = light_map->losses + light_place(light_map, x, y);
+        uint32_t *losses = light_map->losses + place;
         Ints packed =
             ints_select(wanted, ints_round(floats_clamp(loss, 0, 1) * (float)FULL_LOSS), ints_of(0));
         ints_store(losses, ints_load(losses) | packed << 16);

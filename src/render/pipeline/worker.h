@@ -6,6 +6,7 @@
 #include "render/shade/shader.h"
 #include "render/span/span_buffer.h"
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a few bytes among megabytes
 typedef struct {
     Tile tile;
     Shader shader;

@@ -122,6 +122,7 @@ INLINE void target_fill(const Target *target, FillMode mode, const Corners corne
     if (large_lanes) large_set_up(&large, &triangles);
     uint32_t sliver_lanes = mode == FILL_PLOT ? mask_bits(triangles.slivers) : 0;
     Fragments *list = mode == FILL_LIST || mode == FILL_LIST_SAMPLES ? target->sink->list : NULL;
+    assert(list || (mode != FILL_LIST && mode != FILL_LIST_SAMPLES));
     Candidates candidates;
     for (uint32_t lanes = medium_lanes | large_lanes; lanes; lanes &= lanes - 1) {
         int lane = lowest_bit(lanes);

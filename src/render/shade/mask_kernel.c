@@ -129,6 +129,7 @@ INLINE void test_list(const Surfaces *surfaces, const Faces *faces, const Fragme
     const Stencil stencil = stencil_of(tile, surfaces->draw);
     bool multisampled = !common && tile->plane_count > 1, textured = common || stencil.texture;
     bool vertex_alpha = !common && surfaces->draw->vertex_colours;
+    assert(stencil.texture || !common);
     Pixel *results = surfaces->shader->fragment_colours;
     FOR_EACH_LISTED (triangle, list) {
         Lanes lanes = {&(uint8_t){(uint8_t)triangle->id}, true};

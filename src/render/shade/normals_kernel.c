@@ -63,7 +63,7 @@ Vectors KERNEL(normals_of_slot)(const Tile *tile, int place, const Slot *slot, c
     if (draw->drawn_as == PRIMITIVE_TRIANGLES)
         return KERNEL(normals_of_triangles)(tile, place, slot, hits).shaded;
     Vectors sight = pixels_sight(tile, place), normal = sight;
-    int column = draw->mesh->layout.place[COLUMN_NORMAL];
+    int8_t column = draw->mesh->layout.place[COLUMN_NORMAL];
     if (draw->drawn_as == PRIMITIVE_POINTS && column != COLUMN_ABSENT)
         normal = normals_in_view(draw, ints_gather(cluster_column(slot->cluster, column), hits->indices));
     return vectors_normalize(vectors_flip(normal, -vectors_dot(normal, sight)));

@@ -39,8 +39,8 @@ INLINE const Slot *listed_slot(const Tile *tile, const Fragments *list) {
     return &tile->slots[list->triangles[0].id >> ID_SLOT_SHIFT];
 }
 
-#define FOR_EACH_LISTED(triangle, list)                      \
-    for (const ListedTriangle *triangle = (list)->triangles; \
+#define FOR_EACH_LISTED(triangle, list)                        \
+    for (const ListedTriangle *(triangle) = (list)->triangles; \
          (triangle) < (list)->triangles + (list)->triangle_count; (triangle)++)
 
 // For the steps that take fragments of any kind.

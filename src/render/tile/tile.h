@@ -68,6 +68,7 @@ typedef struct {
     float angular[3][TILE_PIXELS];
 } TileRays;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a few bytes among megabytes
 typedef struct {
     // Before an engine runs, `ids` is ID_NOTHING, and `nearness` is what a surface must exceed to be seen:
     // NEARNESS_NONE, or a section plane's, or infinity where the pixel needs nothing more.

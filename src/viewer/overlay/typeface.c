@@ -11,8 +11,10 @@ extern const size_t overlay_font_size;
 
 static const double advance_per_em = 1233.0 / 2048;
 
+// clang-format off
 #define FREETYPE_FUNCTIONS(X) \
     X(FT_Init_FreeType) X(FT_Done_FreeType) X(FT_New_Memory_Face) X(FT_Set_Pixel_Sizes) X(FT_Load_Char)
+// clang-format on
 
 // A character's slot is its code modulo this, so no two of Latin-1 share one.
 enum { CACHE_SLOTS = 256 };
