@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -71,6 +72,11 @@ bool memory_reserve(void *array_address, size_t *capacity, size_t needed, size_t
     memcpy(array_address, &array, sizeof array);
     *capacity = count;
     return true;
+}
+
+void memory_discard(void *start, size_t bytes) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), lead = -(uintptr_t)start % page;
+    if (bytes >= lead + page) madvise((char *)start + lead, (bytes - lead) / page * page, MADV_DONTNEED);
 }
 
 void memory_trim(void) {

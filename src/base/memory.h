@@ -27,6 +27,8 @@ bool memory_reserve(void *array_address, size_t *capacity, size_t needed, size_t
 #define ARRAY_RESERVE(array, capacity, needed) \
     ((needed) <= (capacity) || memory_reserve(&(array), &(capacity), needed, sizeof *(array)))
 
+// Hands back the whole pages within part of an array, whose contents will not be read again.
+void memory_discard(void *start, size_t bytes);
 // Hands freed memory back to the system, after a stage that needed much of it.
 void memory_trim(void);
 // For a program that runs for long and starts many threads. It changes the allocator of the whole process.

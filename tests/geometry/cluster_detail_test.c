@@ -12,7 +12,8 @@ static ClusterMesh build_with_detail(Mesh mesh, int threads) {
     Pool *pool = pool_create(threads);
     Progress progress = {.step = NULL};
     Error error;
-    assert_true(cluster_detail_build(&clusters, pool, &progress, &error));
+    assert_true(
+        cluster_detail_build(&clusters, &(DetailBuildDef){.pool = pool, .progress = &progress}, &error));
     assert_int_equal(progress.done, clusters.full.cluster_count);
     pool_destroy(pool);
     const ClusterDetail *detail = clusters.detail;
@@ -114,6 +115,26 @@ static void every_view_is_closed_and_within_its_tolerance(void **state) {
     }
     assert_int_equal(select_for(&mesh, (DetailViewer){0}).primitives, 86400);
     assert_true(select_for(&mesh, (DetailViewer){.tolerance = 0.01F}).primitives < 86400 / 8);
+    cluster_mesh_release(&mesh);
+}
+
+static void each_level_can_be_drawn_as_it_arrives(void **state) {
+    Mesh torus = surface_torus(360, 120);
+    ClusterMesh mesh = must_build_clusters(&torus, 1);
+    mesh_release(&torus);
+    _Atomic uint32_t revision = 0;
+    Error error;
+    assert_true(cluster_detail_build(&mesh, &(DetailBuildDef){.revision = &revision}, &error));
+    size_t coarsest = 0, stages = 0;
+    for (ClusterDetail *stage = mesh.detail; stage; stage = stage->earlier, stages++) {
+        ClusterMesh then = {.detail = stage};
+        Selection selection = select_for(&then, (DetailViewer){.tolerance = 1000});
+        closed_volume(&selection);
+        assert_true(selection.primitives > coarsest && selection.primitives < 86400 / 2);
+        coarsest = selection.primitives;
+    }
+    assert_true(stages >= 4);
+    assert_int_equal(revision, stages);
     cluster_mesh_release(&mesh);
 }
 
@@ -258,7 +279,8 @@ static void a_cancelled_build_publishes_nothing(void **state) {
     Mesh mesh = surface_torus(200, 100);
     ClusterMesh clusters = must_build_clusters(&mesh, 1);
     Error error;
-    assert_false(cluster_detail_build(&clusters, NULL, &(Progress){.cancelled = true}, &error));
+    assert_false(cluster_detail_build(&clusters,
+                                      &(DetailBuildDef){.progress = &(Progress){.cancelled = true}}, &error));
     assert_null(clusters.detail);
     cluster_mesh_release(&clusters);
     mesh_release(&mesh);
@@ -267,6 +289,7 @@ static void a_cancelled_build_publishes_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_view_is_closed_and_within_its_tolerance),
+        cmocka_unit_test(each_level_can_be_drawn_as_it_arrives),
         cmocka_unit_test(thin_and_tiny_parts_survive_any_distance),
         cmocka_unit_test(colours_do_not_smear_across_a_flat_surface),
         cmocka_unit_test(textures_do_not_tear_between_charts),

@@ -27,7 +27,7 @@ static ClusterMesh build_all(Mesh *mesh) {
     ClusterMesh clusters;
     Error error;
     assert_true(cluster_mesh_build(&clusters, mesh, &(ClusterBuildDef){.release_source = true}, &error));
-    assert_true(cluster_detail_build(&clusters, NULL, NULL, &error));
+    assert_true(cluster_detail_build(&clusters, &(DetailBuildDef){0}, &error));
     return clusters;
 }
 

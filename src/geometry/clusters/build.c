@@ -12,6 +12,9 @@
 
 enum { CLUSTERS_AHEAD = 4 };
 
+// A huge mesh's indices are handed back in blocks as its clusters grow, which saves a third of the peak.
+enum { HUGE_MESH = 1 << 24, BLOCK_PRIMITIVES = 1 << 14 };
+
 typedef struct {
     const Mesh *mesh;
     ClusterLayout layout;
@@ -20,6 +23,7 @@ typedef struct {
     ScratchPool scratch;
     Packer packer;
     ChunkBorder *borders; // for each batch of triangles
+    atomic_int *used;     // for each block, how many primitives have been welded; NULL to keep the indices
 } Build;
 
 static bool has_usable_normal(const Mesh *mesh) {
@@ -57,6 +61,17 @@ static ClusterLayout choose_layout(const Mesh *mesh) {
     return layout;
 }
 
+static void discard_used(Build *build, uint32_t *primitives, int count) {
+    size_t block_words = (size_t)BLOCK_PRIMITIVES * build->mesh->kind;
+    for (int begin = 0, end = 0; begin < count; begin = end) {
+        size_t block = primitives[begin] / BLOCK_PRIMITIVES;
+        while (end < count && primitives[end] / BLOCK_PRIMITIVES == block) end++;
+        if ((build->used[block] += end - begin) == BLOCK_PRIMITIVES)
+            memory_discard(build->mesh->indices + block * block_words, block_words * sizeof(uint32_t));
+    }
+    memory_discard(primitives, (size_t)count * sizeof *primitives);
+}
+
 static bool build_batch(void *context, size_t index, int worker, Error *error) {
     Build *build = context;
     Scratch scratch;
@@ -66,6 +81,7 @@ static bool build_batch(void *context, size_t index, int worker, Error *error) {
     MeshChunk chunk;
     chunk_init(&chunk, build->mesh->kind, &build->layout, count, &scratch);
     weld_primitives(&chunk, build->mesh, build->batches.primitives + begin, count, scratch);
+    if (build->used) discard_used(build, build->batches.primitives + begin, count);
     if (chunk.kind == PRIMITIVE_TRIANGLES && !vertex_normals_find(&chunk, &build->borders[index], scratch))
         return error_out_of_memory(error);
     if (build->mesh->deforms) chunk.faces = NULL; // for no cones
@@ -122,7 +138,10 @@ bool cluster_mesh_build(ClusterMesh *clusters, Mesh *mesh, const ClusterBuildDef
     Build build = {.mesh = mesh, .layout = choose_layout(mesh), .progress = def->progress};
     *clusters = (ClusterMesh){
         .kind = mesh->kind, .layout = build.layout, .faceted = mesh->faceted, .revision = mesh->revision};
+    if (def->release_source && !mesh->deforms && mesh->indices && mesh->primitive_count >= HUGE_MESH)
+        build.used = memory_zeroed(mesh->primitive_count / BLOCK_PRIMITIVES + 1, sizeof *build.used);
     bool ok = build_batches(&build, def->pool, error);
+    free(build.used);
     size_t count = build.batches.count;
     batches_release(&build.batches);
     scratch_pool_release(&build.scratch);

@@ -35,9 +35,12 @@ typedef struct {
 
 enum { DETAIL_MAX_LEVELS = 24 };
 
+// The levels as they stood when the last of them was made. It never changes, so frames can draw it while the
+// next is being made. It owns the last level's set, and the ranges of the last two.
 struct ClusterDetail {
-    DetailLevel levels[DETAIL_MAX_LEVELS]; // levels[0].set is the mesh's full set, and is not owned
+    ClusterDetail *earlier; // owned; snapshots may still hold it, and it owns the rest
     int level_count;
+    DetailLevel levels[]; // levels[0].set is the mesh's full set
 };
 
 // In the mesh's coordinates. An error of `tolerance + d * tolerance_per_distance` is allowed at distance d.
@@ -61,8 +64,14 @@ static inline bool detail_selects(const DetailRange *range, const DetailViewer *
            detail_tolerates(&range->own, viewer, is_cluster ? -range->own.radius : range->own.radius);
 }
 
-// Works from the full clusters alone, so frames may be drawn meanwhile, and then sets `mesh->detail`. That
-// stays NULL for meshes that would gain nothing: small ones, lines and those that deform. `progress` is
-// advanced by the full set's number of clusters in all.
-bool cluster_detail_build(ClusterMesh *mesh, Pool *pool, Progress *progress, Error *error);
+typedef struct {
+    Pool *pool;
+    Progress *progress;         // advanced by the full set's number of clusters in all
+    _Atomic uint32_t *revision; // grows with each new level. May be NULL
+
+} DetailBuildDef;
+
+// Works from the full clusters alone, so frames may be drawn meanwhile, and sets `mesh->detail` after each
+// level. That stays NULL for meshes that would gain nothing: small ones, lines and those that deform.
+bool cluster_detail_build(ClusterMesh *mesh, const DetailBuildDef *def, Error *error);
 void cluster_detail_destroy(ClusterDetail *detail);

@@ -24,6 +24,7 @@ typedef struct {
     ScratchPool *scratch;
     Progress *progress;
     uint64_t progress_share;
+
 } Step;
 
 static Float4 bound_centre(const DetailBound *bound) { return float4_from_xyz(bound->centre); }
@@ -182,37 +183,56 @@ static bool finish_level(DetailLevel *level, const DetailRange *of_clusters) {
     return true;
 }
 
+// Makes `coarser` the mesh's last level, after the first `index` + 1 of those that it has. `ranges` are of
+// the clusters of the level before, and of its own. The set is taken, even on failure.
+static bool publish_level(ClusterMesh *mesh, int index, ClusterSet *coarser, DetailRange *const ranges[2]) {
+    ClusterDetail *earlier = mesh->detail;
+    ClusterDetail *detail = memory_zeroed(1, sizeof *detail + (size_t)(index + 2) * sizeof(DetailLevel));
+    if (!detail) {
+        cluster_set_release(coarser);
+        return false;
+    }
+    detail->level_count = index + 2;
+    for (int i = 0; i < index; i++) detail->levels[i] = earlier->levels[i];
+    detail->levels[index].set = index ? earlier->levels[index].set : mesh->full;
+    detail->levels[index + 1].set = *coarser;
+    if (!finish_level(&detail->levels[index], ranges[0]) ||
+        !finish_level(&detail->levels[index + 1], ranges[1])) {
+        cluster_detail_destroy(detail);
+        return false;
+    }
+    detail->earlier = earlier;
+    mesh->detail = detail;
+    return true;
+}
+
 // `progress_left` is what remains to be reported.
-static bool build_levels(ClusterDetail *detail, const ClusterMesh *mesh, Pool *pool, Progress *progress,
-                         uint64_t *progress_left) {
+static bool build_levels(ClusterMesh *mesh, const DetailBuildDef *def, uint64_t *progress_left) {
     ScratchPool scratch;
-    bool ok = scratch_pool_init(&scratch, pool_size(pool), chunk_scratch_bytes(CHUNK_MAX_PRIMITIVES));
-    DetailRange *ranges = full_ranges(&mesh->full);
-    detail->levels[0].set = mesh->full;
-    detail->level_count = 1;
+    bool ok = scratch_pool_init(&scratch, pool_size(def->pool), chunk_scratch_bytes(CHUNK_MAX_PRIMITIVES));
+    ClusterSet set = mesh->full;
+    DetailRange *ranges = full_ranges(&set);
     ok = ok && ranges;
-    for (int index = 0; ok && index < detail->level_count; index++) {
-        DetailLevel *level = &detail->levels[index];
-        DetailRange *next_ranges = NULL;
-        if (level->set.cluster_count >= SMALLEST_LEVEL && index + 1 < DETAIL_MAX_LEVELS) {
-            Step step = {.mesh = mesh,
-                         .set = &level->set,
-                         .ranges = ranges,
-                         .scratch = &scratch,
-                         .progress = progress,
-                         .progress_share = *progress_left * 2 / 3};
-            ClusterSet coarser = {0};
-            next_ranges = take_step(&step, index, &coarser, pool);
-            ok = next_ranges;
-            *progress_left -= step.progress_share;
-            if (coarser.cluster_count > 0)
-                detail->levels[detail->level_count++].set = coarser;
-            else
-                cluster_set_release(&coarser);
+    for (int index = 0; ok && set.cluster_count >= SMALLEST_LEVEL && index + 1 < DETAIL_MAX_LEVELS; index++) {
+        Step step = {.mesh = mesh,
+                     .set = &set,
+                     .ranges = ranges,
+                     .scratch = &scratch,
+                     .progress = def->progress,
+                     .progress_share = *progress_left * 2 / 3};
+        ClusterSet coarser = {0};
+        DetailRange *both[2] = {ranges, take_step(&step, index, &coarser, def->pool)};
+        *progress_left -= step.progress_share;
+        ok = both[1];
+        if (ok && coarser.cluster_count > 0) {
+            ok = publish_level(mesh, index, &coarser, both);
+            if (ok && def->revision) ++*def->revision;
+        } else {
+            cluster_set_release(&coarser);
         }
-        ok = ok && finish_level(level, ranges);
+        set = coarser;
         free(ranges);
-        ranges = next_ranges;
+        ranges = both[1];
     }
     free(ranges);
     scratch_pool_release(&scratch);
@@ -228,27 +248,23 @@ static bool is_within_range(const ClusterNode *root) {
     return true;
 }
 
-bool cluster_detail_build(ClusterMesh *mesh, Pool *pool, Progress *progress, Error *error) {
+bool cluster_detail_build(ClusterMesh *mesh, const DetailBuildDef *def, Error *error) {
     uint64_t progress_left = mesh->full.cluster_count;
-    bool ok = true;
-    if (mesh->kind != PRIMITIVE_LINES && mesh->layout.place[COLUMN_SOURCE] == COLUMN_ABSENT &&
-        mesh->full.cluster_count >= SMALLEST_MESH && is_within_range(mesh->full.nodes)) {
-        ClusterDetail *detail = memory_zeroed(1, sizeof *detail);
-        ok = detail && build_levels(detail, mesh, pool, progress, &progress_left);
-        if (ok && detail->level_count > 1)
-            mesh->detail = detail;
-        else
-            cluster_detail_destroy(detail);
-    }
-    if (!progress_advance(progress, progress_left)) return error_set(error, "cancelled");
+    bool gains = mesh->kind != PRIMITIVE_LINES && mesh->layout.place[COLUMN_SOURCE] == COLUMN_ABSENT &&
+                 mesh->full.cluster_count >= SMALLEST_MESH && is_within_range(mesh->full.nodes);
+    bool ok = !gains || build_levels(mesh, def, &progress_left);
+    if (!progress_advance(def->progress, progress_left)) return error_set(error, "cancelled");
     return ok || error_out_of_memory(error);
 }
 
 void cluster_detail_destroy(ClusterDetail *detail) {
-    if (!detail) return;
-    for (int i = 0; i < detail->level_count; i++) {
-        if (i > 0) cluster_set_release(&detail->levels[i].set);
-        free(detail->levels[i].ranges);
+    while (detail) {
+        ClusterDetail *earlier = detail->earlier;
+        DetailLevel *last = &detail->levels[detail->level_count - 1];
+        cluster_set_release(&last->set);
+        free(last->ranges);
+        free(last[-1].ranges);
+        free(detail);
+        detail = earlier;
     }
-    free(detail);
 }

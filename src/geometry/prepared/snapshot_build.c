@@ -31,12 +31,10 @@ static bool build_detail(void *context, size_t index, Pool *pool, Error *error) 
     const DetailJob *job = context;
     PreparedMesh *mesh = job->catalogue->meshes[index];
     if (!lacks_detail(mesh)) return true;
-    bool built = cluster_detail_build(&mesh->first.clusters, pool, job->progress, error);
-    // It can be cancelled just after it has set the levels.
-    bool gained = mesh->first.clusters.detail != NULL;
-    if (gained) job->catalogue->builder->detail_revision++;
-    mesh->has_detail = built || gained;
-    return built;
+    DetailBuildDef def = {
+        .pool = pool, .progress = job->progress, .revision = &job->catalogue->builder->detail_revision};
+    mesh->has_detail = cluster_detail_build(&mesh->first.clusters, &def, error);
+    return mesh->has_detail;
 }
 
 bool snapshot_build_detail(const Snapshot *snapshot, Pool *pool, Progress *progress, Error *error) {
