@@ -1,5 +1,6 @@
 // OpenGL on Mesa's llvmpipe, used as well as a viewer can: buffers filled once, triangles in cache order,
-// back faces culled, the smallest shader for each mesh, and nothing read back while it is timed.
+// back faces culled, the smallest shader for each mesh, and nothing read back while it is timed. Glass is
+// blended last but unsorted, and anti-aliasing is multisampling.
 #include "bench/peer.h"
 
 #define GL_GLEXT_PROTOTYPES
@@ -12,8 +13,8 @@
 #include <string.h>
 
 // The attributes' locations. A shader's variant has the bit 1 << location set for each that it reads.
-enum { POSITION, NORMAL, UV, COLOUR, VARIANTS = 16 };
-enum { TO_CLIP, FORWARD, BASE }; // the uniforms' locations
+enum { POSITION, NORMAL, UV, COLOUR, MASKED = 16, VARIANTS = 32 };
+enum { TO_CLIP, FORWARD, BASE, CUTOFF }; // the uniforms' locations
 
 static const char vertex_shader[] =
     "layout(location = 0) uniform mat4 to_clip;\n"
@@ -30,18 +31,22 @@ static const char vertex_shader[] =
 
 // swoop's --shading smooth.
 static const char fragment_shader[] = "layout(location = 1) uniform vec3 forward;\n"
-                                      "layout(location = 2) uniform vec3 base;\n"
+                                      "layout(location = 2) uniform vec4 base;\n"
+                                      "layout(location = 3) uniform float cutoff;\n"
                                       "uniform sampler2D map;\n"
                                       "in vec3 normal, colour;\n"
                                       "in vec2 uv;\n"
                                       "out vec4 result;\n"
                                       "void main() {\n"
-                                      "    result = vec4(base, 1);\n"
+                                      "    result = base;\n"
                                       "#if VARIANT & 2\n"
                                       "    result.rgb *= 0.2 + 0.8 * abs(dot(forward, normalize(normal)));\n"
                                       "#endif\n"
                                       "#if VARIANT & 4\n"
-                                      "    result.rgb *= texture(map, uv).rgb;\n"
+                                      "    result *= texture(map, uv);\n"
+                                      "#endif\n"
+                                      "#if VARIANT & 16\n"
+                                      "    if (result.a < cutoff) discard;\n"
                                       "#endif\n"
                                       "#if VARIANT & 8\n"
                                       "    result.rgb *= colour;\n"
@@ -52,19 +57,27 @@ typedef struct {
     GLuint vertex_array, texture;
     int variant;
     Colour base;
+    const Material *material;
 } Batch;
 
 typedef struct {
     const PeerDef *def;
+    GLuint drawn, resolved; // framebuffers; the same one without anti-aliasing
     GLuint programs[VARIANTS];
     Batch batches[]; // for each mesh
 } Gl;
 
-static void attach(GLenum slot, GLenum format, const PeerDef *def) {
-    GLuint buffer;
-    glCreateRenderbuffers(1, &buffer);
-    glNamedRenderbufferStorage(buffer, format, def->width, def->height);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, slot, GL_RENDERBUFFER, buffer);
+static GLuint create_framebuffer(const PeerDef *def, int samples) {
+    const GLenum slots[2] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT},
+                 formats[2] = {GL_RGBA8, GL_DEPTH_COMPONENT32F};
+    GLuint framebuffer, buffers[2];
+    glCreateFramebuffers(1, &framebuffer);
+    glCreateRenderbuffers(2, buffers);
+    for (int i = 0; i < 2; i++) {
+        glNamedRenderbufferStorageMultisample(buffers[i], samples, formats[i], def->width, def->height);
+        glNamedFramebufferRenderbuffer(framebuffer, slots[i], GL_RENDERBUFFER, buffers[i]);
+    }
+    return framebuffer;
 }
 
 static void start_gl(const PeerDef *def) {
@@ -75,17 +88,13 @@ static void start_gl(const PeerDef *def) {
                         eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes)) ||
         !glGetString(GL_RENDERER) || !strstr((const char *)glGetString(GL_RENDERER), "llvmpipe"))
         bench_fail("EGL gave no OpenGL 4.5 context on llvmpipe");
-    GLuint framebuffer;
-    glCreateFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, def);
-    attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, def);
     glViewport(0, 0, def->width, def->height);
     // Rows run from the top, as swoop's do, and depths from 0 to 1.
     glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
     glClearColor(0, 0, 0, 1);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
 }
 
 static GLuint build_program(int variant) {
@@ -134,6 +143,7 @@ static int upload_attribute(GLuint location, const void *data, size_t count, int
 
 static Batch upload_mesh(Mesh *mesh, const Material *material, GLuint texture) {
     Batch batch = {.texture = texture,
+                   .material = material,
                    .base = material->unpainted && mesh->colours ? (Colour){1, 1, 1, 1} : material->base};
     if (mesh->kind == PRIMITIVE_TRIANGLES) {
         meshopt_optimizeVertexCache(mesh->indices, mesh->indices, 3 * mesh->primitive_count,
@@ -149,6 +159,7 @@ static Batch upload_mesh(Mesh *mesh, const Material *material, GLuint texture) {
     batch.variant |= upload_attribute(NORMAL, mesh->normals, mesh->vertex_count, 3, GL_FLOAT);
     batch.variant |= upload_attribute(UV, texture ? mesh->uvs[0] : NULL, mesh->vertex_count, 2, GL_FLOAT);
     batch.variant |= upload_attribute(COLOUR, mesh->colours, mesh->vertex_count, 4, GL_UNSIGNED_BYTE);
+    if (material->alpha_mode == ALPHA_MASK) batch.variant |= MASKED;
     mesh_release(mesh);
     return batch;
 }
@@ -158,6 +169,10 @@ static void *create(const PeerDef *def) {
     const Scene *scene = def->model.scene;
     Gl *gl = bench_array(1, sizeof *gl + def->model.mesh_count * sizeof(Batch));
     gl->def = def;
+    gl->resolved = create_framebuffer(def, 0);
+    gl->drawn = def->samples > 1 ? create_framebuffer(def, def->samples) : gl->resolved;
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl->drawn);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, gl->resolved);
     GLuint *textures = bench_array(scene->texture_count, sizeof *textures);
     for (size_t i = 0; i < def->model.mesh_count; i++) {
         const Material *material = &scene->materials[def->model.meshes[i].material];
@@ -174,6 +189,35 @@ static void *create(const PeerDef *def) {
 static void set_row(float row[4], Vec3 axis, double scale, Vec3 eye, double offset) {
     vec3_to_floats(vec3_scale(axis, scale), row);
     row[3] = (float)(offset - scale * vec3_dot(axis, eye));
+}
+
+static void draw_batches(const Gl *gl, bool blended) {
+    (blended ? glEnable : glDisable)(GL_BLEND);
+    glDepthMask(!blended);
+    for (size_t i = 0; i < gl->def->model.mesh_count; i++) {
+        const Mesh *mesh = &gl->def->model.meshes[i];
+        const Batch *batch = &gl->batches[i];
+        if ((batch->material->alpha_mode == ALPHA_BLEND) != blended) continue;
+        GLsizei corners = (GLsizei)(mesh->primitive_count * mesh->kind);
+        glUseProgram(gl->programs[batch->variant]);
+        glUniform4f(BASE, batch->base.r, batch->base.g, batch->base.b, batch->base.a);
+        if (batch->variant & MASKED) glUniform1f(CUTOFF, batch->material->alpha_cutoff);
+        glBindTexture(GL_TEXTURE_2D, batch->texture);
+        glBindVertexArray(batch->vertex_array);
+        if (mesh->kind == PRIMITIVE_POINTS)
+            glDrawArrays(GL_POINTS, 0, corners);
+        else
+            glDrawElements(mesh->kind == PRIMITIVE_LINES ? GL_LINES : GL_TRIANGLES, corners, GL_UNSIGNED_INT,
+                           NULL);
+    }
+    glDepthMask(true);
+}
+
+static void resolve(const Gl *gl, GLbitfield what) {
+    int width = gl->def->width, height = gl->def->height;
+    if (gl->drawn != gl->resolved)
+        glBlitNamedFramebuffer(gl->drawn, gl->resolved, 0, 0, width, height, 0, 0, width, height, what,
+                               GL_NEAREST);
 }
 
 static void draw(void *peer, const Camera *camera) {
@@ -193,25 +237,15 @@ static void draw(void *peer, const Camera *camera) {
             glProgramUniform3fv(gl->programs[variant], FORWARD, 1, to_clip[3]);
     }
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    for (size_t i = 0; i < def->model.mesh_count; i++) {
-        const Mesh *mesh = &def->model.meshes[i];
-        const Batch *batch = &gl->batches[i];
-        GLsizei corners = (GLsizei)(mesh->primitive_count * mesh->kind);
-        glUseProgram(gl->programs[batch->variant]);
-        glUniform3f(BASE, batch->base.r, batch->base.g, batch->base.b);
-        glBindTexture(GL_TEXTURE_2D, batch->texture);
-        glBindVertexArray(batch->vertex_array);
-        if (mesh->kind == PRIMITIVE_POINTS)
-            glDrawArrays(GL_POINTS, 0, corners);
-        else
-            glDrawElements(mesh->kind == PRIMITIVE_LINES ? GL_LINES : GL_TRIANGLES, corners, GL_UNSIGNED_INT,
-                           NULL);
-    }
+    draw_batches(gl, false);
+    draw_batches(gl, true);
+    resolve(gl, GL_COLOR_BUFFER_BIT);
     glFinish();
 }
 
 static void read_frame(void *peer, Pixel *pixels, float *depth) {
     const PeerDef *def = ((const Gl *)peer)->def;
+    resolve(peer, GL_DEPTH_BUFFER_BIT);
     glReadPixels(0, 0, def->width, def->height, GL_BGRA, GL_UNSIGNED_BYTE, pixels);
     glReadPixels(0, 0, def->width, def->height, GL_DEPTH_COMPONENT, GL_FLOAT, depth);
     if (glGetError() != GL_NO_ERROR) bench_fail("OpenGL reported an error");

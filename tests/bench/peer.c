@@ -22,8 +22,9 @@ enum {
     ARG_COUNT
 };
 
-static const char usage[] = "usage: bench_peer llvmpipe|embree MODEL WIDTH,HEIGHT FRAMES EYE FOCAL_POINT UP "
-                            "VIEW_ANGLE OUT.png OUT.pfm";
+static const char usage[] =
+    "usage: bench_peer llvmpipe|embree MODEL WIDTH,HEIGHT,SAMPLES FRAMES EYE FOCAL_POINT UP "
+    "VIEW_ANGLE OUT.png OUT.pfm";
 
 // Up to three numbers between commas.
 static Vec3 parse_numbers(char *text) {
@@ -56,7 +57,8 @@ int main(int argc, char **argv) {
     int frames = (int)parse_numbers(argv[ARG_FRAMES]).x;
     if (frames < 1 || size.x < 1 || size.y < 1) bench_fail(usage);
 
-    PeerDef def = {.pool = pool_create(0), .width = (int)size.x, .height = (int)size.y};
+    PeerDef def = {
+        .pool = pool_create(0), .width = (int)size.x, .height = (int)size.y, .samples = (int)size.z};
     def.model = model_load(argv[ARG_MODEL], def.pool);
     Vec3 origin = bounds_centre(def.model.bounds);
     Camera camera = {.position = vec3_sub(parse_numbers(argv[ARG_EYE]), origin),

@@ -7,6 +7,7 @@ typedef struct {
     Model model;
     Pool *pool;
     int width, height;
+    int samples;      // in each pixel. Embree takes only one
     double near, far; // around the model from wherever the camera goes
 } PeerDef;
 
