@@ -10,6 +10,14 @@ if(SWOOP_RENDERER_ONLY)
   include(renderer_only.cmake)
 endif()
 
+# These check swoop against other programs, which Debian 12 lacks. The CI step "newer" has them.
+find_library(LASZIP_LIBRARY laszip)
+find_path(LASZIP_HEADERS laszip/laszip_api.h)
+find_program(PDAL_PROGRAM pdal)
+if(NOT (LASZIP_LIBRARY AND LASZIP_HEADERS AND PDAL_PROGRAM))
+  list(FILTER test_sources EXCLUDE REGEX "^oracle/")
+endif()
+
 string(COMPARE NOTEQUAL "${SWOOP_SANITIZE}" "" sanitized)
 
 # A program takes from this archive only the helpers that it calls.
@@ -55,7 +63,12 @@ foreach(source ${test_sources})
   if(folder STREQUAL frontends)
     target_link_libraries(${program} PRIVATE PkgConfig::SDL2) # to play the user's part
   endif()
-  if(folder MATCHES "^(api|viewport|release|cli|window)$")
+  if(folder STREQUAL oracle)
+    target_link_libraries(${program} PRIVATE ${LASZIP_LIBRARY})
+    target_include_directories(${program} SYSTEM PRIVATE ${LASZIP_HEADERS})
+    target_compile_definitions(${program} PRIVATE PDAL_PROGRAM="${PDAL_PROGRAM}")
+  endif()
+  if(folder MATCHES "^(api|oracle|viewport|release|cli|window)$")
     add_dependencies(${program} swoop)
   endif()
   swoop_add_test(${name} ${program})

@@ -23,6 +23,18 @@
     </magic>
     <glob pattern="*.las"/>
   </mime-type>
+  <mime-type type="application/vnd.laszip">
+    <comment>Compressed LAS point cloud</comment>
+    <sub-class-of type="application/vnd.las"/>
+    <glob pattern="*.laz"/>
+  </mime-type>
+  <mime-type type="model/e57">
+    <comment>E57 laser scans</comment>
+    <magic priority="60">
+      <match type="string" offset="0" value="ASTM-E57"/>
+    </magic>
+    <glob pattern="*.e57"/>
+  </mime-type>
   <mime-type type="application/x-pcd">
     <comment>PCD point cloud</comment>
     <magic priority="60">

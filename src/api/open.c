@@ -22,7 +22,7 @@ static bool open_one(swoop_context *context, const char *name, const void *bytes
     Settings settings = context->settings;
     settings.files = &name;
     settings.file_count = 1;
-    OpenDef def = {.pool = context->pool, .bytes = bytes, .size = size};
+    OpenDef def = {.pool = context->pool, .all_fields = true, .bytes = bytes, .size = size};
     return adopt(context, viewport_load(&settings, &def, &context->error));
 }
 

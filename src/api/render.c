@@ -35,7 +35,8 @@ bool swoop_render(swoop_context *context, int width, int height, uint8_t *rgba, 
     if (stride != 0 && stride < row_bytes)
         return error_set(error, "the stride is %zu bytes, but a row takes %zu", stride, row_bytes);
     if (!context_require_model(context) ||
-        !viewport_check_clip(&context->settings, context->prepared->scene, "the model", error))
+        !viewport_check_clip(&context->settings, context->prepared->scene, "the model", error) ||
+        !viewport_check_survey(&context->settings, context->prepared->scene, (NameList){""}, error))
         return false;
     if (!ARRAY_RESERVE(context->pixels, context->pixel_capacity, (size_t)width * (size_t)height))
         return error_out_of_memory(error);

@@ -37,6 +37,7 @@ bool batch_open(Batch *batch, const Settings *settings, Error *error) {
     *batch = (Batch){.settings = settings, .pool = pool_create(settings->threads)};
     if (!settings->quiet) meter_start(&batch->meter);
     if (!usage_wants_picture(settings)) return true;
+    if (settings->camera_path && !camera_path_read(&batch->path, settings->camera_path, error)) return false;
     batch->viewport = viewport_create(batch->pool, settings->simd, error);
     return batch->viewport && allocate_picture(settings, &batch->picture, error);
 }
@@ -45,6 +46,7 @@ void batch_close(Batch *batch) {
     meter_stop(&batch->meter);
     free(batch->picture.pixels);
     free(batch->picture.depth);
+    free(batch->path.views);
     viewport_destroy(batch->viewport);
     pool_destroy(batch->pool);
     destinations_release(&batch->destinations);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/folder.h"
+#include "cli/camera_path.h"
 #include "cli/destinations.h"
 #include "cli/meter.h"
 #include "cli/status.h"
@@ -16,6 +17,7 @@ typedef struct {
     Pool *pool;
     Viewport *viewport; // NULL unless a picture is wanted
     Picture picture;
+    CameraPath path; // without views unless one was given
     Meter meter;
 } Batch;
 
@@ -36,5 +38,9 @@ void batch_warn_of_scene(Batch *batch, const char *name, Scene *scene);
 // for having run out of memory.
 bool batch_print(Batch *batch, json_t *object, int digits, Error *error);
 
+// JSON has no infinity, so that is null.
+static inline json_t *batch_json_real(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
 // A JSON string of any bytes, such as a path.
 json_t *batch_json_text(const char *text);

@@ -12,7 +12,9 @@ bool destinations_init(Destinations *destinations, const PathList *inputs, const
     FileSet *referred = destinations->load.referred;
     if (!destinations->load.folders || !referred || !destinations->known || !destinations->claimants)
         return error_out_of_memory(error);
-    if (settings->drape) file_set_add(referred, settings->drape);
+    const char *const named[] = {settings->drape, settings->compare_to, settings->camera_path};
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (named[i]) file_set_add(referred, named[i]);
     for (size_t i = 0; i < inputs->count; i++)
         file_set_add(referred, strcmp(inputs->paths[i], "-") == 0 ? "/dev/stdin" : inputs->paths[i]);
     return true;

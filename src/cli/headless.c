@@ -21,7 +21,8 @@ static const char *input_name(const Batch *batch, size_t index) {
 
 typedef struct {
     Batch *batch;
-    double seconds; // spent on reporting, which is no part of loading
+    double seconds;  // spent on reporting, which is no part of loading
+    NameList fields; // that the inputs offer
 } Reporter;
 
 // Says what there is to say about one input.
@@ -41,15 +42,22 @@ static bool report_input(void *context, const char *name, Scene *scene, Error *e
     return ok;
 }
 
-static Scene *open_inputs(Reporter *reporter, size_t first, size_t count, Error *error) {
-    Batch *batch = reporter->batch;
+static Settings settings_for(const Batch *batch, size_t first, size_t count) {
     Settings settings = *batch->settings;
     settings.file_count = batch->inputs.count ? count : 0;
     if (settings.file_count) settings.files = (const char *const *)batch->inputs.paths + first;
+    return settings;
+}
+
+static Scene *open_inputs(Reporter *reporter, size_t first, size_t count, Error *error) {
+    Batch *batch = reporter->batch;
+    Settings settings = settings_for(batch, first, count);
     OpenDef def = {.pool = batch->pool,
                    .progress = &batch->meter.progress,
                    .folders = batch->destinations.load.folders,
                    .referred = usage_wants_picture(&settings) ? batch->destinations.load.referred : NULL,
+                   .all_fields = settings.info,
+                   .offered_fields = &reporter->fields,
                    .inspect = report_input,
                    .inspect_context = reporter};
     return viewport_load(&settings, &def, error);
@@ -69,7 +77,7 @@ static Status run_together(Batch *batch, size_t first, size_t count) {
         !check_folder(batch->settings->depth_output, name, &error))
         return batch_fail(batch, STATUS_FAILED, &error);
 
-    Reporter reporter = {batch, 0};
+    Reporter reporter = {.batch = batch};
     double start = clock_seconds();
     Scene *scene = open_inputs(&reporter, first, count, &error);
     if (!scene) return batch_fail(batch, STATUS_FAILED, &error);
@@ -79,8 +87,12 @@ static Status run_together(Batch *batch, size_t first, size_t count) {
     if (!viewport_check_clip(batch->settings, scene, name, &error)) {
         error_prefix(&error, "--animation-indices");
         status = batch_fail(batch, STATUS_USAGE, &error);
+    } else if (!viewport_check_survey(batch->settings, scene, reporter.fields, &error)) {
+        error_prefix(&error, "%s", name);
+        status = batch_fail(batch, STATUS_USAGE, &error);
     } else if (usage_wants_picture(batch->settings)) {
-        return pictures_make(batch, scene, name, clock_seconds() - start - reporter.seconds);
+        Settings settings = settings_for(batch, first, count);
+        return pictures_make(batch, &settings, scene, name, clock_seconds() - start - reporter.seconds);
     }
     scene_destroy(scene);
     return status;

@@ -9,7 +9,7 @@ void help_print(FILE *file);
 void help_print_readers(FILE *file);
 
 typedef struct {
-    char text[512];
+    char text[2560];
 } HelpText;
 
 // The option's help, with its choices.

@@ -1,13 +1,11 @@
 #include "cli/info.h"
 
+#include "cli/survey.h"
 #include "geometry/measure.h"
 
 #include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
-
-// JSON has no infinity.
-static json_t *real_or_null(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
 static json_t *bounds_array(Bounds b) {
     if (!vec3_is_finite(b.min) || !vec3_is_finite(b.max)) return json_null();
@@ -44,8 +42,8 @@ bool info_print(Batch *batch, Scene *scene, const char *name, Error *error) {
         "lines", (json_int_t)measures.lines,
         "points", (json_int_t)measures.points,
         "bounds", bounds_array(measures.bounds),
-        "area", real_or_null(measures.area),
-        "volume", real_or_null(measures.volume),
+        "area", batch_json_real(measures.area),
+        "volume", batch_json_real(measures.volume),
         "watertight", edges.watertight,
         "boundary_edges", (json_int_t)edges.boundary_count,
         "non_manifold_edges", (json_int_t)edges.non_manifold_count,
@@ -55,5 +53,9 @@ bool info_print(Batch *batch, Scene *scene, const char *name, Error *error) {
         "unit", scene->unit,
         "warnings", warning_array(scene));
     // clang-format on
+    if (info && !survey_add_info(info, scene, error)) {
+        json_decref(info);
+        return false;
+    }
     return batch_print(batch, info, DBL_DECIMAL_DIG, error);
 }

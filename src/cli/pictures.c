@@ -5,13 +5,16 @@
 #include "cli/bench.h"
 #include "cli/compare.h"
 #include "cli/pattern.h"
+#include "cli/survey.h"
 #include "cli/usage.h"
 #include "images/picture_file.h"
 #include "settings/options.h"
+#include "viewport/survey.h"
 
-enum { TURNTABLE_FRAMES = 120 };
+enum { TURNTABLE_FRAMES = 120, SECONDS_BETWEEN_VIEWS = 2 };
 
-static bool write_files(Batch *batch, const char *name, int frame, Error *error) {
+static bool write_files(Batch *batch, const Scene *scene, const FrameRequest *request, const char *name,
+                        int frame, Error *error) {
     const Settings *settings = batch->settings;
     const Picture *picture = &batch->picture;
     FileName colours = {""};
@@ -19,7 +22,8 @@ static bool write_files(Batch *batch, const char *name, int frame, Error *error)
         colours = pattern_expand(settings->output, name, frame);
         PngDef png = {picture->pixels, picture->width, picture->height, .pool = batch->pool};
         if (!destinations_check(&batch->destinations, colours.text, error) ||
-            !picture_file_write_png(colours.text, &png, error))
+            !picture_file_write_png(colours.text, &png, error) ||
+            !survey_write_world_file(batch, scene, request, colours.text, error))
             return false;
     }
     if (!settings->depth_output) return true;
@@ -32,30 +36,46 @@ static bool write_files(Batch *batch, const char *name, int frame, Error *error)
 }
 
 // The comparison comes first, as the output may replace the reference.
-static Status deliver(Batch *batch, const FrameRequest *request, const char *name, int frame) {
+static Status deliver(Batch *batch, const Scene *scene, const FrameRequest *request, const char *name,
+                      int frame) {
     Status status = STATUS_DONE;
     if (batch->settings->reference) {
         FileName path = pattern_expand(batch->settings->reference, name, frame);
         status = compare_with_reference(batch, path.text, request->frame.look.background);
     }
     Error error;
-    return write_files(batch, name, frame, &error) ? status : batch_fail(batch, STATUS_FAILED, &error);
+    return write_files(batch, scene, request, name, frame, &error) ? status
+                                                                   : batch_fail(batch, STATUS_FAILED, &error);
 }
 
-// Unless it is given, a sequence goes once around, or once through the clip.
-static int count_frames(const Settings *settings, const Scene *scene, size_t clip) {
+// Unless it is given, a sequence goes along its path, once around, or once through the clip.
+static int count_frames(const Batch *batch, const Scene *scene, size_t clip) {
+    const Settings *settings = batch->settings;
     if (settings->given[OPTION_FRAMES]) return settings->frames;
+    if (batch->path.count)
+        return (int)clamp(1 + (double)(batch->path.count - 1) *
+                                  ceil(SECONDS_BETWEEN_VIEWS * settings->frame_rate),
+                          1, options[OPTION_FRAMES].high);
     if (settings->turntable) return TURNTABLE_FRAMES;
     if (!usage_is_sequence(settings)) return 1;
     return (int)clamp(round(scene_clip_seconds(scene, clip) * settings->frame_rate), 1,
                       options[OPTION_FRAMES].high);
 }
 
+// What the path's views leave out is the first picture's.
+static void follow_path(const Batch *batch, const FrameRequest *first, double share, FrameRequest *request) {
+    Camera *camera = &request->frame.camera;
+    *camera = camera_path_at(&batch->path, share);
+    if (batch->path.views->view_angle == 0) camera->view_angle = first->frame.camera.view_angle;
+    if (vec3_length(camera->view_up) == 0) camera->view_up = first->frame.camera.view_up;
+    if (batch->settings->given[OPTION_PIXEL_SIZE]) survey_set_scale(request, batch->settings->pixel_size);
+}
+
 static Status draw_sequence(Batch *batch, PreparedScene *prepared, const FrameRequest *first,
                             const char *name) {
     const Settings *settings = batch->settings;
     Progress *progress = &batch->meter.progress;
-    int count = count_frames(settings, prepared->scene, first->clip);
+    int count = count_frames(batch, prepared->scene, first->clip);
     bool time_runs = !settings->turntable || settings->given[OPTION_FRAME_RATE];
 
     Status status = STATUS_DONE;
@@ -67,12 +87,13 @@ static Status draw_sequence(Batch *batch, PreparedScene *prepared, const FrameRe
         if (time_runs) request.seconds = first->seconds + frame / settings->frame_rate;
         if (settings->turntable && frame > 0)
             request.frame.camera = camera_turned(&first->frame.camera, 2 * PI * frame / count);
+        if (batch->path.count) follow_path(batch, first, (double)frame / int_max(count - 1, 1), &request);
         Error error;
         if (!viewport_render(batch->viewport, prepared, &request, &batch->picture, NULL, &error)) {
             error_prefix(&error, "%s", name);
             return batch_fail(batch, STATUS_FAILED, &error);
         }
-        status = status_worse(status, deliver(batch, &request, name, frame));
+        status = status_worse(status, deliver(batch, prepared->scene, &request, name, frame));
         if (status == STATUS_FAILED) break;
     }
     return status;
@@ -84,24 +105,26 @@ static bool complete(Batch *batch, PreparedScene *prepared, FrameRequest request
     return viewport_complete(batch->viewport, prepared, &request, error);
 }
 
-Status pictures_make(Batch *batch, Scene *scene, const char *name, double load_seconds) {
+Status pictures_make(Batch *batch, const Settings *opened, Scene *scene, const char *name,
+                     double load_seconds) {
     double start = clock_seconds();
     Error error;
     OpenDef def = {.pool = batch->pool, .progress = &batch->meter.progress};
 
     PreparedScene *prepared = viewport_prepare(scene, batch->settings, &def, &error);
     FrameRequest request =
-        prepared ? frame_request_from_settings(batch->settings, prepared, batch->pool) : (FrameRequest){0};
+        prepared ? frame_request_from_settings(opened, prepared, batch->pool) : (FrameRequest){0};
     if (prepared) batch_warn_of_scene(batch, name, prepared->scene);
 
     Status status;
-    if (!prepared || !complete(batch, prepared, request, &error)) {
+    if (!prepared || !complete(batch, prepared, request, &error) ||
+        !survey_report(batch, prepared->scene, &request, &error)) {
         error_prefix(&error, "%s", name);
         status = batch_fail(batch, STATUS_FAILED, &error);
     } else if (!batch->settings->bench) {
         status = draw_sequence(batch, prepared, &request, name);
     } else if (bench_run(batch, prepared, &request, load_seconds + clock_seconds() - start, &error)) {
-        status = deliver(batch, &request, name, 0);
+        status = deliver(batch, prepared->scene, &request, name, 0);
     } else {
         status = batch_fail(batch, STATUS_FAILED, &error);
     }

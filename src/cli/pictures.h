@@ -3,7 +3,7 @@
 
 #include "cli/batch.h"
 
-// `name` fills in {model}. The scene gives up its arrays, and is fit only to be destroyed afterwards.
-// Reports its own failures.
-// It takes over the scene.
-Status pictures_make(Batch *batch, Scene *scene, const char *name, double load_seconds);
+// `opened` are the batch's settings with the scene's own files, and `name` fills in {model}. It takes over
+// the scene, and reports its own failures.
+Status pictures_make(Batch *batch, const Settings *opened, Scene *scene, const char *name,
+                     double load_seconds);

@@ -24,11 +24,15 @@ bool usage_is_batch(const Settings *settings) {
 
 bool usage_is_sequence(const Settings *settings) {
     if (settings->given[OPTION_FRAMES]) return settings->frames > 1;
-    return settings->turntable || pattern_has_frame(settings->output) ||
+    return settings->turntable || settings->camera_path || pattern_has_frame(settings->output) ||
            pattern_has_frame(settings->depth_output) || pattern_has_frame(settings->reference);
 }
 
 static bool is_stdout(const char *path) { return path && strcmp(path, "-") == 0; }
+
+bool usage_writes_to_stdout(const Settings *settings) {
+    return is_stdout(settings->output) || is_stdout(settings->depth_output);
+}
 
 // Catches a slip such as `swoop --output a.stl b.stl`, which would destroy a model.
 static bool check_extension(const char *path, const char *right, Error *error) {
@@ -64,8 +68,7 @@ static bool check_destinations(const Settings *settings, Error *error) {
         return error_prefix(error, "--reference");
     if (settings->output && settings->depth_output && strcmp(settings->output, settings->depth_output) == 0)
         return error_set(error, "--output and --depth-output both name %s", settings->output);
-    if ((is_stdout(settings->output) || is_stdout(settings->depth_output)) &&
-        (settings->info || settings->bench || settings->reference))
+    if (usage_writes_to_stdout(settings) && (settings->info || settings->bench || settings->reference))
         return error_set(error, "--%s prints to standard output, so the picture must go to a file",
                          settings->info    ? "info"
                          : settings->bench ? "bench"
@@ -77,16 +80,29 @@ static bool check_inputs(const Settings *settings, const Settings *typed, Error 
     if (typed->given[OPTION_SCENE] && settings->file_count)
         return error_set(error, "--scene shows a built-in scene, so it does not go with %s",
                          settings->files[0]);
-    if (!usage_wants_picture(settings) || usage_is_batch(settings)) return true;
+    if (!usage_wants_picture(settings) || usage_is_batch(settings) || settings->file_mode == FILES_ALL)
+        return true;
     for (size_t i = 0; i < settings->file_count; i++)
         if (folder_exists(settings->files[i]))
-            return error_set(error, "%s is a folder; to draw each model in it, use --output '{model}.png'",
+            return error_set(error,
+                             "%s is a folder; to draw each model in it, use --output '{model}.png', or "
+                             "--multi-file-mode all for one mosaic",
                              settings->files[i]);
     return true;
 }
 
 static bool check_jobs(const Settings *settings, const Settings *typed, Error *error) {
-    const char *sequence_flag = typed->turntable ? "--turntable" : typed->frames > 1 ? "--frames" : NULL;
+    const char *sequence_flag = typed->turntable     ? "--turntable"
+                                : typed->camera_path ? "--camera-path"
+                                : typed->frames > 1  ? "--frames"
+                                                     : NULL;
+    if (settings->turntable && settings->camera_path)
+        return error_set(error, "--turntable and --camera-path each move the camera; choose one");
+    if (typed->clipping.thickness > 0 && vec3_length(settings->section.normal) == 0 &&
+        !settings->given[OPTION_PROFILE] && usage_wants_picture(settings))
+        return error_set(error, "--section-thickness needs --section or --profile");
+    if (typed->compare_to && settings->file_count == 0)
+        return error_set(error, "--compare-to needs a file to compare");
     if (sequence_flag && settings->bench)
         return error_set(error, "--bench draws its own frames, so it does not go with %s", sequence_flag);
     if (sequence_flag && !usage_wants_picture(settings))

@@ -5,9 +5,10 @@
 #include "settings/settings.h"
 
 bool usage_wants_window(const Settings *settings);
-bool usage_wants_picture(const Settings *settings); // drawn without a window, to save, compare or time
-bool usage_is_batch(const Settings *settings);      // each input is drawn on its own
-bool usage_is_sequence(const Settings *settings);   // each may get more than one picture
+bool usage_wants_picture(const Settings *settings);    // drawn without a window, to save, compare or time
+bool usage_writes_to_stdout(const Settings *settings); // a picture or its depths
+bool usage_is_batch(const Settings *settings);         // each input is drawn on its own
+bool usage_is_sequence(const Settings *settings);      // each may get more than one picture
 
 // `typed` holds the command line alone: a default in the config file may well not apply to this run.
 bool usage_check(const Settings *settings, const Settings *typed, Error *error);

@@ -4,8 +4,10 @@
 #include "formats/common/text.h"
 #include "formats/terrain/mosaic.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_INCLUDE_DEPTH = 16, MAX_INCLUDED_FILES = 4096 };
 
@@ -121,13 +123,17 @@ Scene *load_included(const InputFile *parent, const char *path, Error *error) {
     return read_and_close(&file, (InputFile){.path = path, .def = parent->def, .parent = parent}, error);
 }
 
-static bool merge_file(Scene *scene, const char *path, const LoadDef *def, Error *error) {
+static bool merge_file(Scene *scene, size_t index, const char *path, const LoadDef *def, Error *error) {
     def->mosaic->instances_before = scene->instance_count;
     Scene *next = load_file(path, def, error);
     if (!next) return false;
     if (scene->unit && next->unit && strcmp(scene->unit, next->unit) != 0)
         scene_warn(next, "its unit is %s and the first file's is %s; neither is converted", next->unit,
                    scene->unit);
+    if (*scene->map.crs && *next->map.crs && strcmp(scene->map.crs, next->map.crs) != 0)
+        scene_warn(next, "its coordinate system is %s and an earlier file's is %s; neither is converted",
+                   next->map.crs, scene->map.crs);
+    for (size_t i = 0; i < next->mesh_count; i++) next->meshes[i].file = (uint32_t)index;
     if (def->inspect && !def->inspect(def->inspect_context, path, next, error)) {
         scene_destroy(next);
         return false;
@@ -143,8 +149,8 @@ static Scene *load_together(const char *const *paths, size_t count, LoadDef def,
     Scene *scene = def.folders ? scene_create() : NULL;
     bool ok = scene;
     if (!ok) error_out_of_memory(error);
-    for (size_t i = 0; ok && i < count; i++) ok = merge_file(scene, paths[i], &def, error);
-    if (ok && def.inspect) scene->reported_count = scene->warning_count;
+    for (size_t i = 0; ok && i < count; i++) ok = merge_file(scene, i, paths[i], &def, error);
+    if (ok && def.inspect_reports) scene->reported_count = scene->warning_count;
     ok = ok && mosaic_finish(&mosaic, &def, scene, error);
     mosaic_release(&mosaic);
     folder_index_destroy(own_folders);
@@ -155,7 +161,8 @@ static Scene *load_together(const char *const *paths, size_t count, LoadDef def,
 
 Scene *load_files(const char *const *paths, size_t count, const LoadDef *def, Error *error) {
     LoadDef shared = *def;
-    shared.true_latitude = &(double){NAN};
+    double latitude = NAN;
+    if (!shared.true_latitude) shared.true_latitude = &latitude;
     if (count > 1) return load_together(paths, count, shared, error);
     if (count == 0) error_set(error, "no file to open");
     Scene *scene = count > 0 ? load_file(paths[0], &shared, error) : NULL;
@@ -164,8 +171,16 @@ Scene *load_files(const char *const *paths, size_t count, const LoadDef *def, Er
     return NULL;
 }
 
+void name_list_add(NameList *list, const char *name) {
+    size_t length = strlen(name), used = strlen(list->text);
+    for (const char *at = list->text; length > 0 && (at = strstr(at, name)); at++)
+        if ((at == list->text || at[-1] == ' ') && (at[length] == ',' || !at[length])) return;
+    snprintf(list->text + used, sizeof list->text - used, "%s%s", used ? ", " : "", name);
+}
+
 bool load_wants_field(const LoadDef *def, const char *name) {
+    if (def->offered_fields) name_list_add(def->offered_fields, name);
     for (const char *const *wanted = def->field_names; wanted && *wanted; wanted++)
-        if (strcmp(*wanted, name) == 0) return true;
+        if (strcasecmp(*wanted, name) == 0) return true;
     return def->all_fields;
 }

@@ -8,6 +8,13 @@
 
 typedef struct Mosaic Mosaic;
 
+// Each once, with commas between them. A list that does not fit is cut short.
+typedef struct {
+    char text[640];
+} NameList;
+
+void name_list_add(NameList *list, const char *name);
+
 // Zero means the default throughout.
 typedef struct {
     Pool *pool;
@@ -23,6 +30,7 @@ typedef struct {
     // default.
     bool all_fields;
     const char *const *field_names; // ends with NULL
+    NameList *offered_fields;       // if not NULL, this gains the names of all that could be read
 
     // For terrain.
     double cell_size;       // in the heights' unit; by default the file's own
@@ -36,6 +44,7 @@ typedef struct {
     // load_files() shows this each file's scene before merging it, and fails if this does.
     bool (*inspect)(void *context, const char *path, Scene *scene, Error *error);
     void *inspect_context;
+    bool inspect_reports; // it passes on each file's warnings
 } LoadDef;
 
 bool load_wants_field(const LoadDef *def, const char *name);

@@ -10,17 +10,35 @@
 // Each is defined in its format's own file.
 extern const Reader stl_reader, obj_reader, ply_reader, off_reader;
 extern const Reader scene_file_reader;
-extern const Reader las_reader, pcd_reader, xyz_reader;
+extern const Reader las_reader, laz_reader, e57_reader, pcd_reader, xyz_reader;
 extern const Reader esri_grid_reader, height_png_reader, geotiff_reader, hgt_reader;
 extern const Reader gltf_reader, three_mf_reader;
 extern const Reader fbx_reader, collada_reader, three_ds_reader, dxf_reader, ifc_reader, assimp_reader;
 
 // Of two readers that suit a file equally well, the earlier takes it.
 static const Reader *const readers[] = {
-    &ply_reader,  &off_reader,       &stl_reader,        &obj_reader,     &scene_file_reader, &las_reader,
-    &pcd_reader,  &esri_grid_reader, &height_png_reader, &geotiff_reader, &hgt_reader,        &xyz_reader,
-    &gltf_reader, &three_mf_reader,  &fbx_reader,        &collada_reader, &three_ds_reader,   &dxf_reader,
-    &ifc_reader,  &assimp_reader,
+    &ply_reader,
+    &off_reader,
+    &stl_reader,
+    &obj_reader,
+    &scene_file_reader,
+    &las_reader,
+    &laz_reader,
+    &e57_reader,
+    &pcd_reader,
+    &esri_grid_reader,
+    &height_png_reader,
+    &geotiff_reader,
+    &hgt_reader,
+    &xyz_reader,
+    &gltf_reader,
+    &three_mf_reader,
+    &fbx_reader,
+    &collada_reader,
+    &three_ds_reader,
+    &dxf_reader,
+    &ifc_reader,
+    &assimp_reader,
     NULL, // the end
 };
 
@@ -33,8 +51,6 @@ typedef struct {
 
 static const char export_mesh[] = "export it as STL, 3MF, OBJ or glTF";
 static const Lacking lacking[] = {
-    {"LAZ", "laz", NULL, "decompress it to LAS, as with laszip or PDAL"},
-    {"E57", "e57", "ASTM-E57", "convert it to LAS or PLY, as with CloudCompare or PDAL"},
     {"STEP", "step stp", NULL, export_mesh},
     {"IGES", "iges igs", NULL, export_mesh},
     {"USD", "usd usda usdc usdz", "PXR-USDC", export_mesh},
@@ -69,11 +85,9 @@ static bool starts_with(const InputFile *input, const char *signature) {
            memcmp(input->bytes, signature, strlen(signature)) == 0;
 }
 
-// LAZ is LAS with the top bit of the point format set. STEP shares its signature with IFC.
+// STEP shares its signature with IFC.
 static const Lacking *lacking_by_content(const InputFile *input) {
-    enum { LAZ = 0, STEP = 2, LAS_POINT_FORMAT = 104 };
-    if (starts_with(input, "LASF") && input->size > LAS_POINT_FORMAT && input->bytes[LAS_POINT_FORMAT] & 0x80)
-        return &lacking[LAZ];
+    enum { STEP = 0 };
     if (starts_with(input, "ISO-10303-21") &&
         !memmem(input->bytes, input->size < 4096 ? input->size : 4096, "'IFC", 4))
         return &lacking[STEP];

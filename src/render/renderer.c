@@ -16,9 +16,11 @@ struct Renderer {
     const Kernels *kernels;
     DrawList draws;
 
-    Ramp ramps[RAMP_COUNT];
-    float *depth; // for effects that need it when the caller does not
-    size_t depth_capacity;
+    Ramp ramps[RAMP_COUNT]; // those that no mesh has as its own are made when they are first chosen
+    float *depth;           // for effects that need it when the caller does not
+    uint8_t *disc_widths;   // as in Frame
+    bool *tiles_with_discs;
+    size_t depth_capacity, disc_capacity, tile_capacity;
     Worker *workers[]; // one for each thread of the pool
 };
 
@@ -45,7 +47,8 @@ Renderer *renderer_create(Pool *pool, Simd simd, Error *error) {
         renderer->pool = pool;
         renderer->simd = simd == SIMD_AUTO ? cpu_widest_simd() : simd;
         renderer->kernels = kernels_for(renderer->simd);
-        for (RampKind kind = 0; kind < RAMP_COUNT; kind++) ramp_init(&renderer->ramps[kind], kind, 0, 1);
+        for (RampKind kind = RAMP_LAND; kind <= RAMP_GREY; kind++)
+            ramp_init(&renderer->ramps[kind], kind, 0, 1);
     }
     for (int i = 0; complete && i < pool_size(pool); i++) {
         renderer->workers[i] = worker_create();
@@ -62,6 +65,8 @@ void renderer_destroy(Renderer *renderer) {
     for (int i = 0; i < pool_size(renderer->pool); i++) worker_destroy(renderer->workers[i]);
     draw_list_release(&renderer->draws);
     free(renderer->depth);
+    free(renderer->disc_widths);
+    free(renderer->tiles_with_discs);
     free(renderer);
 }
 
@@ -90,6 +95,9 @@ static bool prepare(Job *job, const Snapshot *snapshot, const FrameDef *def, Pic
     job->lap_start = clock_seconds();
     job->frame = frame_create(snapshot, def, draws, picture);
     job->frame.ramps = job->renderer->ramps;
+    RampKind chosen = def->colouring.scale.ramp;
+    if (*def->colouring.name && !job->renderer->ramps[chosen].colours[0])
+        ramp_init(&job->renderer->ramps[chosen], chosen, 0, 1);
     lap(job, FRAME_STEP_SERIAL);
 
     if (!draw_list_prepare(draws, snapshot, def, &job->frame.view, pool)) return error_out_of_memory(error);
@@ -151,9 +159,16 @@ static void light_eye_dome(void *context, size_t begin, size_t end, int worker) 
     job->renderer->kernels->eye_dome_rows(&job->frame, (int)begin, (int)end);
 }
 
-static bool ensure_depth(Job *job, Error *error) {
+static bool prepare_eye_dome(Job *job, Error *error) {
     Renderer *renderer = job->renderer;
     Picture *picture = &job->frame.picture;
+    size_t tiles = (size_t)renderer->draws.tile_columns * renderer->draws.tile_rows;
+    if (!ARRAY_RESERVE(renderer->disc_widths, renderer->disc_capacity,
+                       (size_t)picture->width * picture->height) ||
+        !ARRAY_RESERVE(renderer->tiles_with_discs, renderer->tile_capacity, tiles))
+        return error_out_of_memory(error);
+    job->frame.disc_widths = renderer->disc_widths;
+    job->frame.tiles_with_discs = memset(renderer->tiles_with_discs, 0, tiles * sizeof(bool));
     if (picture->depth) return true;
     if (!ARRAY_RESERVE(renderer->depth, renderer->depth_capacity, (size_t)picture->width * picture->height))
         return error_out_of_memory(error);
@@ -168,7 +183,7 @@ bool renderer_draw(Renderer *renderer, const Snapshot *snapshot, const FrameDef 
     if (!prepare(&job, snapshot, def, *picture, error)) return false;
     bool eye_dome = renderer->draws.contents & HOLDS_UNLIT_CLOUD &&
                     (def->look.shading == SHADING_AUTO || def->look.shading == SHADING_PBR);
-    if (eye_dome && !ensure_depth(&job, error)) return false;
+    if (eye_dome && !prepare_eye_dome(&job, error)) return false;
     LightMap *light_map = NULL;
     if (effects_are_wanted(&job.frame)) {
         job.frame.light_map = light_map =
@@ -187,6 +202,37 @@ bool renderer_draw(Renderer *renderer, const Snapshot *snapshot, const FrameDef 
     return true;
 }
 
+static Vec3 vertex_in_scene(const Frame *frame, const Draw *draw, const Cluster *cluster, int vertex) {
+    float position[3];
+    for (int axis = 0; axis < 3; axis++)
+        position[axis] = ((const float *)cluster_column(cluster, axis))[vertex];
+    return affine_point(&frame->snapshot->instances[draw->instance].transform, vec3_from_floats(position));
+}
+
+static Pick describe_pick(const Frame *frame, Primitive primitive, Vec3 on_ray) {
+    const Draw *draw = draw_list_at(frame->draws, primitive.rank);
+    const Cluster *cluster = primitive.cluster;
+    Pick pick = {.position = on_ray, .instance = draw->instance};
+    int vertex = (int)primitive.index, cell = draw->drawn_as == draw->mesh->kind ? vertex : 0;
+    if (draw->drawn_as == PRIMITIVE_POINTS) {
+        pick.position = vertex_in_scene(frame, draw, cluster, vertex);
+    } else {
+        cell = vertex;
+        double least = INFINITY;
+        for (int corner = 0; corner < 3; corner++) {
+            int other = primitive_corner(cluster->words[cell], corner);
+            double distance = vec3_distance(vertex_in_scene(frame, draw, cluster, other), on_ray);
+            if (corner == 0 || distance < least) vertex = other, least = distance;
+        }
+    }
+    const ClusterLayout *layout = &draw->mesh->layout;
+    if (layout->has_point_indices)
+        pick.field_indices[FIELD_ON_POINTS] = cluster_field_indices(cluster, layout, FIELD_ON_POINTS)[vertex];
+    if (layout->has_cell_indices)
+        pick.field_indices[FIELD_ON_CELLS] = cluster_field_indices(cluster, layout, FIELD_ON_CELLS)[cell];
+    return pick;
+}
+
 bool renderer_pick(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, int width, int height,
                    int x, int y, Pick *pick) {
     if (x < 0 || x >= width || y < 0 || y >= height) return false;
@@ -203,7 +249,8 @@ bool renderer_pick(Renderer *renderer, const Snapshot *snapshot, const FrameDef 
     int place = TILE_PLACE(x % TILE_WIDTH, y % TILE_HEIGHT);
     if (!worker->shows_anything || worker->hits.nearness[place] == NEARNESS_NONE) return false;
     const View *view = &job.frame.view;
-    *pick = (Pick){view_unproject(view, x + 0.5, y + 0.5, view_depth(view, worker->hits.nearness[place])),
-                   renderer->draws.order[worker->hits.ranks[place]]};
+    *pick =
+        describe_pick(&job.frame, worker->hits.primitives[place],
+                      view_unproject(view, x + 0.5, y + 0.5, view_depth(view, worker->hits.nearness[place])));
     return true;
 }

@@ -20,8 +20,10 @@ bool renderer_draw(Renderer *renderer, const Snapshot *snapshot, const FrameDef 
                    FrameStats *stats, Error *error);
 
 typedef struct {
-    Vec3 position;
+    Vec3 position; // of a point itself, and otherwise on the pixel's ray
     uint32_t instance;
+    // Where the mesh's fields have the values of the nearest vertex, and of the primitive.
+    uint32_t field_indices[2]; // [FieldDomain]
 } Pick;
 
 // Finds what the pixel (x, y) of a frame of this size shows. False if that is the background.

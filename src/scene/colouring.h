@@ -1,6 +1,7 @@
 // How values become colours: which quantity, through which ramp, over which range.
 #pragma once
 
+#include "scene/field.h"
 #include "scene/ramp.h"
 
 typedef enum {
@@ -19,3 +20,24 @@ typedef struct {
     RampKind ramp;
     double low, high; // as for ramp_init()
 } Colouring;
+
+// What a name stands for. Besides its fields, everything has a place in the scene, a file and a part. The
+// last two count from 1.
+typedef enum { QUANTITY_X, QUANTITY_Y, QUANTITY_Z, QUANTITY_FILE, QUANTITY_PART, QUANTITY_FIELD } Quantity;
+
+extern const char *const quantity_names[QUANTITY_FIELD];
+Quantity quantity_named(const char *name);
+
+// One colouring for a whole scene, instead of the meshes' own. Those that lack the field are grey.
+typedef struct {
+    char name[FIELD_NAME_SIZE]; // empty for none
+    bool by_cells;              // where points and cells both have a field of that name
+    Colouring scale;            // only its component, ramp and range count
+} SceneColouring;
+
+static inline const Field *colouring_find_field(const SceneColouring *colouring, const Field *fields,
+                                                size_t count) {
+    const Field *field =
+        fields_find(fields, count, colouring->name, colouring->by_cells ? FIELD_ON_CELLS : FIELD_ON_POINTS);
+    return field && colouring->scale.component < (int)field->components ? field : NULL;
+}

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 // The values are measured in this many runs at most, whatever the number of threads.
 enum { MOST_RUNS = 64, LEAST_RUN = 1 << 16 };
@@ -14,8 +15,35 @@ typedef struct {
 typedef struct {
     const Field *field;
     size_t count, run_length;
+    int component;
     Range ranges[MOST_RUNS];
+    Labels labels[MOST_RUNS];
 } MeasureJob;
+
+void labels_add(Labels *labels, double value) {
+    if (labels->count > FIELD_MAX_LABELS) return;
+    int at = 0;
+    while (at < labels->count && labels->values[at] < value) at++;
+    if ((at < labels->count && labels->values[at] == value) || ++labels->count > FIELD_MAX_LABELS) return;
+    memmove(labels->values + at + 1, labels->values + at, (size_t)(labels->count - 1 - at) * sizeof value);
+    labels->values[at] = value;
+}
+
+void labels_merge(Labels *labels, const Labels *more) {
+    if (more->count > FIELD_MAX_LABELS) labels->count = more->count;
+    for (int i = 0; i < more->count && i < FIELD_MAX_LABELS; i++) labels_add(labels, more->values[i]);
+}
+
+const Field *fields_find(const Field *fields, size_t count, const char *name, FieldDomain preferred) {
+    const Field *best = NULL;
+    int best_score = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (strcasecmp(fields[i].name, name) != 0) continue;
+        int score = 1 + (fields[i].domain == preferred) + 2 * (strcmp(fields[i].name, name) == 0);
+        if (score > best_score) best = &fields[i], best_score = score;
+    }
+    return best;
+}
 
 Field field_named(const char *name, FieldDomain domain, ScalarType type, uint32_t components) {
     Field field = {
@@ -47,25 +75,42 @@ static void measure_run(void *context, size_t run, int worker) {
     size_t begin = run * job->run_length;
     size_t end = job->count - begin < job->run_length ? job->count : begin + job->run_length;
     Range range = {INFINITY, -INFINITY};
+    double last = NAN;
     for (size_t i = begin; i < end; i++) {
-        double value = field_value(job->field, i, FIELD_MAGNITUDE);
+        double value = field_value(job->field, i, job->component);
         if (!isfinite(value)) continue;
+        if (job->field->categorical && value != last) labels_add(&job->labels[run], last = value);
         if (value < range.min) range.min = value;
         if (value > range.max) range.max = value;
     }
     job->ranges[run] = range;
 }
 
-void field_measure(Field *field, size_t count, Pool *pool) {
-    MeasureJob job = {.field = field, .count = count, .run_length = count / MOST_RUNS + LEAST_RUN};
+static Range measure_component(Field *field, int component, size_t count, Pool *pool) {
+    MeasureJob job = {
+        .field = field, .count = count, .run_length = count / MOST_RUNS + LEAST_RUN, .component = component};
     size_t runs = (count + job.run_length - 1) / job.run_length;
     pool_run(pool, runs, measure_run, &job);
-    field->min = INFINITY;
-    field->max = -INFINITY;
+    Range all = {INFINITY, -INFINITY};
+    field->labels.count = 0;
     for (size_t run = 0; run < runs; run++) {
-        field->min = fmin(field->min, job.ranges[run].min);
-        field->max = fmax(field->max, job.ranges[run].max);
+        all = (Range){fmin(all.min, job.ranges[run].min), fmax(all.max, job.ranges[run].max)};
+        labels_merge(&field->labels, &job.labels[run]);
     }
+    return all;
+}
+
+void field_measure(Field *field, size_t count, Pool *pool) {
+    assert(field->components <= FIELD_MAX_COMPONENTS);
+    Range range = {INFINITY, -INFINITY};
+    for (int i = 0; i < (int)field->components; i++) {
+        range = measure_component(field, i, count, pool);
+        field->component_min[i] = range.min;
+        field->component_max[i] = range.max;
+    }
+    if (field->components > 1) range = measure_component(field, FIELD_MAGNITUDE, count, pool);
+    field->min = range.min;
+    field->max = range.max;
 }
 
 void field_release(Field *field) {

@@ -9,11 +9,21 @@
 #include <math.h>
 #include <stdbool.h>
 
-enum { FIELD_NAME_SIZE = 128 };
-enum { FIELD_MAGNITUDE = -1 }; // as a component: a vector's length, or a scalar as it is
+enum { FIELD_NAME_SIZE = 128, FIELD_MAX_LABELS = 32 };
+enum { FIELD_MAX_COMPONENTS = 16 }; // a 4 by 4 tensor
+enum { FIELD_MAGNITUDE = -1 };      // as a component: a vector's length, or a scalar as it is
 
 // A mesh's points are its vertices, and its cells are its primitives.
 typedef enum { FIELD_ON_POINTS, FIELD_ON_CELLS } FieldDomain;
+
+// Distinct values in rising order. A count above FIELD_MAX_LABELS says only that there are too many to list.
+typedef struct {
+    double values[FIELD_MAX_LABELS];
+    int count;
+} Labels;
+
+void labels_add(Labels *labels, double value);
+void labels_merge(Labels *labels, const Labels *more);
 
 typedef struct {
     char name[FIELD_NAME_SIZE];
@@ -23,7 +33,13 @@ typedef struct {
     bool categorical;    // the values are labels, such as classes, and are never interpolated or averaged
     void *values;        // owned; the components of each point or cell lie together
     double min, max;     // of the finite magnitudes; min > max if there are none
+    double component_min[FIELD_MAX_COMPONENTS], component_max[FIELD_MAX_COMPONENTS];
+    Labels labels; // if it is categorical
 } Field;
+
+// Letter case does not matter, since programs disagree about it. NULL if there is none. A name may stand both
+// on points and on cells, and then `preferred` decides.
+const Field *fields_find(const Field *fields, size_t count, const char *name, FieldDomain preferred);
 
 // A field without values yet. A long name is cut short.
 Field field_named(const char *name, FieldDomain domain, ScalarType type, uint32_t components);
@@ -32,7 +48,7 @@ bool field_allocate(Field *field, size_t count);
 // Makes `to` a field like `from`, whose value i is value indices[i] of `from`. Returns false when out of
 // memory. The range is copied, and so may be wider than the values.
 bool field_gather(Field *to, const Field *from, const uint32_t *indices, size_t count);
-// Sets min and max. The pool may be NULL.
+// Sets the ranges and the labels. The pool may be NULL.
 void field_measure(Field *field, size_t count, Pool *pool);
 void field_release(Field *field);
 // Releases each, and frees the array.

@@ -18,14 +18,7 @@ bool mesh_add_field(Mesh *mesh, Field *field) {
 }
 
 const Field *mesh_find_field(const Mesh *mesh, const char *name, FieldDomain preferred) {
-    const Field *found = NULL;
-    for (size_t i = 0; i < mesh->field_count; i++) {
-        const Field *field = &mesh->fields[i];
-        if (strcmp(field->name, name) != 0) continue;
-        if (field->domain == preferred) return field;
-        if (!found) found = field;
-    }
-    return found;
+    return fields_find(mesh->fields, mesh->field_count, name, preferred);
 }
 
 void mesh_release(Mesh *mesh) {

@@ -24,6 +24,7 @@ enum { MESH_UV_SETS = 2 };
 typedef struct {
     PrimitiveKind kind;
     uint32_t material; // index into the scene's materials
+    uint32_t file;     // which of the files that were opened together it is from
     size_t vertex_count, primitive_count;
 
     // For each vertex.

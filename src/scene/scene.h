@@ -64,6 +64,23 @@ typedef struct {
 
 void animator_release(Animator *animator);
 
+enum { CRS_NAME_SIZE = 128 };
+
+// How far the points of a scene lie from another model.
+typedef struct {
+    uint64_t count; // 0 if nothing has been compared
+    bool is_signed;
+    double mean, rms, min, max;
+    double p5, p50, p95, absolute_p95; // percentiles, by the nearest rank
+} Comparison;
+
+// Where a scene lies on the earth.
+typedef struct {
+    bool is_map;             // x is east, y north and z up
+    char crs[CRS_NAME_SIZE]; // such as "EPSG:2154", or else the system's name; empty if it is not stated
+    double per_degree[2]; // the lengths that the file's x and y were multiplied by; 0 unless they are degrees
+} MapFrame;
+
 typedef struct {
     Mesh *meshes;
     size_t mesh_count, mesh_capacity;
@@ -90,6 +107,8 @@ typedef struct {
     // What the file says about itself. The strings are literals.
     const char *format; // such as "stl"
     const char *unit;   // such as "mm"; NULL if unknown
+    MapFrame map;
+    Comparison comparison;
     size_t images_decoded;
 
     // What it suggests for showing it.

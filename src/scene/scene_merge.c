@@ -62,11 +62,13 @@ bool scene_merge(Scene *scene, Scene *other, Error *error) {
         if (scene->instance_count == 0) {
             scene->format = other->format;
             scene->unit = other->unit;
+            scene->map = other->map;
             scene->look = other->look;
             scene->up = other->up;
             scene->camera = other->camera;
             scene->fly_speed = other->fly_speed;
         }
+        if (!*scene->map.crs) memcpy(scene->map.crs, other->map.crs, sizeof scene->map.crs);
         move_contents(scene, other);
         for (size_t i = 0; i < other->warning_count; i++) scene_warn(scene, "%s", other->warnings[i]);
         scene->images_decoded += other->images_decoded;

@@ -20,6 +20,8 @@
 static const char *const anti_aliasing_names[ANTI_ALIASING_COUNT] = {"none", "ssaa"};
 static const char *const detail_names[DETAIL_COUNT] = {"full", "auto"};
 
+static const char *const file_mode_names[FILE_MODE_COUNT] = {"single", "all"};
+
 const Option options[OPTION_COUNT] = {
     [OPTION_SCENE] = {"scene", "NAME", "The built-in scene to show when no file is named",
                       .heading = "What to open", CHOICE(scene, builtin_names), .scope = SCOPE_PROGRAM},
@@ -31,6 +33,13 @@ const Option options[OPTION_COUNT] = {
                                POSITIVE(vertical_scale, 1e12)},
     [OPTION_DRAPE] = {"drape", "FILE", "An image to lay over a terrain, north at the top",
                       VALUE(VALUE_PATH, drape)},
+    [OPTION_COMPARE_TO] = {"compare-to", "FILE", "Colour by the distance to this mesh or scan, and report it",
+                           VALUE(VALUE_PATH, compare_to)},
+    [OPTION_MULTI_FILE_MODE] = {"multi-file-mode", "NAME",
+                                "Whether a folder's models are shown in turn, or together as a mosaic",
+                                CHOICE(file_mode, file_mode_names), .scope = SCOPE_PROGRAM},
+    [OPTION_NO_CACHE] = {"no-cache", NULL, "Keep nothing on disk between runs, which is also the default",
+                         SWITCH(no_cache)},
     [OPTION_MAX_SIZE] = {"max-size", "MIB", "Refuse larger files", POSITIVE(max_size, 1e12)},
     [OPTION_WATCH] = {"watch", NULL, "Reload when the file changes, and keep the camera", SWITCH(watch),
                       .scope = SCOPE_PROGRAM},
@@ -71,6 +80,9 @@ const Option options[OPTION_COUNT] = {
     [OPTION_CAMERA_ORTHOGRAPHIC] = {"camera-orthographic", NULL, "The same as --projection orthographic",
                                     SWITCH_FOR(OPTION_PROJECTION, PROJECTION_ORTHOGRAPHIC)},
 
+    [OPTION_PIXEL_SIZE] = {"pixel-size", "S",
+                           "True scale: orthographic, with S units to a pixel. A top view gets a world file",
+                           POSITIVE(pixel_size, 1e12)},
     [OPTION_ENGINE] = {"engine", "NAME", "What finds the visible surfaces", .heading = "Look",
                        CHOICE(look.engine, engine_names)},
     [OPTION_SHADING] = {"shading", "NAME", "How surfaces are lit", CHOICE(look.shading, shading_names)},
@@ -97,12 +109,50 @@ const Option options[OPTION_COUNT] = {
          CHOICE(detail, detail_names)},
     [OPTION_POINT_SIZE] = {"point-size", "PX", "Width of points; by default enough to close surfaces",
                            POSITIVE(point_size, 256)},
+    [OPTION_POINT_SCALE] = {"point-scale", "K", "A factor on that default width", POSITIVE(point_scale, 16)},
+    [OPTION_SUN] = {"sun", "AZ,EL",
+                    "Light from this azimuth and elevation, in degrees; it selects --shading sun",
+                    VALUE(VALUE_PAIR, sun)},
     [OPTION_LIGHT_INTENSITY] = {"light-intensity", "K", "A factor on the lights",
                                 NUMBER(look.light_intensity, 0, 1e6)},
     [OPTION_GRID] = {"grid", NULL, "Draw a grid on the ground", .letter = 'g', SWITCH(grid)},
     [OPTION_AXIS] = {"axis", NULL, "Draw the axes in a corner", .letter = 'x', SWITCH(axis)},
+
+    [OPTION_COLORING_ARRAY] = {"coloring-array", "NAME",
+                               "Colour by a field of the file, or by x, y, z, file or part",
+                               .heading = "Fields", VALUE(VALUE_NAME, colouring.name)},
+    [OPTION_COLORING_COMPONENT] = {"coloring-component", "I",
+                                   "A vector's component, from 0; -1, the default, is its length",
+                                   INTEGER(colouring.scale.component, FIELD_MAGNITUDE,
+                                           FIELD_MAX_COMPONENTS - 1)},
+    [OPTION_COLORING_BY_CELLS] = {"coloring-by-cells", NULL, "Prefer the cells' field of that name",
+                                  SWITCH(colouring.by_cells)},
+    [OPTION_COLORING_RANGE] = {"coloring-range", "MIN,MAX",
+                               "The values at the ends of the colours; by default those of all files",
+                               VALUE(VALUE_PAIR, coloring_range)},
+    [OPTION_COLORMAP_FILE] = {"colormap-file", "NAME", "The colours for values",
+                              CHOICE(colouring.scale.ramp, ramp_names)},
+    [OPTION_COLORING_SCALAR_BAR] = {"coloring-scalar-bar", NULL, "Draw the legend in a saved picture",
+                                    SWITCH(scalar_bar)},
+    [OPTION_FILTER] = {"filter", "TEST", "Keep only NAME=2,6 or NAME=10..20 or NAME!=7. It may be repeated",
+                       VALUE(VALUE_FILTER, filters)},
+
     [OPTION_SECTION] = {"section", "NX,NY,NZ,D", "Remove every point p with n.p > D, and fill the cut",
-                        VALUE(VALUE_PLANE, section)},
+                        .heading = "Cutting and measuring", VALUE(VALUE_PLANE, section)},
+    [OPTION_SECTION_THICKNESS] = {"section-thickness", "T", "Keep only the slab within T behind the section",
+                                  NUMBER(clipping.thickness, 0, 1e18)},
+    [OPTION_CLIP_BOX] = {"clip-box", "BOX", "Keep only what is inside X0,Y0,Z0,X1,Y1,Z1",
+                         VALUE(VALUE_BOX, clipping.box)},
+    [OPTION_PROFILE] = {"profile", "LINE", "Look squarely at an upright slab along X0,Y0,Z0,X1,Y1,Z1",
+                        VALUE(VALUE_SEGMENT, profile)},
+    [OPTION_MEASURE] =
+        {"measure", "X,Y,Z",
+         "Mark this place, or a cloud's nearest point. Repeat it to draw and print lengths and areas",
+         VALUE(VALUE_POLYLINE, measured)},
+    [OPTION_CONTOURS] = {"contours", "STEP", "Draw lines of equal height, so far apart",
+                         NUMBER(contours, 0, 1e12)},
+    [OPTION_SCALE_BAR] = {"scale-bar", NULL, "Draw a scale bar and, on a map, a north arrow",
+                          SWITCH(scale_bar)},
 
     [OPTION_ANIMATION_TIME] = {"animation-time", "S", "The moment to draw, in seconds",
                                .heading = "Animation", NUMBER(animation_time, -1e9, 1e9)},
@@ -114,6 +164,10 @@ const Option options[OPTION_COUNT] = {
                            NUMBER(frame_rate, 1e-6, 1e6), .scope = SCOPE_PROGRAM},
     [OPTION_TURNTABLE] = {"turntable", NULL, "Take the sequence once around the focal point",
                           SWITCH(turntable), .scope = SCOPE_PROGRAM},
+
+    [OPTION_CAMERA_PATH] = {"camera-path", "FILE",
+                            "Take the sequence through the views in a file of lines printed by C",
+                            VALUE(VALUE_PATH, camera_path), .scope = SCOPE_PROGRAM},
 
     [OPTION_THREADS] = {"threads", "N", "How many threads to use; by default one for each core",
                         .heading = "General", INTEGER(threads, 1, POOL_MAX_THREADS), .scope = SCOPE_PROGRAM},
@@ -155,6 +209,8 @@ static void overrule(Settings *settings, OptionId id) {
         if (id == OPTION_PROJECTION) look->engine = ENGINE_RAY;
     }
     if (id == OPTION_VIEW) settings->given[OPTION_CAMERA_POSITION] = false;
+    if (id == OPTION_PROJECTION && look->projection != PROJECTION_ORTHOGRAPHIC)
+        settings->given[OPTION_PIXEL_SIZE] = false;
 }
 
 bool option_set(Settings *settings, OptionId id, const char *text, Error *error) {

@@ -15,6 +15,12 @@ typedef enum {
     VALUE_DIRECTION, // Vec3, not zero
     VALUE_AXIS,      // Vec3, a unit axis
     VALUE_COLOUR,    // Colour, opaque
+    VALUE_NAME,      // char[FIELD_NAME_SIZE]
+    VALUE_PAIR,      // double[2]
+    VALUE_SEGMENT,   // Vec3[2]
+    VALUE_BOX,       // Bounds
+    VALUE_FILTER,    // Filters, to which each value adds one
+    VALUE_POLYLINE,  // Polyline, to which each value adds a point
     VALUE_PLANE      // Section
 } ValueType;
 

@@ -6,6 +6,8 @@ Settings settings_default(void) {
                       .resolution = {1600, 800},
                       .view = VIEW_THREE_QUARTER,
                       .look = look_default(),
+                      .point_scale = 1,
+                      .colouring.scale.component = FIELD_MAGNITUDE,
                       .frames = 1,
                       .frame_rate = 30};
 }

@@ -12,7 +12,10 @@ typedef enum {
     OPTION_CELL_SIZE,
     OPTION_VERTICAL_SCALE,
     OPTION_DRAPE,
+    OPTION_COMPARE_TO,
+    OPTION_MULTI_FILE_MODE,
     OPTION_MAX_SIZE,
+    OPTION_NO_CACHE,
     OPTION_WATCH,
 
     OPTION_OUTPUT,
@@ -31,6 +34,7 @@ typedef enum {
     OPTION_UP,
     OPTION_PROJECTION,
     OPTION_CAMERA_ORTHOGRAPHIC, // only another way to set the projection
+    OPTION_PIXEL_SIZE,
 
     OPTION_ENGINE,
     OPTION_SHADING,
@@ -45,16 +49,34 @@ typedef enum {
     OPTION_SHADOWS,
     OPTION_DETAIL,
     OPTION_POINT_SIZE,
+    OPTION_POINT_SCALE,
     OPTION_LIGHT_INTENSITY,
+    OPTION_SUN,
     OPTION_GRID,
     OPTION_AXIS,
+
+    OPTION_COLORING_ARRAY,
+    OPTION_COLORING_COMPONENT,
+    OPTION_COLORING_BY_CELLS,
+    OPTION_COLORING_RANGE,
+    OPTION_COLORMAP_FILE,
+    OPTION_COLORING_SCALAR_BAR,
+    OPTION_FILTER,
+
     OPTION_SECTION,
+    OPTION_SECTION_THICKNESS,
+    OPTION_CLIP_BOX,
+    OPTION_PROFILE,
+    OPTION_MEASURE,
+    OPTION_CONTOURS,
+    OPTION_SCALE_BAR,
 
     OPTION_ANIMATION_TIME,
     OPTION_ANIMATION_INDICES,
     OPTION_FRAMES,
     OPTION_FRAME_RATE,
     OPTION_TURNTABLE,
+    OPTION_CAMERA_PATH,
 
     OPTION_THREADS,
     OPTION_SIMD,
@@ -69,6 +91,15 @@ typedef enum {
 typedef enum { ANTI_ALIASING_NONE, ANTI_ALIASING_SSAA, ANTI_ALIASING_COUNT } AntiAliasing;
 typedef enum { DETAIL_FULL, DETAIL_AUTO, DETAIL_COUNT } Detail;
 
+typedef enum { FILES_SINGLE, FILES_ALL, FILE_MODE_COUNT } FileMode;
+
+enum { POLYLINE_MAX_POINTS = 32 };
+
+typedef struct {
+    Vec3 points[POLYLINE_MAX_POINTS];
+    int count;
+} Polyline;
+
 // A plain value that owns nothing, so a copy may be changed freely: to open another file, for example.
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there are few, and the order is the help's
 typedef struct Settings {
@@ -81,7 +112,9 @@ typedef struct Settings {
     BuiltinScene scene; // shown when there are no files
     int wave_points;
     double cell_size, vertical_scale;
-    const char *drape;
+    const char *drape, *compare_to;
+    FileMode file_mode;
+    bool no_cache;
     double max_size; // MiB; 0 for no limit
     bool watch;
 
@@ -95,6 +128,7 @@ typedef struct Settings {
     Camera camera;
     NamedView view;
     Vec3 up;
+    double pixel_size;
 
     Look look; // without the wire colour; the background is opaque
     Colour colour;
@@ -102,15 +136,28 @@ typedef struct Settings {
     AntiAliasing anti_aliasing;
     bool ambient_occlusion, shadows;
     Detail detail;
-    double point_size;
+    double point_size, point_scale;
+    double sun[2]; // the azimuth and the elevation, in degrees
     bool grid, axis;
+
+    SceneColouring colouring; // without its range
+    double coloring_range[2];
+    bool scalar_bar;
+    Filters filters;
+
     Section section;
+    Clipping clipping;
+    Vec3 profile[2];
+    Polyline measured;
+    double contours;
+    bool scale_bar;
 
     double animation_time;
     int animation_index;
     int frames;
     double frame_rate;
     bool turntable;
+    const char *camera_path;
 
     int threads; // 0 for every core
     Simd simd;

@@ -7,8 +7,8 @@
 #include <string.h>
 
 static void append(ValueText *list, const char *separator, const char *item) {
-    size_t length = strlen(list->text);
-    snprintf(list->text + length, sizeof list->text - length, "%s%s", length ? separator : "", item);
+    const char *const parts[] = {*list->text ? separator : "", item};
+    for (int i = 0; i < 2; i++) strncat(list->text, parts[i], sizeof list->text - 1 - strlen(list->text));
 }
 
 static ValueText format_word(const char *word) {
@@ -42,6 +42,30 @@ static ValueText format_plane(const Section *plane) {
                                : format_numbers((double[]){n.x, n.y, n.z, plane->offset}, 4, false);
 }
 
+ValueText value_format_point(Vec3 point) {
+    return format_numbers((double[]){point.x, point.y, point.z}, 3, false);
+}
+
+ValueText value_format_filter(const Filter *filter) {
+    ValueText test = format_word(filter->name);
+    for (int i = 0; i < filter->range_count; i++) {
+        const double *range = filter->ranges[i];
+        append(&test,
+               i > 0              ? ","
+               : filter->excludes ? "!="
+                                  : "=",
+               isfinite(range[0]) ? format_numbers(range, 1, false).text : "");
+        if (range[1] != range[0])
+            append(&test, "..", isfinite(range[1]) ? format_numbers(range + 1, 1, false).text : "");
+    }
+    return test;
+}
+
+static ValueText format_ends(Vec3 from, Vec3 to) {
+    if (vec3_distance(from, to) == 0) return format_word("none");
+    return format_numbers((double[]){from.x, from.y, from.z, to.x, to.y, to.z}, 6, false);
+}
+
 ValueText value_format(const Option *option, const void *field) {
     const int *integers = field;
     const Vec3 *vector = field;
@@ -60,17 +84,27 @@ ValueText value_format(const Option *option, const void *field) {
         return format_numbers((double[]){integers[0], integers[1]}, 2, false);
     case VALUE_POINT:
     case VALUE_DIRECTION:
-        return format_numbers((double[]){vector->x, vector->y, vector->z}, 3, false);
+        return value_format_point(*vector);
+    case VALUE_PAIR:
+        return format_numbers(field, 2, false);
+    case VALUE_SEGMENT:
+        return format_ends(vector[0], vector[1]);
+    case VALUE_BOX:
+        return format_ends(((const Bounds *)field)->min, ((const Bounds *)field)->max);
+    case VALUE_FILTER:
+    case VALUE_POLYLINE:
+        return format_word("none");
     case VALUE_AXIS:
         return format_axis(vector);
     case VALUE_COLOUR:
         return format_numbers((double[]){colour->r, colour->g, colour->b}, 3, true);
     case VALUE_PLANE:
         return format_plane(field);
+    case VALUE_NAME:
     case VALUE_PATH:
         break;
     }
-    assert(!"a path is text already");
+    assert(!"it is text already");
     return format_word("");
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/memory.h"
+#include "settings/filter_parse.h"
 #include "settings/suggest.h"
 
 #include <stdio.h>
@@ -187,8 +188,54 @@ static bool parse_plane(const char *text, Section *section, Error *error) {
     return true;
 }
 
+static bool parse_pair(const Option *option, const char *text, double pair[2], Error *error) {
+    double numbers[2];
+    if (!read_numbers(text, numbers, 2))
+        return error_set(error, "expected two numbers, %s, not '%.80s'", option->placeholder, text);
+    memcpy(pair, numbers, sizeof numbers);
+    return true;
+}
+
+// A box's corners may come in any order.
+static bool parse_ends(ValueType type, const char *text, void *field, Error *error) {
+    double n[6] = {0};
+    bool is_none = is_word(text, "none"), is_read = is_none || read_coordinates(text, n, 6);
+    Vec3 ends[2] = {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}};
+    if (!is_read || (!is_none && vec3_distance(ends[0], ends[1]) == 0))
+        return expected(error, "two different points, X0,Y0,Z0,X1,Y1,Z1", text);
+    if (type == VALUE_BOX)
+        *(Bounds *)field = bounds_include((Bounds){ends[0], ends[0]}, ends[1]);
+    else
+        memcpy(field, ends, sizeof ends);
+    return true;
+}
+
+static bool parse_vertex(const char *text, Polyline *line, Error *error) {
+    if (line->count == POLYLINE_MAX_POINTS)
+        return error_set(error, "more than %d points", POLYLINE_MAX_POINTS);
+    if (!parse_vector(VALUE_POINT, text, &line->points[line->count], error)) return false;
+    line->count++;
+    return true;
+}
+
 bool value_parse(const Option *option, const char *text, void *field, Error *error) {
+    if ((option->type == VALUE_FILTER || option->type == VALUE_POLYLINE) && is_word(text, "none")) {
+        memset(field, 0, option->size);
+        return true;
+    }
     switch (option->type) {
+    case VALUE_NAME:
+        snprintf(field, option->size, "%s", skip_spaces(text));
+        return true;
+    case VALUE_PAIR:
+        return parse_pair(option, text, field, error);
+    case VALUE_SEGMENT:
+    case VALUE_BOX:
+        return parse_ends(option->type, text, field, error);
+    case VALUE_FILTER:
+        return filter_parse(text, field, error);
+    case VALUE_POLYLINE:
+        return parse_vertex(text, field, error);
     case VALUE_SWITCH:
         return parse_switch(text, field, error);
     case VALUE_INTEGER:

@@ -28,6 +28,7 @@ App *app_create(const Settings *settings, const Display *display, double now, Er
         return NULL;
     }
     strcpy(app->outbox.title, "swoop");
+    app->controls.cursor[0] = app->controls.cursor[1] = -1;
     app_begin_frame(app, display, now, 0);
     if (start(app, settings, display, error)) return app;
     app_destroy(app);
@@ -135,7 +136,7 @@ void app_return_to_model(App *app) {
     app->kept.request.height = app->view.request.height;
     app->view = app->kept;
     app->kept.model = NULL;
-    app->tools.ruler.count = 0;
+    tools_begin(&app->tools, &app->view, false);
     app->controls.speed = 1;
     app->controls.captured = false;
     greet(app);
@@ -147,6 +148,7 @@ static void adopt(App *app, Model *model) {
     ModelName name = model_paths_name(&model->paths);
     if (old && model_paths_equal(&model->paths, &old->paths)) {
         view_state_continue(&app->view, model);
+        tools_begin(&app->tools, &app->view, true);
         messages_say(&app->messages, "Reloaded %s", name.text);
     } else {
         if (!model_is_built_in(model)) {
@@ -156,7 +158,7 @@ static void adopt(App *app, Model *model) {
             app->kept = app->view;
         }
         view_state_begin(&app->view, model);
-        app->tools.ruler.count = 0;
+        tools_begin(&app->tools, &app->view, false);
         app->controls.speed = 1;
         // Stepping from one built-in scene to another leaves the mouse as it is.
         if (!(old && model_is_built_in(old) && model_is_built_in(model)))
@@ -187,7 +189,8 @@ static void follow_screenshots(App *app) {
 
 static void draw(App *app) {
     PassPlan plan = view_state_plan(&app->view);
-    plan.needs_depth = marks_need_depth(&app->tools, &app->view);
+    plan.needs_depth =
+        marks_need_depth(&app->tools, &app->view) || app->view.model->scene->map.is_map || app->is_flying;
     // The cores are better spent on the screenshot.
     if (screenshots_are_due(&app->screenshots)) plan.last_pass = PASS_QUICK;
     // A picture that has missed one deadline is not worth keeping the answer to a key waiting.
@@ -253,10 +256,21 @@ static const Job *awaited_job(const App *app, ModelName *name) {
     return job;
 }
 
+// Flying through the user's own model slows near its surfaces, which the last picture's depths tell.
+static void look_ahead(App *app, const Held *held) {
+    bool is_held = held->sticks.forward != 0 || held->sticks.right != 0 || held->sticks.rise != 0;
+    for (Action action = ACTION_FORWARD; action <= ACTION_DOWN; action++) is_held |= held->keys[action];
+    app->is_flying = is_held && !model_is_built_in(app->view.model) &&
+                     app->view.request.frame.look.projection != PROJECTION_ORTHOGRAPHIC;
+    const Framebuffer *shown = refiner_shown(&app->refiner);
+    app->controls.clearance = app->is_flying && shown ? framebuffer_clearance(shown) : 0;
+}
+
 bool app_update(App *app, const Held *held, double seconds) {
     follow_opener(app);
     follow_screenshots(app);
     if (app->view.model) {
+        look_ahead(app, held);
         controls_hold(&app->controls, &app->view, held, seconds);
         if (view_state_is_animating(&app->view)) app->view.request.seconds += seconds;
         follow_preparations(app);
@@ -266,8 +280,14 @@ bool app_update(App *app, const Held *held, double seconds) {
     }
     ModelName task;
     const Job *job = awaited_job(app, &task);
-    HudSubject subject = {&app->view,     refiner_shown(&app->refiner), &app->tools,
-                          &app->messages, job ? task.text : NULL,       job ? &job->progress : NULL};
+    const double middle[2] = {app->view.request.width / 2.0, app->view.request.height / 2.0};
+    HudSubject subject = {&app->view,
+                          refiner_shown(&app->refiner),
+                          &app->tools,
+                          &app->messages,
+                          job ? task.text : NULL,
+                          job ? &job->progress : NULL,
+                          app->controls.captured ? middle : app->controls.cursor};
     app->outbox.repaint |= hud_compose(&app->hud, &subject);
     return app->outbox.repaint;
 }
@@ -279,8 +299,9 @@ void app_paint(App *app, const Picture *picture) {
         canvas_fill(picture, (Box){0, 0, picture->width, picture->height}, 0, background);
     }
     const Framebuffer *shown = refiner_shown(&app->refiner);
+    typeface_set_size(app->hud.fonts.text, overlay_text_size(scale));
     if (shown && framebuffer_fits(shown, picture->width, picture->height))
-        marks_draw(&app->tools, app->view.model, shown, scale, picture);
+        marks_draw(&app->tools, &app->view, shown, scale, app->hud.fonts.text, picture);
     overlay_draw(&app->hud.overlay, &app->hud.fonts, app->messages.layout, scale, picture);
     app->outbox.repaint = false;
 }

@@ -18,6 +18,7 @@ typedef struct {
     Querier querier;
     Event asking; // whose query that is
     double asked_at;
+    bool is_on_legend; // the last press was
 } Inbox;
 
 typedef struct {
@@ -45,6 +46,7 @@ typedef struct {
     ViewState kept;    // of the user's own model, while a built-in scene is shown; otherwise without a model
     double hint_until; // the note is the first hint for as long as it ends at this time
     Controls controls;
+    bool is_flying; // through the user's own model
     Tools tools;
     Refiner refiner;
     Screenshots screenshots;

@@ -1,5 +1,7 @@
 #include "viewer/commands.h"
 
+#include "viewer/overlay/readings.h"
+
 static const double quit_seconds = 3;
 // Esc takes its turn behind a query that is younger than this, so that what it does never depends on a race.
 static const double slow_query_seconds = 0.2;
@@ -56,7 +58,7 @@ static void escape(App *app) {
     } else if (*app->messages.problem.message && app->view.model) {
         app->messages.problem.message[0] = '\0';
     } else {
-        app->tools.ruler.count = 0;
+        app->tools.ruler.line.count = 0;
     }
 }
 
@@ -106,9 +108,30 @@ static void step_clip(ViewState *state, Action action, const Answer *answer, Mes
                  model_clip(state->model, request->clip)->name);
 }
 
+// A legend that only explains the meshes' own colours is saved on request, or with a scale bar.
+static Figure figure_to_save(const App *app) {
+    Figure figure = tools_figure(&app->tools, &app->view);
+    if (!*app->view.request.frame.colouring.name && !app->view.model->settings.scalar_bar &&
+        !figure.scale_bar)
+        figure.legend = (Legend){0};
+    return figure;
+}
+
+static void print_measurement(App *app) {
+    if (app->tools.ruler.line.count == 0) {
+        messages_say(&app->messages, "First mark a point with %s",
+                     keys_name(app->messages.layout, ACTION_MARK).text);
+        return;
+    }
+    app->outbox.flags = readings_to_text(&app->tools, app->view.model);
+    app->outbox.printed = true;
+    messages_say(&app->messages, "Printed and copied the measurement");
+}
+
 static void print_view(App *app) {
     const Model *model = app->view.model;
     FrameRequest best = view_state_best(&app->view);
+    best.figure = figure_to_save(app);
     app->outbox.flags = frame_request_to_flags(&best, &model->settings, model->scene);
     app->outbox.printed = true;
     messages_say(&app->messages, "Printed and copied the view%s",
@@ -117,7 +140,9 @@ static void print_view(App *app) {
 
 static void take_screenshot(App *app, const Answer *answer) {
     Error error;
-    if (!screenshots_add(&app->screenshots, app->view.model, answer->snapshot, &answer->request,
+    FrameRequest request = answer->request;
+    request.figure = figure_to_save(app);
+    if (!screenshots_add(&app->screenshots, app->view.model, answer->snapshot, &request,
                          refiner_shown(&app->refiner), &error))
         messages_complain(&app->messages, &error);
 }
@@ -163,6 +188,9 @@ static void run_on_model(App *app, Action action, const Answer *answer) {
     case ACTION_PRINT_VIEW:
         print_view(app);
         break;
+    case ACTION_PRINT_MEASUREMENT:
+        print_measurement(app);
+        break;
     case ACTION_SCREENSHOT:
         take_screenshot(app, answer);
         break;
@@ -181,6 +209,7 @@ Query commands_query(const App *app, const Event *event) {
     const FrameRequest *request = &app->view.request;
     switch (event->action) {
     case ACTION_MARK:
+    case ACTION_EXTEND_LINE:
     case ACTION_HIDE:
     case ACTION_ISOLATE:
         if (!app->controls.captured) return (Query){QUERY_PICK, event->x, event->y, .reach = PICK_REACH};

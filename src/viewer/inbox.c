@@ -1,5 +1,6 @@
 // How events reach the parts that act on them.
 #include "viewer/commands.h"
+#include "viewer/tools/fields.h"
 
 // A model that opens within this time gets the keys that were typed meanwhile.
 static const double type_ahead_seconds = 0.25;
@@ -8,6 +9,10 @@ void app_receive(App *app, const Event *event) {
     switch (event->kind) {
     case EVENT_DROP:
         opener_open_files(&app->opener, event->paths, event->path_count);
+        break;
+    case EVENT_HOVER:
+        app->controls.cursor[0] = event->x;
+        app->controls.cursor[1] = event->y;
         break;
     case EVENT_EXPOSED:
         app->outbox.repaint = true;
@@ -54,12 +59,23 @@ static bool take_answer(App *app) {
     return state != JOB_RUNNING;
 }
 
+// A press on the legend keeps its drag and its release from the camera.
+static bool use_legend(App *app, const Event *event) {
+    if (event->kind == EVENT_MOTION || event->kind == EVENT_RELEASE) return app->inbox.is_on_legend;
+    bool is_used = fields_use_mouse(&app->tools, &app->view, event,
+                                    overlay_text_size(app->controls.text_scale), &app->messages);
+    if (event->kind == EVENT_PRESS || event->kind == EVENT_DOUBLE_CLICK) app->inbox.is_on_legend = is_used;
+    app->outbox.repaint |= is_used;
+    return is_used;
+}
+
 bool app_dispatch(App *app) {
     if (querier_is_busy(&app->inbox.querier)) return take_answer(app);
     if (loader_is_awaited(&app->opener.loader) && app->now - app->opener.asked_at < type_ahead_seconds)
         return false;
     Event event;
     if (!event_queue_pop(&app->inbox.waiting, &event)) return false;
+    if (app->view.model && !app->controls.captured && use_legend(app, &event)) return true;
     Query query = {QUERY_NONE};
     if (app->view.model)
         query = event.kind == EVENT_COMMAND ? commands_query(app, &event)

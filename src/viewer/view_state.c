@@ -5,12 +5,17 @@ void view_state_begin(ViewState *state, Model *model) {
     FrameRequest request = model->first_request;
     request.width = state->request.width;
     request.height = state->request.height;
+    request.figure = (Figure){0}; // the tools draw it, over the picture
     if (state->model) {
         request.grid = state->request.grid;
         request.axis = state->request.axis;
     }
-    *state = (ViewState){model, request, request.frame.look.engine,
-                         .paused = settings->given[OPTION_ANIMATION_TIME], .effects = true};
+    *state = (ViewState){model,
+                         request,
+                         request.frame.look.engine,
+                         .scale_bar = settings->scale_bar,
+                         .paused = settings->given[OPTION_ANIMATION_TIME],
+                         .effects = true};
 }
 
 // A scene file's edited look shows, except where the user has chosen another.

@@ -8,6 +8,7 @@ typedef struct {
     Model *model;         // NULL until the first has loaded
     FrameRequest request; // as the user has changed it; its size is the display's
     Engine chosen_engine; // to go back to after the angular projection, which takes rays
+    bool scale_bar;
     bool paused;
     bool effects; // ambient occlusion and shadows when still
 } ViewState;

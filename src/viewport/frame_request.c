@@ -1,6 +1,7 @@
 #include "viewport/frame_request.h"
 
 #include "geometry/prepared/fit.h"
+#include "viewport/survey.h"
 
 void look_choose_engine(Look *look, Engine engine) {
     look->engine = engine;
@@ -19,6 +20,8 @@ static Look choose_look(const Settings *settings, const Scene *scene) {
     Look look = scene->look;
     if (given[OPTION_ENGINE]) look_choose_engine(&look, chosen->engine);
     if (given[OPTION_PROJECTION]) look_choose_projection(&look, chosen->projection);
+    if (given[OPTION_PIXEL_SIZE]) look_choose_projection(&look, PROJECTION_ORTHOGRAPHIC);
+    if (given[OPTION_SUN]) look.shading = SHADING_SUN;
     if (given[OPTION_STYLE]) look.style = chosen->style;
     if (given[OPTION_SHADING]) look.shading = chosen->shading;
     if (given[OPTION_BACKFACE_TYPE]) look.backface = chosen->backface;
@@ -68,6 +71,26 @@ static Camera choose_camera(const Settings *settings, const FitDef *fit) {
     return camera;
 }
 
+static void add_survey(FrameRequest *request, const Settings *settings, PreparedScene *prepared, Pool *pool) {
+    const Scene *scene = prepared->scene;
+    FrameDef *frame = &request->frame;
+    frame->point_scale = (float)settings->point_scale;
+    frame->clipping = settings->clipping;
+    frame->colouring = colouring_from_settings(settings, scene);
+    frame->filters = settings->filters;
+    memcpy(request->sun, settings->sun, sizeof request->sun);
+    if (settings->given[OPTION_SUN]) frame->sun = survey_sun(scene->up, settings->sun);
+    survey_set_profile(request, settings->profile[0], settings->profile[1], scene->up,
+                       settings->clipping.thickness);
+    if (settings->given[OPTION_PIXEL_SIZE]) survey_set_scale(request, settings->pixel_size);
+    request->contours = settings->contours * survey_exaggeration(scene);
+    request->figure = (Figure){.ruler = survey_mark(&settings->measured, prepared, pool),
+                               .scale_bar = settings->scale_bar,
+                               .is_map = scene->map.is_map,
+                               .unit = scene->unit};
+    if (settings->scalar_bar) request->figure.legend = legend_describe(scene, frame, settings);
+}
+
 FrameRequest frame_request_from_settings(const Settings *settings, PreparedScene *prepared, Pool *pool) {
     FrameRequest request = {.frame = {.look = choose_look(settings, prepared->scene),
                                       .colour = settings->colour,
@@ -88,6 +111,7 @@ FrameRequest frame_request_from_settings(const Settings *settings, PreparedScene
     fit.all_round = settings->turntable;
     request.frame.camera = choose_camera(settings, &fit);
     scene_pose(prepared->scene, request.clip, request.seconds, pool);
+    add_survey(&request, settings, prepared, pool);
     return request;
 }
 

@@ -3,6 +3,7 @@
 
 #include "geometry/prepared/prepared_scene.h"
 #include "settings/settings.h"
+#include "viewport/figure/figure.h"
 
 // All that decides one picture of a scene.
 typedef struct {
@@ -11,6 +12,9 @@ typedef struct {
     size_t clip;
     double seconds;
     bool grid, axis;
+    double contours; // the height between them, with any exaggeration; 0 for none
+    double sun[2];   // the angles that frame.sun was made from, if it is set
+    Figure figure;
 } FrameRequest;
 
 // The user's choices over the scene's own, for a still picture of settings->resolution: anti-aliased and in

@@ -11,6 +11,9 @@ typedef struct {
     // As in LoadDef.
     FolderIndex *folders;
     FileSet *referred;
+    bool all_fields;          // and not only those that the settings name
+    NameList *offered_fields; // as in LoadDef
+
     // If not NULL, what to read instead of the settings' one file, which then only names it.
     const void *bytes;
     size_t size;
@@ -30,6 +33,9 @@ PreparedScene *viewport_prepare(Scene *scene, const Settings *settings, const Op
 
 // Reads and prepares the settings' files as one more model, for prepared_scene_add().
 PreparedModel *viewport_open_model(const Settings *settings, const OpenDef *def, Error *error);
+
+// Whether the scene has the fields that the settings name, and stands so that their profile can be cut.
+bool viewport_check_survey(const Settings *settings, const Scene *scene, NameList offered, Error *error);
 
 // Whether the scene has the clip that was asked for. The message calls the scene `name`.
 bool viewport_check_clip(const Settings *settings, const Scene *scene, const char *name, Error *error);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "settings/value.h"
+#include "viewport/survey.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -14,7 +15,7 @@ static void append(RequestFlags *flags, const char *text, size_t count) {
 static void append_text(RequestFlags *flags, const char *text) { append(flags, text, strlen(text)); }
 
 // Quoted for a POSIX shell, where that is needed.
-static void append_path(RequestFlags *flags, const char *path) {
+static void append_word(RequestFlags *flags, const char *path) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_";
     const char *quote = path[strspn(path, plain)] ? "'" : "";
     append_text(flags, quote);
@@ -33,7 +34,9 @@ static void append_option(RequestFlags *flags, const Settings *settings, OptionI
     if (options[id].type == VALUE_SWITCH && *(const bool *)field) return;
     append_text(flags, "=");
     if (options[id].type == VALUE_PATH)
-        append_path(flags, *(const char *const *)field);
+        append_word(flags, *(const char *const *)field);
+    else if (options[id].type == VALUE_NAME)
+        append_word(flags, field);
     else
         append_text(flags, format_option(settings, id).text);
 }
@@ -56,8 +59,52 @@ static Settings settings_of_request(const FrameRequest *request, const Settings 
     settings.section = frame->section;
     settings.animation_time = request->seconds;
     settings.animation_index = (int)request->clip;
+    settings.clipping = frame->clipping;
+    settings.colouring = frame->colouring;
+    settings.coloring_range[0] = frame->colouring.scale.low;
+    settings.coloring_range[1] = frame->colouring.scale.high;
+    settings.scalar_bar = *request->figure.legend.title;
+    settings.scale_bar = request->figure.scale_bar;
+    memcpy(settings.sun, request->sun, sizeof settings.sun);
+    if (frame->point_scale > 0 && frame->point_scale != (float)settings.point_scale)
+        settings.point_scale = frame->point_scale;
     if (frame->point_size != (float)settings.point_size) settings.point_size = frame->point_size;
     return settings;
+}
+
+// A ramp or a range is named only if it is not the field's own.
+static void append_colouring(RequestFlags *flags, const Settings *now, const Scene *scene) {
+    const SceneColouring *shown = &now->colouring;
+    SceneColouring own = colouring_of_meshes(scene);
+    bool is_own = *shown->name && strcmp(own.name, shown->name) == 0 && shown->scale.ramp == own.scale.ramp &&
+                  own.scale.ramp >= RAMP_NAMED_COUNT;
+    if (is_own && now->given[OPTION_COLORING_ARRAY]) append_text(flags, " --coloring-array=");
+    if (!is_own && (*shown->name || now->given[OPTION_COLORING_ARRAY] || now->compare_to))
+        append_option(flags, now, OPTION_COLORING_ARRAY);
+    if (!*shown->name) return;
+    Colouring usual =
+        is_own ? own.scale : colouring_by(scene, shown->name, shown->scale.component, shown->by_cells).scale;
+    if (quantity_named(shown->name) == QUANTITY_FIELD && shown->scale.component >= 0)
+        append_option(flags, now, OPTION_COLORING_COMPONENT);
+    if (shown->by_cells) append_option(flags, now, OPTION_COLORING_BY_CELLS);
+    if (ramp_is_categorical(shown->scale.ramp)) return;
+    if (shown->scale.ramp != usual.ramp) append_option(flags, now, OPTION_COLORMAP_FILE);
+    if (shown->scale.low != usual.low || shown->scale.high != usual.high || ramp_is_categorical(usual.ramp) ||
+        now->given[OPTION_COLORING_RANGE])
+        append_option(flags, now, OPTION_COLORING_RANGE);
+}
+
+static void append_lists(RequestFlags *flags, const FrameRequest *request, const Settings *settings) {
+    if (settings->given[OPTION_FILTER]) append_option(flags, settings, OPTION_FILTER);
+    for (size_t i = 0; i < request->frame.filters.count; i++) {
+        append_text(flags, " --filter=");
+        append_word(flags, value_format_filter(&request->frame.filters.filters[i]).text);
+    }
+    if (settings->given[OPTION_MEASURE]) append_option(flags, settings, OPTION_MEASURE);
+    for (int i = 0; i < request->figure.ruler.line.count; i++) {
+        append_text(flags, " --measure=");
+        append_text(flags, value_format_point(request->figure.ruler.line.points[i]).text);
+    }
 }
 
 RequestFlags frame_request_to_flags(const FrameRequest *request, const Settings *settings,
@@ -86,9 +133,18 @@ RequestFlags frame_request_to_flags(const FrameRequest *request, const Settings 
                                             OPTION_GRID,
                                             OPTION_AXIS,
                                             OPTION_SECTION,
+                                            OPTION_SECTION_THICKNESS,
+                                            OPTION_CLIP_BOX,
+                                            OPTION_POINT_SCALE,
+                                            OPTION_COLORING_SCALAR_BAR,
+                                            OPTION_CONTOURS,
+                                            OPTION_SCALE_BAR,
+                                            OPTION_MULTI_FILE_MODE,
                                             OPTION_ANIMATION_INDICES};
 
     Settings now = settings_of_request(request, settings), plain = settings_default();
+    now.contours = request->contours / survey_exaggeration(scene);
+    now.given[OPTION_SHADING] |= vec3_length(request->frame.sun) > 0; // which --sun would otherwise choose
     plain.look = scene->look;
     plain.anti_aliasing = ANTI_ALIASING_SSAA;
 
@@ -103,5 +159,9 @@ RequestFlags frame_request_to_flags(const FrameRequest *request, const Settings 
             append_option(&flags, &now, id);
     }
     if (now.drape) append_option(&flags, &now, OPTION_DRAPE);
+    if (now.compare_to) append_option(&flags, &now, OPTION_COMPARE_TO);
+    if (vec3_length(request->frame.sun) > 0) append_option(&flags, &now, OPTION_SUN);
+    append_colouring(&flags, &now, scene);
+    append_lists(&flags, request, &now);
     return flags;
 }

@@ -9,7 +9,8 @@
 struct Viewport {
     Pool *pool;
     Renderer *renderer;
-    float *depth; // for the grid, when the caller wants none
+    Typeface *typeface; // made for the first figure
+    float *depth;       // for the guides, when the caller wants none
     size_t depth_capacity;
 };
 
@@ -29,6 +30,7 @@ Viewport *viewport_create(Pool *pool, Simd simd, Error *error) {
 void viewport_destroy(Viewport *viewport) {
     if (!viewport) return;
     renderer_destroy(viewport->renderer);
+    typeface_destroy(viewport->typeface);
     free(viewport->depth);
     free(viewport);
 }
@@ -43,15 +45,27 @@ const Snapshot *viewport_pose(Viewport *viewport, PreparedScene *prepared, const
 
 static bool provide_winding(const Viewport *viewport, const Snapshot *snapshot, const FrameDef *frame,
                             Error *error) {
-    bool cuts = vec3_length(frame->section.normal) > 0;
-    return !cuts || snapshot_mend_winding(snapshot, viewport->pool, frame->progress, error);
+    return !frame_def_is_cut(frame) ||
+           snapshot_mend_winding(snapshot, viewport->pool, frame->progress, error);
+}
+
+static bool draw_figure(Viewport *viewport, const Snapshot *snapshot, const FrameRequest *request,
+                        const Picture *picture, Error *error) {
+    if (figure_is_empty(&request->figure)) return true;
+    if (!viewport->typeface) viewport->typeface = typeface_create(error);
+    if (!viewport->typeface) return false;
+    typeface_set_size(viewport->typeface, figure_text_size(picture->width, picture->height));
+    View view = view_create(&request->frame.camera, request->frame.look.projection, picture->width,
+                            picture->height, snapshot->bounds);
+    figure_draw(&request->figure, &view, viewport->typeface, picture);
+    return true;
 }
 
 bool viewport_draw(Viewport *viewport, const Snapshot *snapshot, const FrameRequest *request,
                    const Picture *picture, FrameStats *stats, Error *error) {
     assert(picture->width == request->width && picture->height == request->height);
     Picture target = *picture;
-    if (request->grid && !target.depth) {
+    if ((request->grid || request->contours > 0) && !target.depth) {
         if (!ARRAY_RESERVE(viewport->depth, viewport->depth_capacity, (size_t)target.width * target.height))
             return error_out_of_memory(error);
         target.depth = viewport->depth;
@@ -62,10 +76,14 @@ bool viewport_draw(Viewport *viewport, const Snapshot *snapshot, const FrameRequ
     if (!renderer_draw(viewport->renderer, snapshot, &request->frame, &target, stats, error)) return false;
     if (stats) stats->seconds[FRAME_STEP_GEOMETRY] += mending_seconds;
 
-    GuidesDef guides = {
-        .grid = request->grid, .axes = request->axis, .up = snapshot->up, .bounds = snapshot->bounds};
+    GuidesDef guides = {.grid = request->grid,
+                        .axes = request->axis,
+                        .contour_step = request->contours,
+                        .pool = viewport->pool,
+                        .up = snapshot->up,
+                        .bounds = snapshot->bounds};
     guides_draw(&guides, &request->frame, &target);
-    return true;
+    return draw_figure(viewport, snapshot, request, &target, error);
 }
 
 Picked viewport_pick(Viewport *viewport, const Snapshot *snapshot, const FrameRequest *request, int x, int y,

@@ -199,7 +199,8 @@ static void a_las_that_does_not_add_up_is_refused(void **state) {
     refuse("a.las", las((LasDef){.minor = 2, .format = 3, .record_size = 20, .declared = 2}),
            "takes 34 bytes, not 20");
     refuse("a.las", las((LasDef){.minor = 2, .format = 11, .record_size = 20, .declared = 2}), "offset 104");
-    refuse("a.las", las((LasDef){.minor = 2, .format = 0x80, .record_size = 20, .declared = 2}), "LAZ");
+    refuse("a.las", las((LasDef){.minor = 2, .format = 0x80, .record_size = 20, .declared = 2}),
+           "no record says how");
     Bytes file = las((LasDef){.minor = 2, .record_size = 20, .declared = 2});
     for (size_t size = 4; size < file.size; size += 7) must_refuse("a.las", file.data, size, "cut short");
     PUT(file.data + 139, double, 0);

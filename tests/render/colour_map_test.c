@@ -88,7 +88,8 @@ static void points_outside_the_range_take_its_ends(void **state) {
                            (Vec3[]){{20.5, -5.5, 0}, {40.5, -5.5, 0}, {60.5, -5.5, 0}, {80.5, -5.5, 0}}, 4);
     add_field(&mesh, FIELD_ON_POINTS, values, 0, 1);
     Photo photo = shoot(mesh);
-    for (int i = 0; i < 4; i++) assert_pixel(photo_pixel(&photo, 20 + 20 * i, 5), ramp_at(values[i]), 1);
+    for (int i = 0; i < 3; i++) assert_pixel(photo_pixel(&photo, 20 + 20 * i, 5), ramp_at(values[i]), 1);
+    assert_int_equal(photo_pixel(&photo, 80, 5), RAMP_MISSING);
     photo_release(&photo);
 }
 

@@ -174,7 +174,7 @@ static void check(Bench *bench, const char *kernel, Step *step) {
 #define CHECK(name) check(bench, #name, run_##name)
 
 static void note_cluster(Tile *tile, uint32_t rank, const Cluster *cluster, void *context) {
-    (void)tile;
+    if (cluster == tile->stand_in) cluster = tile->stood_for;
     uint64_t *hash = context;
     *hash = (*hash * 31 + rank) * 31 + (uintptr_t)cluster;
 }

@@ -130,7 +130,7 @@ void driver_drag(Driver *driver, Button button, bool shift, double dx, double dy
 Vec3 driver_place(const Driver *driver, Vec3 point) {
     View view = view_state_view(&driver->app->view);
     Vec3 at;
-    assert_true(marks_place(&view, point, &at));
+    assert_true(ruler_place(&view, point, &at));
     return at;
 }
 

@@ -70,7 +70,7 @@ static void a_long_message_is_wrapped(void **state) {
 static void everything_at_once_stays_inside_a_tiny_picture(void **state) {
     (void)state;
     Overlay overlay = {
-        .rate = "1.0 FPS", .label = "2 mm", .label_x = -50, .task = "loading", .percent = 50, .help = true};
+        .rate = "1.0 FPS", .cursor = "1, 2, 3", .task = "loading", .percent = 50, .help = true};
     error_set(&overlay.message, "größer");
     for (int i = 0; i < 2 * PANEL_MAX_ROWS; i++) panel_add(&overlay.statistics, "row", 0, "%d\n\xff", i);
     assert_string_equal(overlay.statistics.rows[3].value, "3??");

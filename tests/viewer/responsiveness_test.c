@@ -64,8 +64,8 @@ static void picks_and_new_models_do_not_wait_for_a_frame(void **state) {
     Gate *gate = hold(&driver, &driver.app->refiner.job);
     driver_hold(&driver, ACTION_ORBIT_RIGHT, 2);
     driver_press_over(&driver, ACTION_MARK, (Vec3){0, 0, -3});
-    RUN_UNTIL(&driver, driver.app->tools.ruler.count == 1);
-    assert_point(driver.app->tools.ruler.points[0], 0, 0, -3, 0.05);
+    RUN_UNTIL(&driver, driver.app->tools.ruler.line.count == 1);
+    assert_point(driver.app->tools.ruler.shown[0], 0, 0, -3, 0.05);
     driver_press(&driver, ACTION_SCENE_2);
     RUN_UNTIL(&driver, strcmp(driver.app->outbox.title, "swoop - cube") == 0);
     gate_open(gate);

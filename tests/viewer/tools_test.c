@@ -23,8 +23,9 @@ static bool shows_surface(Driver *driver, Vec3 point) {
 static void the_ruler_gives_the_distance_and_its_parts(void **state) {
     (void)state;
     Driver driver = driver_open_box(6);
+    driver_resize(&driver, 640, 480);
     driver_press(&driver, ACTION_MARK);
-    assert_int_equal(driver.app->tools.ruler.count, 0);
+    assert_int_equal(driver.app->tools.ruler.line.count, 0);
     driver_press_over(&driver, ACTION_MARK, (Vec3){-0.6, -0.8, 3});
     driver_press_over(&driver, ACTION_MARK, (Vec3){0.6, 0.8, 3});
     const double pixel = 0.04;
@@ -32,7 +33,7 @@ static void the_ruler_gives_the_distance_and_its_parts(void **state) {
     assert_near(strtod(tool(&driver, "  x"), NULL), 1.2, pixel);
     assert_near(strtod(tool(&driver, "  y"), NULL), 1.6, pixel);
     assert_string_equal(tool(&driver, "  z"), "0");
-    assert_int_equal(driver_pixel(&driver, driver.app->tools.ruler.points[0]),
+    assert_int_equal(driver_pixel(&driver, driver.app->tools.ruler.shown[0]),
                      pixel_from_colour(ruler_colour));
 
     driver_press_over(&driver, ACTION_MARK, (Vec3){0, 0, 3});
@@ -48,8 +49,8 @@ static void a_line_is_marked_from_a_few_pixels_away(void **state) {
     Settings settings = driver_settings(&path, 1);
     Driver driver = driver_open(&settings);
     driver_press_over(&driver, ACTION_MARK, (Vec3){1.13, 0, 0});
-    assert_int_equal(driver.app->tools.ruler.count, 1);
-    assert_point(driver.app->tools.ruler.points[0], 1, 0, 0, 0.05);
+    assert_int_equal(driver.app->tools.ruler.line.count, 1);
+    assert_point(driver.app->tools.ruler.shown[0], 1, 0, 0, 0.05);
     driver_close(&driver);
 }
 

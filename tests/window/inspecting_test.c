@@ -44,10 +44,10 @@ static void the_counter_help_and_statistics_lie_over_the_picture(void **state) {
 static void the_ruler_joins_two_marked_points(void **state) {
     (void)state;
     swoop_open_box(6, WORDS(PLAIN));
-    XDOTOOL("mousemove", "220", "120", "key", "m", "mousemove", "260", "240", "key", "m");
+    XDOTOOL("mousemove", "220", "215", "key", "m", "mousemove", "260", "245", "key", "m");
     Pixel amber = pixel_from_colour(ruler_colour);
-    WAIT_UNTIL(desktop_pixel(220, 120) == amber && desktop_pixel(260, 240) == amber &&
-               desktop_pixel(250, 210) == amber);
+    WAIT_UNTIL(desktop_pixel(220, 215) == amber && desktop_pixel(260, 245) == amber &&
+               desktop_pixel(248, 236) == amber);
     XDOTOOL("key", "Escape");
     WAIT_UNTIL(desktop_count(amber) == 0);
     swoop_quit();

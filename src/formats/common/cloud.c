@@ -81,6 +81,8 @@ bool cloud_add(Scene *scene, Cloud *cloud, const LoadDef *def, Error *error) {
         drop_field(mesh, cloud->intensity);
     cloud->intensity = NULL;
     origin_warn_of_rounding(mesh, scene);
+    // Nothing but a map lies tens of kilometres from its origin along both axes of the ground.
+    scene->map.is_map |= scene->up.z == 1 && fmin(fabs(cloud->origin.x), fabs(cloud->origin.y)) > 2e4;
     Material material = material_default();
     return scene_add_model(scene, mesh, &material, cloud->origin, def->pool, error);
 }

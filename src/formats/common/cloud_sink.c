@@ -51,7 +51,7 @@ static bool add_cloud(CloudSink *sink, const LoadDef *def, Scene *scene, Error *
     for (size_t i = 0; i < sink->task_count; i++)
         mesh->bounds = bounds_union(mesh->bounds, sink->tallies[i].exact);
     if (bounds_is_empty(mesh->bounds))
-        return error_set(error, "the file holds no point with finite coordinates");
+        return sink->may_be_empty || error_set(error, "the file holds no point with finite coordinates");
     layout_take_fields(sink->layout, mesh->vertex_count, def->pool, &mesh->fields, &mesh->field_count);
     const Column *intensity = layout_find(sink->layout, ROLE_INTENSITY);
     sink->cloud.intensity = intensity ? intensity->field : NULL;

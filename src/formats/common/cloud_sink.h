@@ -6,7 +6,7 @@
 #include "formats/common/vertices.h"
 
 // What a few points from all over a file say about the rest. Starts zeroed.
-typedef struct {
+typedef struct CloudSample {
     OriginSamples origin;
     double brightest;
 } CloudSample;
@@ -14,9 +14,10 @@ typedef struct {
 // Takes the record in the batch's first slot.
 void cloud_sample_add(CloudSample *sample, const RecordLayout *layout, const RecordBatch *batch);
 
-// Starts zeroed but for the layout.
+// Starts zeroed but for the first two.
 typedef struct {
     RecordLayout *layout;
+    bool may_be_empty; // as in BinaryCloud
     Cloud cloud;
     VertexArrays arrays;  // the cloud's
     VertexTally *tallies; // for each task, which sets it

@@ -5,9 +5,6 @@
 #include <assert.h>
 #include <stdio.h>
 
-// A 4 by 4 tensor. Longer columns are feature histograms and the like, which no colour can show.
-enum { MOST_COMPONENTS = 16 };
-
 bool layout_add(RecordLayout *layout, Column column, Error *error) {
     assert(!layout->fields);
     if (!ARRAY_RESERVE(layout->columns, layout->column_capacity, layout->column_count + 1))
@@ -37,7 +34,7 @@ Column *layout_find(const RecordLayout *layout, Role role) {
 static ScalarType storage_type(const RecordLayout *layout, const Column *column) {
     size_t size = scalar_size(column->type);
     if (column->scale != 0 || size == 8) return SCALAR_FLOAT64;
-    if (layout->encoding != ENCODING_TEXT) return column->type;
+    if (layout->encoding != ENCODING_TEXT && !column->has_no_data) return column->type;
     return size <= 2 || column->type == SCALAR_FLOAT32 ? SCALAR_FLOAT32 : SCALAR_FLOAT64;
 }
 
@@ -47,9 +44,10 @@ static bool names_categories(Text name) {
     return text_is(name, "classification") || text_is(name, "class") || text_is(name, "label");
 }
 
+// Columns of many components are feature histograms and the like, which no colour can show.
 static bool can_be_field(const Column *column, RoleSet used) {
     return !text_is_empty(column->name) && !column->is_list && column->type != SCALAR_NONE &&
-           column->components <= MOST_COMPONENTS &&
+           column->components <= FIELD_MAX_COMPONENTS &&
            (column->role == ROLE_NONE || !(used >> column->role & 1));
 }
 

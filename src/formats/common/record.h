@@ -44,7 +44,9 @@ typedef struct {
     size_t offset, stride;
     uint8_t first_bit, bit_count; // of an unsigned value that shares its bytes; a count of 0 takes all
     double scale, shift;          // in binary: the value is raw * scale + shift, unless the scale is 0
-    bool optional;                // in text: it reads as NaN where a line has no number for it
+    double no_data;               // in binary: the raw value that stands for none, and reads as NaN
+    bool has_no_data;
+    bool optional; // in text: it reads as NaN where a line has no number for it
 
     // A list is its length and then that many values, so records that have one must be walked through.
     bool is_list;

@@ -37,15 +37,17 @@ static void load(Encoding encoding, const Column *column, const uint8_t *bytes, 
         int mask = (1 << column->bit_count) - 1;
         for (size_t i = 0; i < count; i++) values[i] = (int)values[i] >> column->first_bit & mask;
     }
+    for (size_t i = 0; column->has_no_data && i < count; i++)
+        values[i] = values[i] == column->no_data ? NAN : values[i];
     if (column->scale != 0)
         for (size_t i = 0; i < count; i++) values[i] = values[i] * column->scale + column->shift;
 }
 
-void records_decode(const RecordLayout *layout, const uint8_t *data, size_t first, size_t count,
-                    RoleSet roles, RecordBatch *batch) {
+void records_decode(const RecordLayout *layout, Records records, size_t first, size_t count, RoleSet roles,
+                    RecordBatch *batch) {
     assert(layout->encoding != ENCODING_TEXT && !layout->has_lists && count <= BATCH_RECORDS);
     for (const Column *column = layout->columns; column < layout->columns + layout->column_count; column++) {
-        const uint8_t *bytes = data + column->offset + first * column->stride;
+        const uint8_t *bytes = records_find(records, column, first);
         if (roles >> column->role & 1)
             load(layout->encoding, column, bytes, count, batch->values[column->role]);
         for (uint32_t component = 0; column->field && component < column->components; component++) {

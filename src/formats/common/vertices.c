@@ -1,7 +1,6 @@
 #include "formats/common/vertices.h"
 
 #include "formats/common/origin.h"
-#include "formats/common/record_binary.h"
 
 #include <assert.h>
 
@@ -43,48 +42,48 @@ void vertices_store(const VertexArrays *arrays, const RecordLayout *layout, cons
         store_colours(arrays->colour, packs_colours(layout), batch, count, arrays->colours + first, tally);
 }
 
-static bool copy_floats(const RecordLayout *layout, Role role, const uint8_t *data, size_t first,
-                        size_t count, float *array) {
+static bool copy_floats(const RecordLayout *layout, Role role, Records records, size_t first, size_t count,
+                        float *array) {
     const Column *column = array ? records_find_triple(layout, role, SCALAR_FLOAT32) : NULL;
     if (!column) return false;
-    const uint8_t *bytes = data + column->offset;
-    for (size_t i = first, stride = column->stride; i < first + count; i++)
-        memcpy(array + 3 * i, bytes + i * stride, 3 * sizeof *array);
+    const uint8_t *bytes = records_find(records, column, first);
+    for (size_t i = 0, stride = column->stride; i < count; i++)
+        memcpy(array + 3 * (first + i), bytes + i * stride, 3 * sizeof *array);
     return true;
 }
 
-static bool copy_colours(const VertexArrays *arrays, const RecordLayout *layout, const uint8_t *data,
+static bool copy_colours(const VertexArrays *arrays, const RecordLayout *layout, Records records,
                          size_t first, size_t count) {
     const Column *column = records_find_triple(layout, ROLE_RED, SCALAR_UINT8);
     Pixel *colours = arrays->colours;
     if (!column || !colours || packs_colours(layout) || arrays->colour.scale != 1 ||
         arrays->colour.shift != 0)
         return false;
-    const uint8_t *bytes = data + column->offset;
-    for (size_t i = first, stride = column->stride; i < first + count; i++) {
+    const uint8_t *bytes = records_find(records, column, first);
+    for (size_t i = 0, stride = column->stride; i < count; i++) {
         const uint8_t *rgb = bytes + i * stride;
-        colours[i] = pixel_from_bytes(rgb[0], rgb[1], rgb[2], 255);
+        colours[first + i] = pixel_from_bytes(rgb[0], rgb[1], rgb[2], 255);
     }
     return true;
 }
 
 // Most large files hold floats and bytes as they lie in memory. Those are copied, and the rest is decoded.
-void vertices_read_binary(const VertexArrays *arrays, const RecordLayout *layout, const uint8_t *data,
+void vertices_read_binary(const VertexArrays *arrays, const RecordLayout *layout, Records records,
                           size_t first, size_t count, VertexTally *tally) {
     VertexArrays rest = *arrays;
-    if (copy_floats(layout, ROLE_X, data, first, count, arrays->positions)) {
+    if (copy_floats(layout, ROLE_X, records, first, count, arrays->positions)) {
         tally->exact =
             bounds_union(tally->exact, origin_shift(arrays->positions + 3 * first, count, arrays->origin));
         rest.positions = NULL;
     }
-    if (copy_floats(layout, ROLE_NORMAL_X, data, first, count, arrays->normals)) rest.normals = NULL;
-    if (copy_colours(arrays, layout, data, first, count)) rest.colours = NULL;
+    if (copy_floats(layout, ROLE_NORMAL_X, records, first, count, arrays->normals)) rest.normals = NULL;
+    if (copy_colours(arrays, layout, records, first, count)) rest.colours = NULL;
     RoleSet roles = vertices_roles(&rest, layout);
     if (!roles && layout->field_count == 0) return;
     RecordBatch batch;
     for (size_t at = first, end = first + count; at < end; at += BATCH_RECORDS) {
         size_t length = end - at < BATCH_RECORDS ? end - at : BATCH_RECORDS;
-        records_decode(layout, data, at, length, roles, &batch);
+        records_decode(layout, records, at, length, roles, &batch);
         vertices_store(&rest, layout, &batch, at, length, tally);
     }
 }

@@ -1,7 +1,7 @@
 // From decoded records to the arrays of a mesh or a cloud.
 #pragma once
 
-#include "formats/common/record.h"
+#include "formats/common/record_binary.h"
 
 // A channel from 0 to 255 is value * scale + shift.
 typedef struct {
@@ -30,8 +30,8 @@ RoleSet vertices_roles(const VertexArrays *arrays, const RecordLayout *layout);
 void vertices_store(const VertexArrays *arrays, const RecordLayout *layout, const RecordBatch *batch,
                     size_t first, size_t count, VertexTally *tally);
 
-// Decodes and stores any number of binary records, and their fields; `data` is as for records_decode().
-void vertices_read_binary(const VertexArrays *arrays, const RecordLayout *layout, const uint8_t *data,
+// Decodes and stores any number of binary records, and their fields.
+void vertices_read_binary(const VertexArrays *arrays, const RecordLayout *layout, Records records,
                           size_t first, size_t count, VertexTally *tally);
 
 static inline uint32_t colour_channel(double value) {

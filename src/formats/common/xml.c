@@ -22,6 +22,7 @@ typedef struct {
 struct XmlParser {
     XML_Parser expat;
     XmlVisitor *visit;
+    XmlTextVisitor *visit_text;
     void *context;
     int depth;
     bool has_failed;
@@ -142,6 +143,18 @@ XmlParser *xml_create(XmlVisitor *visit, void *context, const char *const *names
     XML_SetElementHandler(parser->expat, start_tag, end_tag);
     XML_SetStartDoctypeDeclHandler(parser->expat, refuse_doctype);
     return parser;
+}
+
+static void take_text(void *context, const char *text, int length) {
+    XmlParser *parser = context;
+    if (!parser->skipped_depth && !parser->has_failed &&
+        !parser->visit_text(parser->context, text, (size_t)length, parser->depth - 1, parser->error))
+        stop(parser);
+}
+
+void xml_visit_text(XmlParser *parser, XmlTextVisitor *visit) {
+    parser->visit_text = visit;
+    XML_SetCharacterDataHandler(parser->expat, take_text);
 }
 
 void xml_destroy(XmlParser *parser) {

@@ -26,6 +26,10 @@ typedef struct XmlParser XmlParser;
 // element's or holds one of the strings in `namespaces`, which ends with NULL. NULL when out of memory.
 XmlParser *xml_create(XmlVisitor *visit, void *context, const char *const *namespaces);
 void xml_destroy(XmlParser *parser);
+
+// Also passes on the text between tags, in any number of pieces, with the depth of the element that holds it.
+typedef bool XmlTextVisitor(void *context, const char *text, size_t length, int depth, Error *error);
+void xml_visit_text(XmlParser *parser, XmlTextVisitor *visit);
 // Takes the next bytes of the document, fewer than 2 GiB at a time. None mark its end.
 bool xml_feed(XmlParser *parser, const char *bytes, size_t size, Error *error);
 

@@ -2,11 +2,18 @@
 
 #include "formats/common/unit.h"
 
+#include <stdio.h>
+
 // WGS 84.
 #define EARTH_RADIUS 6378137.0
 #define ECCENTRICITY_SQUARED 0.00669437999014
 
-Vec3 crs_scale(const Crs *crs, double latitude, const LoadDef *def, Scene *scene) {
+void crs_name_scene(const char *name, Scene *scene) {
+    snprintf(scene->map.crs, sizeof scene->map.crs, "%s", name);
+    scene->map.is_map |= *name != '\0';
+}
+
+static Vec3 find_scale(const Crs *crs, double latitude, const LoadDef *def, Scene *scene) {
     double unit = crs->kind == CRS_DEGREES ? 1 : crs->ground_unit > 0 ? crs->ground_unit : crs->height_unit;
     if (unit > 0) scene->unit = unit_symbol(unit);
     double vertical = crs->height_unit > 0 ? crs->height_unit / unit : 1;
@@ -19,6 +26,14 @@ Vec3 crs_scale(const Crs *crs, double latitude, const LoadDef *def, Scene *scene
     double across_meridian = EARTH_RADIUS / sqrt(squeeze);
     return (Vec3){radians(across_meridian * cos(latitude)),
                   radians(across_meridian * (1 - ECCENTRICITY_SQUARED) / squeeze), vertical};
+}
+
+Vec3 crs_scale(const Crs *crs, double latitude, const LoadDef *def, Scene *scene) {
+    Vec3 scale = find_scale(crs, latitude, def, scene);
+    scene->map = (MapFrame){.is_map = true};
+    if (crs->kind == CRS_DEGREES) scene->map.per_degree[0] = scale.x, scene->map.per_degree[1] = scale.y;
+    crs_name_scene(crs->name, scene);
+    return scale;
 }
 
 bool crs_looks_like_degrees(Bounds bounds, double step, double fine_step) {

@@ -1,4 +1,5 @@
-// What swoop needs of a coordinate reference system: its units. Nothing is moved from one system to another.
+// What swoop needs of a coordinate reference system: its name and its units. Nothing is moved from one system
+// to another.
 #pragma once
 
 #include "formats/common/text.h"
@@ -9,7 +10,11 @@ typedef struct {
     CrsKind kind;                    // of x and y
     bool has_heights;                // it names a vertical system too
     double ground_unit, height_unit; // in metres; 0 if not known, as the first is for degrees
+    char name[CRS_NAME_SIZE];        // of the system of x and y, as in the Scene
 } Crs;
+
+// A scene with a system is a map.
+void crs_name_scene(const char *name, Scene *scene);
 
 // GeoTIFF's key directory, which LAS has too, and the doubles that it points into. Neither need be aligned.
 typedef struct {

@@ -97,6 +97,8 @@ Crs crs_from_keys(const GeoKeys *keys, Scene *scene) {
                                                                           : CRS_UNSTATED,
                .has_heights = vertical != 0 || height_unit != 0,
                .height_unit = find_unit(height_unit, vertical, scene)};
+    double code = is_flat ? projected : geo_key(keys, KEY_GEOGRAPHIC);
+    if (is_code(code)) snprintf(crs.name, sizeof crs.name, "EPSG:%d", (int)code);
     if (is_flat)
         crs.ground_unit = unit == USER_DEFINED && unit_size > 0 && isfinite(unit_size)
                               ? unit_size

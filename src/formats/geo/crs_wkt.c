@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "formats/common/number.h"
 
+#include <stdio.h>
+
 static void skip_quoted(Text *text) {
     for (text->at++; text->at < text->end && *text->at++ != '"';) continue;
 }
@@ -55,6 +57,32 @@ static double last_unit(Text body) {
     return metres;
 }
 
+// Takes a node's next item, without any quotes.
+static Text take_item(Text *body) {
+    while (is_space(text_peek(body)) || text_peek(body) == ',') body->at++;
+    Text item = *body;
+    if (text_peek(body) == '"') {
+        skip_quoted(body);
+        return (Text){item.at + 1, body->at > item.at + 1 ? body->at - 1 : body->at};
+    }
+    while (is_digit(text_peek(body))) body->at++;
+    return (Text){item.at, body->at};
+}
+
+// A system's node starts with its name, and may end with AUTHORITY["EPSG","2154"] or ID["EPSG",2154].
+static void name_system(Text body, char name[CRS_NAME_SIZE]) {
+    Text own = take_item(&body);
+    snprintf(name, CRS_NAME_SIZE, "%.*s", (int)text_length(own), own.at);
+    for (Text keyword; next_node(&body, &keyword);) {
+        Text node = node_body(body);
+        body.at = node.end;
+        if (!text_is(keyword, "authority") && !text_is(keyword, "id")) continue;
+        Text authority = take_item(&node), code = take_item(&node);
+        snprintf(name, CRS_NAME_SIZE, "%.*s:%.*s", (int)text_length(authority), authority.at,
+                 (int)text_length(code), code.at);
+    }
+}
+
 static bool starts_with_any(Text keyword, const char *const starts[]) {
     while (*starts && !text_take(&keyword, *starts)) starts++;
     return *starts;
@@ -79,6 +107,7 @@ Crs crs_from_wkt(Text wkt) {
             is_flat |= memmem(body.at, text_length(body), "Cartesian", 9) != NULL; // about the earth's centre
             crs.kind = is_flat ? CRS_LENGTHS : CRS_DEGREES;
             crs.ground_unit = is_flat ? last_unit(body) : 0;
+            name_system(body, crs.name);
         }
     }
     // ArcInfo's older form, of lines such as "Projection GEOGRAPHIC".

@@ -1,7 +1,9 @@
-// ASPRS LAS 1.0 to 1.4: a header, records that describe the survey, and then points of one size.
+// ASPRS LAS 1.0 to 1.4: a header, records that describe the survey, and then points of one size, which
+// may be compressed. COPC is compressed LAS whose chunks are the nodes of an octree.
 #include "formats/common/cloud_binary.h"
 #include "formats/las/point_format.h"
-#include "formats/las/system.h"
+#include "formats/las/records.h"
+#include "formats/laz/laz.h"
 
 #include <inttypes.h>
 
@@ -24,9 +26,12 @@ enum {
     HEADER_WITH_LONG_COUNT = LONG_COUNT + 8,
 };
 
+enum { COMPRESSED_BITS = 0xC0 }; // of the point format
+
 typedef struct {
     size_t size, start, record_size, format;
     uint64_t count;
+    bool is_compressed;
 } Header;
 
 static Match probe(const InputFile *input) {
@@ -43,7 +48,8 @@ static bool read_header(const InputFile *input, Header *header, Error *error) {
                          bytes[VERSION_MAJOR], bytes[VERSION_MINOR]);
     *header = (Header){.start = SCALAR_AT(uint32_t, bytes + POINTS_START),
                        .record_size = SCALAR_AT(uint16_t, bytes + RECORD_SIZE),
-                       .format = bytes[POINT_FORMAT],
+                       .format = bytes[POINT_FORMAT] & ~COMPRESSED_BITS,
+                       .is_compressed = bytes[POINT_FORMAT] & COMPRESSED_BITS,
                        .count = SCALAR_AT(uint32_t, bytes + SHORT_COUNT)};
     size_t size = header->size = SCALAR_AT(uint16_t, bytes + HEADER_SIZE);
     if (header->start > input->size)
@@ -75,6 +81,7 @@ static size_t points_end(const InputFile *input, const Header *header) {
 }
 
 static bool check_count(const InputFile *input, Header *header, Scene *scene, Error *error) {
+    if (header->is_compressed) return header->count > 0 || error_set(error, "the header counts no points");
     size_t fit = (input->size - header->start) / header->record_size;
     if (header->count > fit)
         return error_set(error, "offset %zu: cut short after %zu of %" PRIu64 " points", input->size, fit,
@@ -92,11 +99,11 @@ static bool check_count(const InputFile *input, Header *header, Scene *scene, Er
 }
 
 // The factors that bring the coordinates into one unit of length.
-static Vec3 read_units(const InputFile *input, const Header *header, Scene *scene) {
+static Vec3 read_units(const InputFile *input, const LasRecords *records, Scene *scene) {
     double v[6];
     memcpy(v, input->bytes + EXTENT, sizeof v);
     Bounds extent = {{v[1], v[3], v[5]}, {v[0], v[2], v[4]}};
-    Crs crs = las_read_system(input, header->size, scene);
+    Crs crs = las_read_system(input, records, scene);
     // Seven decimals of a degree are a centimetre. A small upright object would not be stored so finely.
     double step = SCALAR_AT(double, input->bytes + SCALES);
     if (crs.kind == CRS_UNSTATED && step < 2e-6 &&
@@ -127,6 +134,18 @@ static bool read_scales(const InputFile *input, Vec3 units, RecordLayout *layout
     return true;
 }
 
+static bool read_points(const InputFile *input, const Header *header, const LasRecords *records,
+                        BinaryCloud *cloud, Scene *scene, Error *error) {
+    scene->format = header->is_compressed ? "laz" : "las";
+    if (!header->is_compressed) return cloud_read_binary(cloud, input, scene, error);
+    if (!records->compression.at)
+        return error_set(error, "offset %d: the points are compressed, but no record says how", POINT_FORMAT);
+
+    LazDef laz = {records->compression, header->start, header->record_size,
+                  header->format >= FIRST_EXTENDED_FORMAT};
+    return laz_read(&laz, cloud, input, scene, error);
+}
+
 static bool read_las(const InputFile *input, Scene *scene, Error *error) {
     Header header = {.record_size = point_format_size(0)};
     if (!read_header(input, &header, error) || !check_count(input, &header, scene, error)) return false;
@@ -138,11 +157,17 @@ static bool read_las(const InputFile *input, Scene *scene, Error *error) {
                          .in_file = true,
                          .withheld_bits = point_format_withheld_bit(header.format),
                          .withheld_offset = POINT_FLAGS_OFFSET};
+    LasRecords records = las_find_records(input, header.size);
     bool ok = point_format_describe(header.format, header.record_size, &layout, error) &&
-              read_scales(input, read_units(input, &header, scene), &layout, error) &&
-              cloud_read_binary(&cloud, input, scene, error);
+              las_describe_extra_bytes(&records, point_format_size(header.format), header.record_size,
+                                       &layout, scene, error) &&
+              read_scales(input, read_units(input, &records, scene), &layout, error) &&
+              read_points(input, &header, &records, &cloud, scene, error);
     layout_release(&layout);
     return ok;
 }
 
 const Reader las_reader = {{"las", "LAS point cloud", "las", "application/vnd.las"}, probe, read_las, NULL};
+// The same reader, under the name of the compressed files.
+const Reader laz_reader = {
+    {"laz", "compressed LAS, and COPC", "laz", "application/vnd.laszip"}, probe, read_las, NULL};

@@ -4,9 +4,6 @@
 
 #include <assert.h>
 
-// Formats 6 to 10 came with LAS 1.4, and have room for more returns and classes.
-enum { FIRST_EXTENDED_FORMAT = 6 };
-
 // The offsets of the parts that not every format has; 0 for none. The pointers into waveform data that end
 // formats 4, 5, 9 and 10 say nothing about a point, and are not read.
 static const struct {

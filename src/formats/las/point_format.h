@@ -3,7 +3,8 @@
 
 #include "formats/common/record.h"
 
-enum { POINT_FORMAT_COUNT = 11 };
+// Formats 6 to 10 came with LAS 1.4, and have room for more returns and classes.
+enum { FIRST_EXTENDED_FORMAT = 6, POINT_FORMAT_COUNT = 11 };
 
 // In bytes. A file may add bytes of its own to each record.
 size_t point_format_size(size_t format);

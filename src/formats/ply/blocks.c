@@ -185,8 +185,9 @@ static bool walk_block(const BlockJob *job, const Block *block, Reading *reading
 static bool read_plain_vertices(const BlockJob *job, const Block *block, Reading *reading) {
     const RecordLayout *layout = &job->element->layout;
     if (layout->encoding != ENCODING_TEXT) {
-        vertices_read_binary(&job->vertices, layout, (const uint8_t *)job->element->blocks->bytes.at,
-                             block->first, block->count, &reading->tally);
+        vertices_read_binary(&job->vertices, layout,
+                             (Records){(const uint8_t *)job->element->blocks->bytes.at, 0}, block->first,
+                             block->count, &reading->tally);
         return true;
     }
     for (size_t at = block->first, end = at + block->count; at < end; at += BATCH_RECORDS) {

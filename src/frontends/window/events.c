@@ -60,7 +60,8 @@ static bool take_motion(EventReader *reader, const SDL_MouseMotionEvent *motion,
     if (reader->captured) return true;
     event->dx = (motion->x - from.x) * reader->pixels_per_point;
     event->dy = (motion->y - from.y) * reader->pixels_per_point;
-    return reader->button != BUTTON_NONE;
+    if (reader->button == BUTTON_NONE) event->kind = EVENT_HOVER;
+    return true;
 }
 
 static bool take_window_event(const SDL_WindowEvent *change, Event *event) {

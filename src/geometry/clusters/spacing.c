@@ -27,25 +27,34 @@ static float median(float *values, int count) {
 static float neighbour_distance(const Cluster *cluster, int point) {
     const float *x = cluster_column(cluster, COLUMN_X), *y = cluster_column(cluster, COLUMN_Y),
                 *z = cluster_column(cluster, COLUMN_Z);
-    float squares[CLUSTER_MAX_POINTS], nearest[NEIGHBOURS];
+    float squares[CLUSTER_MAX_POINTS];
     int count = cluster->vertex_count;
     for (int i = 0; i < count; i++) {
         float dx = x[i] - x[point], dy = y[i] - y[point], dz = z[i] - z[point];
         squares[i] = dx * dx + dy * dy + dz * dz;
     }
-    for (int i = 0; i < NEIGHBOURS; i++) nearest[i] = INFINITY;
-    // Points are sorted along an axis, so working outwards meets the nearest first.
-    for (int step = 1; step < count; step++) {
-        int other = point + (step % 2 ? (step + 1) / 2 : -step / 2);
-        float square = squares[other < 0 ? other + count : other >= count ? other - count : other];
-        if (square >= nearest[NEIGHBOURS - 1] || square == 0) continue;
+    // Each of four lanes keeps its own nearest in order, without a branch. Then those are merged.
+    Float4 kept[NEIGHBOURS];
+    for (int i = 0; i < NEIGHBOURS; i++) kept[i] = float4_all(INFINITY);
+    for (int i = count; i % 4; i++) squares[i] = INFINITY;
+    for (int first = 0; first < count; first += 4) {
+        Float4 square = float4_load(squares + first);
+        square = (Float4)((Int4)square | ((square == 0) & (Int4)float4_all(INFINITY)));
         for (int i = 0; i < NEIGHBOURS; i++) {
-            float farther = float_max(square, nearest[i]);
-            nearest[i] = float_min(square, nearest[i]);
+            Float4 farther = float4_max(square, kept[i]);
+            kept[i] = float4_min(square, kept[i]);
             square = farther;
         }
     }
-    return nearest[NEIGHBOURS - 1] < INFINITY ? sqrtf(nearest[NEIGHBOURS - 1]) : 0;
+    int taken[4] = {0};
+    float square = 0;
+    for (int i = 0; i < NEIGHBOURS; i++) {
+        int lane = 0;
+        for (int other = 1; other < 4; other++)
+            lane = kept[taken[other]][other] < kept[taken[lane]][lane] ? other : lane;
+        square = kept[taken[lane]++][lane];
+    }
+    return square < INFINITY ? sqrtf(square) : 0;
 }
 
 float spacing_estimate(const Cluster *cluster) {

@@ -58,6 +58,8 @@ static void list_meshes(SnapshotMesh *meshes, const Scene *scene, const Catalogu
                                    .detail = buffer->clusters.detail,
                                    .material = &catalogue->materials[scene->meshes[i].material],
                                    .fields = catalogue->meshes[i]->fields,
+                                   .field_count = (uint32_t)catalogue->meshes[i]->field_count,
+                                   .file = scene->meshes[i].file,
                                    .colouring = scene->meshes[i].colouring,
                                    .bounds = scene->meshes[i].bounds,
                                    .exaggeration = scene->meshes[i].exaggeration,

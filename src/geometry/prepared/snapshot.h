@@ -16,6 +16,7 @@ typedef struct {
     const ClusterDetail *detail; // NULL if it had no levels when the snapshot was taken
     const Material *material;
     const Field *fields;
+    uint32_t field_count, file;
     Colouring colouring;
     Bounds bounds;       // as posed, in its own coordinates
     double exaggeration; // as in Mesh

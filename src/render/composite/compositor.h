@@ -16,6 +16,7 @@ typedef struct {
     _Alignas(64) float nearness[TILE_PIXELS]; // NEARNESS_NONE for nothing, and then the rest is not set
     int32_t ranks[TILE_PIXELS];               // only in a frame that needs them
     float normals[3][TILE_PIXELS];            // likewise; in view space
+    Primitive primitives[TILE_PIXELS];        // only for a pick
 } FirstHits;
 
 // Which samples of a multisampled tile share a surface.

@@ -1,6 +1,7 @@
 #include "render/composite/first_hits.h"
 
 #include "render/shade/normals.h"
+#include "render/tile/cuts.h"
 #include "render/tile/depth_test.h"
 #include "render/tile/sites.h"
 
@@ -23,7 +24,7 @@ static void add_normals(FirstHits *hits, const Tile *tile, int place, Mask first
     // The shader has brought the inside of a solid forward to the plane.
     Mask capped =
         first & floats_at_most(floats_load(tile->peel.nearness + place), floats_load(tile->nearness + place));
-    store_normals(hits, place, capped, vectors_of(tile->frame->section));
+    store_normals(hits, place, capped, cuts_cross(tile, place).normal);
 }
 
 void KERNEL(first_hits_add)(FirstHits *hits, const Tile *tile, const Pixel *colours) {
@@ -36,6 +37,9 @@ void KERNEL(first_hits_add)(FirstHits *hits, const Tile *tile, const Pixel *colo
         floats_store_where(hits->nearness + place, first, floats_load(tile->nearness + place));
         if (frame->needs_ranks) ints_store_where(hits->ranks + place, first, pixels_ranks(tile, place));
         if (frame->picture.normals) add_normals(hits, tile, place, first);
+        for (uint32_t rest = frame->picture.pixels ? 0 : mask_bits(first); rest; rest &= rest - 1)
+            hits->primitives[place + lowest_bit(rest)] =
+                tile_primitive(tile, tile->ids[place + lowest_bit(rest)]);
     }
 }
 
@@ -54,6 +58,9 @@ void KERNEL(first_hits_add_list)(FirstHits *hits, const Tile *tile, const Fragme
             floats_store_where(hits->nearness + place, nearer, seen.nearness);
             if (tile->frame->needs_ranks)
                 ints_store_where(hits->ranks + place, nearer, ints_of((int32_t)slot->rank));
+            for (uint32_t rest = tile->frame->picture.pixels ? 0 : mask_bits(nearer); rest; rest &= rest - 1)
+                hits->primitives[place + lowest_bit(rest)] =
+                    (Primitive){slot->cluster, slot->rank, (uint32_t)triangle->id & 255};
             if (tile->frame->picture.normals && mask_any(nearer))
                 store_normals(hits, place, nearer, KERNEL(normals_of_slot)(tile, place, slot, &seen));
         }

@@ -1,10 +1,12 @@
 #include "render/frame/draw.h"
 
+#include "geometry/detail/thin.h"
+
 // How far coarser geometry may stray, in pixels.
 static const double detail_tolerance = 0.9;
 
-// Of the picture's height. Any wider, and a sparse cloud would turn into a heap of blocks.
-static const double widest_point = 1.0 / 64;
+// Of the picture's height. Any wider, and a stray point near the eye would hide the scene.
+static const double widest_point = 1.0 / 16, lone_point = 1.0 / 64;
 
 enum { HANDFUL = 64 };
 
@@ -27,15 +29,19 @@ static double largest_stretch(const Affine *a) {
 static void choose_point_size(Draw *draw, const FrameDef *def, const View *view, double stretch) {
     draw->point_size = def->point_size > 1 ? def->point_size : 1;
     if (def->point_size > 0 || draw->drawn_as != PRIMITIVE_POINTS) return;
-    draw->point_size = 2;
+    float scale = def->point_scale > 0 ? def->point_scale : 1;
+    draw->point_size = fmaxf(2 * scale, 1);
     if (draw->mesh->kind != PRIMITIVE_POINTS) return;
-    draw->point_size = (float)clamp(view->height * widest_point, 4, 32);
+    draw->has_round_points = true;
+    draw->point_size = (float)clamp(view->height * lone_point, 4, 32);
     // A handful of points stands for no surface, and each is meant to be seen.
     const ClusterSet *set = &draw->mesh->full;
-    if (set->cluster_count > 1 || set->clusters[0].vertex_count > HANDFUL)
-        draw->spacing_scale = (float)(stretch * view->scale);
-    else
-        draw->point_size = ceilf(draw->point_size);
+    if (set->cluster_count == 1 && set->clusters[0].vertex_count <= HANDFUL) {
+        draw->point_size = ceilf(draw->point_size * scale);
+        return;
+    }
+    draw->point_size = (float)clamp(view->height * widest_point * scale, 4, 256);
+    draw->spacing_scale = (float)(stretch * view->scale * scale);
 }
 
 // NaN becomes 0.
@@ -111,6 +117,49 @@ static Colour without_negatives(Colour c) {
     return (Colour){c.r > 0 ? c.r : 0, c.g > 0 ? c.g : 0, c.b > 0 ? c.b : 0, c.a};
 }
 
+static double label_of(const Draw *draw, const SnapshotMesh *source, Quantity quantity) {
+    return 1.0 + (quantity == QUANTITY_FILE ? source->file : draw->part);
+}
+
+// The user's colouring stands alone: no map or material tints it.
+static void colour_by_choice(Draw *draw, const Snapshot *snapshot, const SnapshotMesh *source,
+                             const SceneColouring *chosen) {
+    Quantity quantity = quantity_named(chosen->name);
+    const Field *field =
+        quantity == QUANTITY_FIELD ? colouring_find_field(chosen, source->fields, source->field_count) : NULL;
+    if (field && field->domain == FIELD_ON_CELLS && draw->drawn_as == PRIMITIVE_POINTS &&
+        draw->mesh->kind != PRIMITIVE_POINTS)
+        field = NULL;
+    Pixel plain = 0xFFFFFFFF;
+    if (field || quantity <= QUANTITY_Z) {
+        draw->colouring = &chosen->scale;
+        draw->field = field;
+        draw->placement = field ? NULL : &snapshot->instances[draw->instance].transform;
+        draw->exaggeration = source->exaggeration != 0 ? (float)source->exaggeration : 1;
+    } else {
+        plain = quantity == QUANTITY_FIELD
+                    ? RAMP_MISSING
+                    : ramp_step_colour(RAMP_LABELS, ramp_step_of_label(label_of(draw, source, quantity)));
+    }
+    draw->base = colour_from_pixel(plain);
+    if (draw->shading == SHADING_PBR) draw->shading = SHADING_AUTO;
+}
+
+// Settles the filters that hold or fail for the whole instance. Returns false if one fails.
+static bool apply_filters(Draw *draw, const SnapshotMesh *source, const FrameDef *def) {
+    draw->is_sieved = draw->drawn_as == PRIMITIVE_POINTS && frame_def_is_cut(def);
+    for (const Filter *filter = def->filters.filters; filter < def->filters.filters + def->filters.count;
+         filter++) {
+        Quantity quantity = quantity_named(filter->name);
+        if (quantity != QUANTITY_FILE && quantity != QUANTITY_PART)
+            draw->is_sieved |= quantity != QUANTITY_FIELD || fields_find(source->fields, source->field_count,
+                                                                         filter->name, FIELD_ON_POINTS);
+        else if (!filter_keeps(filter, label_of(draw, source, quantity), false))
+            return false;
+    }
+    return true;
+}
+
 static void choose_colours(Draw *draw, const SnapshotMesh *source) {
     const Colouring *colouring = &source->colouring;
     const Field *field = colouring->kind == COLOUR_BY_FIELD ? &source->fields[colouring->field] : NULL;
@@ -129,6 +178,11 @@ static void choose_surface(Draw *draw, const Snapshot *snapshot, const SnapshotM
                            const FrameDef *def) {
     const Material *material = draw->material;
     const int8_t *place = draw->mesh->layout.place;
+    if (*def->colouring.name) {
+        draw->shading = choose_shading(draw, def->look.shading);
+        colour_by_choice(draw, snapshot, source, &def->colouring);
+        return;
+    }
     if (draw->drawn_as != draw->mesh->kind && def->look.wire_colour.a > 0) {
         draw->shading = SHADING_UNLIT;
         draw->base = def->colour.a > 0 ? def->colour : def->look.wire_colour;
@@ -179,18 +233,21 @@ static bool eye_is_outside(const Draw *draw, Bounds bounds, const View *view) {
 
 static int choose_hidden_side(const Draw *draw, Bounds bounds, const FrameDef *def, const View *view) {
     // A section is filled where back faces show through the cut.
-    if (draw->drawn_as != PRIMITIVE_TRIANGLES || vec3_length(def->section.normal) > 0 || def->keeps_insides)
-        return 0;
+    if (draw->drawn_as != PRIMITIVE_TRIANGLES || frame_def_is_cut(def) || def->keeps_insides) return 0;
     Backface backface = def->look.backface;
     if (backface == BACKFACE_HIDDEN || (backface == BACKFACE_AUTO && draw->material->single_sided)) return 1;
-    return !draw->translucent && eye_is_outside(draw, bounds, view) ? draw->mesh->closed_winding : 0;
+    return !draw->translucent && !draw->is_sieved && eye_is_outside(draw, bounds, view)
+               ? draw->mesh->closed_winding
+               : 0;
 }
 
 static void choose_detail(Draw *draw, const ClusterDetail *detail, const View *view, double stretch) {
     draw->detail = detail;
     if (!draw->detail) return;
-    draw->viewer.shows_field = draw->field != NULL;
-    double tolerance = detail_tolerance / view->scale;
+    draw->viewer.shows_field = draw->field != NULL || draw->is_sieved;
+    // A cloud may be thinned to one point in each cube that is a pixel wide.
+    double tolerance =
+        (draw->mesh->kind == PRIMITIVE_POINTS ? THIN_ERROR_PER_CELL : detail_tolerance) / view->scale;
     for (int axis = 0; axis < 3; axis++) draw->viewer.eye[axis] = draw->pivot[axis];
     if (view->projection == PROJECTION_ORTHOGRAPHIC) {
         draw->viewer.tolerance = (float)(tolerance / stretch);
@@ -222,6 +279,7 @@ bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const
     choose_point_size(draw, def, view, stretch);
     if (!find_in_picture(draw, source->bounds, &to_view, view)) return false;
 
+    if (!apply_filters(draw, source, def)) return false;
     bool has_eye = set_transform(draw, &to_view);
     choose_surface(draw, snapshot, source, def);
     draw->pass = choose_pass(draw);
@@ -232,7 +290,7 @@ bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const
     }
     draw->hidden_side = choose_hidden_side(draw, source->bounds, def, view);
     draw->culls_cones = draw->hidden_side != 0 && has_eye && !def->no_culling;
-    draw->turned = vec3_length(def->section.normal) > 0 ? mesh->turned : NULL;
+    draw->turned = mesh->turned && frame_def_is_cut(def) ? mesh->turned : NULL;
     // The other styles show the primitives themselves.
     bool may_simplify = def->look.style == STYLE_SOLID && view->projection != PROJECTION_ANGULAR;
     if (def->auto_detail && may_simplify && has_eye && !draw->turned)

@@ -33,6 +33,8 @@ typedef struct {
     float pivot[3], to_view[3][3], offset[3];
     float normal_to_view[3][3];
     bool mirrored;
+    bool is_sieved; // filters or cuts may drop some of its primitives; see walk/sieve.h
+    bool has_round_points;
 
     int hidden_side;        // 1 if back faces are not drawn, -1 if front faces are not, else 0
     const uint32_t *turned; // the mesh's, if a section is to be filled by it
@@ -47,6 +49,8 @@ typedef struct {
     Colour base;
     bool vertex_colours;
     const Colouring *colouring; // instead of those; NULL for none
+    const Affine *placement;    // if it shows a coordinate of the scene: the instance's
+    float exaggeration;         // which that undoes
     const Field *field;         // that it shows; NULL for a coordinate
     uint8_t maps;               // bit MapKind: that map is used
     Decal decal;                // of the base map, if that is used
@@ -63,6 +67,11 @@ typedef struct {
 // Returns false, leaving the draw incomplete, if the instance cannot appear in the picture.
 bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const FrameDef *def,
                   const View *view);
+
+// Points up to this wide are squares. A disc covers less than a square, so it is made wider by this share of
+// the excess.
+enum { WIDEST_SQUARE = 4 };
+#define DISC_GROWTH 0.45F
 
 static inline bool draw_uses_map(const Draw *draw, MapKind map) { return draw->maps >> map & 1; }
 

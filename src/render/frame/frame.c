@@ -6,17 +6,33 @@ static Vec3 sun_direction(Vec3 up) {
     return vec3_normalize(vec3_add_scaled(vec3_add_scaled(vec3_scale(up, 0.6), side, -0.7), ahead, 0.4));
 }
 
-static void set_section(Frame *frame, Section section) {
-    double length = vec3_length(section.normal);
-    frame->has_section = length > 0;
-    if (!frame->has_section) return;
+int frame_def_cuts(const FrameDef *def, Section cuts[MAX_CUTS]) {
+    int count = 0;
+    double length = vec3_length(def->section.normal);
+    if (length > 0)
+        cuts[count++] = (Section){vec3_scale(def->section.normal, 1 / length), def->section.offset / length};
+    if (length > 0 && def->clipping.thickness > 0)
+        cuts[count++] = (Section){vec3_scale(cuts[0].normal, -1), def->clipping.thickness - cuts[0].offset};
+    for (int side = 0; side < 6 && clipping_has_box(&def->clipping); side++) {
+        Vec3 normal = vec3_axis(side / 2, side % 2 ? 1 : -1);
+        cuts[count++] =
+            (Section){normal, vec3_dot(normal, side % 2 ? def->clipping.box.max : def->clipping.box.min)};
+    }
+    return count;
+}
+
+static void set_cuts(Frame *frame) {
     const View *view = &frame->view;
-    Vec3 normal = vec3_scale(section.normal, 1 / length);
-    vec3_to_floats(affine_direction(&view->from_scene, normal), frame->section);
-    // A face that lies in the plane is kept, whichever way its depth was rounded.
+    frame->cut_count = frame_def_cuts(frame->def, frame->cuts);
+    frame->has_section = frame->cut_count > 0;
+    // A face that lies in a plane is kept, whichever way its depth was rounded.
     double slack = 0.02 * view_pixel_size(view, view->focal_distance);
-    frame->section[3] =
-        (float)(vec3_dot(normal, affine_column(&view->to_scene, 3)) - section.offset / length - slack);
+    for (int i = 0; i < frame->cut_count; i++) {
+        Section cut = frame->cuts[i];
+        vec3_to_floats(affine_direction(&view->from_scene, cut.normal), frame->cuts_in_view[i]);
+        frame->cuts_in_view[i][3] =
+            (float)(vec3_dot(cut.normal, affine_column(&view->to_scene, 3)) - cut.offset - slack);
+    }
 }
 
 Frame frame_create(const Snapshot *snapshot, const FrameDef *def, const DrawList *draws, Picture picture) {
@@ -31,9 +47,10 @@ Frame frame_create(const Snapshot *snapshot, const FrameDef *def, const DrawList
                    .view = view_create(&def->camera, projection, picture.width, picture.height, bounds),
                    .engine = projection == PROJECTION_ANGULAR ? ENGINE_RAY : def->look.engine,
                    .picture = picture};
-    vec3_to_floats(affine_direction(&frame.view.from_scene, sun_direction(snapshot->up)), frame.sun);
+    Vec3 sun = vec3_length(def->sun) > 0 ? def->sun : sun_direction(snapshot->up);
+    vec3_to_floats(affine_direction(&frame.view.from_scene, sun), frame.sun);
     frame.per_focal_distance = (float)(1 / frame.view.focal_distance);
-    set_section(&frame, def->section);
+    set_cuts(&frame);
     return frame;
 }
 
@@ -49,6 +66,7 @@ static Sampling choose_sampling(const Frame *frame) {
 
 void frame_plan(Frame *frame) {
     unsigned contents = frame->draws->contents;
+    frame->has_section &= (contents & HOLDS_EDGES) != 0;
     // The rasterizer lists translucent triangles for every engine. But it cannot draw the angular projection,
     // and its lists hold neither strokes nor the caps of a section.
     frame->peels = contents & HOLDS_TRANSLUCENT_STROKES || (frame->has_section && contents & DRAW_BLENDED) ||

@@ -24,15 +24,22 @@ typedef struct {
     const Ramp *ramps; // [RampKind]; only their colours count
 
     float per_focal_distance;
-    float sun[3]; // for SHADING_SUN: the unit vector towards it, in view space
-    bool has_section;
-    float section[4]; // in view space: what has section . (p, 1) > 0 is removed
+    float sun[3];                    // for SHADING_SUN: the unit vector towards it, in view space
+    Section cuts[MAX_CUTS];          // in the scene's coordinates
+    float cuts_in_view[MAX_CUTS][4]; // what has one of these . (p, 1) > 0 is removed
+    int cut_count;
+    bool has_section; // the cuts limit each pixel. Points need none of that, since each is kept or dropped
+                      // whole
 
     Sampling sampling;
-    bool peels;                // translucent surfaces are found a layer at a time, by the engine itself
-    unsigned engine_passes;    // the DrawPass bits that the engine draws
-    bool needs_hits;           // depths, part ids or normals are asked for, or it is a pick
-    bool needs_ranks;          // part ids are, or it is a pick
+    bool peels;             // translucent surfaces are found a layer at a time, by the engine itself
+    unsigned engine_passes; // the DrawPass bits that the engine draws
+    bool needs_hits;        // depths, part ids or normals are asked for, or it is a pick
+    bool needs_ranks;       // part ids are, or it is a pick
+    // For eye-dome lighting, or NULL: how wide the disc is that each pixel shows, in pixels, and whether each
+    // tile has any. The former is set only in those that have.
+    uint8_t *disc_widths;
+    bool *tiles_with_discs;
     const LightMap *light_map; // NULL without ambient occlusion and shadows
 } Frame;
 

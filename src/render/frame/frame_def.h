@@ -3,6 +3,8 @@
 
 #include "base/progress.h"
 #include "scene/camera.h"
+#include "scene/colouring.h"
+#include "scene/filter.h"
 #include "scene/look.h"
 
 // Removes everything with normal . p > offset, and fills the cut through solids. A zero normal cuts nothing.
@@ -11,13 +13,26 @@ typedef struct {
     double offset;
 } Section;
 
+// What is kept is convex: it lies behind the section, within the slab and inside the box.
+typedef struct {
+    double thickness; // of the slab behind the section; 0 for no limit
+    Bounds box;       // all zero for none
+} Clipping;
+
+enum { MAX_CUTS = 8 };
+
 // Apart from the camera and the look, zero means the default throughout.
 typedef struct {
     Camera camera;
     Look look;
-    Colour colour;    // replaces every material's base colour, unless its alpha is 0
-    float point_size; // in pixels; by default wide enough for surfaces to look closed
+    Colour colour;     // replaces every material's base colour, unless its alpha is 0
+    float point_size;  // in pixels; by default wide enough for surfaces to look closed
+    float point_scale; // a factor on that default
     Section section;
+    Clipping clipping;
+    SceneColouring colouring;
+    Filters filters;
+    Vec3 sun;          // towards it, for SHADING_SUN
     bool auto_detail;  // draw coarser geometry where it differs by less than a pixel
     bool anti_aliased; // many samples in each pixel, instead of one at its centre
     bool ambient_occlusion, shadows;
@@ -25,6 +40,16 @@ typedef struct {
     bool no_culling;    // draw hidden clusters too; it changes only the time, and tests check that
     Progress *progress; // cancelling it abandons the frame within milliseconds
 } FrameDef;
+
+static inline bool clipping_has_box(const Clipping *clipping) {
+    const Bounds *box = &clipping->box;
+    return box->min.x < box->max.x || box->min.y < box->max.y || box->min.z < box->max.z;
+}
+static inline bool frame_def_is_cut(const FrameDef *def) {
+    return vec3_length(def->section.normal) > 0 || clipping_has_box(&def->clipping);
+}
+// Lists the planes that bound what is kept, with unit normals, and returns how many there are.
+int frame_def_cuts(const FrameDef *def, Section cuts[MAX_CUTS]);
 
 typedef enum {
     FRAME_STEP_SERIAL,     // all that runs on one thread

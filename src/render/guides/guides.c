@@ -1,5 +1,6 @@
 #include "render/guides/guides.h"
 
+#include "render/guides/contours.h"
 #include "render/guides/pen.h"
 
 const Colour axis_colours[3] = {{0.93F, 0.26F, 0.26F, 1}, {0.3F, 0.75F, 0.2F, 1}, {0.25F, 0.5F, 1, 1}};
@@ -9,7 +10,10 @@ static const Colour grid_colour = {0.55F, 0.55F, 0.55F, 0.8F};
 enum { MIN_CELLS_PER_DIAGONAL = 8 };
 
 double guides_grid_step(Bounds bounds) {
-    double widest = bounds_diagonal(bounds) / MIN_CELLS_PER_DIAGONAL;
+    return guides_round_step(bounds_diagonal(bounds) / MIN_CELLS_PER_DIAGONAL);
+}
+
+double guides_round_step(double widest) {
     if (!isnormal(widest)) return 1;
     double power = pow(10, floor(log10(widest)));
     return power * (widest >= 5 * power ? 5 : widest >= 2 * power ? 2 : 1);
@@ -62,6 +66,8 @@ static void draw_axis(const View *view, const Picture *picture, int axis) {
 void guides_draw(const GuidesDef *def, const FrameDef *frame, const Picture *picture) {
     View view =
         view_create(&frame->camera, frame->look.projection, picture->width, picture->height, def->bounds);
+    if (def->contour_step > 0 && picture->depth)
+        contours_draw(def->contour_step, def->up, &view, def->pool, picture);
     if (def->grid && !bounds_is_empty(def->bounds)) {
         int up = vec3_nearest_axis(def->up);
         draw_grid_lines(def, &view, picture, (up + 1) % 3, (up + 2) % 3);

@@ -2,6 +2,7 @@
 #include "render/light/light_map.h"
 #include "render/shade/normals.h"
 #include "render/shade/shade.h"
+#include "render/tile/peel.h"
 #include "render/tile/vertices.h"
 
 // A pixel looks for its light from this many pixels above its surface, and from higher above a simplified
@@ -74,6 +75,7 @@ void KERNEL(light_clear_tile)(LightMap *map, const Tile *tile) {
 bool KERNEL(light_record_layer)(LightMap *map, Shader *shader, Tile *tile) {
     bool peels = tile->frame->peels, any_open = false;
     if (peels || tile->peel.at_section) KERNEL(shade_tile)(shader, tile, 0);
+    KERNEL(peel_drop_beyond)(tile, shader->colours, 0);
     size_t count = 0;
     for (int place = 0; place < TILE_PIXELS; place += LANES) {
         Floats nearness = floats_load(tile->nearness + place);

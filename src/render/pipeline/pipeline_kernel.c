@@ -10,6 +10,7 @@
 #include "render/pipeline/output.h"
 #include "render/raster/raster.h"
 #include "render/ray/ray.h"
+#include "render/shade/eye_dome.h"
 #include "render/shade/shade.h"
 #include "render/span/span.h"
 #include "render/tile/peel.h"
@@ -37,6 +38,9 @@ static void shade(Worker *worker, Pixel background) {
     Tile *tile = &worker->tile;
     if (tile->frame->light_map) KERNEL(light_apply)(&worker->shader, tile);
     KERNEL(shade_tile)(&worker->shader, tile, background);
+    KERNEL(peel_drop_beyond)(tile, worker->shader.colours, background);
+    bool is_first = tile->sample == 0 && (!tile->peel.active || tile->peel.at_section);
+    if (tile->has_discs && tile->frame->disc_widths && is_first) KERNEL(eye_dome_note_discs)(tile);
     if (tile->frame->needs_hits && tile->sample == 0)
         KERNEL(first_hits_add)(&worker->hits, tile, worker->shader.colours);
 }
@@ -155,6 +159,7 @@ static bool has_draws(const Tile *tile) {
 
 void KERNEL(pipeline_draw_tile)(Worker *worker) {
     const Frame *frame = worker->tile.frame;
+    worker->tile.has_discs = false;
     worker->shows_anything = has_draws(&worker->tile) && draw(worker);
     if (frame->picture.pixels) KERNEL(output_tile)(worker);
 }

@@ -153,6 +153,8 @@ bool effects_cast_shadows(const Crew *crew, const Frame *frame, LightMap *receiv
                .map = {receivers, frame, .patch_columns = (frame->view.width - 1) / PATCH_SIDE + 1},
                .def = {.look = {.projection = PROJECTION_ORTHOGRAPHIC, .shading = SHADING_UNLIT},
                        .section = def->section,
+                       .clipping = def->clipping,
+                       .filters = def->filters,
                        .auto_detail = def->auto_detail,
                        .keeps_insides = true,
                        .no_culling = def->no_culling,

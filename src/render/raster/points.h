@@ -1,4 +1,4 @@
-// A cluster's vertices as squares of pixels, each at one depth.
+// A cluster's vertices as squares of pixels, or discs within those, each at one depth.
 #pragma once
 
 #include "render/raster/project.h"
@@ -6,13 +6,16 @@
 typedef struct {
     Boxes box; // within the tile
     Floats nearness;
+    Floats x, y, size; // of the whole square's middle, in the pixels' numbers
     Mask seen;
 } Squares;
 
 INLINE Floats squares_width(const Lens *lens, const Draw *draw, const Cluster *cluster, Floats nearness) {
     if (draw->spacing_scale == 0) return floats_of(draw->point_size);
     Floats width = floats_of(cluster->spacing * draw->spacing_scale);
-    return floats_clamp(lens->orthographic ? width : width * nearness, 1, draw->point_size);
+    if (!lens->orthographic) width = width * nearness;
+    return floats_clamp(width + DISC_GROWTH * floats_positive(width - (float)(WIDEST_SQUARE - 1)), 1,
+                        draw->point_size);
 }
 
 // The first pixel of a square, along one axis. Points ignore where the pixels are sampled, so that one of
@@ -33,5 +36,6 @@ INLINE Squares squares_project(const Tile *tile, const Draw *draw, const Cluster
     Boxes box = {ints_round(floats_clamp(left, 0, width)), ints_round(floats_clamp(top, 0, height)),
                  ints_round(floats_clamp(left + size, 0, width)),
                  ints_round(floats_clamp(top + size, 0, height))};
-    return (Squares){box, p.nearness, seen & boxes_hold_samples(box)};
+    Floats reach = (size - 1) * 0.5F;
+    return (Squares){box, p.nearness, left + reach, top + reach, size, seen & boxes_hold_samples(box)};
 }

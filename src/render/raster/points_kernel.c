@@ -7,7 +7,12 @@
 enum { SMALL_SIDE = 2 };
 _Static_assert(CLUSTER_MAX_POINTS *SMALL_SIDE *SMALL_SIDE <= SCATTER_CAPACITY, "a cluster's points must fit");
 
-static void fill_square(Tile *tile, const Squares *squares, int lane, uint32_t rank, int32_t id) {
+static void fill_square(Tile *tile, const Squares *squares, int lane, bool is_round, uint32_t rank,
+                        int32_t id) {
+    float middle_x = floats_lane(&squares->x, lane), middle_y = floats_lane(&squares->y, lane);
+    float radius = floats_lane(&squares->size, lane) / 2;
+    is_round &= 2 * radius > WIDEST_SQUARE;
+    tile->has_discs |= is_round;
     int left = ints_lane(&squares->box.left, lane), right = ints_lane(&squares->box.right, lane);
     int top = ints_lane(&squares->box.top, lane), bottom = ints_lane(&squares->box.bottom, lane);
     Floats nearness = floats_of(floats_lane(&squares->nearness, lane));
@@ -17,6 +22,10 @@ static void fill_square(Tile *tile, const Squares *squares, int lane, uint32_t r
                 Ints x = block_x + pixels_x(part), y = block_y + pixels_y(part);
                 Mask covered =
                     ints_less(ints_of(-1), (x - left) | (right - 1 - x) | (y - top) | (bottom - 1 - y));
+                if (is_round) {
+                    Floats across = floats_from_ints(x) - middle_x, down = floats_from_ints(y) - middle_y;
+                    covered &= floats_less(across * across + down * down, floats_of(radius * radius));
+                }
                 int place = block_y * TILE_WIDTH + block_x * BLOCK_SIDE + part;
                 if (tile->peel.active) covered &= pixels_beyond_peel(tile, place, nearness, rank);
                 if (tile->plane_count > 1) planes_split(tile, (size_t)place);
@@ -105,7 +114,8 @@ void KERNEL(raster_points)(Tile *tile, uint32_t rank, const Cluster *cluster) {
         add_pixels(&scatter, tall, box.left, box.top + 1, index, squares.nearness);
         add_pixels(&scatter, wide & tall, box.left + 1, box.top + 1, index, squares.nearness);
         for (uint32_t lanes = mask_bits(large); lanes; lanes &= lanes - 1)
-            fill_square(tile, &squares, lowest_bit(lanes), rank, first_id | (first + lowest_bit(lanes)));
+            fill_square(tile, &squares, lowest_bit(lanes), draw->has_round_points, rank,
+                        first_id | (first + lowest_bit(lanes)));
     }
     for (int plane = 0; plane < tile->plane_count; plane++)
         scatter_plot(&scatter, tile, plane, 0, rank, first_id);

@@ -7,15 +7,25 @@
 
 // In steps of the ramp. Doubles subtract the range's start, so a GPS time or a northing keeps its digits.
 INLINE float ramp_position(const Colouring *colouring, double value) {
+    if (isnan(value)) return NAN;
+    if (ramp_is_categorical(colouring->ramp)) return (float)ramp_step_of_label(value) + 0.5F;
     double width = colouring->high - colouring->low;
-    double position = width != 0 ? (value - colouring->low) * (RAMP_STEPS / width) : 0;
-    // An infinite corner would make the whole triangle NaN. NaN itself gets the first colour.
-    return (float)clamp(isnan(position) ? 0 : position, -1e9, 1e9);
+    // An infinite corner would make the whole triangle NaN.
+    return width != 0 ? (float)clamp((value - colouring->low) * (RAMP_STEPS / width), -1e9, 1e9) : 0;
 }
 
 // `element` is a vertex of the cluster, or a primitive if the draw shows a field of cells.
 INLINE Floats ramp_positions(const Draw *draw, const Cluster *cluster, Ints element) {
     const Colouring *colouring = draw->colouring;
+    if (draw->placement) {
+        const double *row = draw->placement->m[colouring->component];
+        double width = colouring->high - colouring->low, steps = width != 0 ? RAMP_STEPS / width : 0;
+        Floats positions = floats_of((float)((row[3] - colouring->low) * steps));
+        for (int axis = 0; axis < 3; axis++)
+            positions += floats_gather(cluster_column(cluster, axis), element) *
+                         (float)(row[axis] * steps / (axis == 2 ? draw->exaggeration : 1));
+        return positions;
+    }
     if (!draw->field) {
         double width = colouring->high - colouring->low;
         return (floats_gather(cluster_column(cluster, colouring->component), element) -
@@ -43,5 +53,8 @@ INLINE void ramp_positions_at_corners(const Draw *draw, const Cluster *cluster, 
 
 INLINE Colours ramp_colours(const Frame *frame, const Draw *draw, Floats positions) {
     Ints steps = ints_round(floats_floor(floats_clamp(positions, 0, RAMP_STEPS - 1)));
-    return colours_unpack(ints_gather(frame->ramps[draw->colouring->ramp].colours, steps));
+    Ints colours = ints_gather(frame->ramps[draw->colouring->ramp].colours, steps);
+    if (draw->field)
+        colours = ints_select(floats_at_most(positions, positions), colours, ints_of((int32_t)RAMP_MISSING));
+    return colours_unpack(colours);
 }

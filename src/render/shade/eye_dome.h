@@ -4,6 +4,10 @@
 
 #include "render/frame/frame.h"
 #include "render/simd/simd.h"
+#include "render/tile/tile.h"
 
 // For the rows [begin, end) of a finished picture that has its depth.
 void KERNEL(eye_dome_rows)(const Frame *frame, int begin, int end);
+
+// Notes the widths of the discs in a tile's first layer.
+void KERNEL(eye_dome_note_discs)(const Tile *tile);

@@ -1,5 +1,6 @@
 // The second half of shading, and what is painted over its result.
 #include "render/shade/surfaces.h"
+#include "render/tile/cuts.h"
 
 // Unless layers are peeled, the holes were left out when the pixels were found.
 static void cut_by_mask(const Surfaces *surfaces, Ints *pixels) {
@@ -19,17 +20,19 @@ static void darken_edges(const Surfaces *surfaces, Ints *pixels) {
 // Beyond the section plane, a ray that first meets the back of a face began inside a solid.
 static void fill_section(const Surfaces *surfaces, Ints *pixels) {
     Tile *tile = surfaces->tile;
-    float light = 0.7F + 0.3F * fabsf(tile->frame->section[2]);
+
     for (int i = 0; i < surfaces->count; i++) {
         int place = surfaces->places[i];
         Floats plane = floats_load(tile->peel.nearness + place);
         Mask inside = mask_from_bits(surfaces->lanes[i] & surfaces->from_behind[i]) &
                       floats_less(plane, floats_of(INFINITY));
+        if (!mask_any(inside)) continue;
         floats_store_where(tile->nearness + place, inside, plane);
+        Floats light = 0.7F + 0.3F * floats_abs(cuts_cross(tile, place).normal.z);
         // Hatched, as in a technical drawing. A tile's sides are multiples of the period.
         Mask hatch = ints_less((pixels_x(place) + pixels_y(place)) & 15, ints_of(2));
         Colours cut = colours_scale(colours_of((Colour){0.93F, 0.45F, 0.3F, 1}),
-                                    floats_select(hatch, floats_of(0.8F * light), floats_of(light)));
+                                    floats_select(hatch, 0.8F * light, light));
         pixels[i] = ints_select(inside, colours_pack(cut), pixels[i]);
     }
 }

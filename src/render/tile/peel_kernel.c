@@ -1,6 +1,6 @@
 #include "render/tile/peel.h"
 
-#include "render/tile/pixels.h"
+#include "render/tile/cuts.h"
 
 static void clear(Tile *tile) {
     if (tile->plane_count > 1) {
@@ -14,28 +14,28 @@ static void clear(Tile *tile) {
     tile->is_clear = true;
 }
 
-// A ray that leaves the kept side sees only what is nearer than the plane, and one that enters it sees only
-// what is further. So the plane is a limit for each pixel, and no engine has to cut geometry.
 static void limit_to_section(Tile *tile, bool sets_peel) {
-    const float *section = tile->frame->section;
-    const Lens *lens = &tile->lens;
     for (int place = 0; place < TILE_PIXELS; place += LANES) {
-        Vectors ray = pixels_rays(tile, place);
-        Floats start = floats_of(section[3]), rise = vectors_along(ray, section);
-        if (lens->orthographic) {
-            start += ray.x * section[0] + ray.y * section[1];
-            rise = floats_of(section[2]);
-        }
-        Mask enters = floats_less(rise, floats_of(0));
-        Floats depth = floats_select(enters, start, -start) / floats_abs(rise);
-        Floats nearness = floats_max(lens->orthographic ? -depth : 1.0F / depth, floats_of(NEARNESS_NONE));
-        nearness = floats_select(floats_less(floats_of(lens->near), depth), nearness, floats_of(INFINITY));
-        floats_store(tile->nearness + place, floats_select(enters, floats_of(NEARNESS_NONE), nearness));
+        Crossing crossing = cuts_cross(tile, place);
+        Mask goes_on = floats_less(floats_max(crossing.entry, crossing.exit), floats_of(INFINITY));
+        floats_store(tile->nearness + place,
+                     sets_peel ? floats_select(goes_on, floats_of(NEARNESS_NONE), crossing.exit)
+                               : crossing.exit);
         if (!sets_peel) continue;
-        floats_store(tile->peel.nearness + place, floats_select(enters, nearness, floats_of(INFINITY)));
+        floats_store(tile->peel.nearness + place, crossing.entry);
         ints_store(tile->peel.ranks + place, ints_of(-1));
     }
     tile->is_clear = false;
+}
+
+void KERNEL(peel_drop_beyond)(Tile *tile, Pixel *colours, Pixel background) {
+    if (!tile->peel.at_section || tile->frame->cut_count < 2) return;
+    for (int place = 0; place < TILE_PIXELS; place += LANES) {
+        Mask beyond = floats_less(floats_load(tile->nearness + place), cuts_cross(tile, place).exit);
+        floats_store_where(tile->nearness + place, beyond, floats_of(NEARNESS_NONE));
+        ints_store_where(tile->ids + place, beyond, ints_of(ID_NOTHING));
+        ints_store_where(colours + place, beyond, ints_of((int32_t)background));
+    }
 }
 
 void KERNEL(peel_begin_first)(Tile *tile) {

@@ -82,10 +82,12 @@ typedef struct {
     float whole_slopes[2 * TILE_PIXELS]; // a pair for each vector
     Slot slots[TILE_SLOTS];              // in the order of drawing, from 1
     int slot_count;                      // with the unused slot 0
+    bool has_discs;                      // round points have been drawn since it was placed
     bool is_clear;                       // the first plane holds only NEARNESS_NONE and ID_NOTHING
     PeelDepth peel;
     Verdict verdicts[VERDICT_CACHE_SIZE];
 
+    const Cluster *stand_in, *stood_for; // while a sieve's copy is being drawn; slots name the original
     const Frame *frame;
     int column, row;   // among the tiles
     int left, top;     // in the picture
@@ -111,7 +113,8 @@ void tile_compact_slots(Tile *tile);
 static inline int32_t tile_add_slot(Tile *tile, uint32_t rank, const Cluster *cluster) {
     if (tile->slot_count == TILE_SLOTS) tile_compact_slots(tile);
     assert(tile->slot_count < TILE_SLOTS && rank < tile->frame->draws->count);
-    tile->slots[tile->slot_count] = (Slot){.cluster = cluster, .rank = rank};
+    tile->slots[tile->slot_count] =
+        (Slot){.cluster = cluster == tile->stand_in ? tile->stood_for : cluster, .rank = rank};
     tile->is_clear = false;
     return tile->slot_count++ << ID_SLOT_SHIFT;
 }

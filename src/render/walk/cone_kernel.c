@@ -1,7 +1,7 @@
 // Each box is taken as a sphere, which is tested against the cone of the tile's rays.
 #include "render/tile/depth_test.h"
 #include "render/tile/vertices.h"
-#include "render/walk/walk.h"
+#include "render/walk/sieve.h"
 
 typedef struct {
     Tile *tile;
@@ -66,7 +66,10 @@ static void walk_node(const Walk *walk, uint32_t index) {
         const Cluster *cluster = &set->clusters[node->child[next] & ~NODE_CHILD_IS_CLUSTER];
         tile->stats.clusters++;
         tile->stats.primitives += (uint64_t)cluster_cell_count(cluster);
-        walk->visit(tile, walk->rank, cluster, walk->context);
+        if (walk->draw->is_sieved)
+            KERNEL(sieve_visit)(tile, walk->rank, cluster, walk->visit, walk->context);
+        else
+            walk->visit(tile, walk->rank, cluster, walk->context);
     }
 }
 

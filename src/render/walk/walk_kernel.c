@@ -1,4 +1,4 @@
-#include "render/walk/walk.h"
+#include "render/walk/sieve.h"
 
 #include "render/tile/depth_test.h"
 
@@ -23,8 +23,9 @@ typedef struct {
 
     const Draw *draw;
     uint32_t rank;
-    Side sides[4], depth; // `depth` gives view space's z
-    float margin;         // pixels by which any primitive may reach beyond its vertices
+    int side_count;                  // the tile's four, and then any cuts of points
+    Side sides[4 + MAX_CUTS], depth; // `depth` gives view space's z
+    float margin;                    // pixels by which any primitive may reach beyond its vertices
 
     const ClusterSet *set;
     const DetailRange *ranges; // NULL to take every cluster
@@ -64,6 +65,15 @@ static void begin_draw(Walk *walk, uint32_t rank) {
     walk->sides[2] = side_of(walk, 1, lens->scale, lens->centre_y + margin);
     walk->sides[3] = side_of(walk, 1, -lens->scale, (float)(tile->height - 1) + margin - lens->centre_y);
     walk->depth = side_of(walk, 2, 1, 0);
+    walk->side_count = 4;
+    for (int i = 0; draw->drawn_as == PRIMITIVE_POINTS && i < tile->frame->cut_count; i++) {
+        Section cut = cut_in_mesh(tile->frame, draw, tile->frame->cuts[i]);
+        Side *side = &walk->sides[walk->side_count++];
+        double offset = cut.offset - vec3_dot(cut.normal, vec3_from_floats(draw->pivot));
+        side->offset = (float)(offset + (fabs(offset) + fabs(cut.offset)) * ROUNDING_SLACK);
+        vec3_to_floats(vec3_scale(cut.normal, -1), side->normal);
+        for (int axis = 0; axis < 3; axis++) side->reach[axis] = fabsf(side->normal[axis]);
+    }
 }
 
 INLINE Vectors load_vectors(const float rows[3][NODE_WIDTH], int first) {
@@ -114,7 +124,7 @@ INLINE uint32_t test_children(const Walk *walk, const ClusterNode *node, int fir
     Floats depth = vectors_along(centre, walk->depth.normal) + walk->depth.offset;
     Floats half_depth = vectors_along(extent, walk->depth.reach);
     Floats least_inside = depth + half_depth - tile->lens.near;
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < walk->side_count; i++) {
         const Side *side = &walk->sides[i];
         Floats inside =
             vectors_along(centre, side->normal) + vectors_along(extent, side->reach) + side->offset;
@@ -132,7 +142,7 @@ INLINE uint32_t test_children(const Walk *walk, const ClusterNode *node, int fir
     if (draw->spacing_scale > 0) {
         Floats size = floats_of(walk->max_spacing * draw->spacing_scale);
         if (!tile->lens.orthographic) size = size * nearest;
-        margin = floats_min(margin, 1.75F + size * 0.5F);
+        margin = floats_min(margin, 1.75F + size * (0.5F + DISC_GROWTH / 2));
     }
     margin = floats_select(crosses_near, floats_of(INFINITY), margin);
     Ints columns[2], rows[2];
@@ -261,7 +271,10 @@ static void walk_node(const Walk *walk, uint32_t index) {
             tile->stats.clusters++;
             tile->stats.primitives +=
                 cluster->primitive_count ? cluster->primitive_count : cluster->vertex_count;
-            walk->visit(tile, walk->rank, cluster, walk->context);
+            if (walk->draw->is_sieved)
+                KERNEL(sieve_visit)(tile, walk->rank, cluster, walk->visit, walk->context);
+            else
+                walk->visit(tile, walk->rank, cluster, walk->context);
             lookahead_finish(&tile->lookahead);
         } else {
             walk_node(walk, child);

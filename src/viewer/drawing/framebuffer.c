@@ -1,7 +1,7 @@
 #include "viewer/drawing/framebuffer.h"
 
 #include "base/memory.h"
-#include "viewer/overlay/canvas.h"
+#include "viewport/figure/canvas.h"
 
 #include <assert.h>
 #include <string.h>
@@ -71,4 +71,23 @@ bool framebuffer_is_blank(const Framebuffer *framebuffer) {
             for (int x = step / 2; x < picture->width; x += step)
                 if (picture_row(picture, y)[x] != background) return false;
     return true;
+}
+
+double framebuffer_depth_at(const Framebuffer *framebuffer, double x, double y) {
+    const Picture *picture = &framebuffer->picture;
+    if (!picture->depth || !(x >= 0 && y >= 0 && x < picture->width && y < picture->height)) return INFINITY;
+    return picture->depth[(size_t)y * picture->width + (size_t)x];
+}
+
+// The nearest tenth is passed over, so that a stray point does not count as a wall.
+double framebuffer_clearance(const Framebuffer *framebuffer) {
+    enum { SIDE = 8 };
+    double depths[SIDE * SIDE];
+    for (int row = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++)
+            depths[row * SIDE + column] = framebuffer_depth_at(
+                framebuffer, framebuffer->picture.width * (0.25 + (column + 0.5) / (2 * SIDE)),
+                framebuffer->picture.height * (0.25 + (row + 0.5) / (2 * SIDE)));
+    qsort(depths, COUNT_OF(depths), sizeof *depths, compare_doubles);
+    return depths[COUNT_OF(depths) / 10];
 }

@@ -29,3 +29,8 @@ static inline bool framebuffer_fits(const Framebuffer *framebuffer, int width, i
 
 // Whether it shows nothing but the background.
 bool framebuffer_is_blank(const Framebuffer *framebuffer);
+
+// The depth of what a place in the picture shows; infinite if nothing, or if it has no depths.
+double framebuffer_depth_at(const Framebuffer *framebuffer, double x, double y);
+// Of the nearest thing that fills a fair part of the picture's middle, likewise.
+double framebuffer_clearance(const Framebuffer *framebuffer);

@@ -21,7 +21,8 @@ typedef struct {
     FrameRequest request; // that it is about
     bool hit;
     Vec3 position, true_position; // the latter without any exaggeration
-    uint32_t part;
+    uint32_t part, mesh;
+    uint32_t field_indices[2]; // as in Pick
     Camera camera;
     const Snapshot *snapshot; // whoever takes the answer lets go of it
 } Answer;

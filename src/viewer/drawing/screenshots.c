@@ -71,8 +71,8 @@ bool screenshots_add(Screenshots *screenshots, const Model *model, const Snapsho
                                .simd = model->settings.simd,
                                .stem = model_paths_stem(&model->paths)};
     Picture *picture = &screenshot->framebuffer.picture;
-    if (shown && shown->revision == snapshot->revision && requests_share_view(&shown->request, request) &&
-        requests_share_look(&shown->request, request))
+    if (shown && figure_is_empty(&request->figure) && shown->revision == snapshot->revision &&
+        requests_share_view(&shown->request, request) && requests_share_look(&shown->request, request))
         *picture = (Picture){request->width, request->height,
                              .pixels = memory_copy(shown->picture.pixels,
                                                    (size_t)request->width * request->height, sizeof(Pixel))};

@@ -10,6 +10,11 @@ static const double orbit_per_second = 90, look_per_second = 120, roll_per_secon
 
 // In sizes of the model.
 static const double flight_per_second = 0.4, section_per_second = 0.12;
+// Near a surface of the user's own model, a second's flight is this many times the distance to it. But the
+// speed keeps this share of the usual one, so that a wall can still be flown through.
+static const double approach_per_second = 1.5, least_speed = 0.02;
+// In degrees, and the factor by which a second changes it.
+static const double narrowest_view = 2, widest_view = 140, view_angle_per_second = 1.8;
 static const double closest_zoom = 1e-6, farthest_zoom = 1e3;
 
 static const double shift_factor = 4, zoom_per_notch = 1.15, speed_per_notch = 1.25, speed_range = 1024;
@@ -114,8 +119,10 @@ static void fly(const Controls *controls, ViewState *state, const Held *held, St
     double rise = axis(held, ACTION_UP, ACTION_DOWN, sticks.rise);
     if (forward == 0 && right == 0 && rise == 0) return;
     double own_speed = state->model->scene->fly_speed;
-    double distance = seconds * controls->speed *
-                      (own_speed > 0 ? own_speed : flight_per_second * model_size(state->model));
+    double speed = own_speed > 0 ? own_speed : flight_per_second * model_size(state->model);
+    if (own_speed == 0 && controls->clearance > 0)
+        speed = clamp(approach_per_second * controls->clearance, least_speed * speed, speed);
+    double distance = seconds * controls->speed * speed;
     double level = distance / fmax(hypot(forward, right), 1); // a diagonal is no faster
     navigate_fly(&state->request.frame.camera, vertical(state), forward * level, right * level,
                  rise * distance);
@@ -139,6 +146,12 @@ void controls_hold(const Controls *controls, ViewState *state, const Held *held,
     navigate_roll(&frame->camera, up,
                   radians(roll_per_second) * seconds *
                       axis(held, ACTION_ROLL_RIGHT, ACTION_ROLL_LEFT, sticks.roll));
+
+    double widening = axis(held, ACTION_WIDER_VIEW, ACTION_NARROWER_VIEW, 0),
+           *angle = &frame->camera.view_angle;
+    if (widening != 0)
+        *angle = clamp(*angle * pow(view_angle_per_second, widening * seconds), fmin(*angle, narrowest_view),
+                       fmax(*angle, widest_view));
 
     double cut = section_per_second * model_size(state->model) * hurried;
     frame->section = section_moved(frame->section, state->model->bounds,

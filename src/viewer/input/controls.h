@@ -12,6 +12,8 @@ typedef struct {
     double grab_depth; // of the point that a pan holds on to
     double dragged;    // pixels since a button was pressed
     double text_scale; // the display's: a finer one has more pixels to a movement of the hand
+    double clearance;  // the depth of what lies ahead; 0 if that is not known
+    double cursor[2];  // where the free cursor was last seen; negative before that
 } Controls;
 
 // What a mouse event needs to know, which controls_mouse() is then given.

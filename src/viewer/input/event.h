@@ -13,6 +13,7 @@ typedef enum {
     EVENT_DOUBLE_CLICK, // of the left button, instead of its second press
     EVENT_RELEASE,
     EVENT_MOTION,
+    EVENT_HOVER, // the free cursor has moved, with no button held
     EVENT_WHEEL,
     EVENT_DROP,
     EVENT_FOCUS_LOST,

@@ -41,6 +41,7 @@ static const Row table[] = {
      "arrows",
      {KEY(LEFT, ORBIT_LEFT), KEY(RIGHT, ORBIT_RIGHT), KEY(UP, ORBIT_UP), KEY(DOWN, ORBIT_DOWN)}},
     {"roll", .keys = {KEY(Z, ROLL_LEFT), KEY(X, ROLL_RIGHT)}},
+    {"narrower, wider field of view", .keys = {KEY(HOME, NARROWER_VIEW), KEY(END, WIDER_VIEW)}},
     {"reset the view", .keys = {KEY(R, RESET_VIEW)}},
     {"front, right, top, opposite",
      .keys = {KEY(F6, VIEW_FRONT), KEY(F7, VIEW_RIGHT), KEY(F8, VIEW_TOP), KEY(F9, VIEW_OPPOSITE)}},
@@ -53,16 +54,25 @@ static const Row table[] = {
     {"next style, shading, projection",
      .keys = {KEY(V, NEXT_STYLE), KEY(B, NEXT_SHADING), KEY(O, NEXT_PROJECTION)}},
     {"occlusion and shadows when still", .keys = {KEY(T, EFFECTS)}},
+    {"smaller, larger points", .keys = {KEY(MINUS, SMALLER_POINTS), KEY(EQUALS, LARGER_POINTS)}},
     {"pause", .keys = {KEY(P, PAUSE)}},
     {"previous, next clip", .keys = {KEY(COMMA, PREVIOUS_CLIP), KEY(PERIOD, NEXT_CLIP)}},
 
     {.text = "Inspect"},
     {"ground grid and axes", .keys = {KEY(G, GUIDES)}},
-    {"mark a measuring point", .keys = {KEY(M, MARK)}},
+    {"mark a point, add one, take back",
+     .keys = {KEY(M, MARK), KEY(ENTER, EXTEND_LINE), KEY(BACKSPACE, UNMARK)}},
+    {"print and copy the measurement", .keys = {KEY(F4, PRINT_MEASUREMENT)}},
+    {"profile, clip box from the marks", .keys = {KEY(Y, PROFILE), KEY(F2, CLIP_BOX)}},
     {"section plane, its next axis", .keys = {KEY(N, SECTION), KEY(BACKSLASH, SECTION_AXIS)}},
     {"move the section plane",
      .keys = {KEY(LEFT_BRACKET, SECTION_DEEPER), KEY(RIGHT_BRACKET, SECTION_SHALLOWER)}},
     {"move the section plane", .label = "Shift+right drag"},
+    {"thinner, thicker slab", .keys = {KEY(SEMICOLON, THINNER_SLAB), KEY(APOSTROPHE, THICKER_SLAB)}},
+    {"previous, next field; its colours",
+     .keys = {KEY(6, PREVIOUS_FIELD), KEY(7, NEXT_FIELD), KEY(8, NEXT_RAMP)}},
+    {"scale bar, contours, turn the sun",
+     .keys = {KEY(9, SCALE_BAR), KEY(GRAVE, CONTOURS), KEY(F10, TURN_SUN)}},
     {"holes and other faults of a mesh", .keys = {KEY(E, DEFECTS)}},
     {"hide, isolate a part; show all", .keys = {KEY(DELETE, HIDE), KEY(SLASH, ISOLATE), KEY(U, SHOW_ALL)}},
     {"statistics", .keys = {KEY(F3, STATISTICS)}},
@@ -95,8 +105,9 @@ static KeyNames key_name(const KeyLayout *layout, Key key) {
     // From KEY_A to KEY_SLASH. A space stands for a key that has a word.
     static const char characters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890     -=[]\\#;'`,./";
     static const char *const words[KEY_COUNT] = {
-        [KEY_ESCAPE] = "Esc",    [KEY_TAB] = "Tab",        [KEY_SPACE] = "Space",
-        [KEY_DELETE] = "Delete", [KEY_PAGE_UP] = "PageUp", [KEY_PAGE_DOWN] = "PageDown"};
+        [KEY_ENTER] = "Enter",    [KEY_BACKSPACE] = "Bksp",    [KEY_HOME] = "Home",   [KEY_END] = "End",
+        [KEY_ESCAPE] = "Esc",     [KEY_TAB] = "Tab",           [KEY_SPACE] = "Space", [KEY_DELETE] = "Delete",
+        [KEY_PAGE_UP] = "PageUp", [KEY_PAGE_DOWN] = "PageDown"};
     KeyNames name = {0};
     if (words[key])
         snprintf(name.text, sizeof name.text, "%s", words[key]);

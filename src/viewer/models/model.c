@@ -1,6 +1,7 @@
 #include "viewer/models/model.h"
 
 #include "base/memory.h"
+#include "settings/options.h"
 
 #include <assert.h>
 
@@ -38,7 +39,8 @@ static bool take_first_look(Model *model, Pool *pool, Error *error) {
 
 bool model_load(void *context, Pool *pool, Progress *progress, Error *error) {
     Model *model = context;
-    model->prepared = viewport_open(&model->settings, &(OpenDef){.pool = pool, .progress = progress}, error);
+    model->prepared = viewport_open(
+        &model->settings, &(OpenDef){.pool = pool, .progress = progress, .all_fields = true}, error);
     if (!model->prepared) return false;
     model->scene = model->prepared->scene;
     model->bounds = model->prepared->bounds;
@@ -48,6 +50,11 @@ bool model_load(void *context, Pool *pool, Progress *progress, Error *error) {
     if (!viewport_check_clip(&model->settings, model->scene, "the model", &no_clip)) {
         scene_warn(model->prepared->scene, "%s", no_clip.message);
         model->settings.animation_index = 0;
+    }
+    Error unsuited;
+    if (!viewport_check_survey(&model->settings, model->scene, (NameList){""}, &unsuited)) {
+        scene_warn(model->prepared->scene, "%s", unsuited.message);
+        option_reset(&model->settings, OPTION_COLORING_ARRAY);
     }
     model->first_request = frame_request_from_settings(&model->settings, model->prepared, pool);
     model->first_request.frame.look.background.a = 1; // a window cannot be seen through

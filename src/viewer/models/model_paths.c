@@ -26,18 +26,26 @@ static bool add_from_folder(ModelPaths *paths, const char *folder, const char *n
     return ok;
 }
 
-bool model_paths_from(ModelPaths *paths, const char *const *names, size_t count, Error *error) {
+static bool add_folder(ModelPaths *paths, const char *folder, FileMode mode, Error *error) {
+    size_t before = paths->files.count;
+    if (mode == FILES_ALL && !folder_list(folder, load_suits_browsing, &paths->files, error)) return false;
+    return paths->files.count > before || add_from_folder(paths, folder, "", 1, error);
+}
+
+bool model_paths_from(ModelPaths *paths, const char *const *names, size_t count, FileMode mode,
+                      Error *error) {
     *paths = (ModelPaths){0};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = folder_exists(names[i]) ? add_from_folder(paths, names[i], "", 1, error)
+        ok = folder_exists(names[i]) ? add_folder(paths, names[i], mode, error)
                                      : path_list_add(&paths->files, names[i], error);
     if (!ok) model_paths_release(paths);
     return ok;
 }
 
 bool model_paths_copy(ModelPaths *copy, const ModelPaths *paths, Error *error) {
-    bool ok = model_paths_from(copy, (const char *const *)paths->files.paths, paths->files.count, error);
+    bool ok = model_paths_from(copy, (const char *const *)paths->files.paths, paths->files.count,
+                               FILES_SINGLE, error);
     copy->scene = paths->scene;
     return ok;
 }

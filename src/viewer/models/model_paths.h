@@ -2,15 +2,15 @@
 #pragma once
 
 #include "base/folder.h"
-#include "formats/builtin.h"
+#include "settings/settings.h"
 
 typedef struct {
     PathList files;
     BuiltinScene scene; // when there are no files
 } ModelPaths;
 
-// A folder stands for its first model. On failure these leave nothing to release.
-bool model_paths_from(ModelPaths *paths, const char *const *names, size_t count, Error *error);
+// A folder stands for its first model, or for all of them. On failure these leave nothing to release.
+bool model_paths_from(ModelPaths *paths, const char *const *names, size_t count, FileMode mode, Error *error);
 bool model_paths_copy(ModelPaths *copy, const ModelPaths *paths, Error *error);
 // The next (+1) or previous (-1) model in the folder of the first file. After the last comes the first.
 bool model_paths_neighbour(ModelPaths *neighbour, const ModelPaths *paths, int direction, Error *error);

@@ -6,8 +6,9 @@
 // These describe a place or a moment in the first model, and mean nothing in another.
 static void forget_first_model(Settings *settings) {
     static const OptionId ids[] = {
-        OPTION_CAMERA_POSITION, OPTION_CAMERA_FOCAL_POINT, OPTION_CAMERA_VIEW_UP,   OPTION_CAMERA_VIEW_ANGLE,
-        OPTION_SECTION,         OPTION_ANIMATION_TIME,     OPTION_ANIMATION_INDICES};
+        OPTION_CAMERA_POSITION, OPTION_CAMERA_FOCAL_POINT, OPTION_CAMERA_VIEW_UP, OPTION_CAMERA_VIEW_ANGLE,
+        OPTION_SECTION,         OPTION_CLIP_BOX,           OPTION_PROFILE,        OPTION_MEASURE,
+        OPTION_ANIMATION_TIME,  OPTION_ANIMATION_INDICES};
     for (size_t i = 0; i < COUNT_OF(ids); i++) option_reset(settings, ids[i]);
 }
 
@@ -21,6 +22,10 @@ static Settings settings_for(const Opener *opener, const ModelPaths *paths) {
         // These were meant for files; a built-in scene keeps its own vertical and camera.
         option_reset(&settings, OPTION_UP);
         option_reset(&settings, OPTION_VIEW);
+        option_reset(&settings, OPTION_COLORING_ARRAY);
+        option_reset(&settings, OPTION_FILTER);
+        option_reset(&settings, OPTION_PIXEL_SIZE);
+        option_reset(&settings, OPTION_CONTOURS);
     }
     return settings;
 }
@@ -53,7 +58,8 @@ bool opener_init(Opener *opener, const Settings *settings, Messages *messages, E
     opener->settings = *settings;
     opener->messages = messages;
     ModelPaths paths;
-    if (!model_paths_from(&paths, settings->files, settings->file_count, error)) return false;
+    if (!model_paths_from(&paths, settings->files, settings->file_count, settings->file_mode, error))
+        return false;
     paths.scene = settings->scene;
     request(opener, &paths);
     return true;
@@ -70,7 +76,7 @@ void opener_open_scene(Opener *opener, BuiltinScene scene) { request(opener, &(M
 void opener_open_files(Opener *opener, const char *const *paths, size_t count) {
     ModelPaths chosen;
     Error error;
-    if (model_paths_from(&chosen, paths, count, &error))
+    if (model_paths_from(&chosen, paths, count, opener->settings.file_mode, &error))
         request(opener, &chosen);
     else
         messages_complain(opener->messages, &error);

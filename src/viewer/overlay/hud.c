@@ -1,8 +1,11 @@
 #include "viewer/overlay/hud.h"
 
+#include "base/printable.h"
 #include "render/guides/guides.h"
+#include "viewer/overlay/readings.h"
 #include "viewer/tools/marks.h"
 #include "viewer/tools/section.h"
+#include "viewport/survey.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,55 +13,45 @@
 
 typedef struct {
     char text[48];
-} Figure;
+} Number;
 
 // With its digits in groups of three.
-static Figure count_figure(uint64_t count) {
+static Number count_text(uint64_t count) {
     char digits[24];
     int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
-    Figure figure = {0};
+    Number number = {0};
     for (int i = 0, at = 0; i < length; i++) {
-        if (i > 0 && (length - i) % 3 == 0) figure.text[at++] = ',';
-        figure.text[at++] = digits[i];
+        if (i > 0 && (length - i) % 3 == 0) number.text[at++] = ',';
+        number.text[at++] = digits[i];
     }
-    return figure;
+    return number;
 }
 
 // `power` follows the unit, as in "²". Without a unit there is only the number.
-static Figure amount_figure(const HudSubject *subject, double amount, const char *power) {
+static Number amount_text(const HudSubject *subject, double amount, const char *power) {
     const char *unit = subject->state->model->scene->unit;
-    Figure figure;
-    snprintf(figure.text, sizeof figure.text, "%.6g%s%s%s", amount, unit ? " " : "", unit ? unit : "",
+    Number number;
+    snprintf(number.text, sizeof number.text, "%.6g%s%s%s", amount, unit ? " " : "", unit ? unit : "",
              unit ? power : "");
-    return figure;
+    return number;
 }
 
-static Figure length_figure(const HudSubject *subject, double length) {
-    return amount_figure(subject, length, "");
-}
+static Number size_text(const HudSubject *subject, double length) { return amount_text(subject, length, ""); }
 
-static void add_ruler(const HudSubject *subject, Overlay *overlay) {
-    const Ruler *ruler = &subject->tools->ruler;
-    Panel *panel = &overlay->tools;
-    Vec3 from = ruler->true_points[0], to = ruler->true_points[1], middle;
-    Pixel colour = pixel_from_colour(ruler_colour);
-    if (ruler->count == 1) panel_add(panel, "point", colour, "%.9g, %.9g, %.9g", from.x, from.y, from.z);
-    if (ruler->count < 2) return;
-    Figure distance = length_figure(subject, vec3_distance(from, to));
-    panel_add(panel, "distance", colour, "%s", distance.text);
-    const char *const names[3] = {"  x", "  y", "  z"};
-    for (int axis = 0; axis < 3; axis++)
-        panel_add(panel, names[axis], pixel_from_colour(axis_colours[axis]), "%s",
-                  length_figure(subject, fabs(vec3_dot(vec3_sub(to, from), vec3_axis(axis, 1)))).text);
-
-    const Framebuffer *shown = subject->shown;
-    if (!shown || !framebuffer_fits(shown, subject->state->request.width, subject->state->request.height))
-        return;
-    View view = request_view(&shown->request, subject->state->model->bounds);
-    if (!marks_place(&view, vec3_lerp(ruler->points[0], ruler->points[1], 0.5), &middle)) return;
-    snprintf(overlay->label, sizeof overlay->label, "%s", distance.text);
-    overlay->label_x = (int)middle.x;
-    overlay->label_y = (int)middle.y;
+// Read from the picture's depths, so it is only as fine as a pixel.
+static void add_cursor(const HudSubject *subject, Overlay *overlay) {
+    const Model *model = subject->state->model;
+    if (!model->scene->map.is_map || !subject->shown) return;
+    double x = floor(subject->cursor[0]) + 0.5, y = floor(subject->cursor[1]) + 0.5,
+           depth = framebuffer_depth_at(subject->shown, x, y);
+    View view = request_view(&subject->shown->request, model->bounds);
+    if (isfinite(depth))
+        readings_of_place(model, view_unproject(&view, x, y, depth), view_pixel_size(&view, depth),
+                          overlay->cursor, sizeof overlay->cursor);
+    else
+        snprintf(overlay->cursor, sizeof overlay->cursor, "%.48s",
+                 *model->scene->map.crs ? model->scene->map.crs : "–");
+    printable_clean(overlay->cursor);
 }
 
 static void add_section(const HudSubject *subject, Panel *panel) {
@@ -67,10 +60,10 @@ static void add_section(const HudSubject *subject, Panel *panel) {
     double along = vec3_dot(section.normal, vec3_axis(axis, 1));
     Pixel colour = pixel_from_colour(section_colour);
     const Scene *scene = subject->state->model->scene;
-    double exaggeration = axis == 2 && scene->meshes[0].exaggeration != 0 ? scene->meshes[0].exaggeration : 1;
+    double exaggeration = axis == 2 ? survey_exaggeration(scene) : 1;
     if (fabs(along) == vec3_length(section.normal))
         panel_add(panel, "section", colour, "%c = %s", "xyz"[axis],
-                  length_figure(subject, section.offset / along / exaggeration + 0.0).text);
+                  length_text(section.offset / along / exaggeration, scene->unit).text);
     else
         panel_add(panel, "section", colour, "%.3g, %.3g, %.3g, %.6g", section.normal.x, section.normal.y,
                   section.normal.z, section.offset);
@@ -88,15 +81,15 @@ static void add_defects(const HudSubject *subject, Panel *panel) {
         panel_add(panel, "edges", 0, "watertight");
     } else {
         panel_add(panel, "open edges", pixel_from_colour(fault_colours[EDGE_BOUNDARY]), "%s",
-                  count_figure(report->boundary_count).text);
+                  count_text(report->boundary_count).text);
         panel_add(panel, "non-manifold", pixel_from_colour(fault_colours[EDGE_NON_MANIFOLD]), "%s",
-                  count_figure(report->non_manifold_count).text);
+                  count_text(report->non_manifold_count).text);
     }
     if (report->flipped_count)
         panel_add(panel, "flipped faces", pixel_from_colour(fault_colours[EDGE_FLIPPED]), "%s",
-                  count_figure(report->flipped_count).text);
+                  count_text(report->flipped_count).text);
     if (report->boundary_count + report->non_manifold_count + 3 * report->flipped_count > report->edge_count)
-        panel_add(panel, "highlighted", 0, "the first %s", count_figure(report->edge_count).text);
+        panel_add(panel, "highlighted", 0, "the first %s", count_text(report->edge_count).text);
 }
 
 // For a user who has flown out of the scene.
@@ -123,12 +116,14 @@ static void add_tools(const HudSubject *subject, Overlay *overlay) {
     if (subject->state->paused && model->scene->animator_count > 0)
         panel_add(panel, "paused", 0, "%.2f s", subject->state->request.seconds);
     if (subject->state->request.grid)
-        panel_add(panel, "grid", 0, "%s", length_figure(subject, guides_grid_step(model->bounds)).text);
+        panel_add(panel, "grid", 0, "%s", size_text(subject, guides_grid_step(model->bounds)).text);
     if (section_is_on(subject->state->request.frame.section)) add_section(subject, panel);
     size_t hidden = model->poser.hidden_count;
     if (hidden) panel_add(panel, "hidden", 0, "%zu of %zu parts", hidden, model->scene->part_count);
     if (subject->tools->show_defects) add_defects(subject, panel);
-    add_ruler(subject, overlay);
+    readings_of_view(subject->state, panel);
+    readings_of_marks(subject->tools, model, panel);
+    add_cursor(subject, overlay);
     add_way_back(subject, overlay);
 }
 
@@ -139,22 +134,22 @@ static void add_model_statistics(const HudSubject *subject, Panel *panel) {
         [PRIMITIVE_POINTS] = "points", [PRIMITIVE_LINES] = "lines", [PRIMITIVE_TRIANGLES] = "triangles"};
     for (int kind = PRIMITIVE_TRIANGLES; kind >= PRIMITIVE_POINTS; kind--) {
         uint64_t count = model->statistics.counts[kind];
-        if (count) panel_add(panel, kinds[kind], 0, "%s", count_figure(count).text);
+        if (count) panel_add(panel, kinds[kind], 0, "%s", count_text(count).text);
     }
     if (model->scene->part_count > 1)
-        panel_add(panel, "parts", 0, "%s", count_figure(model->scene->part_count).text);
+        panel_add(panel, "parts", 0, "%s", count_text(model->scene->part_count).text);
 
     const Findings *findings = &subject->state->model->statistics.findings;
     if (!findings->known) panel_add(panel, "size", 0, "measuring…");
     if (!findings->known || bounds_is_empty(findings->measures.bounds)) return;
     Vec3 size = bounds_size(findings->measures.bounds);
-    panel_add(panel, "size", 0, "%.6g × %.6g × %s", size.x, size.y, length_figure(subject, size.z).text);
+    panel_add(panel, "size", 0, "%.6g × %.6g × %s", size.x, size.y, size_text(subject, size.z).text);
     if (findings->measures.triangles == 0) return;
-    panel_add(panel, "area", 0, "%s", amount_figure(subject, findings->measures.area, "²").text);
-    panel_add(panel, "volume", 0, "%s", amount_figure(subject, findings->measures.volume, "³").text);
+    panel_add(panel, "area", 0, "%s", amount_text(subject, findings->measures.area, "²").text);
+    panel_add(panel, "volume", 0, "%s", amount_text(subject, findings->measures.volume, "³").text);
     panel_add(panel, "watertight", 0, findings->report.watertight ? "yes" : "no");
     if (findings->report.flipped_count)
-        panel_add(panel, "flipped", 0, "%s", count_figure(findings->report.flipped_count).text);
+        panel_add(panel, "flipped", 0, "%s", count_text(findings->report.flipped_count).text);
 }
 
 static void add_frame_statistics(const Hud *hud, const FrameRequest *request, Panel *panel) {

@@ -23,6 +23,7 @@ typedef struct {
     const Messages *messages;
     const char *task; // that the user is waiting for, or NULL
     const Progress *progress;
+    const double *cursor; // x and y in the picture
 } HudSubject;
 
 // It must be released even on failure.

@@ -7,8 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const Pixel panel_colour = 0xdc14171c, help_colour = 0xf214171c, problem_colour = 0xf08f2222;
-static const Pixel text_colour = 0xfff2f4f6, name_colour = 0xffa3adba, accent_colour = 0xff6cc0ff;
+static const Pixel help_colour = 0xf214171c, problem_colour = 0xf08f2222;
+
 static const Pixel track_colour = 0x40ffffff;
 
 enum { TEXT_SIZE = 14, SMALLEST_HELP_SIZE = 7, TASK_COLUMNS = 36, HELP_COLUMN_GAP = 4 };
@@ -17,6 +17,7 @@ void panel_add(Panel *panel, const char *name, Pixel colour, const char *format,
     if (panel->count == PANEL_MAX_ROWS) return;
     PanelRow *row = &panel->rows[panel->count++];
     snprintf(row->name, sizeof row->name, "%s", name);
+    printable_clean(row->name);
     row->colour = colour;
     va_list arguments;
     va_start(arguments, format);
@@ -51,14 +52,14 @@ static void draw_panel(const Page *page, const Panel *panel, int top, bool at_ri
     }
     Box box = {cell.margin, top, width + 2 * cell.margin, height + cell.margin};
     if (at_right) box.x = page->picture->width - box.width - cell.margin;
-    draw_box(page, box, panel_colour);
+    draw_box(page, box, PANEL_COLOUR);
 
     int x = box.x + cell.margin, y = top + cell.margin / 2;
     for (const PanelRow *row = panel->rows; row < panel->rows + panel->count; row++, y += cell.height) {
         bool heading = !*row->name;
         if (heading && row > panel->rows) y += cell.margin;
-        draw_text(page, x, y, row->name, row->colour ? row->colour : name_colour);
-        draw_text(page, x + (heading ? 0 : indent), y, row->value, heading ? accent_colour : text_colour);
+        draw_text(page, x, y, row->name, row->colour ? row->colour : NAME_COLOUR);
+        draw_text(page, x + (heading ? 0 : indent), y, row->value, heading ? ACCENT_COLOUR : TEXT_COLOUR);
     }
 }
 
@@ -66,19 +67,19 @@ static void draw_panel(const Page *page, const Panel *panel, int top, bool at_ri
 static int draw_task(const Page *page, const char *task, int percent, int bottom) {
     if (percent < 0)
         return canvas_notice(page->picture, page->typeface, page->picture->width / 2, bottom, task,
-                             text_colour, panel_colour)
+                             TEXT_COLOUR, PANEL_COLOUR)
             .y;
     Cell cell = page->cell;
     int width = int_max(text_width(page->typeface, task), TASK_COLUMNS * cell.width), bar = cell.margin / 2;
     Box box = {.width = width + 2 * cell.margin, .height = cell.height + bar + 2 * cell.margin};
     box.x = (page->picture->width - box.width) / 2;
     box.y = bottom - box.height;
-    draw_box(page, box, panel_colour);
-    draw_text(page, box.x + cell.margin, box.y + cell.margin / 2, task, text_colour);
+    draw_box(page, box, PANEL_COLOUR);
+    draw_text(page, box.x + cell.margin, box.y + cell.margin / 2, task, TEXT_COLOUR);
     Box track = {box.x + cell.margin, bottom - cell.margin - bar, width, bar};
     canvas_fill(page->picture, track, bar / 2, track_colour);
     track.width = width * percent / 100;
-    canvas_fill(page->picture, track, bar / 2, accent_colour);
+    canvas_fill(page->picture, track, bar / 2, ACCENT_COLOUR);
     return box.y;
 }
 
@@ -106,8 +107,8 @@ static Box measure_help(Help *help, Cell cell) {
     int inputs[2] = {0}, texts[2] = {0}, heights[2] = {0};
     for (size_t i = 0; i < help->count; i++) {
         int column = i >= help->split;
-        inputs[column] = int_max(inputs[column], text_length(help->rows[i].input.text));
-        texts[column] = int_max(texts[column], text_length(help->rows[i].text));
+        inputs[column] = int_max(inputs[column], text_columns(help->rows[i].input.text));
+        texts[column] = int_max(texts[column], text_columns(help->rows[i].text));
         heights[column] += cell.height + gap_above(help, i, cell);
     }
     for (int column = 0; column < 2; column++) {
@@ -141,42 +142,46 @@ static void draw_help(const Picture *picture, Typeface *typeface, int size, cons
             y = box.y + 2 * cell.margin;
         }
         y += gap_above(&help, i, cell);
-        draw_text(&page, x, y, row->input.text, text_colour);
+        draw_text(&page, x, y, row->input.text, TEXT_COLOUR);
         if (*row->input.text)
-            draw_text(&page, x + help.indent[i >= help.split], y, row->text, name_colour);
+            draw_text(&page, x + help.indent[i >= help.split], y, row->text, NAME_COLOUR);
         else
-            draw_text(&page, x, y, row->text, accent_colour);
+            draw_text(&page, x, y, row->text, ACCENT_COLOUR);
     }
 }
 
+int overlay_text_size(double scale) { return (int)lround(TEXT_SIZE * scale); }
+
 void overlay_draw(const Overlay *overlay, const OverlayFonts *fonts, const KeyLayout *layout, double scale,
                   const Picture *picture) {
-    int size = (int)lround(TEXT_SIZE * scale), middle = picture->width / 2;
+    int size = overlay_text_size(scale), middle = picture->width / 2;
     Page page = {picture, fonts->text, typeface_set_size(fonts->text, size)};
     Cell cell = page.cell;
-    if (*overlay->label)
-        canvas_notice(picture, page.typeface, overlay->label_x, overlay->label_y - cell.margin,
-                      overlay->label, text_colour, panel_colour);
-
     if (*overlay->way_back)
         canvas_notice(picture, page.typeface, middle, picture->height / 2 + cell.height, overlay->way_back,
-                      accent_colour, panel_colour);
+                      ACCENT_COLOUR, PANEL_COLOUR);
     Box rate = {cell.margin, cell.margin, text_width(page.typeface, overlay->rate) + 2 * cell.margin,
                 cell.height + cell.margin};
+    if (*overlay->cursor) {
+        Box box = {rate.x + rate.width + cell.margin / 2, rate.y,
+                   text_width(page.typeface, overlay->cursor) + 2 * cell.margin, rate.height};
+        draw_box(&page, box, PANEL_COLOUR);
+        draw_text(&page, box.x + cell.margin, box.y + cell.margin / 2, overlay->cursor, TEXT_COLOUR);
+    }
     draw_panel(&page, &overlay->tools, rate.y + rate.height + cell.margin / 2, false);
     draw_panel(&page, &overlay->statistics, cell.margin, true);
     if (overlay->help) draw_help(picture, fonts->help, size, layout);
-    draw_box(&page, rate, panel_colour);
-    draw_text(&page, rate.x + cell.margin, rate.y + cell.margin / 2, overlay->rate, text_colour);
+    draw_box(&page, rate, PANEL_COLOUR);
+    draw_text(&page, rate.x + cell.margin, rate.y + cell.margin / 2, overlay->rate, TEXT_COLOUR);
 
     int bottom = overlay->is_alone ? picture->height / 2 + cell.height : picture->height - 2 * cell.margin;
     if (*overlay->task) bottom = draw_task(&page, overlay->task, overlay->percent, bottom) - cell.margin;
     if (*overlay->problem.message)
-        bottom = canvas_notice(picture, page.typeface, middle, bottom, overlay->problem.message, text_colour,
+        bottom = canvas_notice(picture, page.typeface, middle, bottom, overlay->problem.message, TEXT_COLOUR,
                                problem_colour)
                      .y -
                  cell.margin;
     if (*overlay->message.message)
-        canvas_notice(picture, page.typeface, middle, bottom, overlay->message.message, text_colour,
-                      panel_colour);
+        canvas_notice(picture, page.typeface, middle, bottom, overlay->message.message, TEXT_COLOUR,
+                      PANEL_COLOUR);
 }

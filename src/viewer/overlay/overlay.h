@@ -3,9 +3,9 @@
 
 #include "base/error.h"
 #include "viewer/input/key.h"
-#include "viewer/overlay/canvas.h"
+#include "viewport/figure/canvas.h"
 
-enum { PANEL_MAX_ROWS = 32 };
+enum { PANEL_MAX_ROWS = 48 };
 
 // A row without a name is a heading.
 typedef struct {
@@ -20,11 +20,10 @@ typedef struct {
 
 // Empty texts and panels are not drawn. It has no padding, so that memcmp() can tell when it has changed.
 typedef struct {
-    char rate[16];    // at the top left
-    Panel tools;      // under it
-    Panel statistics; // at the top right
-    char label[64];   // in the picture, at label_x and label_y
-    int label_x, label_y;
+    char rate[16];          // at the top left
+    Panel tools;            // under it
+    Panel statistics;       // at the top right
+    char cursor[104];       // its coordinates, beside the rate
     char task[400];         // at the bottom, with a bar
     int percent;            // negative for no bar
     int is_alone;           // there is no picture, so the task and the messages go in the middle
@@ -42,5 +41,6 @@ typedef struct {
 } OverlayFonts;
 
 // `scale` is 1 on an ordinary display.
+int overlay_text_size(double scale);
 void overlay_draw(const Overlay *overlay, const OverlayFonts *fonts, const KeyLayout *layout, double scale,
                   const Picture *picture);

@@ -1,16 +1,39 @@
 #include "viewer/tools/tools.h"
 
+#include "viewer/tools/fields.h"
 #include "viewer/tools/section.h"
+#include "viewer/tools/survey.h"
 
-static void mark(Ruler *ruler, const Answer *pick, Messages *messages) {
+void tools_begin(Tools *tools, const ViewState *state, bool is_reloaded) {
+    tools->source.is_known = false;
+    if (!is_reloaded)
+        *tools =
+            (Tools){.ruler = state->model->first_request.figure.ruler, .show_defects = tools->show_defects};
+    fields_describe(tools, state);
+}
+
+Figure tools_figure(const Tools *tools, const ViewState *state) {
+    const Scene *scene = state->model->scene;
+    return (Figure){tools->legend, tools->ruler, state->scale_bar, scene->map.is_map, scene->unit};
+}
+
+// A mark starts a new line once there is a whole stretch, unless it `extends` that.
+static void mark(Tools *tools, const Answer *pick, bool extends, Messages *messages) {
+    Polyline *line = &tools->ruler.line;
     if (!pick->hit) {
         messages_say(messages, "Point at a surface to mark it");
         return;
     }
-    ruler->count %= 2;
-    ruler->true_points[ruler->count] = pick->true_position;
-    ruler->points[ruler->count++] = pick->position;
-    if (ruler->count == 1)
+    if (!extends && line->count >= 2) line->count = 0;
+    if (line->count == POLYLINE_MAX_POINTS) {
+        messages_say(messages, "A line has at most %d points", POLYLINE_MAX_POINTS);
+        return;
+    }
+    tools->ruler.shown[line->count] = pick->position;
+    line->points[line->count++] = pick->true_position;
+    tools->source =
+        (MarkSource){true, pick->mesh, pick->part, {pick->field_indices[0], pick->field_indices[1]}};
+    if (line->count == 1)
         messages_say(messages, "Press %s over a second point", keys_name(messages->layout, ACTION_MARK).text);
     else
         messages->note_until = 0;
@@ -48,7 +71,17 @@ void tools_run(Tools *tools, ViewState *state, Action action, const Answer *pick
         request->grid = request->axis = !(request->grid && request->axis);
         break;
     case ACTION_MARK:
-        mark(&tools->ruler, pick, messages);
+    case ACTION_EXTEND_LINE:
+        mark(tools, pick, action == ACTION_EXTEND_LINE, messages);
+        break;
+    case ACTION_UNMARK:
+        tools->ruler.line.count -= tools->ruler.line.count > 0;
+        tools->source.is_known = false;
+        break;
+    case ACTION_PREVIOUS_FIELD:
+    case ACTION_NEXT_FIELD:
+    case ACTION_NEXT_RAMP:
+        fields_run(tools, state, action, messages);
         break;
     case ACTION_SECTION:
     case ACTION_SECTION_AXIS:
@@ -66,6 +99,6 @@ void tools_run(Tools *tools, ViewState *state, Action action, const Answer *pick
         poser_show_all(&state->model->poser);
         break;
     default:
-        break;
+        survey_run(tools, state, action, messages);
     }
 }

@@ -1,4 +1,4 @@
-#include "viewer/overlay/typeface.h"
+#include "viewport/figure/typeface.h"
 
 #include "base/memory.h"
 #include "base/shared_library.h"

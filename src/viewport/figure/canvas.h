@@ -1,7 +1,12 @@
 // Boxes and text over an opaque picture. Whatever falls outside the picture is left out.
 #pragma once
 
-#include "viewer/overlay/typeface.h"
+#include "viewport/figure/typeface.h"
+
+#define PANEL_COLOUR 0xdc14171cU
+#define TEXT_COLOUR 0xfff2f4f6U
+#define NAME_COLOUR 0xffa3adbaU
+#define ACCENT_COLOUR 0xff6cc0ffU
 
 // `share` of `over`, from 0 to 255. The result is opaque.
 static inline Pixel pixel_mix(Pixel under, Pixel over, uint32_t share) {
@@ -19,7 +24,7 @@ typedef struct {
 void canvas_fill(const Picture *picture, Box box, int radius, Pixel colour);
 
 // Of one line of UTF-8: in characters, and in pixels.
-int text_length(const char *text);
+int text_columns(const char *text);
 int text_width(const Typeface *typeface, const char *text);
 
 // One line of UTF-8, by its top left corner.

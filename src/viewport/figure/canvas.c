@@ -1,4 +1,4 @@
-#include "viewer/overlay/canvas.h"
+#include "viewport/figure/canvas.h"
 
 #include <string.h>
 
@@ -26,7 +26,7 @@ void canvas_fill(const Picture *picture, Box box, int radius, Pixel colour) {
         for (int x = part.x; x < part.x + part.width; x++) {
             double across = into_corner(x - box.x, box.width, radius);
             double coverage = clamp(radius + 0.5 - sqrt(across * across + down * down), 0, 1);
-            row[x] = pixel_mix(row[x], colour, (uint32_t)(alpha * coverage));
+            if (coverage > 0) row[x] = pixel_mix(row[x], colour, (uint32_t)(alpha * coverage));
         }
     }
 }
@@ -42,7 +42,7 @@ static uint32_t take_character(const char **text) {
     return more ? (first & 0x3fU >> more) << 6 * more | rest : first;
 }
 
-int text_length(const char *text) {
+int text_columns(const char *text) {
     int length = 0;
     for (; *text; length++) take_character(&text);
     return length;
@@ -52,7 +52,7 @@ static int width_of(const Typeface *typeface, int length) {
     return (int)ceil(length * typeface_metrics(typeface).advance);
 }
 
-int text_width(const Typeface *typeface, const char *text) { return width_of(typeface, text_length(text)); }
+int text_width(const Typeface *typeface, const char *text) { return width_of(typeface, text_columns(text)); }
 
 static void draw_glyph(const Picture *picture, const Glyph *glyph, int pen, int baseline, Pixel colour) {
     Box box = {pen + glyph->left, baseline + glyph->top, glyph->width, glyph->height};
@@ -81,7 +81,7 @@ static void draw_line(const Picture *picture, Typeface *typeface, int x, int top
 void canvas_text(const Picture *picture, Typeface *typeface, int x, int y, const char *text, Pixel colour) {
     Metrics metrics = typeface_metrics(typeface);
     int top = y + (typeface_cell(metrics.size).height - metrics.pitch) / 2;
-    draw_line(picture, typeface, x, top, (Line){.text = text, .length = text_length(text)}, colour);
+    draw_line(picture, typeface, x, top, (Line){.text = text, .length = text_columns(text)}, colour);
 }
 
 // Breaks at the last space that fits, or else within the word.
