@@ -4,7 +4,7 @@
 #include "render/simd/simd.h"
 #include "render/tile/tile.h"
 
-enum { CLUSTER_MAX_SEGMENTS = 3 * CLUSTER_MAX_PRIMITIVES };
+enum { CLUSTER_MAX_SEGMENTS = 3 * CLUSTER_MAX_PRIMITIVES + CLUSTER_MAX_VERTICES };
 
 typedef struct {
     ScreenPoint ends[2];

@@ -17,21 +17,41 @@ static bool find_ends(const Tile *tile, const CodedVertices *v, int a, int b, Sc
     return true;
 }
 
+static bool is_within_a_pixel(const CodedVertices *v, int a, int b) {
+    ScreenPoint from = coded_vertex(v, a), to = coded_vertex(v, b);
+    return !((v->outcodes[a] | v->outcodes[b]) & NEEDS_CLIPPING) &&
+           int_max(abs(to.x - from.x), abs(to.y - from.y)) < SUBPIXELS;
+}
+
+// An edge that is shorter than a pixel lights just the pixels of its ends. In a dense mesh six such edges
+// share each end, which is then listed once, as a segment of no length.
 int KERNEL(lines_project)(const Tile *tile, const Draw *draw, const Cluster *cluster,
                           Segment segments[CLUSTER_MAX_SEGMENTS]) {
     CodedVertices vertices = {0};
     project_vertices(tile, draw, cluster, &vertices);
-    uint64_t joined[CLUSTER_MAX_VERTICES] = {0};
+    uint64_t joined[CLUSTER_MAX_VERTICES] = {0}, dots = 0;
+    uint8_t dot_owners[CLUSTER_MAX_VERTICES];
     int count = 0, edges = draw->mesh->kind == PRIMITIVE_TRIANGLES ? 3 : 1;
     for (int index = 0; index < cluster->primitive_count; index++) {
         uint32_t primitive = cluster->words[index];
         for (int edge = 0; edge < edges; edge++) {
             int a = primitive_corner(primitive, edge), b = primitive_corner(primitive, (edge + 1) % 3);
-            if (primitive_hidden_edges(primitive) >> edge & 1 || joined[a] >> b & 1) continue;
+            if (primitive_hidden_edges(primitive) >> edge & 1) continue;
+            if (is_within_a_pixel(&vertices, a, b)) {
+                dots |= (uint64_t)1 << a | (uint64_t)1 << b;
+                dot_owners[a] = dot_owners[b] = (uint8_t)index;
+                continue;
+            }
+            if (joined[a] >> b & 1) continue;
             joined[b] |= (uint64_t)1 << a;
             segments[count].index = index;
             count += find_ends(tile, &vertices, a, b, segments[count].ends);
         }
+    }
+    for (; dots; dots &= dots - 1) {
+        int vertex = __builtin_ctzll(dots);
+        segments[count].index = dot_owners[vertex];
+        count += find_ends(tile, &vertices, vertex, vertex, segments[count].ends);
     }
     return count;
 }
@@ -43,6 +63,10 @@ static ScreenPoint transposed(ScreenPoint p) { return (ScreenPoint){p.y, p.x, p.
 int KERNEL(segment_pixels)(const Tile *tile, const Segment *segment, LinePixel pixels[SEGMENT_MAX_PIXELS]) {
     // A steep segment is drawn as a flat one with the axes exchanged, and always from its lower x.
     ScreenPoint a = segment->ends[0], b = segment->ends[1];
+    if (a.x == b.x && a.y == b.y) {
+        *pixels = (LinePixel){nearest_sample(a.x), nearest_sample(a.y), a.nearness};
+        return pixels->x >= 0 && pixels->x < tile->width && pixels->y >= 0 && pixels->y < tile->height;
+    }
     bool steep = abs(b.y - a.y) > abs(b.x - a.x);
     if (steep) a = transposed(a), b = transposed(b);
     ScreenPoint from = a.x <= b.x ? a : b, to = a.x <= b.x ? b : a;
