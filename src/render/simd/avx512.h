@@ -18,7 +18,14 @@ INLINE Mask ints_less(Ints a, Ints b) { return _mm512_cmpgt_epi32_mask((__m512i)
 INLINE Mask ints_equal(Ints a, Ints b) { return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b); }
 
 INLINE Mask mask_without(Mask mask, Mask removed) { return (Mask)(mask & ~removed); }
-INLINE uint32_t mask_bits(Mask mask) { return mask; }
+// gcc 12 may spill a comparison that it has merged with its widening as 16 bits, and read 32 back. The empty
+// assembly keeps the two apart.
+INLINE uint32_t mask_bits(Mask mask) {
+#if defined(__AVX512F__) && !defined(__clang__)
+    __asm__("" : "+k"(mask));
+#endif
+    return mask;
+}
 INLINE Mask mask_from_bits(uint32_t bits) { return (Mask)bits; }
 
 INLINE Ints ints_select(Mask mask, Ints yes, Ints no) {
