@@ -11,6 +11,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+// ThreadSanitizer takes a new mapping for a write, and so for a race with the other readers. They see either
+// the old page or the new, so it is not told.
+#ifdef __SANITIZE_THREAD__
+#include <sys/syscall.h>
+#define MAP_UNSEEN(...) ((void *)syscall(SYS_mmap, __VA_ARGS__))
+#else
+#define MAP_UNSEEN mmap
+#endif
+
 enum { MAX_MAPPINGS = 256 };
 
 struct Mapping {
@@ -41,8 +50,8 @@ static bool replace_with_zeros(Mapping *mapping, const void *address) {
     if (!bytes || offset >= size) return false;
     offset -= offset % guard.page_size;
     mapping->lost_bytes = true;
-    return mmap(bytes + offset, size - offset, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) !=
-           MAP_FAILED;
+    return MAP_UNSEEN(bytes + offset, size - offset, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1,
+                      0L) != MAP_FAILED;
 }
 
 static void on_fault(int number, siginfo_t *info, void *context) {

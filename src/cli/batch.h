@@ -14,6 +14,7 @@ typedef struct {
     const Settings *settings;
     PathList inputs; // with each folder replaced by the models in it
     Destinations destinations;
+    char first_crs[CRS_NAME_SIZE]; // that --info has reported
     Pool *pool;
     Viewport *viewport; // NULL unless a picture is wanted
     Picture picture;

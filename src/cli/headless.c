@@ -30,6 +30,8 @@ static bool report_input(void *context, const char *name, Scene *scene, Error *e
     Reporter *reporter = context;
     Batch *batch = reporter->batch;
     const Settings *settings = batch->settings;
+    if (settings->info) scene_warn_of_system(scene, batch->first_crs);
+    if (!*batch->first_crs) memcpy(batch->first_crs, scene->map.crs, sizeof batch->first_crs);
     batch_warn_of_scene(batch, name, scene);
 
     if (!settings->info) return true;

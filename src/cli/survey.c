@@ -46,7 +46,7 @@ bool survey_add_info(json_t *info, const Scene *scene, Error *error) {
     if (!census_take(scene, &census, error)) return false;
     json_t *classes = json_object();
     for (int label = 0; label < CENSUS_CLASSES; label++) {
-        char key[8];
+        char key[16];
         snprintf(key, sizeof key, "%d", label);
         if (census.classes[label])
             json_object_set_new(classes, key, json_integer((json_int_t)census.classes[label]));

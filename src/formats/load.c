@@ -130,9 +130,7 @@ static bool merge_file(Scene *scene, size_t index, const char *path, const LoadD
     if (scene->unit && next->unit && strcmp(scene->unit, next->unit) != 0)
         scene_warn(next, "its unit is %s and the first file's is %s; neither is converted", next->unit,
                    scene->unit);
-    if (*scene->map.crs && *next->map.crs && strcmp(scene->map.crs, next->map.crs) != 0)
-        scene_warn(next, "its coordinate system is %s and an earlier file's is %s; neither is converted",
-                   next->map.crs, scene->map.crs);
+    scene_warn_of_system(next, scene->map.crs);
     for (size_t i = 0; i < next->mesh_count; i++) next->meshes[i].file = (uint32_t)index;
     if (def->inspect && !def->inspect(def->inspect_context, path, next, error)) {
         scene_destroy(next);
@@ -178,9 +176,13 @@ void name_list_add(NameList *list, const char *name) {
     snprintf(list->text + used, sizeof list->text - used, "%s%s", used ? ", " : "", name);
 }
 
-bool load_wants_field(const LoadDef *def, const char *name) {
-    if (def->offered_fields) name_list_add(def->offered_fields, name);
+bool load_names_field(const LoadDef *def, const char *name) {
     for (const char *const *wanted = def->field_names; wanted && *wanted; wanted++)
         if (strcasecmp(*wanted, name) == 0) return true;
-    return def->all_fields;
+    return false;
+}
+
+bool load_wants_field(const LoadDef *def, const char *name) {
+    if (def->offered_fields) name_list_add(def->offered_fields, name);
+    return def->all_fields || load_names_field(def, name);
 }

@@ -47,6 +47,7 @@ typedef struct {
     bool inspect_reports; // it passes on each file's warnings
 } LoadDef;
 
+bool load_names_field(const LoadDef *def, const char *name);
 bool load_wants_field(const LoadDef *def, const char *name);
 
 // Reads `path`, or standard input for "-", into a new scene posed at time 0. The content decides the

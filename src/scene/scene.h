@@ -109,6 +109,8 @@ typedef struct {
     const char *unit;   // such as "mm"; NULL if unknown
     MapFrame map;
     Comparison comparison;
+    Bounds opened_bounds; // at true heights, when it was opened. Unlike the rest of the pose, any thread may
+                          // read it
     size_t images_decoded;
 
     // What it suggests for showing it.
@@ -140,6 +142,9 @@ bool scene_add_model(Scene *scene, Mesh *mesh, const Material *material, Vec3 or
 
 // Notes something that the user should know but that stops nothing. Repeats are dropped.
 void scene_warn(Scene *scene, const char *format, ...) PRINTF_LIKE(2);
+
+// Warns if the scene is in another coordinate system than an earlier file. Either may have none.
+void scene_warn_of_system(Scene *scene, const char *earlier);
 
 // How many of each element a scene has, or where a run of them starts.
 typedef struct {

@@ -11,6 +11,12 @@ SceneCounts scene_counts(const Scene *scene) {
                          scene->instance_count, scene->part_count,     scene->animator_count};
 }
 
+void scene_warn_of_system(Scene *scene, const char *earlier) {
+    if (*earlier && *scene->map.crs && strcmp(earlier, scene->map.crs) != 0)
+        scene_warn(scene, "its coordinate system is %s and an earlier file's is %s; neither is converted",
+                   scene->map.crs, earlier);
+}
+
 SceneCounts scene_counts_less(SceneCounts a, SceneCounts b) {
     return (SceneCounts){a.meshes - b.meshes,       a.materials - b.materials, a.textures - b.textures,
                          a.instances - b.instances, a.parts - b.parts,         a.animators - b.animators};

@@ -35,6 +35,14 @@ static bool apply_value(Config *config, OptionId id, const json_t *value, Settin
         return path_list_add(paths, json_string_value(value), error) &&
                option_set(settings, id, paths->paths[paths->count - 1], error);
     }
+    // What may be repeated is a list of values.
+    const json_t *first = json_array_get(value, 0);
+    if ((options[id].type == VALUE_FILTER || options[id].type == VALUE_POLYLINE) && first &&
+        !json_is_number(first)) {
+        for (size_t i = 0; i < json_array_size(value); i++)
+            if (!apply_value(config, id, json_array_get(value, i), settings, error)) return false;
+        return true;
+    }
     if (json_is_string(value)) return option_set(settings, id, json_string_value(value), error);
     char *text = json_dumps(value, JSON_ENCODE_ANY);
     bool ok = text ? option_set(settings, id, text, error) : error_out_of_memory(error);

@@ -25,7 +25,7 @@ bool filter_parse(const char *text, Filters *filters, Error *error) {
     const char *equals = strchr(text, '=');
     Filter filter = {.excludes = equals && equals > text && equals[-1] == '!'};
     Text name = text_trim((Text){text, equals ? equals - filter.excludes : text});
-    if (text_is_empty(name) || name.end[-1] == '<' || name.end[-1] == '>')
+    if (!equals || text_is_empty(name) || name.end[-1] == '<' || name.end[-1] == '>')
         return error_set(error, "expected NAME=2,6 or NAME=10..20 or NAME=10.. or NAME!=7, not '%.80s'",
                          text);
     snprintf(filter.name, sizeof filter.name, "%.*s", (int)text_length(name), name.at);

@@ -106,6 +106,7 @@ static PrepareDef prepare_def(const OpenDef *def) {
 }
 
 PreparedScene *viewport_prepare(Scene *scene, const Settings *settings, const OpenDef *def, Error *error) {
+    scene->opened_bounds = scene_true_bounds(scene);
     stand_upright(scene, settings);
     PrepareDef prepare = prepare_def(def);
     return prepared_scene_create(scene, &prepare, error);

@@ -16,7 +16,7 @@ QuantityRange quantity_range(const Scene *scene, const SceneColouring *colouring
     Quantity quantity = quantity_named(colouring->name);
     QuantityRange range = {.exists = quantity != QUANTITY_FIELD, .min = INFINITY, .max = -INFINITY};
     if (quantity <= QUANTITY_Z) {
-        Bounds bounds = scene_true_bounds(scene);
+        Bounds bounds = scene->opened_bounds;
         if (bounds_is_empty(bounds)) return range;
         range.min = vec3_dot(bounds.min, vec3_axis((int)quantity, 1));
         range.max = vec3_dot(bounds.max, vec3_axis((int)quantity, 1));

@@ -85,6 +85,22 @@ static void filters_and_cuts_keep_just_their_points_in_every_engine(void **state
         }
 }
 
+static void the_config_file_takes_a_list_of_filters(void **state) {
+    scratch_text("config/swoop/config.json", "{\"filter\": [\"classification=6\", \"file=1\"]}");
+    int configured = draw_tiles("").count, overruled = draw_tiles("--filter=none").count;
+    scratch_text("config/swoop/config.json", "");
+    assert_int_equal(configured, 200);
+    assert_int_equal(overruled, SIDE * SIDE);
+}
+
+static void a_channel_of_the_colours_is_a_field_for_those_who_name_it(void **state) {
+    scratch_text("rgb.csv", "x,y,z,red,green,blue\n500001,6000001,0,9,200,0\n500005,6000005,0,200,9,0\n");
+    must_run("swoop rgb.csv " PLAN "--filter=red=100.. -o a.png");
+    Plan plan = read_plan();
+    assert_int_equal(plan.count, 1);
+    assert_int_equal(plan.at[34][5], 0xFFC80900);
+}
+
 static void a_filter_drops_the_triangles_of_a_mesh(void **state) {
     scratch_text(
         "strip.ply",
@@ -145,6 +161,8 @@ static void systems_are_named_and_must_agree(void **state) {
                             "AUTHORITY[\"EPSG\",\"9001\"]],AUTHORITY[\"EPSG\",\"2154\"]]");
     scratch_text("two.prj",
                  "PROJCS[\"Site grid\",GEOGCS[\"R\",AUTHORITY[\"EPSG\",\"4171\"]],UNIT[\"metre\",1]]");
+    assert_contains(must_run("swoop one.asc two.asc --info").err,
+                    "two.asc: its coordinate system is Site grid");
     assert_contains(must_run("swoop one.asc --info").out, "\"crs\": \"EPSG:2154\"");
     assert_contains(must_run("swoop one.asc two.asc -o a.png").err,
                     "is Site grid and an earlier file's is EPSG:2154");
@@ -231,6 +249,8 @@ int main(void) {
         cmocka_unit_test(one_range_serves_all_files),
         cmocka_unit_test(labels_get_distinct_colours),
         cmocka_unit_test(filters_and_cuts_keep_just_their_points_in_every_engine),
+        cmocka_unit_test(the_config_file_takes_a_list_of_filters),
+        cmocka_unit_test(a_channel_of_the_colours_is_a_field_for_those_who_name_it),
         cmocka_unit_test(a_filter_drops_the_triangles_of_a_mesh),
         cmocka_unit_test(a_slab_and_a_box_are_filled_where_they_cut_a_solid),
         cmocka_unit_test(wrong_names_and_tests_are_explained),

@@ -70,7 +70,7 @@ static const char *path_for(const char *name) {
 }
 
 static bool load_and_check(const char *name, const void *bytes, size_t size) {
-    LoadDef def = {.max_bytes = 1 << 20};
+    LoadDef def = {.max_bytes = 1 << 20, .all_fields = true};
     Error error = {""};
     const char *path = path_for(name);
     const Reader *reader = size ? reader_choose(&(InputFile){path, bytes, size, .def = &def}, &error) : NULL;

@@ -45,10 +45,9 @@ static bool names_categories(Text name) {
 }
 
 // Columns of many components are feature histograms and the like, which no colour can show.
-static bool can_be_field(const Column *column, RoleSet used) {
+static bool can_be_field(const Column *column) {
     return !text_is_empty(column->name) && !column->is_list && column->type != SCALAR_NONE &&
-           column->components <= FIELD_MAX_COMPONENTS &&
-           (column->role == ROLE_NONE || !(used >> column->role & 1));
+           column->components <= FIELD_MAX_COMPONENTS;
 }
 
 static Field describe_field(const RecordLayout *layout, const Column *column, FieldDomain domain) {
@@ -65,8 +64,13 @@ bool layout_allocate_fields(RecordLayout *layout, FieldChoice choice, size_t cou
     assert(!layout->fields);
     for (size_t i = 0; i < layout->column_count; i++) {
         Column *column = &layout->columns[i];
-        if (!can_be_field(column, choice.used)) continue;
+        if (!can_be_field(column)) continue;
         Field field = describe_field(layout, column, choice.domain);
+        // A colour's or a normal's component is kept a second time only for those who name it.
+        bool is_component = column->role >= ROLE_NORMAL_X && column->role <= ROLE_BLUE;
+        if (column->role != ROLE_NONE && choice.used >> column->role & 1 &&
+            !(is_component && load_names_field(choice.def, field.name)))
+            continue;
         if (!(choice.needed >> column->role & 1) && !load_wants_field(choice.def, field.name)) continue;
         // The columns point into the array, so it is never moved.
         if (!layout->fields) layout->fields = memory_array(layout->column_count - i, sizeof(Field));

@@ -183,6 +183,7 @@ static void unpack_column(const Batch *batch, size_t index) {
     const Column *column = &scan->layout.columns[index];
     double values[BATCH_RECORDS];
     stream_read(scan->sources[index], scan->input, batch->first, batch->count, values);
+    if (column->field) replace_invalid(batch, scan->invalid, values, NAN);
     if (column->role == ROLE_INTENSITY) replace_invalid(batch, scan->invalid_intensity, values, NAN);
     if (column->role >= ROLE_RED && column->role <= ROLE_BLUE) {
         double low = scan->colour_low[column->role - ROLE_RED],

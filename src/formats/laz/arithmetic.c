@@ -35,10 +35,16 @@ static void update(SymbolModel *model) {
         model->total = 0;
         for (uint32_t i = 0; i < symbols; i++) model->total += counts[i] = (uint16_t)((counts[i] + 1) / 2);
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): there are symbols, and no count is below 1
     uint32_t scale = (1U << 31) / model->total;
     for (uint32_t i = 0, below = 0; i < symbols; below += counts[i++])
         model->starts[i] = (uint16_t)(scale * below >> (31 - SYMBOL_BITS));
     find_guesses(model);
+    // The last piece takes what rounding leaves, so it has no plain share.
+    uint32_t middle = model->usual = model->guesses[(1 << SYMBOL_BITS >> guess_shift(symbols)) / 2];
+    uint32_t share = middle + 1 < symbols ? (uint32_t)(model->starts[middle + 1] - model->starts[middle]) : 0;
+    model->usual_start = model->starts[middle];
+    model->usual_share = share > 3 << SYMBOL_BITS >> 2 ? share : 0;
     uint32_t longer = 5 * model->period / 4, longest = 8 * (symbols + 6);
     model->until_update = model->period = longer < longest ? longer : longest;
 }

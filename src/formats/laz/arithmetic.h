@@ -26,6 +26,8 @@ typedef struct {
 
 typedef struct {
     uint32_t symbols, total, period, until_update;
+    uint32_t usual, usual_start,
+        usual_share; // the symbol that has most of the interval; otherwise a share of 0
     // Symbols wait here to be counted. Virtual machines often forbid a load to overtake a store whose address
     // is unknown, so counting each at once would keep the next from starting.
     uint32_t waiting; // the room that is left for them
@@ -72,6 +74,15 @@ static inline uint32_t guess_shift(uint32_t symbols) {
     return SYMBOL_BITS - GUESS_BITS + (symbols <= 64 ? 2 : 0);
 }
 
+// Narrows the interval to a symbol's piece, which starts at `low` and is so long.
+__attribute__((always_inline)) static inline void
+decoder_take(Decoder *decoder, SymbolModel *model, uint32_t symbol, uint32_t low, uint32_t length) {
+    decoder->code -= low;
+    decoder->length = length;
+    model->recent[--model->waiting] = (uint16_t)symbol;
+    if (model->waiting == 0) symbol_model_learn(model);
+}
+
 // `slot` holds NULL until the model's first use, and `symbols` is the same each time.
 __attribute__((always_inline)) static inline uint32_t decode_symbol(Decoder *decoder, SymbolModel **slot,
                                                                     uint32_t symbols) {
@@ -83,11 +94,22 @@ __attribute__((always_inline)) static inline uint32_t decode_symbol(Decoder *dec
     uint32_t symbol = model->guesses[place >> guess_shift(symbols)];
     while (model->starts[symbol + 1] <= place) symbol++;
     uint32_t low = model->starts[symbol] * step, next = model->starts[symbol + 1] * step;
-    decoder->code -= low;
-    decoder->length = (symbol == symbols - 1 ? decoder->length : next) - low;
+    decoder_take(decoder, model, symbol, low, (symbol == symbols - 1 ? decoder->length : next) - low);
     decoder_refill(decoder);
-    model->recent[--model->waiting] = (uint16_t)symbol;
-    if (model->waiting == 0) symbol_model_learn(model);
+    return symbol;
+}
+
+// The same for a model that mostly gives one symbol. Trying that first takes no division, so the processor
+// runs on to the next symbol at once.
+__attribute__((always_inline)) static inline uint32_t
+decode_usual_symbol(Decoder *decoder, SymbolModel **slot, uint32_t symbols) {
+    SymbolModel *model = *slot;
+    uint32_t step = decoder->length >> SYMBOL_BITS, low = model ? model->usual_start * step : 0,
+             length = model ? model->usual_share * step : 0;
+    if (decoder->code - low >= length) return decode_symbol(decoder, slot, symbols);
+    uint32_t symbol = model->usual;
+    decoder_take(decoder, model, symbol, low, length);
+    if (length < 1 << 24) decoder_refill(decoder);
     return symbol;
 }
 

@@ -217,7 +217,7 @@ static void next(void *context, const uint8_t *last, uint8_t *record) {
     Decoder *plan = &state->layers[LAYER_PLAN];
     Channel *channel = &state->channels[state->current];
     int number = channel->last[RETURNS] & 15, count = channel->last[RETURNS] >> 4;
-    uint32_t changed = decode_symbol(
+    uint32_t changed = decode_usual_symbol(
         plan, &channel->changed[(number == 1) + 2 * (number >= count) + 4 * channel->has_new_time], 128);
     if (changed & NEW_CHANNEL) channel = change_channel(state);
     if (changed & (NUMBER_STEP | NEW_COUNT)) decode_returns(plan, channel, changed);

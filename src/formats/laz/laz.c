@@ -8,8 +8,9 @@
 // Offsets in the description, which ends with a type, a size and a version for each item of a record.
 enum { COMPRESSOR = 0, CODER = 2, CHUNK_POINTS = 12, ITEM_COUNT = 32, ITEMS = 34, ITEM_SIZE = 6 };
 enum { UNCHUNKED = 1, CHUNKED = 2, LAYERED = 3 };
-// No model lets a symbol take under 2^-15 bits, and a point takes several.
-enum { MOST_POINTS_IN_BYTE = 1 << 13 };
+// A point's first symbol is one of 64 or more, each of which keeps a 2^-15 share of the interval. With its
+// coordinates, even a point that repeats the last takes over a 200th of a bit.
+enum { MOST_POINTS_IN_BYTE = 1600 };
 #define CHUNKS_VARY UINT32_MAX
 
 typedef struct {

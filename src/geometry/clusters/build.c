@@ -66,7 +66,7 @@ static void discard_used(Build *build, uint32_t *primitives, int count) {
     for (int begin = 0, end = 0; begin < count; begin = end) {
         size_t block = primitives[begin] / BLOCK_PRIMITIVES;
         while (end < count && primitives[end] / BLOCK_PRIMITIVES == block) end++;
-        if ((build->used[block] += end - begin) == BLOCK_PRIMITIVES)
+        if (atomic_fetch_add(&build->used[block], end - begin) + end - begin == BLOCK_PRIMITIVES)
             memory_discard(build->mesh->indices + block * block_words, block_words * sizeof(uint32_t));
     }
     memory_discard(primitives, (size_t)count * sizeof *primitives);

@@ -120,7 +120,8 @@ static Box fit_boxes(NearestTree *tree, Run run) {
 
 NearestTree *nearest_tree_create(const Scene *scene, Pool *pool, Error *error) {
     NearestTree *tree = memory_zeroed(1, sizeof *tree);
-    if (!(tree ? gather_items(tree, scene, error) : error_out_of_memory(error))) {
+    if (!tree) error_out_of_memory(error);
+    if (!tree || !gather_items(tree, scene, error)) {
         nearest_tree_destroy(tree);
         return NULL;
     }

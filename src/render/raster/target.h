@@ -121,8 +121,8 @@ INLINE void target_fill(const Target *target, FillMode mode, const Corners corne
     if (medium_lanes) medium_set_up(&medium, &triangles);
     if (large_lanes) large_set_up(&large, &triangles);
     uint32_t sliver_lanes = mode == FILL_PLOT ? mask_bits(triangles.slivers) : 0;
-    Fragments *list = mode == FILL_LIST || mode == FILL_LIST_SAMPLES ? target->sink->list : NULL;
-    assert(list || (mode != FILL_LIST && mode != FILL_LIST_SAMPLES));
+    bool lists = mode == FILL_LIST || mode == FILL_LIST_SAMPLES;
+    Fragments *list = lists ? target->sink->list : NULL;
     Candidates candidates;
     for (uint32_t lanes = medium_lanes | large_lanes; lanes; lanes &= lanes - 1) {
         int lane = lowest_bit(lanes);
@@ -145,6 +145,6 @@ INLINE void target_fill(const Target *target, FillMode mode, const Corners corne
         else
             fill_large(&fill, mode, &large);
         fill_flush(&fill, mode);
-        if (list && list->count > SINK_BATCH) target_drain(target);
+        if (lists && list->count > SINK_BATCH) target_drain(target);
     }
 }

@@ -95,7 +95,7 @@ INLINE Ints solid_samples(const Stencil *stencil, const Spots *spots, Floats fac
                           bool multisampled) {
     Mask minified = stencil->texture ? ints_less(ints_of(0), spots->level) : mask_first(0);
     Ints kept = ints_of(0);
-    if (mask_any(minified))
+    if (stencil->texture && mask_any(minified))
         kept = ints_select(floats_less(factor * 255.0F, floats_of(stencil->cutoff)), ints_of(0),
                            samples_for_share(nearest_alpha(stencil->texture, *spots), noise, multisampled));
     if (mask_bits(minified) == ALL_LANES) return kept;
