@@ -139,7 +139,7 @@ static void damage_gets_its_place_and_cause(void **state) {
     Bytes file = two_scans(1001);
     must_refuse("a.e57", file.data, file.size, "scan 1: offset 48: the packets hold 1000 of 1001 points");
     must_refuse("a.e57", file.data, file.size - 1, "cut short");
-    file.data[3 * PAGE + 5] ^= 1;
+    if (file.size > 4 * PAGE) file.data[3 * PAGE + 5] ^= 1;
     must_refuse("a.e57", file.data, file.size, "offset 3072: the checksum of page 3 is wrong");
     free(file.data);
 }

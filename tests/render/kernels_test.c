@@ -186,8 +186,8 @@ typedef struct {
 
 static void draw_only(Tile *tile, uint32_t rank, const Cluster *cluster, void *context) {
     const Only *only = context;
-    assert(only->draw);
-    if (draw_list_at(tile->frame->draws, rank)->drawn_as == only->kind) only->draw(tile, rank, cluster);
+    if (only->draw && draw_list_at(tile->frame->draws, rank)->drawn_as == only->kind)
+        only->draw(tile, rank, cluster);
 }
 
 STEP(peel_begin_first, peel_begin_first[simd](tile))

@@ -77,7 +77,7 @@ static void resize_points(FrameDef *frame, bool grows, Messages *messages) {
         messages_say(messages, "Points: %g pixels", frame->point_size);
     } else {
         frame->point_scale = (float)clamp(
-            pow(factor, round(log(frame->point_scale) / log(factor)) + (grows ? 1 : -1)), 0.01, 16);
+            pow(factor, round(log((double)frame->point_scale) / log(factor)) + (grows ? 1 : -1)), 0.01, 16);
         messages_say(messages, "Points: %.2g× their spacing", frame->point_scale);
     }
 }
