@@ -76,7 +76,7 @@ bool app_dispatch(App *app) {
     Event event;
     if (!event_queue_pop(&app->inbox.waiting, &event)) return false;
     if (app->view.model && !app->controls.captured && use_legend(app, &event)) return true;
-    Query query = {QUERY_NONE};
+    Query query = {.kind = QUERY_NONE};
     if (app->view.model)
         query = event.kind == EVENT_COMMAND ? commands_query(app, &event)
                                             : controls_query(&app->controls, &app->view, &event);
