@@ -67,7 +67,8 @@ static Scene *write_and_load(const Flight *flight, bool compressed) {
     laszip_POINTER writer;
     laszip_header_struct *header;
     laszip_point_struct *point;
-    assert_false(laszip_create(&writer) || laszip_get_header_pointer(writer, &header));
+    assert_false(laszip_create(&writer));
+    assert_false(laszip_get_header_pointer(writer, &header));
     header->version_minor = 4;
     header->header_size = 375;
     header->offset_to_point_data = 375;
@@ -80,7 +81,8 @@ static Scene *write_and_load(const Flight *flight, bool compressed) {
                  laszip_add_attribute(writer, 3, "width", "", 0.1, 5) ||
                  laszip_add_attribute(writer, 4, "pulse", "", 1, 0) ||
                  laszip_set_chunk_size(writer, (laszip_U32)flight->chunk_points) ||
-                 laszip_open_writer(writer, path, compressed) || laszip_get_point_pointer(writer, &point));
+                 laszip_open_writer(writer, path, compressed));
+    assert_false(laszip_get_point_pointer(writer, &point));
     Random random = {(uint64_t)flight->format + 1};
     double lines[5] = {3e5, 4e8, 17, 2e5, 1e9};
     memset(point->extra_bytes, 0, EXTRA_BYTES);
