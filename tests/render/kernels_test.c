@@ -186,10 +186,10 @@ typedef struct {
 
 static void draw_only(Tile *tile, uint32_t rank, const Cluster *cluster, void *context) {
     const Only *only = context;
-    if (only->draw && draw_list_at(tile->frame->draws, rank)->drawn_as == only->kind)
-        only->draw(tile, rank, cluster);
+    if (draw_list_at(tile->frame->draws, rank)->drawn_as == only->kind) only->draw(tile, rank, cluster);
 }
 
+// NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): check() takes only sets that the processor has
 STEP(peel_begin_first, peel_begin_first[simd](tile))
 STEP(peel_begin_next, peel_begin_next[simd](tile))
 STEP(walk_tile, walk_tile[simd](tile, DRAW_ANY, note_cluster, &bench->now->result))
