@@ -1,4 +1,5 @@
 // This program is its own helper.
+#include "base/clock.h"
 #include "base/helper.h"
 #include "support/files.h"
 #include "support/test.h"
@@ -13,7 +14,8 @@ static bool serve(Packet *request, Packet *reply, Error *error) {
     char *task = NULL;
     packet_string(request, &task);
     if (strcmp(task, "crash") == 0) raise(SIGSEGV);
-    for (volatile bool spinning = strcmp(task, "spin") == 0; spinning;) continue;
+    // ThreadSanitizer holds a signal back until the next call to the C library.
+    while (strcmp(task, "spin") == 0 && clock_seconds() > 0) continue;
     if (strcmp(task, "allocate") == 0) {
         void *volatile memory = malloc(256 << 20);
         error_set(error, memory ? "granted" : "refused");
