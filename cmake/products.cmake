@@ -1,6 +1,6 @@
 # What is made from the layers: the program, the shared library, and the files that describe the program.
 
-foreach(layer api cli)
+foreach(layer paging api cli)
   target_compile_definitions(swoop_${layer} PUBLIC SWOOP_VERSION="${PROJECT_VERSION}")
 endforeach()
 

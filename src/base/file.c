@@ -74,8 +74,8 @@ static bool read_descriptor(File *file, int descriptor, FileDef def, Error *erro
     if (!S_ISREG(status.st_mode)) return read_to_end(file, descriptor, 0, def.max_bytes, error);
     size_t size = (size_t)status.st_size;
     if (!file_check_size(size, def.max_bytes, error)) return false;
-    if (def.may_map && size >= SMALLEST_MAPPED && lseek(descriptor, 0, SEEK_CUR) == 0 &&
-        map(file, descriptor, &status))
+    if (def.may_map && size * (def.companions + 1) >= SMALLEST_MAPPED &&
+        lseek(descriptor, 0, SEEK_CUR) == 0 && map(file, descriptor, &status))
         return true;
     if (!read_to_end(file, descriptor, size, def.max_bytes, error)) return false;
     if (check_not_written(descriptor, size, status.st_mtim, error)) return true;
@@ -132,6 +132,14 @@ bool file_is_regular(const char *path) {
 bool file_is_same(const char *path, const char *other) {
     struct stat a, b;
     return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+char *path_make_absolute(const char *path) {
+    char *folder = *path == '/' ? NULL : getcwd(NULL, 0), *joined = NULL;
+    if (!folder) return strdup(path);
+    if (asprintf(&joined, "%s/%s", folder, path) < 0) joined = NULL;
+    free(folder);
+    return joined;
 }
 
 const char *path_name(const char *path) {

@@ -22,6 +22,7 @@ typedef struct {
     // A large file is mapped rather than copied. Its bytes then change if another program writes to it, so
     // the caller must stay in bounds whatever it finds on a second look, and end with file_check_unchanged().
     bool may_map;
+    size_t companions; // files that are opened with it, and count towards being large
 } FileDef;
 
 // Opens a file that the user named: a pipe will do, and "-" is standard input. The message gives the cause
@@ -41,6 +42,9 @@ void file_evict(const void *mapped_bytes, size_t size);
 
 // Fails with the message that file_open() gives for a file past `max_bytes`.
 bool file_check_size(uint64_t size, uint64_t max_bytes, Error *error);
+
+// A copy that does not depend on the working directory, to free(). NULL when out of memory.
+char *path_make_absolute(const char *path);
 
 bool file_is_regular(const char *path);
 // Whether both paths lead to one existing file, by whatever links.

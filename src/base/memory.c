@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/cgroup.h"
+
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -96,4 +98,24 @@ void memory_stay_lean(void) {
 double memory_peak_mib(void) {
     struct rusage usage;
     return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss / 1024 : 0;
+}
+
+static uint64_t group_quota(const char *root, const char *group) {
+    static const char *const names[] = {"memory.max", "memory.high", "memory.limit_in_bytes"};
+    uint64_t limit = 0;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        long long bytes[2];
+        cgroup_read(root, group, names[i], bytes);
+        limit = cgroup_tighter(limit, (uint64_t)bytes[0]);
+    }
+    return limit;
+}
+
+size_t memory_quota(const char *root, const char *group) { return cgroup_limit(root, group, group_quota); }
+
+size_t memory_allowed(void) {
+    uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) == 0) bytes = cgroup_tighter(bytes, space.rlim_cur);
+    return cgroup_tighter(bytes, cgroup_own_limit("memory", group_quota));
 }

@@ -35,3 +35,7 @@ void memory_trim(void);
 void memory_stay_lean(void);
 // The most memory that this process has had resident.
 double memory_peak_mib(void);
+// In bytes: the machine's memory, or less if a container or a limit on the address space says so.
+size_t memory_allowed(void);
+// The tightest limit on a control group and its parents, as in cgroup.h.
+size_t memory_quota(const char *root, const char *group);

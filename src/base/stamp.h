@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -11,3 +12,7 @@ typedef struct {
 
 // Follows symbolic links.
 Stamp stamp_of(const char *path);
+
+// Mixes bytes into a digest, which may start at 0: FNV-1a. It tells accidents apart, not forgeries.
+uint64_t digest_add(uint64_t digest, const void *bytes, size_t size);
+#define DIGEST_ADD(digest, value) ((digest) = digest_add(digest, &(value), sizeof(value)))

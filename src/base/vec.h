@@ -101,6 +101,24 @@ static inline Bounds bounds_union(Bounds a, Bounds b) {
                     {a.max.x > b.max.x ? a.max.x : b.max.x, a.max.y > b.max.y ? a.max.y : b.max.y,
                      a.max.z > b.max.z ? a.max.z : b.max.z}};
 }
+static inline Bounds bounds_intersection(Bounds a, Bounds b) {
+    Bounds both = {{fmax(a.min.x, b.min.x), fmax(a.min.y, b.min.y), fmax(a.min.z, b.min.z)},
+                   {fmin(a.max.x, b.max.x), fmin(a.max.y, b.max.y), fmin(a.max.z, b.max.z)}};
+    return both.min.x <= both.max.x && both.min.y <= both.max.y && both.min.z <= both.max.z ? both
+                                                                                            : bounds_empty();
+}
+
+// From a point to the nearest of the box.
+static inline double bounds_distance(Bounds b, Vec3 p) {
+    return vec3_distance(
+        p, (Vec3){clamp(p.x, b.min.x, b.max.x), clamp(p.y, b.min.y, b.max.y), clamp(p.z, b.min.z, b.max.z)});
+}
+
+static inline Bounds bounds_widened(Bounds b, double margin) {
+    return (Bounds){vec3_sub(b.min, (Vec3){margin, margin, margin}),
+                    vec3_add(b.max, (Vec3){margin, margin, margin})};
+}
+
 static inline bool bounds_hold(Bounds b, Vec3 p) {
     return p.x >= b.min.x && p.x <= b.max.x && p.y >= b.min.y && p.y <= b.max.y && p.z >= b.min.z &&
            p.z <= b.max.z;

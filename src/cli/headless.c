@@ -60,6 +60,7 @@ static Scene *open_inputs(Reporter *reporter, size_t first, size_t count, Error 
                    .referred = usage_wants_picture(&settings) ? batch->destinations.load.referred : NULL,
                    .all_fields = settings.info,
                    .offered_fields = &reporter->fields,
+                   .needs_no_picture = !usage_wants_picture(&settings),
                    .inspect = report_input,
                    .inspect_context = reporter};
     return viewport_load(&settings, &def, error);

@@ -23,7 +23,9 @@ bool info_print(Batch *batch, Scene *scene, const char *name, Error *error) {
     progress_begin(&batch->meter.progress, "measuring", 0);
     Measures measures = measure_scene(scene, batch->pool);
     EdgeReport edges;
-    if (!measure_edges(scene, 0, batch->pool, NULL, &edges, error)) return error_prefix(error, "%s", name);
+    if (!measure_add_pages(scene, &measures, NULL, error) ||
+        !measure_edges(scene, 0, batch->pool, NULL, &edges, error))
+        return error_prefix(error, "%s", name);
     free(edges.edges);
     if (edges.flipped_count > 0) {
         measures.volume = edges.mended_volume;

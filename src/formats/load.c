@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "formats/common/text.h"
+#include "formats/overflow.h"
 #include "formats/terrain/mosaic.h"
 
 #include <stdio.h>
@@ -16,6 +17,12 @@ bool input_consume(const InputFile *input, const void *bytes, size_t size) {
     return progress_advance(input->def->progress, size);
 }
 
+bool input_overflows(const InputFile *input, double count) {
+    const Overflow *overflow = input->def->overflow;
+    return overflow && input->can_reopen &&
+           count * (double)overflow->file_count > (double)overflow->least_count;
+}
+
 bool input_check_cancelled(const InputFile *input, Error *error) {
     return !progress_cancelled(input->def->progress) || error_set(error, "cancelled");
 }
@@ -23,6 +30,7 @@ bool input_check_cancelled(const InputFile *input, Error *error) {
 static bool has_primitives(const Scene *scene) {
     for (size_t i = 0; i < scene->instance_count; i++) {
         const Mesh *mesh = &scene->meshes[scene->instances[i].mesh];
+        if (mesh->paged) return true;
         if (mesh->primitive_count > 0 && (mesh->deforms || !bounds_is_empty(mesh->bounds))) return true;
     }
     return false;
@@ -85,8 +93,12 @@ static Scene *read_and_close(File *file, InputFile input, Error *error) {
 
 Scene *load_file(const char *path, const LoadDef *def, Error *error) {
     File file;
-    if (!file_open(&file, path, load_mapped_def(def), error)) return fail(path, error);
-    return read_and_close(&file, (InputFile){.path = path, .def = def}, error);
+    FileDef file_def = load_mapped_def(def);
+    // Of a survey's tiles, only the headers may be needed.
+    if (def->overflow) file_def.companions = def->overflow->file_count - 1;
+    if (!file_open(&file, path, file_def, error)) return fail(path, error);
+    bool can_reopen = def->overflow && strcmp(path, "-") != 0 && file_is_regular(path);
+    return read_and_close(&file, (InputFile){.path = path, .def = def, .can_reopen = can_reopen}, error);
 }
 
 void load_references(const char *path, const LoadDef *def) {

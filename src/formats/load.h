@@ -7,6 +7,7 @@
 #include "scene/scene.h"
 
 typedef struct Mosaic Mosaic;
+typedef struct Overflow Overflow;
 
 // Each once, with commas between them. A list that does not fit is cut short.
 typedef struct {
@@ -24,7 +25,8 @@ typedef struct {
     FolderIndex *folders; // to share among loads; by default each has its own
     // If not NULL, this gains every file that the input refers to, even those that swoop has no use for.
     FileSet *referred;
-    bool references_only; // see load_references()
+    const Overflow *overflow; // what takes large clouds and grids; NULL to read them into memory
+    bool references_only;     // see load_references()
 
     // Fields take time and memory, so only those are read that are asked for or that colour a model by
     // default.

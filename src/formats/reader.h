@@ -15,16 +15,22 @@ typedef struct InputFile {
     const struct InputFile *parent; // the scene file that includes this one, or NULL
     size_t *included_count;         // of files, under the topmost parent
     bool mapped;
+    bool can_reopen; // by its path
 } InputFile;
 
 // For a file that is to be copied into memory, and for one that may be mapped.
-static inline FileDef load_file_def(const LoadDef *def) { return (FileDef){def->max_bytes, false}; }
-static inline FileDef load_mapped_def(const LoadDef *def) { return (FileDef){def->max_bytes, true}; }
+static inline FileDef load_file_def(const LoadDef *def) { return (FileDef){.max_bytes = def->max_bytes}; }
+static inline FileDef load_mapped_def(const LoadDef *def) {
+    return (FileDef){.max_bytes = def->max_bytes, .may_map = true};
+}
 
 // Says that these bytes have been dealt with, from any thread: they count as progress, and leave resident
 // memory until they are read again. Returns false once the load is cancelled. A reader that passes over the
 // file twice calls progress_begin() with twice its size.
 bool input_consume(const InputFile *input, const void *bytes, size_t size);
+// Whether so many points or cells of this file are for the load's Overflow.
+bool input_overflows(const InputFile *input, double count);
+
 // Fails if the load has been cancelled.
 bool input_check_cancelled(const InputFile *input, Error *error);
 

@@ -1,6 +1,7 @@
 #include "geometry/measure.h"
 
 #include "base/memory.h"
+#include "geometry/pages/paged_walk.h"
 #include "scene/mesh_bounds.h"
 
 enum { MAX_RUNS = 256, SMALLEST_RUN = 1 << 15 };
@@ -106,6 +107,11 @@ Measures measure_scene(const Scene *scene, Pool *pool) {
         if (!scene_shows(scene, instance)) continue;
         const Mesh *mesh = &scene->meshes[instance->mesh];
         Affine linear = mesh_true_transform(mesh, &instance->transform);
+        if (mesh->paged && mesh->kind == PRIMITIVE_POINTS) {
+            measures.points += mesh->paged->primitive_count;
+            measures.bounds = bounds_union(measures.bounds, bounds_transform(mesh->bounds, &linear));
+        }
+        if (mesh->paged) continue;
         Vec3 shift = affine_column(&linear, 3);
         linear.m[0][3] = linear.m[1][3] = linear.m[2][3] = 0;
         Shape alone = {0}, *shape = shapes ? &shapes[instance->mesh] : &alone;
@@ -125,4 +131,48 @@ Measures measure_scene(const Scene *scene, Pool *pool) {
     free(shapes);
     measures.volume = fabs(measures.volume);
     return measures;
+}
+
+typedef struct {
+    Measures *measures;
+    Affine transform;
+    Vec3 apex;
+    double volume;
+} PageSums;
+
+static void sum_page(void *context, const ClusterMesh *page, Vec3 shift) {
+    PageSums *sums = context;
+    Measures own = {.bounds = sums->measures->bounds};
+    for (const Cluster *cluster = page->full.clusters;
+         cluster < page->full.clusters + page->full.cluster_count; cluster++) {
+        Vec3 vertices[CLUSTER_MAX_VERTICES];
+        for (int i = 0; i < cluster->vertex_count; i++)
+            vertices[i] = affine_point(&sums->transform, vec3_add(cluster_vertex(cluster, i), shift));
+        for (int i = 0; i < cluster->primitive_count; i++) {
+            Vec3 a = vertices[primitive_corner(cluster->words[i], 0)],
+                 b = vertices[primitive_corner(cluster->words[i], 1)],
+                 c = vertices[primitive_corner(cluster->words[i], 2)],
+                 area_vector = vec3_scale(vec3_cross(vec3_sub(b, a), vec3_sub(c, a)), 0.5);
+            own.area += vec3_length(area_vector);
+            own.volume += vec3_dot(vec3_sub(a, sums->apex), area_vector) / 3;
+            own.bounds = bounds_include(bounds_include(bounds_include(own.bounds, a), b), c);
+        }
+        sums->measures->triangles += cluster->primitive_count;
+    }
+    sums->measures->bounds = own.bounds;
+    sums->measures->area += own.area;
+    sums->volume += own.volume;
+}
+
+bool measure_add_pages(const Scene *scene, Measures *measures, Progress *progress, Error *error) {
+    PageSums sums = {.measures = measures, .apex = bounds_centre(scene_true_bounds(scene))};
+    for (const Instance *instance = scene->instances; instance < scene->instances + scene->instance_count;
+         instance++) {
+        const Mesh *mesh = &scene->meshes[instance->mesh];
+        if (!mesh->paged || mesh->kind != PRIMITIVE_TRIANGLES || !scene_shows(scene, instance)) continue;
+        sums.transform = mesh_true_transform(mesh, &instance->transform);
+        if (!paged_walk(mesh->paged, &(PagedWalk){NULL, sum_page, &sums, progress}, error)) return false;
+    }
+    measures->volume += fabs(sums.volume);
+    return true;
 }

@@ -15,6 +15,8 @@ typedef struct {
 
 // Needs the meshes' arrays, as does everything here.
 Measures measure_scene(const Scene *scene, Pool *pool);
+// Completes those with the surfaces that lie in pages, which must all be loaded in turn.
+bool measure_add_pages(const Scene *scene, Measures *measures, Progress *progress, Error *error);
 
 // Vertices at the same position count as one, and open meshes whose rims meet exactly as one surface.
 // Triangles with a repeated or non-finite corner are ignored.

@@ -3,7 +3,14 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "render/frame/page_choice.h"
 #include "render/pipeline/effects.h"
+#include "render/tile/loans.h"
+
+#include "geometry/pages/pager.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 const char *const frame_step_names[FRAME_STEP_COUNT] = {"serial", "geometry", "visibility", "shading",
                                                         "effects"};
@@ -14,6 +21,7 @@ struct Renderer {
     Pool *pool;
     Simd simd;
     const Kernels *kernels;
+    PageChoice pages;
     DrawList draws;
 
     Ramp ramps[RAMP_COUNT]; // those that no mesh has as its own are made when they are first chosen
@@ -63,6 +71,7 @@ Renderer *renderer_create(Pool *pool, Simd simd, Error *error) {
 void renderer_destroy(Renderer *renderer) {
     if (!renderer) return;
     for (int i = 0; i < pool_size(renderer->pool); i++) worker_destroy(renderer->workers[i]);
+    page_choice_release(&renderer->pages);
     draw_list_release(&renderer->draws);
     free(renderer->depth);
     free(renderer->disc_widths);
@@ -79,6 +88,7 @@ typedef struct {
 
     FrameStats stats;
     double lap_start;
+    const PixelBox *picked; // as in PageSearch
 } Job;
 
 // Counts the time since the last lap towards a step.
@@ -87,6 +97,34 @@ static double lap(Job *job, FrameStep step) {
     job->stats.seconds[step] += seconds;
     job->lap_start = now;
     return seconds;
+}
+
+// From here on the frame's snapshot is one that has the pages as instances.
+static bool choose_pages(Job *job, Error *error) {
+    enum { LEAST_LOANS = 1 << 20, MOST_LOANS = 16 << 20 };
+    Renderer *renderer = job->renderer;
+    Frame *frame = &job->frame;
+    PageSearch search = {frame->snapshot, frame->def, &frame->view, job->picked};
+    if (!page_choice_search(&renderer->pages, &search)) return error_out_of_memory(error);
+    lap(job, FRAME_STEP_SERIAL);
+    frame->loan_bytes = (size_t)clamp(
+        (double)pager_limit(frame->snapshot->pager) / 4 / pool_size(renderer->pool), LEAST_LOANS, MOST_LOANS);
+    frame->snapshot = &renderer->pages.snapshot;
+    return page_choice_gather(&renderer->pages, &search, renderer->pool, error);
+}
+
+// Fails if a tile could not borrow one.
+static bool return_pages(Renderer *renderer, Error *error) {
+    bool ok = true;
+    for (int i = 0; i < pool_size(renderer->pool); i++) {
+        Loans *loans = &renderer->workers[i]->tile.loans;
+        loans_return(&renderer->workers[i]->tile);
+        if (loans->has_failed) *error = loans->error;
+        ok &= !loans->has_failed;
+        loans->has_failed = false;
+    }
+    page_choice_finish(&renderer->pages);
+    return ok;
 }
 
 static bool prepare(Job *job, const Snapshot *snapshot, const FrameDef *def, Picture picture, Error *error) {
@@ -100,6 +138,8 @@ static bool prepare(Job *job, const Snapshot *snapshot, const FrameDef *def, Pic
         ramp_init(&job->renderer->ramps[chosen], chosen, 0, 1);
     lap(job, FRAME_STEP_SERIAL);
 
+    if (snapshot->pager && !choose_pages(job, error)) return false;
+    snapshot = job->frame.snapshot;
     if (!draw_list_prepare(draws, snapshot, def, &job->frame.view, pool)) return error_out_of_memory(error);
     lap(job, FRAME_STEP_GEOMETRY);
     draw_list_sort(draws, snapshot->instance_count);
@@ -177,8 +217,8 @@ static bool prepare_eye_dome(Job *job, Error *error) {
     return true;
 }
 
-bool renderer_draw(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, const Picture *picture,
-                   FrameStats *stats, Error *error) {
+static bool draw_frame(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def,
+                       const Picture *picture, FrameStats *stats, Error *error) {
     Job job = {.renderer = renderer};
     if (!prepare(&job, snapshot, def, *picture, error)) return false;
     bool eye_dome = renderer->draws.contents & HOLDS_UNLIT_CLOUD &&
@@ -202,6 +242,12 @@ bool renderer_draw(Renderer *renderer, const Snapshot *snapshot, const FrameDef 
     return true;
 }
 
+bool renderer_draw(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, const Picture *picture,
+                   FrameStats *stats, Error *error) {
+    bool ok = draw_frame(renderer, snapshot, def, picture, stats, error);
+    return return_pages(renderer, error) && ok;
+}
+
 static Vec3 vertex_in_scene(const Frame *frame, const Draw *draw, const Cluster *cluster, int vertex) {
     float position[3];
     for (int axis = 0; axis < 3; axis++)
@@ -209,7 +255,8 @@ static Vec3 vertex_in_scene(const Frame *frame, const Draw *draw, const Cluster 
     return affine_point(&frame->snapshot->instances[draw->instance].transform, vec3_from_floats(position));
 }
 
-static Pick describe_pick(const Frame *frame, Primitive primitive, Vec3 on_ray) {
+static Pick describe_pick(const Job *job, Primitive primitive, Vec3 on_ray) {
+    const Frame *frame = &job->frame;
     const Draw *draw = draw_list_at(frame->draws, primitive.rank);
     const Cluster *cluster = primitive.cluster;
     Pick pick = {.position = on_ray, .instance = draw->instance};
@@ -225,32 +272,38 @@ static Pick describe_pick(const Frame *frame, Primitive primitive, Vec3 on_ray) 
             if (corner == 0 || distance < least) vertex = other, least = distance;
         }
     }
-    const ClusterLayout *layout = &draw->mesh->layout;
-    if (layout->has_point_indices)
-        pick.field_indices[FIELD_ON_POINTS] = cluster_field_indices(cluster, layout, FIELD_ON_POINTS)[vertex];
-    if (layout->has_cell_indices)
-        pick.field_indices[FIELD_ON_CELLS] = cluster_field_indices(cluster, layout, FIELD_ON_CELLS)[cell];
+    const SnapshotMesh *mesh = &frame->snapshot->meshes[frame->snapshot->instances[draw->instance].mesh];
+    for (size_t i = 0; i < mesh->field_count && i < COUNT_OF(pick.fields.values); i++) {
+        const Field *field = &mesh->fields[i];
+        pick.fields.values[i] =
+            cluster_field_value(cluster, &draw->mesh->layout, field,
+                                field->domain == FIELD_ON_POINTS ? vertex : cell, FIELD_MAGNITUDE);
+    }
+    if (mesh->page) pick.instance = job->renderer->pages.placements[mesh->page->placement].instance;
     return pick;
 }
 
-bool renderer_pick(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, int width, int height,
-                   int x, int y, Pick *pick) {
-    if (x < 0 || x >= width || y < 0 || y >= height) return false;
+static Picked pick_in_tile(Job *job, int x, int y, Pick *pick) {
+    Worker *worker = job->renderer->workers[0];
+    tile_place(&worker->tile, &job->frame, x / TILE_WIDTH, y / TILE_HEIGHT);
+    job->renderer->kernels->draw_tile(worker);
+    int place = TILE_PLACE(x % TILE_WIDTH, y % TILE_HEIGHT);
+    if (!worker->shows_anything || worker->hits.nearness[place] == NEARNESS_NONE) return PICKED_NOTHING;
+    const View *view = &job->frame.view;
+    *pick =
+        describe_pick(job, worker->hits.primitives[place],
+                      view_unproject(view, x + 0.5, y + 0.5, view_depth(view, worker->hits.nearness[place])));
+    return PICKED_SURFACE;
+}
+
+Picked renderer_pick(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, int width, int height,
+                     int x, int y, Pick *pick, Error *error) {
+    if (x < 0 || x >= width || y < 0 || y >= height) return PICKED_NOTHING;
     FrameDef centre_only = *def;
     centre_only.anti_aliased = centre_only.ambient_occlusion = centre_only.shadows = false;
-    Job job = {.renderer = renderer};
-    Error error;
-    if (!prepare(&job, snapshot, &centre_only, (Picture){.width = width, .height = height}, &error))
-        return false;
-    Worker *worker = renderer->workers[0];
-    tile_place(&worker->tile, &job.frame, x / TILE_WIDTH, y / TILE_HEIGHT);
-    renderer->kernels->draw_tile(worker);
-
-    int place = TILE_PLACE(x % TILE_WIDTH, y % TILE_HEIGHT);
-    if (!worker->shows_anything || worker->hits.nearness[place] == NEARNESS_NONE) return false;
-    const View *view = &job.frame.view;
-    *pick =
-        describe_pick(&job.frame, worker->hits.primitives[place],
-                      view_unproject(view, x + 0.5, y + 0.5, view_depth(view, worker->hits.nearness[place])));
-    return true;
+    Job job = {.renderer = renderer, .picked = &(PixelBox){x, y, x + 1, y + 1}};
+    Picked picked = prepare(&job, snapshot, &centre_only, (Picture){.width = width, .height = height}, error)
+                        ? pick_in_tile(&job, x, y, pick)
+                        : PICK_FAILED;
+    return return_pages(renderer, error) ? picked : PICK_FAILED;
 }

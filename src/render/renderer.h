@@ -19,13 +19,19 @@ Simd renderer_simd(const Renderer *renderer); // never SIMD_AUTO
 bool renderer_draw(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, const Picture *picture,
                    FrameStats *stats, Error *error);
 
+// Those of a mesh's first fields: at the nearest vertex, or on the primitive.
+typedef struct {
+    double values[64];
+} PickedValues;
+
 typedef struct {
     Vec3 position; // of a point itself, and otherwise on the pixel's ray
     uint32_t instance;
-    // Where the mesh's fields have the values of the nearest vertex, and of the primitive.
-    uint32_t field_indices[2]; // [FieldDomain]
+    PickedValues fields;
 } Pick;
 
-// Finds what the pixel (x, y) of a frame of this size shows. False if that is the background.
-bool renderer_pick(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, int width, int height,
-                   int x, int y, Pick *pick);
+typedef enum { PICKED_NOTHING, PICKED_SURFACE, PICK_FAILED } Picked;
+
+// Finds what the pixel (x, y) of a frame of this size shows.
+Picked renderer_pick(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, int width, int height,
+                     int x, int y, Pick *pick, Error *error);

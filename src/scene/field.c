@@ -113,6 +113,20 @@ void field_measure(Field *field, size_t count, Pool *pool) {
     field->max = range.max;
 }
 
+void field_merge_ranges(Field *field, const Field *other) {
+    if (other->min > other->max) return;
+    bool is_first = field->min > field->max;
+    for (size_t i = 0; i < field->components; i++) {
+        field->component_min[i] =
+            fmin(is_first ? INFINITY : field->component_min[i], other->component_min[i]);
+        field->component_max[i] =
+            fmax(is_first ? -INFINITY : field->component_max[i], other->component_max[i]);
+    }
+    field->min = fmin(field->min, other->min);
+    field->max = fmax(field->max, other->max);
+    labels_merge(&field->labels, &other->labels);
+}
+
 void field_release(Field *field) {
     free(field->values);
     field->values = NULL;

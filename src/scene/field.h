@@ -34,7 +34,8 @@ typedef struct {
     void *values;        // owned; the components of each point or cell lie together
     double min, max;     // of the finite magnitudes; min > max if there are none
     double component_min[FIELD_MAX_COMPONENTS], component_max[FIELD_MAX_COMPONENTS];
-    Labels labels; // if it is categorical
+    Labels labels;        // if it is categorical
+    uint32_t page_offset; // in a paged mesh: the bytes that each point has in the fields before this one
 } Field;
 
 // Letter case does not matter, since programs disagree about it. NULL if there is none. A name may stand both
@@ -51,15 +52,18 @@ bool field_gather(Field *to, const Field *from, const uint32_t *indices, size_t 
 // Sets the ranges and the labels. The pool may be NULL.
 void field_measure(Field *field, size_t count, Pool *pool);
 void field_release(Field *field);
+// Widens the ranges and the labels to hold those of another field of the same shape.
+void field_merge_ranges(Field *field, const Field *other);
 // Releases each, and frees the array.
 void fields_destroy(Field *fields, size_t count);
 
 // The bytes of one point or cell.
 static inline size_t field_stride(const Field *field) { return field->components * scalar_size(field->type); }
 
-static inline double field_value(const Field *field, size_t index, int component) {
+// `values` are laid out as the field's own.
+static inline double field_value_among(const Field *field, const void *values, size_t index, int component) {
     assert(component >= FIELD_MAGNITUDE && component < (int)field->components);
-    const uint8_t *first = (const uint8_t *)field->values + index * field_stride(field);
+    const uint8_t *first = (const uint8_t *)values + index * field_stride(field);
     size_t size = scalar_size(field->type);
     if (field->components == 1) return scalar_read(field->type, first);
     if (component != FIELD_MAGNITUDE) return scalar_read(field->type, first + (size_t)component * size);
@@ -69,4 +73,8 @@ static inline double field_value(const Field *field, size_t index, int component
         squares += value * value;
     }
     return sqrt(squares);
+}
+
+static inline double field_value(const Field *field, size_t index, int component) {
+    return field_value_among(field, field->values, index, component);
 }

@@ -22,6 +22,8 @@ const Field *mesh_find_field(const Mesh *mesh, const char *name, FieldDomain pre
 }
 
 void mesh_release(Mesh *mesh) {
+    paged_release(mesh->paged);
+    mesh->paged = NULL;
     free(mesh->positions);
     free(mesh->normals);
     free(mesh->colours);

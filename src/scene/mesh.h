@@ -5,6 +5,7 @@
 #include "scene/colour.h"
 #include "scene/colouring.h"
 #include "scene/field.h"
+#include "scene/paged.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -46,6 +47,10 @@ typedef struct {
     // doubles sets it from them; if left zeroed, scene_add_mesh() works it out.
     Bounds bounds;
 
+    // If this is set, the primitives lie in pages. The mesh has none of its own, and its vertices and the
+    // values of its fields are only a sample. Its bounds and the fields' ranges are those of the whole.
+    Paged *paged;
+
     bool faceted; // the file asks for flat faces, so no normals are smoothed over them
     // Every z has been multiplied by this for show, as --vertical-scale does; 0 if not. Figures undo it.
     double exaggeration;
@@ -53,6 +58,10 @@ typedef struct {
     bool deforms;      // an animator rewrites positions, bounds, and any normals and colours; never the rest
     uint32_t revision; // the animator adds one each time that it does
 } Mesh;
+
+static inline uint64_t mesh_count_primitives(const Mesh *mesh) {
+    return mesh->paged ? mesh->paged->primitive_count : mesh->primitive_count;
+}
 
 static inline uint32_t mesh_corner(const Mesh *mesh, size_t primitive, int corner) {
     size_t at = primitive * mesh->kind + (size_t)corner;

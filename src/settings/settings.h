@@ -15,6 +15,9 @@ typedef enum {
     OPTION_COMPARE_TO,
     OPTION_MULTI_FILE_MODE,
     OPTION_MAX_SIZE,
+    OPTION_MEMORY,
+    OPTION_CACHE_DIR,
+    OPTION_CACHE_SIZE,
     OPTION_NO_CACHE,
     OPTION_WATCH,
 
@@ -114,6 +117,8 @@ typedef struct Settings {
     double cell_size, vertical_scale;
     const char *drape, *compare_to;
     FileMode file_mode;
+    double memory, cache_size; // MiB; 0 for the default
+    const char *cache_dir;
     bool no_cache;
     double max_size; // MiB; 0 for no limit
     bool watch;

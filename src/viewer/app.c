@@ -146,7 +146,10 @@ void app_return_to_model(App *app) {
 static void adopt(App *app, Model *model) {
     Model *old = app->view.model;
     ModelName name = model_paths_name(&model->paths);
-    if (old && model_paths_equal(&model->paths, &old->paths)) {
+    if (old && old->is_likeness && model_paths_equal(&model->paths, &old->paths)) {
+        view_state_fill_in(&app->view, model);
+        tools_begin(&app->tools, &app->view, false);
+    } else if (old && model_paths_equal(&model->paths, &old->paths)) {
         view_state_continue(&app->view, model);
         tools_begin(&app->tools, &app->view, true);
         messages_say(&app->messages, "Reloaded %s", name.text);
@@ -167,14 +170,19 @@ static void adopt(App *app, Model *model) {
     }
     turn_from(app, old == app->kept.model ? NULL : old);
     model_ask_for_detail(model);
-    report_warnings(model, &app->messages);
+    if (!model->is_likeness) report_warnings(model, &app->messages);
 }
 
 static void follow_opener(App *app) {
     if (querier_is_busy(&app->inbox.querier)) return; // its answer will be about the model that is shown
     Model *model = NULL;
-    Opened opened = opener_poll(&app->opener, &model);
+    Opened opened = opener_poll(&app->opener, &app->view.request.frame.camera, &model);
     if (opened == OPENED_MODEL) adopt(app, model);
+    bool is_partial =
+        app->view.model && app->view.model->is_likeness && !loader_is_awaited(&app->opener.loader);
+    if (is_partial && !*messages_note(&app->messages))
+        messages_say(&app->messages, "This is only a part of it   %s loads it again",
+                     keys_name(app->messages.layout, ACTION_RELOAD).text);
     if (opened == OPENED_NEVER) app->quitting = (Quitting){.done = true, .status = 1};
 }
 
@@ -205,7 +213,7 @@ static void draw(App *app) {
 // Before drawing, so that what they have made is used at once.
 static void follow_preparations(App *app) {
     Error error;
-    if (!model_poll(app->view.model, &error)) messages_complain(&app->messages, &error);
+    if (!model_poll(app->view.model, &error)) messages_complain_once(&app->messages, &error);
     JobState state = mesh_statistics_poll(&app->view.model->statistics, &error);
     app->outbox.repaint |= state == JOB_SUCCEEDED && app->tools.show_defects;
     if (state != JOB_FAILED) return;
@@ -327,7 +335,8 @@ double app_idle_timeout(const App *app) {
     const Loader *loader = &app->opener.loader;
     if (querier_is_busy(&app->inbox.querier) || refiner_is_behind(&app->refiner)) return 0;
     if (loader_is_busy(loader) || app->inbox.waiting.count > 0 || app->screenshots.first ||
-        !refiner_is_finished(&app->refiner) || view_state_is_animating(&app->view))
+        !refiner_is_finished(&app->refiner) || view_state_is_animating(&app->view) ||
+        (app->view.model && model_awaits_pages(app->view.model)))
         return soon;
     if (loader->discarded || (app->view.model && model_is_preparing(app->view.model))) return now_and_then;
     return app->opener.settings.watch ? WATCH_POLL_SECONDS : seldom;

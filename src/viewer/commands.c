@@ -147,6 +147,12 @@ static void take_screenshot(App *app, const Answer *answer) {
         messages_complain(&app->messages, &error);
 }
 
+// What they make would pass for the whole model's.
+static bool needs_whole_model(Action action) {
+    return action == ACTION_MARK || action == ACTION_EXTEND_LINE || action == ACTION_HIDE ||
+           action == ACTION_ISOLATE || action == ACTION_SCREENSHOT;
+}
+
 static void run_on_model(App *app, Action action, const Answer *answer) {
     ViewState *state = &app->view;
     FrameRequest *request = &state->request;
@@ -264,6 +270,9 @@ void commands_run(App *app, Action action, const Answer *answer) {
         ask_to_quit(app);
         break;
     default:
-        if (app->view.model) run_on_model(app, action, answer);
+        if (app->view.model && app->view.model->is_likeness && needs_whole_model(action))
+            messages_say(&app->messages, "Not until it has loaded");
+        else if (app->view.model)
+            run_on_model(app, action, answer);
     }
 }

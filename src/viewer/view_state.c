@@ -1,5 +1,7 @@
 #include "viewer/view_state.h"
 
+#include <string.h>
+
 void view_state_begin(ViewState *state, Model *model) {
     const Settings *settings = &model->settings;
     FrameRequest request = model->first_request;
@@ -37,6 +39,17 @@ void view_state_continue(ViewState *state, Model *model) {
     state->model = model;
 }
 
+void view_state_fill_in(ViewState *state, Model *model) {
+    const FrameRequest *old = &state->model->first_request, *fresh = &model->first_request;
+    FrameDef *frame = &state->request.frame;
+    if (camera_equals(&frame->camera, &old->frame.camera)) frame->camera = fresh->frame.camera;
+    if (strcmp(frame->colouring.name, old->frame.colouring.name) == 0)
+        frame->colouring = fresh->frame.colouring;
+    if (state->request.contours == old->contours) state->request.contours = fresh->contours;
+    state->request.clip = fresh->clip;
+    view_state_continue(state, model);
+}
+
 // A quality that the user has named holds at all times. Otherwise it depends on the view being still.
 static FrameRequest request_for_pass(const ViewState *state, Pass pass) {
     const Settings *settings = &state->model->settings;
@@ -59,10 +72,14 @@ FrameRequest view_state_best(const ViewState *state) { return request_for_pass(s
 PassPlan view_state_plan(const ViewState *state) {
     Model *model = state->model;
     PassPlan plan = {.poser = &model->poser, .edits = model->poser.edits};
-    for (int pass = 0; pass < PASS_COUNT; pass++) plan.passes[pass] = request_for_pass(state, pass);
+    if (model->pager) plan.edits += pager_arrivals(model->pager);
+    for (int pass = 0; pass < PASS_COUNT; pass++) {
+        plan.passes[pass] = request_for_pass(state, pass);
+        plan.passes[pass].frame.page_need = pass == PASS_QUICK ? PAGES_AT_HAND : PAGES_BOUNDED;
+    }
     const FrameDef *lit = &plan.passes[PASS_LIT].frame;
     plan.last_pass = lit->ambient_occlusion || lit->shadows ? PASS_LIT : PASS_SHARP;
-    if (view_state_is_animating(state)) plan.last_pass = PASS_QUICK;
+    if (view_state_is_animating(state) || model->is_likeness) plan.last_pass = PASS_QUICK;
     return plan;
 }
 

@@ -18,6 +18,9 @@ void view_state_begin(ViewState *state, Model *model);
 // For the same files read again: what the user has chosen stays.
 void view_state_continue(ViewState *state, Model *model);
 
+// The same after a likeness of the model. What the user has not changed is taken from the fuller model.
+void view_state_fill_in(ViewState *state, Model *model);
+
 static inline bool view_state_is_animating(const ViewState *state) {
     return state->model && state->model->scene->animator_count > 0 && !state->paused;
 }

@@ -1,5 +1,7 @@
 #include "viewport/open.h"
 
+#include "paging/sketch.h"
+
 #include "geometry/distance/compare.h"
 #include "viewport/quantities.h"
 
@@ -8,11 +10,14 @@
 typedef struct {
     const OpenDef *def;
     const NearestTree *reference; // NULL without --compare-to
+    Paging *paging;               // that completes each input before it is inspected; may be NULL
 } Inspection;
 
 static bool inspect_input(void *context, const char *name, Scene *scene, Error *error) {
     const Inspection *inspection = context;
     const OpenDef *def = inspection->def;
+    if (inspection->paging && !paging_complete(inspection->paging, scene, def->pool, def->progress, error))
+        return false;
     if (inspection->reference &&
         !(compare_add_distances(scene, inspection->reference, def->pool, def->progress, error) &&
           compare_summarise(scene, nearest_tree_is_signed(inspection->reference), error)))
@@ -61,7 +66,7 @@ static Scene *load_compared(const Settings *settings, const OpenDef *def, LoadDe
     NearestTree *tree = reference ? nearest_tree_create(reference, def->pool, error) : NULL;
     if (!tree) error_prefix(error, "--compare-to");
     for (size_t i = 0; tree && i < reference->mesh_count; i++) mesh_release(&reference->meshes[i]);
-    Scene *scene = tree ? load_inputs(settings, &(Inspection){def, tree}, load, error) : NULL;
+    Scene *scene = tree ? load_inputs(settings, &(Inspection){def, tree, NULL}, load, error) : NULL;
     if (scene) warn_of_reference(scene, reference);
     if (scene && settings->file_count > 1 && !compare_summarise(scene, nearest_tree_is_signed(tree), error)) {
         scene_destroy(scene);
@@ -72,18 +77,63 @@ static Scene *load_compared(const Settings *settings, const OpenDef *def, LoadDe
     return scene;
 }
 
+static uint64_t bytes_of(double mebibytes) { return (uint64_t)ceil(mebibytes * (1 << 20)); }
+
+// Tiles are completed together, so that the threads can share them, unless each is to be reported on.
+static Scene *load_paged(const Settings *settings, const OpenDef *def, LoadDef load, Error *error) {
+    Paging *paging = paging_create(&(PagingDef){.memory = bytes_of(settings->memory),
+                                                .cache_folder = settings->cache_dir,
+                                                .cache_bytes = bytes_of(settings->cache_size),
+                                                .no_cache = settings->no_cache,
+                                                .file_count = settings->file_count,
+                                                .block_size = def->block_size,
+                                                .needs_figures = settings->info,
+                                                .needs_no_picture = def->needs_no_picture,
+                                                .onlooker = def->onlooker});
+    if (!paging) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    load.overflow = paging_overflow(paging);
+    Scene *scene = load_inputs(
+        settings, &(Inspection){def, NULL, settings->info || settings->file_count == 1 ? paging : NULL}, load,
+        error);
+    if (scene && !paging_complete(paging, scene, def->pool, def->progress, error)) {
+        scene_destroy(scene);
+        scene = NULL;
+    }
+    paging_release(paging);
+    return scene;
+}
+
+// Meshes, text, compared clouds and what comes through a pipe are read whole.
+static void warn_of_memory(const Settings *settings, Scene *scene) {
+    enum { POINT_BYTES = 32, FACE_BYTES = 48 };
+    double bytes = 0;
+    for (const Mesh *mesh = scene->meshes; mesh < scene->meshes + scene->mesh_count; mesh++)
+        if (mesh->kind == PRIMITIVE_POINTS || mesh->colouring.ramp == RAMP_LAND)
+            bytes +=
+                (double)mesh->primitive_count * (mesh->kind == PRIMITIVE_POINTS ? POINT_BYTES : FACE_BYTES);
+    if (settings->memory > 0 && bytes > (double)bytes_of(settings->memory) && bytes > 1 << 27)
+        scene_warn(scene, "it is read whole, and takes about %.0f MiB in spite of --memory",
+                   bytes / (1 << 20));
+}
+
 Scene *viewport_load(const Settings *settings, const OpenDef *def, Error *error) {
     LoadDef load = {.pool = def->pool,
                     .progress = def->progress,
-                    .max_bytes = (uint64_t)ceil(settings->max_size * (1 << 20)),
+                    .max_bytes = bytes_of(settings->max_size),
                     .folders = def->folders,
                     .referred = def->referred,
                     .cell_size = settings->cell_size,
                     .vertical_scale = settings->vertical_scale};
     Scene *scene = settings->compare_to && settings->file_count > 0
                        ? load_compared(settings, def, load, error)
-                       : load_inputs(settings, &(Inspection){def, NULL}, load, error);
+                   : settings->file_count > 0 && !def->bytes
+                       ? load_paged(settings, def, load, error)
+                       : load_inputs(settings, &(Inspection){def, NULL, NULL}, load, error);
     if (scene) quantities_share_ranges(scene);
+    if (scene) warn_of_memory(settings, scene);
     return scene;
 }
 
@@ -114,6 +164,7 @@ PreparedScene *viewport_prepare(Scene *scene, const Settings *settings, const Op
 
 PreparedScene *viewport_open(const Settings *settings, const OpenDef *def, Error *error) {
     Scene *scene = viewport_load(settings, def, error);
+    if (scene && def->onlooker) sketch_large_scene(scene, def->onlooker);
     return scene ? viewport_prepare(scene, settings, def, error) : NULL;
 }
 

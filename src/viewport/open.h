@@ -2,6 +2,8 @@
 // soon.
 #pragma once
 
+#include "paging/paging.h"
+
 #include "geometry/prepared/prepared_scene.h"
 #include "settings/settings.h"
 
@@ -13,6 +15,9 @@ typedef struct {
     FileSet *referred;
     bool all_fields;          // and not only those that the settings name
     NameList *offered_fields; // as in LoadDef
+    bool needs_no_picture;    // the scene is only reported on, and must not be prepared
+    const Onlooker *onlooker; // may be NULL
+    size_t block_size;        // as in PagingDef
 
     // If not NULL, what to read instead of the settings' one file, which then only names it.
     const void *bytes;

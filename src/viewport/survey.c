@@ -1,4 +1,5 @@
 #include "viewport/survey.h"
+#include "geometry/pages/paged_walk.h"
 
 #include "render/guides/guides.h"
 
@@ -31,26 +32,44 @@ Vec3 survey_sun(Vec3 up, const double angles[2]) {
     return vec3_add_scaled(vec3_scale(level, cos(radians(angles[1]))), up, sin(radians(angles[1])));
 }
 
-static Vec3 nearest_point(const Snapshot *snapshot, Vec3 place) {
-    Vec3 nearest = place;
-    double least = INFINITY;
+typedef struct {
+    Vec3 place, nearest;
+    double distance;
+    const Affine *transform; // of the cloud at hand
+} Nearest;
+
+static bool may_be_nearer(void *context, Bounds box, PageName name) {
+    (void)name;
+    const Nearest *search = context;
+    return bounds_distance(bounds_transform(box, search->transform), search->place) < search->distance;
+}
+
+static void find_nearer(void *context, const ClusterMesh *mesh, Vec3 shift) {
+    Nearest *search = context;
+    for (const Cluster *cluster = mesh->full.clusters;
+         cluster < mesh->full.clusters + mesh->full.cluster_count; cluster++)
+        for (int i = 0; i < cluster->vertex_count; i++) {
+            Vec3 point = affine_point(search->transform, vec3_add(cluster_vertex(cluster, i), shift));
+            double distance = vec3_distance(point, search->place);
+            if (distance < search->distance) search->distance = distance, search->nearest = point;
+        }
+}
+
+static bool find_nearest_point(const Snapshot *snapshot, Vec3 *place, Error *error) {
+    Nearest search = {*place, *place, INFINITY, NULL};
     for (const Instance *instance = snapshot->instances;
          instance < snapshot->instances + snapshot->instance_count; instance++) {
-        const ClusterMesh *mesh = snapshot->meshes[instance->mesh].clusters;
+        const SnapshotMesh *mesh = &snapshot->meshes[instance->mesh];
         if (instance->suspended) continue;
-        if (mesh->kind != PRIMITIVE_POINTS) return place;
-        for (const Cluster *cluster = mesh->full.clusters;
-             cluster < mesh->full.clusters + mesh->full.cluster_count; cluster++) {
-            const float *x = cluster_column(cluster, COLUMN_X), *y = cluster_column(cluster, COLUMN_Y),
-                        *z = cluster_column(cluster, COLUMN_Z);
-            for (int i = 0; i < cluster->vertex_count; i++) {
-                Vec3 point = affine_point(&instance->transform, (Vec3){x[i], y[i], z[i]}),
-                     away = vec3_sub(point, place);
-                if (vec3_dot(away, away) < least) least = vec3_dot(away, away), nearest = point;
-            }
-        }
+        if (mesh->clusters->kind != PRIMITIVE_POINTS) return true;
+        search.transform = &instance->transform;
+        if (!mesh->paged)
+            find_nearer(&search, mesh->clusters, (Vec3){0, 0, 0});
+        else if (!paged_walk(mesh->paged, &(PagedWalk){may_be_nearer, find_nearer, &search, NULL}, error))
+            return false;
     }
-    return nearest;
+    *place = search.nearest;
+    return true;
 }
 
 Ruler survey_mark(const Polyline *places, PreparedScene *prepared, Pool *pool) {
@@ -58,7 +77,10 @@ Ruler survey_mark(const Polyline *places, PreparedScene *prepared, Pool *pool) {
     Error ignored; // drawing will fail too
     const Snapshot *snapshot = places->count ? prepared_scene_snapshot(prepared, pool, &ignored) : NULL;
     for (int i = 0; snapshot && i < places->count; i++) {
-        ruler.shown[i] = ruler.line.points[i] = nearest_point(snapshot, places->points[i]);
+        Error error;
+        if (!find_nearest_point(snapshot, &ruler.line.points[i], &error))
+            scene_warn(prepared->scene, "a mark is not on a real point: %s", error.message);
+        ruler.shown[i] = ruler.line.points[i];
         ruler.shown[i].z *= survey_exaggeration(prepared->scene);
     }
     snapshot_release(snapshot);

@@ -91,9 +91,9 @@ Picked viewport_pick(Viewport *viewport, const Snapshot *snapshot, const FrameRe
     FrameDef frame = request->frame;
     frame.auto_detail = frame.ambient_occlusion = frame.shadows = false;
     if (!provide_winding(viewport, snapshot, &frame, error)) return PICK_FAILED;
-    bool found =
-        renderer_pick(viewport->renderer, snapshot, &frame, request->width, request->height, x, y, pick);
-    if (!progress_cancelled(frame.progress)) return found ? PICKED_SURFACE : PICKED_NOTHING;
+    Picked picked = renderer_pick(viewport->renderer, snapshot, &frame, request->width, request->height, x, y,
+                                  pick, error);
+    if (!progress_cancelled(frame.progress)) return picked;
     error_set(error, "cancelled");
     return PICK_FAILED;
 }

@@ -34,7 +34,7 @@ bool viewport_draw(Viewport *viewport, const Snapshot *snapshot, const FrameRequ
                    const Picture *picture, FrameStats *stats, Error *error);
 
 // Finds what pixel (x, y) of the request shows, on the real surface rather than a coarser level of it.
-typedef enum { PICKED_NOTHING, PICKED_SURFACE, PICK_FAILED } Picked;
+
 Picked viewport_pick(Viewport *viewport, const Snapshot *snapshot, const FrameRequest *request, int x, int y,
                      Pick *pick, Error *error);
 

@@ -93,8 +93,9 @@ Photo set_shoot(Set *set) {
 
 bool set_pick(Set *set, int x, int y, Pick *pick) {
     Renderer *renderer = roll(set, NULL);
-    bool found =
-        renderer_pick(renderer, set_snapshot(set, NULL), &set->def, set->width, set->height, x, y, pick);
+    Error error;
+    bool found = renderer_pick(renderer, set_snapshot(set, NULL), &set->def, set->width, set->height, x, y,
+                               pick, &error) == PICKED_SURFACE;
     renderer_destroy(renderer);
     return found;
 }

@@ -70,7 +70,7 @@ static void drop_field(Mesh *mesh, Field *field) {
 bool cloud_add(Scene *scene, Cloud *cloud, const LoadDef *def, Error *error) {
     Mesh *mesh = &cloud->mesh;
     mesh->kind = PRIMITIVE_POINTS;
-    mesh->primitive_count = mesh->vertex_count;
+    mesh->primitive_count = mesh->paged ? 0 : mesh->vertex_count;
     if (mesh->vertex_count > 0 && !has_visible_colour(mesh)) {
         free(mesh->colours);
         mesh->colours = NULL;
@@ -80,9 +80,13 @@ bool cloud_add(Scene *scene, Cloud *cloud, const LoadDef *def, Error *error) {
         !load_wants_field(def, cloud->intensity->name))
         drop_field(mesh, cloud->intensity);
     cloud->intensity = NULL;
-    origin_warn_of_rounding(mesh, scene);
+    if (!mesh->paged) origin_warn_of_rounding(mesh, scene);
     // Nothing but a map lies tens of kilometres from its origin along both axes of the ground.
     scene->map.is_map |= scene->up.z == 1 && fmin(fabs(cloud->origin.x), fabs(cloud->origin.y)) > 2e4;
     Material material = material_default();
     return scene_add_model(scene, mesh, &material, cloud->origin, def->pool, error);
+}
+
+void cloud_warn_of_withheld(size_t count, Scene *scene) {
+    if (count > 0) scene_warn(scene, "points marked as withheld are left out: %zu", count);
 }

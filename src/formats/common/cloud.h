@@ -13,3 +13,6 @@ typedef struct {
 // colours unless all of them are black. Otherwise they are coloured by intensity, unless that is the same
 // everywhere, and failing that by height along scene->up, which must be set first.
 bool cloud_add(Scene *scene, Cloud *cloud, const LoadDef *def, Error *error);
+
+// Unless the count is 0.
+void cloud_warn_of_withheld(size_t count, Scene *scene);

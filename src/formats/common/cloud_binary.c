@@ -1,17 +1,9 @@
 #include "formats/common/cloud_binary.h"
 
-#include "formats/common/cloud_sink.h"
+#include "base/memory.h"
 #include "formats/common/record_binary.h"
 
 enum { SAMPLED_POINTS = 1024, SAMPLED_PARTS = 4, POINTS_PER_TASK = 1 << 16 };
-
-typedef struct CloudJob {
-    const BinaryCloud *cloud;
-    const CloudSource *source; // NULL if the cloud has its data
-    const InputFile *input;
-    CloudSink sink;
-    atomic_size_t withheld_count;
-} Job;
 
 static bool is_withheld(const BinaryCloud *cloud, Records records, size_t point) {
     return cloud->withheld_bits &&
@@ -20,29 +12,34 @@ static bool is_withheld(const BinaryCloud *cloud, Records records, size_t point)
 }
 
 // A few records at a time, so that the look at their flags brings them into the cache for decoding.
-static void read_all_but_withheld(Job *job, Records records, size_t first, size_t end, VertexTally *tally) {
-    const BinaryCloud *cloud = job->cloud;
+static void read_all_but_withheld(CloudFill *fill, Records records, size_t first, size_t end,
+                                  VertexTally *tally) {
+    const BinaryCloud *cloud = fill->cloud;
     for (size_t count; first < end; first += count) {
         bool withheld = is_withheld(cloud, records, first);
         for (count = 1; count < BATCH_RECORDS && first + count < end &&
                         is_withheld(cloud, records, first + count) == withheld;)
             count++;
         VertexTally unwanted = *tally;
-        vertices_read_binary(&job->sink.arrays, cloud->layout, records, first, count,
+        vertices_read_binary(&fill->sink.arrays, fill->sink.layout, records, first, count,
                              withheld ? &unwanted : tally);
         if (!withheld) continue;
-        for (size_t i = 3 * first; i < 3 * (first + count); i++) job->sink.cloud.mesh.positions[i] = NAN;
-        job->withheld_count += count;
+        for (size_t i = 3 * first; i < 3 * (first + count); i++) fill->sink.cloud.mesh.positions[i] = NAN;
+        fill->withheld_count += count;
     }
 }
 
-static void read_records(Job *job, Records records, size_t first, size_t count, size_t task) {
-    VertexTally tally = job->sink.tallies[task];
-    if (job->cloud->withheld_bits)
-        read_all_but_withheld(job, records, first, first + count, &tally);
+// `records` and `first` are numbered as in the file, and the sink's points from its own first part.
+static void read_records(CloudFill *fill, Records records, size_t first, size_t count, size_t part) {
+    size_t skipped = fill->source->parts[fill->parts.first].first, task = part - fill->parts.first;
+    records.first -= skipped;
+    first -= skipped;
+    VertexTally tally = fill->sink.tallies[task];
+    if (fill->cloud->withheld_bits)
+        read_all_but_withheld(fill, records, first, first + count, &tally);
     else
-        vertices_read_binary(&job->sink.arrays, job->cloud->layout, records, first, count, &tally);
-    job->sink.tallies[task] = tally;
+        vertices_read_binary(&fill->sink.arrays, fill->sink.layout, records, first, count, &tally);
+    fill->sink.tallies[task] = tally;
 }
 
 static void sample_records(const BinaryCloud *cloud, Records records, size_t count, size_t step,
@@ -55,65 +52,105 @@ static void sample_records(const BinaryCloud *cloud, Records records, size_t cou
 }
 
 void cloud_take(const CloudTaker *taker, const uint8_t *records, size_t first, size_t count) {
-    Job *job = taker->job;
-    first += job->source->parts[taker->part].first;
+    CloudFill *fill = taker->fill;
+    first += fill->source->parts[taker->part].first;
     if (taker->sample)
-        sample_records(job->cloud, (Records){records, 0}, count, 1, taker->sample);
+        sample_records(fill->cloud, (Records){records, 0}, count, 1, taker->sample);
     else
-        read_records(job, (Records){records, first}, first, count, taker->part);
+        read_records(fill, (Records){records, first}, first, count, taker->part);
 }
 
-static bool read_run(void *context, size_t index, int worker, Error *error) {
-    (void)worker;
-    Job *job = context;
-    const BinaryCloud *cloud = job->cloud;
-    const CloudSource *source = job->source;
-    job->sink.tallies[index] = (VertexTally){.exact = bounds_empty()};
-    if (source)
-        return source->unpack(source->context, index,
-                              &(CloudTaker){source->parts[index].count, NULL, job, index}, error);
-    size_t first = index * POINTS_PER_TASK, left = cloud->count - first;
-    size_t count = left < POINTS_PER_TASK ? left : POINTS_PER_TASK;
-    read_records(job, (Records){cloud->data, 0}, first, count, index);
-    size_t stride = cloud->layout->columns->stride;
-    if (cloud->in_file) input_consume(job->input, cloud->data + first * stride, count * stride);
+bool cloud_sample_part(const BinaryCloud *cloud, const CloudSource *source, size_t part, CloudSample *sample,
+                       Error *error) {
+    size_t count = source->parts[part].count, most = SAMPLED_POINTS / SAMPLED_PARTS;
+    CloudTaker taker = {count < most ? count : most, cloud->layout, sample,
+                        &(CloudFill){.cloud = cloud, .source = source}, part};
+    if (source->unpack) return source->unpack(source->context, part, &taker, error);
+    sample_records(cloud, (Records){cloud->data, 0 - source->parts[part].first}, taker.count, 1, sample);
     return true;
 }
 
-static bool read_cloud(Job *job, size_t task_count, const CloudSample *sample, Scene *scene, Error *error) {
-    const LoadDef *def = job->input->def;
-    job->sink = (CloudSink){.layout = job->cloud->layout, .may_be_empty = job->cloud->may_be_empty};
-    bool ok = cloud_sink_open(&job->sink, job->cloud->count, task_count, sample, def, error) &&
-              input_run_tasks(job->input, task_count, read_run, job, error);
-    if (job->withheld_count)
-        scene_warn(scene, "points marked as withheld are left out: %zu", (size_t)job->withheld_count);
-    return cloud_sink_close(&job->sink, ok, def, scene, error);
+static bool read_part(void *context, size_t index, int worker, Error *error) {
+    (void)worker;
+    CloudFill *fill = context;
+    const BinaryCloud *cloud = fill->cloud;
+    const CloudSource *source = fill->source;
+    fill->sink.tallies[index] = (VertexTally){.exact = bounds_empty()};
+    index += fill->parts.first;
+    CloudPart part = source->parts[index];
+    if (source->unpack)
+        return source->unpack(source->context, index,
+                              &(CloudTaker){part.count, fill->sink.layout, NULL, fill, index}, error);
+    read_records(fill, (Records){cloud->data, 0}, part.first, part.count, index);
+    size_t stride = cloud->layout->columns->stride;
+    if (cloud->in_file) input_consume(fill->input, cloud->data + part.first * stride, part.count * stride);
+    return true;
+}
+
+bool cloud_fill(CloudFill *fill, Pool *pool, Error *error) {
+    return pool_try(pool, fill->parts.count, read_part, fill, fill->input->def->progress, error);
+}
+
+bool cloud_cut_evenly(CloudSource *source, size_t count, const InputFile *input, Error *error) {
+    const Overflow *overflow = input->def->overflow;
+    size_t each =
+        overflow && overflow->least_count < POINTS_PER_TASK ? overflow->least_count : POINTS_PER_TASK;
+    source->part_count = (count + each - 1) / each;
+    source->parts = memory_array(source->part_count, sizeof *source->parts);
+    if (!source->parts) return error_out_of_memory(error);
+    for (size_t i = 0, first = 0; i < source->part_count; i++, first += each)
+        source->parts[i] = (CloudPart){.first = first, .count = count - first < each ? count - first : each};
+    return true;
+}
+
+// The sample is of the starts of a few parts. If those are all black or invalid, as a scan's sky is, it goes
+// on through the starts of the others.
+static bool take_sample(const BinaryCloud *cloud, const CloudSource *source, CloudSample *sample,
+                        Error *error) {
+    if (!source->unpack) {
+        sample_records(cloud, (Records){cloud->data, 0}, cloud->count, cloud->count / SAMPLED_POINTS + 1,
+                       sample);
+        return true;
+    }
+    bool has_colours = layout_has(cloud->layout, ROLE_RED, ROLE_BLUE);
+    for (size_t part = 0; part < source->part_count; part++) {
+        bool is_telling = sample->origin.count > 0 && (!has_colours || sample->brightest > 0);
+        if (is_telling && part % (source->part_count / SAMPLED_PARTS + 1) != 0) continue;
+        if (!cloud_sample_part(cloud, source, part, sample, error)) return false;
+    }
+    if (sample->origin.count == 0) origin_sample(&sample->origin, cloud->somewhere_near);
+    return true;
+}
+
+static bool read_whole(const BinaryCloud *cloud, CloudSource *source, const InputFile *input, Scene *scene,
+                       Error *error) {
+    const LoadDef *def = input->def;
+    CloudSample sample = {0};
+    bool is_located = source->locate ? source->locate(source->context, source, error)
+                                     : cloud_cut_evenly(source, cloud->count, input, error);
+    if (!is_located || !take_sample(cloud, source, &sample, error)) return false;
+    CloudFill fill = {cloud,
+                      source,
+                      input,
+                      {0, source->part_count},
+                      .sink = {.layout = cloud->layout, .may_be_empty = cloud->may_be_empty}};
+    bool ok = cloud_sink_open(&fill.sink, cloud->count, source->part_count, &sample, def, error) &&
+              cloud_fill(&fill, def->pool, error);
+    cloud_warn_of_withheld(fill.withheld_count, scene);
+    return cloud_sink_close(&fill.sink, ok, def, scene, error);
+}
+
+bool cloud_read_parts(const BinaryCloud *cloud, CloudSource source, const InputFile *input, Scene *scene,
+                      Error *error) {
+    bool overflows =
+        !source.is_one_piece && input_overflows(input, (double)cloud->count * (double)(cloud->siblings + 1));
+    bool ok = (overflows ? cloud_offer : read_whole)(cloud, &source, input, scene, error);
+    free(source.parts);
+    return ok;
 }
 
 bool cloud_read_binary(const BinaryCloud *cloud, const InputFile *input, Scene *scene, Error *error) {
-    CloudSample sample = {0};
-    sample_records(cloud, (Records){cloud->data, 0}, cloud->count, cloud->count / SAMPLED_POINTS + 1,
-                   &sample);
-    return read_cloud(&(Job){.cloud = cloud, .input = input},
-                      (cloud->count + POINTS_PER_TASK - 1) / POINTS_PER_TASK, &sample, scene, error);
-}
-
-bool cloud_read_parts(const BinaryCloud *cloud, const CloudSource *source, const InputFile *input,
-                      Scene *scene, Error *error) {
-    Job job = {.cloud = cloud, .source = source, .input = input};
-    CloudSample sample = {0};
-    // The sample is of the starts of a few parts. If those are all black or invalid, as a scan's sky is, it
-    // goes on through the starts of the others.
-    bool has_colours = layout_has(cloud->layout, ROLE_RED, ROLE_BLUE);
-    for (size_t part = 0; part < source->part_count; part++) {
-        bool is_telling = sample.origin.count > 0 && (!has_colours || sample.brightest > 0);
-        if (is_telling && part % (source->part_count / SAMPLED_PARTS + 1) != 0) continue;
-        size_t count = source->parts[part].count, most = SAMPLED_POINTS / SAMPLED_PARTS;
-        CloudTaker taker = {count < most ? count : most, &sample, &job, part};
-        if (!source->unpack(source->context, part, &taker, error)) return false;
-    }
-    if (sample.origin.count == 0) origin_sample(&sample.origin, cloud->somewhere_near);
-    return read_cloud(&job, source->part_count, &sample, scene, error);
+    return cloud_read_parts(cloud, (CloudSource){.is_one_piece = !cloud->in_file}, input, scene, error);
 }
 
 void cloud_warn_of_rest(const uint8_t *first, size_t size, size_t count, size_t stride, Scene *scene) {

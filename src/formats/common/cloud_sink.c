@@ -45,17 +45,20 @@ bool cloud_sink_open(CloudSink *sink, size_t count, size_t task_count, const Clo
     return layout_allocate_fields(layout, choice, count, error);
 }
 
-static bool add_cloud(CloudSink *sink, const LoadDef *def, Scene *scene, Error *error) {
+void cloud_sink_finish(CloudSink *sink, Pool *pool) {
     Mesh *mesh = &sink->cloud.mesh;
     mesh->bounds = bounds_empty();
     for (size_t i = 0; i < sink->task_count; i++)
         mesh->bounds = bounds_union(mesh->bounds, sink->tallies[i].exact);
-    if (bounds_is_empty(mesh->bounds))
-        return sink->may_be_empty || error_set(error, "the file holds no point with finite coordinates");
-    layout_take_fields(sink->layout, mesh->vertex_count, def->pool, &mesh->fields, &mesh->field_count);
+    layout_take_fields(sink->layout, mesh->vertex_count, pool, &mesh->fields, &mesh->field_count);
     const Column *intensity = layout_find(sink->layout, ROLE_INTENSITY);
     sink->cloud.intensity = intensity ? intensity->field : NULL;
-    return cloud_add(scene, &sink->cloud, def, error);
+}
+
+static bool add_cloud(CloudSink *sink, const LoadDef *def, Scene *scene, Error *error) {
+    cloud_sink_finish(sink, def->pool);
+    if (!bounds_is_empty(sink->cloud.mesh.bounds)) return cloud_add(scene, &sink->cloud, def, error);
+    return sink->may_be_empty || error_set(error, "the file holds no point with finite coordinates");
 }
 
 bool cloud_sink_close(CloudSink *sink, bool ok, const LoadDef *def, Scene *scene, Error *error) {

@@ -27,5 +27,8 @@ typedef struct {
 // Makes room for `count` points and their fields. Colours may run to 1, 255 or 65535: the sample tells which.
 bool cloud_sink_open(CloudSink *sink, size_t count, size_t task_count, const CloudSample *sample,
                      const LoadDef *def, Error *error);
+// Gives the cloud its bounds, which are empty if no point is finite, and its fields.
+void cloud_sink_finish(CloudSink *sink, Pool *pool);
+
 // Adds the cloud to the scene if `ok`, and releases the sink either way.
 bool cloud_sink_close(CloudSink *sink, bool ok, const LoadDef *def, Scene *scene, Error *error);

@@ -62,9 +62,12 @@ static bool name_part(Part *part, const E57Element *name, size_t number, Error *
 
 static bool read_scans(const InputFile *input, const E57Tree *tree, Scene *scene, Error *error) {
     const E57Element *scans = e57_child(tree, tree->elements, "data3D"), *scan = NULL;
+    size_t count = 0;
+    while ((scan = e57_next_child(tree, scans, scan))) count++;
     for (size_t number = 1; (scan = e57_next_child(tree, scans, scan)); number++) {
         size_t parts = scene->part_count;
-        if (!e57_read_scan(tree, scan, input, scene, error)) return error_prefix(error, "scan %zu", number);
+        if (!e57_read_scan(tree, scan, number, count, input, scene, error))
+            return error_prefix(error, "scan %zu", number);
         if (scene->part_count == parts)
             scene_warn(scene, "scan %zu has no valid point", number);
         else if (!name_part(&scene->parts[parts], e57_child(tree, scan, "name"), number, error))

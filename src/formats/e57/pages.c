@@ -46,6 +46,8 @@ static bool check_pages(void *context, size_t index, int worker, Error *error) {
                              page * PAGE_BYTES, page);
 #endif
     }
+    if (check->input->mapped && first + PAGES_PER_TASK <= check->end)
+        file_evict(check->input->bytes + first * PAGE_BYTES, (size_t)PAGES_PER_TASK * PAGE_BYTES);
     return input_check_cancelled(check->input, error);
 }
 

@@ -8,11 +8,12 @@
 #include "formats/e57/streams.h"
 #include "scene/trs.h"
 
-enum { MOST_STREAMS = 256, POINTS_PER_TASK = 1 << 16 };
+enum { MOST_STREAMS = 256 };
 _Static_assert((int)BATCH_RECORDS <= (int)STREAM_MOST_VALUES, "a batch is read at once");
 
 typedef struct {
     const InputFile *input;
+    const E57Element *points;
     Stream streams[MOST_STREAMS];
     size_t stream_count;
     const Stream *sources[MOST_STREAMS]; // for each column of the layout
@@ -22,7 +23,7 @@ typedef struct {
     double colour_low[3], colour_high[3];
     RecordLayout layout;
     size_t record_size;
-    CloudPart *parts;
+    const CloudPart *parts;
     double bytes_per_point; // in the file
 } Scan;
 
@@ -178,9 +179,8 @@ static void unpack_vectors(const Batch *batch, size_t index) {
     for (size_t axis = 0; axis < 3; axis++) write_column(batch, &columns[axis], values[axis]);
 }
 
-static void unpack_column(const Batch *batch, size_t index) {
+static void unpack_column(const Batch *batch, size_t index, const Column *column) {
     const Scan *scan = batch->scan;
-    const Column *column = &scan->layout.columns[index];
     double values[BATCH_RECORDS];
     stream_read(scan->sources[index], scan->input, batch->first, batch->count, values);
     if (column->field) replace_invalid(batch, scan->invalid, values, NAN);
@@ -202,11 +202,11 @@ static bool unpack_part(const void *context, size_t part, const CloudTaker *take
         batch.first = scan->parts[part].first + done;
         batch.count = taker->count - done < BATCH_RECORDS ? taker->count - done : BATCH_RECORDS;
         for (size_t i = 0; i < scan->layout.column_count; i++) {
-            const Column *column = &scan->layout.columns[i];
+            const Column *column = &taker->layout->columns[i];
             if (column->role == ROLE_X || column->role == ROLE_NORMAL_X)
                 unpack_vectors(&batch, i);
             else if (column->field || (column->role >= ROLE_RED && column->role <= ROLE_BLUE))
-                unpack_column(&batch, i);
+                unpack_column(&batch, i, column);
         }
         cloud_take(taker, batch.records, done, batch.count);
     }
@@ -217,37 +217,38 @@ static bool unpack_part(const void *context, size_t part, const CloudTaker *take
     return true;
 }
 
-static bool read_points(Scan *scan, size_t count, Scene *scene, Error *error) {
-    size_t part_count = (count + POINTS_PER_TASK - 1) / POINTS_PER_TASK;
-    scan->parts = memory_array(part_count, sizeof *scan->parts);
-    if (!scan->parts) return error_out_of_memory(error);
-    for (size_t i = 0, first = 0; i < part_count; i++, first += POINTS_PER_TASK)
-        scan->parts[i] =
-            (CloudPart){first, count - first < POINTS_PER_TASK ? count - first : POINTS_PER_TASK};
+static bool locate_parts(void *context, CloudSource *source, Error *error) {
+    Scan *scan = context;
+    size_t count = (size_t)scan->points->record_count;
+    if (!streams_locate(scan->streams, scan->stream_count, scan->points, scan->input, error) ||
+        !cloud_cut_evenly(source, count, scan->input, error))
+        return false;
+    scan->parts = source->parts;
     for (size_t i = 0; i < scan->stream_count; i++)
         scan->bytes_per_point += (double)scan->streams[i].size / (double)count;
-    BinaryCloud cloud = {.layout = &scan->layout,
-                         .count = count,
-                         .may_be_empty = true,
-                         .somewhere_near = affine_column(&scan->pose, 3)};
-    return cloud_read_parts(&cloud, &(CloudSource){scan->parts, part_count, unpack_part, scan}, scan->input,
-                            scene, error);
+    return true;
 }
 
-bool e57_read_scan(const E57Tree *tree, const E57Element *element, const InputFile *input, Scene *scene,
-                   Error *error) {
+bool e57_read_scan(const E57Tree *tree, const E57Element *element, size_t number, size_t count,
+                   const InputFile *input, Scene *scene, Error *error) {
     const E57Element *points = e57_child(tree, element, "points"),
                      *prototype = e57_child(tree, points, "prototype");
     if (!prototype || points->record_count < 0) return error_set(error, "it does not describe its points");
     if (points->record_count == 0) return true;
-    Scan scan = {.input = input, .layout.encoding = ENCODING_LITTLE_ENDIAN};
+    Scan scan = {.input = input, .points = points, .layout.encoding = ENCODING_LITTLE_ENDIAN};
     bool ok = list_streams(&scan, tree, prototype, error) && describe_records(&scan, error) &&
-              read_pose(&scan, tree, e57_child(tree, element, "pose"), error) &&
-              streams_locate(scan.streams, scan.stream_count, points, input, error);
+              read_pose(&scan, tree, e57_child(tree, element, "pose"), error);
     if (ok) read_colour_limits(&scan, tree, e57_child(tree, element, "colorLimits"));
-    ok = ok && read_points(&scan, (size_t)points->record_count, scene, error);
+    BinaryCloud cloud = {.layout = &scan.layout,
+                         .count = (size_t)points->record_count,
+                         .may_be_empty = true,
+                         .somewhere_near = affine_column(&scan.pose, 3),
+                         .number = number,
+                         .siblings = count - 1};
+    ok = ok && cloud_read_parts(&cloud, (CloudSource){locate_parts, unpack_part, .context = &scan}, input,
+                                scene, error);
     for (size_t i = 0; i < scan.stream_count; i++) free(scan.streams[i].pieces);
     layout_release(&scan.layout);
-    free(scan.parts);
+
     return ok;
 }

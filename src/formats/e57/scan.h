@@ -4,5 +4,5 @@
 #include "formats/e57/tree.h"
 
 // A scan without valid points adds nothing.
-bool e57_read_scan(const E57Tree *tree, const E57Element *element, const InputFile *input, Scene *scene,
-                   Error *error);
+bool e57_read_scan(const E57Tree *tree, const E57Element *element, size_t number, size_t count,
+                   const InputFile *input, Scene *scene, Error *error);

@@ -61,6 +61,10 @@ static bool walk_packets(Stream *streams, size_t count, uint64_t start, const In
         length = read_short(input, at + PACKET_LENGTH) + 1U;
         if (type > EMPTY_PACKET || length > end - at) return damaged_packet(at, "is damaged", error);
         if (type == DATA_PACKET && !add_packet(streams, count, at, length, input, error)) return false;
+        // The system maps the neighbours of a page too, which would bring in all of the file.
+        enum { EVICTED_BITS = 23 };
+        if (input->mapped && at >> EVICTED_BITS != (at + length) >> EVICTED_BITS)
+            file_evict(input->bytes, pages_physical(at));
     }
     return true;
 }

@@ -1,6 +1,7 @@
 // ASPRS LAS 1.0 to 1.4: a header, records that describe the survey, and then points of one size, which
 // may be compressed. COPC is compressed LAS whose chunks are the nodes of an octree.
 #include "formats/common/cloud_binary.h"
+#include "formats/las/copc.h"
 #include "formats/las/point_format.h"
 #include "formats/las/records.h"
 #include "formats/laz/laz.h"
@@ -98,11 +99,15 @@ static bool check_count(const InputFile *input, Header *header, Scene *scene, Er
     return true;
 }
 
-// The factors that bring the coordinates into one unit of length.
-static Vec3 read_units(const InputFile *input, const LasRecords *records, Scene *scene) {
+static Bounds read_extent(const InputFile *input) {
     double v[6];
     memcpy(v, input->bytes + EXTENT, sizeof v);
-    Bounds extent = {{v[1], v[3], v[5]}, {v[0], v[2], v[4]}};
+    return (Bounds){{v[1], v[3], v[5]}, {v[0], v[2], v[4]}};
+}
+
+// The factors that bring the coordinates into one unit of length.
+static Vec3 read_units(const InputFile *input, const LasRecords *records, Scene *scene) {
+    Bounds extent = read_extent(input);
     Crs crs = las_read_system(input, records, scene);
     // Seven decimals of a degree are a centimetre. A small upright object would not be stored so finely.
     double step = SCALAR_AT(double, input->bytes + SCALES);
@@ -135,15 +140,26 @@ static bool read_scales(const InputFile *input, Vec3 units, RecordLayout *layout
 }
 
 static bool read_points(const InputFile *input, const Header *header, const LasRecords *records,
-                        BinaryCloud *cloud, Scene *scene, Error *error) {
+                        BinaryCloud cloud, Scene *scene, Error *error) {
+    Vec3 units = read_units(input, records, scene);
+    if (!read_scales(input, units, cloud.layout, error)) return false;
+    Affine to_lengths = affine_scaling(units);
+    Copc copc = {input, records->copc, units, bounds_transform(read_extent(input), &to_lengths), 0};
+    for (Role axis = ROLE_X; axis <= ROLE_Z; axis++)
+        copc.step = fmax(copc.step, fabs(layout_find(cloud.layout, axis)->scale));
+    if (isnormal((float)bounds_diagonal(copc.extent))) cloud.extent = &copc.extent;
+    // An octree over degrees has no one spacing.
+    if (copc.info.at && cloud.extent && scene->map.per_degree[0] == 0) cloud.read_octree = copc_read_octree;
+    cloud.octree_context = &copc;
+
     scene->format = header->is_compressed ? "laz" : "las";
-    if (!header->is_compressed) return cloud_read_binary(cloud, input, scene, error);
+    if (!header->is_compressed) return cloud_read_binary(&cloud, input, scene, error);
     if (!records->compression.at)
         return error_set(error, "offset %d: the points are compressed, but no record says how", POINT_FORMAT);
 
     LazDef laz = {records->compression, header->start, header->record_size,
                   header->format >= FIRST_EXTENDED_FORMAT};
-    return laz_read(&laz, cloud, input, scene, error);
+    return laz_read(&laz, &cloud, input, scene, error);
 }
 
 static bool read_las(const InputFile *input, Scene *scene, Error *error) {
@@ -161,8 +177,7 @@ static bool read_las(const InputFile *input, Scene *scene, Error *error) {
     bool ok = point_format_describe(header.format, header.record_size, &layout, error) &&
               las_describe_extra_bytes(&records, point_format_size(header.format), header.record_size,
                                        &layout, scene, error) &&
-              read_scales(input, read_units(input, &records, scene), &layout, error) &&
-              read_points(input, &header, &records, &cloud, scene, error);
+              read_points(input, &header, &records, cloud, scene, error);
     layout_release(&layout);
     return ok;
 }

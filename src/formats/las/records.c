@@ -15,11 +15,10 @@ static void walk_records(const InputFile *input, uint64_t at, size_t count, size
         const char *user;
         int id;
         Text *body;
-    } known[] = {{"LASF_Projection", 2112, &found->wkt},
-                 {"LASF_Projection", 34735, &found->geo_keys},
-                 {"LASF_Projection", 34736, &found->geo_doubles},
-                 {"LASF_Spec", 4, &found->extra_bytes},
-                 {"laszip encoded", 22204, &found->compression}};
+    } known[] = {
+        {"LASF_Projection", 2112, &found->wkt},          {"LASF_Projection", 34735, &found->geo_keys},
+        {"LASF_Projection", 34736, &found->geo_doubles}, {"LASF_Spec", 4, &found->extra_bytes},
+        {"laszip encoded", 22204, &found->compression},  {"copc", 1, &found->copc}};
     for (; count > 0 && at <= input->size && input->size - at >= head_size; count--) {
         const char *head = (const char *)input->bytes + at, *body = head + head_size;
         uint64_t length =

@@ -6,7 +6,7 @@
 
 // The bodies of those that swoop reads. A missing one starts at NULL.
 typedef struct {
-    Text wkt, geo_keys, geo_doubles, extra_bytes, compression;
+    Text wkt, geo_keys, geo_doubles, extra_bytes, compression, copc;
 } LasRecords;
 
 // The header, of `header_size` bytes, is known to lie within the file.

@@ -15,6 +15,7 @@ enum { MOST_POINTS_IN_BYTE = 1600 };
 
 typedef struct {
     const InputFile *input;
+    const LazDef *def;
     const BinaryCloud *cloud;
     const LazCodec *codec;
     LazItems items;
@@ -84,6 +85,7 @@ static bool allocate_chunks(Laz *laz, size_t count, Error *error) {
 static bool add_chunk(Laz *laz, size_t at, size_t size, CloudPart part, Error *error) {
     if (size <= laz->items.size || part.count / MOST_POINTS_IN_BYTE > size)
         return error_set(error, "offset %zu: %zu bytes cannot hold %zu points", at, size, part.count);
+    part.offset = at;
     laz->parts[laz->chunk_count] = part;
     laz->chunks[laz->chunk_count++] = (LazChunk){laz->input->bytes + at, size, part.count};
     return true;
@@ -118,7 +120,8 @@ static bool read_chunk_table(Laz *laz, size_t start, uint32_t chunk_points, Erro
         size += decode_residual(&decoder, &residuals, 32, 1);
         if (decoder.taken > decoder.size || size > table - at || points > total - first)
             return error_set(error, "offset %zu: the table of chunks is damaged or cut short", (size_t)table);
-        if (points > 0 && !add_chunk(laz, at, size, (CloudPart){first, points}, error)) return false;
+        if (points > 0 && !add_chunk(laz, at, size, (CloudPart){.first = first, .count = points}, error))
+            return false;
     }
     return first == total ||
            error_set(error, "offset %zu: the chunks hold %zu of %zu points", (size_t)table, first, total);
@@ -129,11 +132,26 @@ static bool find_chunks(Laz *laz, const LazDef *def, Error *error) {
     if (SCALAR_AT(uint16_t, description + COMPRESSOR) != UNCHUNKED)
         return read_chunk_table(laz, def->start, SCALAR_AT(uint32_t, description + CHUNK_POINTS), error);
     return allocate_chunks(laz, 1, error) && add_chunk(laz, def->start, laz->input->size - def->start,
-                                                       (CloudPart){0, laz->cloud->count}, error);
+                                                       (CloudPart){.count = laz->cloud->count}, error);
 }
 
-static void mark_wanted(const Laz *laz, bool *wanted) {
-    const RecordLayout *layout = laz->cloud->layout;
+static bool locate_chunks(void *context, CloudSource *source, Error *error) {
+    Laz *laz = context;
+    bool ok = find_chunks(laz, laz->def, error);
+    source->parts = laz->parts;
+    source->part_count = laz->chunk_count;
+    return ok;
+}
+
+static bool has_huge_chunks(const LazDef *def) {
+    enum { LARGE_CHUNK = 1 << 22 };
+    const uint8_t *description = (const uint8_t *)def->description.at;
+    uint32_t points = SCALAR_AT(uint32_t, description + CHUNK_POINTS);
+    return SCALAR_AT(uint16_t, description + COMPRESSOR) == UNCHUNKED ||
+           (points > LARGE_CHUNK && points != CHUNKS_VARY);
+}
+
+static void mark_wanted(const Laz *laz, const RecordLayout *layout, bool *wanted) {
     wanted[laz->cloud->withheld_offset] = true;
     for (const Column *column = layout->columns; column < layout->columns + layout->column_count; column++)
         if (column->field || (column->role >= ROLE_X && column->role <= ROLE_BLUE))
@@ -167,7 +185,7 @@ static bool decode_chunk(const void *context, size_t index, const CloudTaker *ta
     void *state = memory_zeroed(1, laz->codec->state_bytes(&items));
     bool *wanted = memory_zeroed(items.size, sizeof *wanted), ok = models && records && state && wanted;
     if (ok) {
-        mark_wanted(laz, wanted);
+        mark_wanted(laz, taker->layout, wanted);
         items.wanted = wanted;
         ModelArena arena = {models, models + model_bytes};
         ok = (laz->codec->start(state, &items, chunk, &arena) &&
@@ -187,14 +205,13 @@ static bool decode_chunk(const void *context, size_t index, const CloudTaker *ta
 }
 
 bool laz_read(const LazDef *def, BinaryCloud *cloud, const InputFile *input, Scene *scene, Error *error) {
-    Laz laz = {.input = input, .cloud = cloud, .codec = def->is_layered ? &laz_layered : &laz_pointwise};
+    Laz laz = {
+        .input = input, .def = def, .cloud = cloud, .codec = def->is_layered ? &laz_layered : &laz_pointwise};
     if (!read_items(&laz, def, error))
         return error_prefix(error, "offset %zu",
                             (size_t)((const uint8_t *)def->description.at - input->bytes));
-    bool ok = find_chunks(&laz, def, error) &&
-              cloud_read_parts(cloud, &(CloudSource){laz.parts, laz.chunk_count, decode_chunk, &laz}, input,
-                               scene, error);
-    free(laz.parts);
+    CloudSource source = {locate_chunks, decode_chunk, &laz, .is_one_piece = has_huge_chunks(def)};
+    bool ok = cloud_read_parts(cloud, source, input, scene, error);
     free(laz.chunks);
     return ok;
 }

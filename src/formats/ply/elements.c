@@ -1,6 +1,7 @@
 #include "formats/ply/elements.h"
 
 #include "base/memory.h"
+#include "formats/common/cloud_binary.h"
 #include "formats/ply/blocks.h"
 
 Element *ply_find(const PlyFile *file, ElementKind kind) {
@@ -198,6 +199,14 @@ bool ply_read(PlyFile *file, Scene *scene, Error *error) {
     const Element *edges = ply_find(file, ELEMENT_EDGES);
     // Beside faces, edges only carry data about the faces' sides.
     bool draws_edges = file->triangle_count == 0 && has(edges, ROLE_EDGE_FROM, ROLE_EDGE_TO);
+    bool is_binary_cloud =
+        vertices->stride > 0 && !vertices->layout.has_lists && file->triangle_count == 0 && !draws_edges;
+    if (is_binary_cloud && input_overflows(file->input, (double)vertices->count))
+        return cloud_read_binary(&(BinaryCloud){&vertices->layout,
+                                                (const uint8_t *)vertices->blocks->bytes.at, vertices->count,
+                                                .in_file = true, .colour = &vertices->colour,
+                                                .colour_is_guess = vertices->colour_scale_is_guess},
+                                 file->input, scene, error);
     polygons->counts[CORNER_POSITION] = vertices->count;
     polygons->primitives[PRIMITIVE_LINES].count = draws_edges ? edges->count : 0;
     triangles->count = file->triangle_count;

@@ -2,6 +2,7 @@
 // tiles are both blocks, which are decoded in parallel.
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "base/stamp.h"
 #include "formats/common/reference.h"
 #include "formats/terrain/grid.h"
 
@@ -33,9 +34,22 @@ typedef struct {
     size_t band;
     bool is_mask;
     Layout layout;
+    const char *name; // for messages; NULL for the heights themselves
     Grid *grid;
     Worker *workers;
+
+    // The rows that are being read.
+    size_t first_row, end_row;
+    float *heights;
 } Job;
+
+// The heights, and then whatever makes holes in them.
+typedef struct {
+    Job jobs[4];
+    size_t count;
+    File mask_file;
+    InputFile mask_input;
+} Bands;
 
 static Match probe(const InputFile *input) {
     return tiff_has_signature(input->bytes, input->size) ? MATCH_CERTAIN : MATCH_NO;
@@ -68,7 +82,7 @@ static bool read_blocks(const TiffStream *tiff, Grid *grid, Layout *layout, Erro
     uint32_t width = 0, height = 0;
     tiff->TIFFGetField(tiff->handle, TIFFTAG_IMAGEWIDTH, &width);
     tiff->TIFFGetField(tiff->handle, TIFFTAG_IMAGELENGTH, &height);
-    if (grid->heights && (width != grid->width || height != grid->height))
+    if (grid->width && (width != grid->width || height != grid->height))
         return error_set(error, "it is not the size of the heights");
     if (!grid_set_size(grid, width, height, error)) return false;
     layout->tiled = tiff->TIFFIsTiled(tiff->handle);
@@ -163,6 +177,7 @@ static bool read_block(void *context, size_t index, int worker_index, Error *err
     progress_advance(job->input->def->progress, 1);
     const Layout *layout = &job->layout;
     const Grid *grid = job->grid;
+    index += job->first_row / layout->block_height * layout->blocks_across;
     size_t left = index % layout->blocks_across * layout->block_width;
     size_t top = index / layout->blocks_across * layout->block_height;
     size_t columns = grid->width - left < layout->block_width ? grid->width - left : layout->block_width;
@@ -180,82 +195,111 @@ static bool read_block(void *context, size_t index, int worker_index, Error *err
         return error_set(error, "%s %zu: %s", layout->tiled ? "tile" : "strip", index + 1,
                          *cause ? cause : "damaged");
     }
-    for (size_t y = 0; y < rows; y++)
-        convert_row(job, left_out ? NULL : worker->block + y * layout->row_size, columns,
-                    grid->heights + (top + y) * grid->width + left);
+    for (size_t y = top > job->first_row ? top : job->first_row; y < top + rows && y < job->end_row; y++)
+        convert_row(job, left_out ? NULL : worker->block + (y - top) * layout->row_size, columns,
+                    job->heights + (y - job->first_row) * grid->width + left);
     return true;
 }
 
-static bool decode_band(Job *job, Error *error) {
-    const LoadDef *def = job->input->def;
-    size_t worker_count = (size_t)pool_size(def->pool);
-    job->workers = memory_zeroed(worker_count, sizeof *job->workers);
-    if (!job->workers) return error_out_of_memory(error);
-    progress_begin(def->progress, "reading", job->layout.block_count);
-    bool ok = input_run_tasks(job->input, job->layout.block_count, read_block, job, error);
-    for (Worker *worker = job->workers; worker < job->workers + worker_count; worker++) {
-        tiff_close(&worker->stream);
-        free(worker->block);
+static bool blame(const Job *job, Error *error) { return job->name && error_prefix(error, "%s", job->name); }
+
+static bool read_rows(void *context, size_t first_row, size_t row_count, float *samples, Error *error) {
+    Bands *bands = context;
+    for (Job *job = bands->jobs; job < bands->jobs + bands->count; job++) {
+        job->first_row = first_row;
+        job->end_row = first_row + row_count;
+        job->heights = samples;
+        size_t block_rows =
+            (job->end_row - 1) / job->layout.block_height + 1 - first_row / job->layout.block_height;
+        if (!input_run_tasks(job->input, block_rows * job->layout.blocks_across, read_block, job, error))
+            return blame(job, error);
+        if (job->input->mapped) file_evict(job->input->bytes, job->input->size);
     }
-    free(job->workers);
-    return ok;
+    return true;
 }
 
 // `tiff` is at the job's directory.
-static bool read_band(const TiffStream *tiff, Job job, Error *error) {
-    return read_sample_type(tiff, &job.layout, error) && read_blocks(tiff, job.grid, &job.layout, error) &&
-           check_against_file(tiff, &job.layout, job.input->size, error) &&
-           (job.is_mask || grid_allocate(job.grid, error)) && decode_band(&job, error);
+static bool add_band(Bands *bands, const TiffStream *tiff, Job job, Error *error) {
+    if (!read_sample_type(tiff, &job.layout, error) || !read_blocks(tiff, job.grid, &job.layout, error) ||
+        !check_against_file(tiff, &job.layout, job.input->size, error))
+        return blame(&job, error);
+    job.workers = memory_zeroed((size_t)pool_size(job.input->def->pool), sizeof *job.workers);
+    if (!job.workers) return error_out_of_memory(error);
+    bands->jobs[bands->count++] = job;
+    return true;
 }
 
-static bool read_alpha(const TiffStream *tiff, const InputFile *input, Grid *grid, Error *error) {
-    uint16_t count = 0, *kinds = NULL, bands = short_tag(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
-    if (!tiff->TIFFGetField(tiff->handle, TIFFTAG_EXTRASAMPLES, &count, &kinds) || count >= bands)
+static void release_bands(Bands *bands) {
+    for (Job *job = bands->jobs; job < bands->jobs + bands->count; job++) {
+        for (int i = 0; i < pool_size(job->input->def->pool); i++) {
+            tiff_close(&job->workers[i].stream);
+            free(job->workers[i].block);
+        }
+        free(job->workers);
+    }
+    file_close(&bands->mask_file);
+}
+
+static bool find_alpha(Bands *bands, const TiffStream *tiff, const InputFile *input, Grid *grid,
+                       Error *error) {
+    uint16_t count = 0, *kinds = NULL, samples = short_tag(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
+    if (!tiff->TIFFGetField(tiff->handle, TIFFTAG_EXTRASAMPLES, &count, &kinds) || count >= samples)
         return true;
     for (size_t i = 0; i < count; i++)
         if (kinds[i] == EXTRASAMPLE_ASSOCALPHA || kinds[i] == EXTRASAMPLE_UNASSALPHA)
-            return read_band(tiff, (Job){input, .band = bands - count + i, .is_mask = true, .grid = grid},
-                             error) ||
-                   error_prefix(error, "alpha band");
+            return add_band(bands, tiff,
+                            (Job){input, .band = samples - count + i, .is_mask = true, .name = "alpha band",
+                                  .grid = grid},
+                            error);
     return true;
 }
 
 // A mask is a directory of its own, among the overviews and their masks.
-static bool read_inner_mask(const TiffStream *tiff, const InputFile *input, Grid *grid, Error *error) {
+static bool find_inner_mask(Bands *bands, const TiffStream *tiff, const InputFile *input, Grid *grid,
+                            Error *error) {
     enum { MOST_DIRECTORIES = 64 };
     for (unsigned directory = 1; directory < MOST_DIRECTORIES && tiff->TIFFReadDirectory(tiff->handle);
          directory++) {
         uint32_t kind = 0;
         if (tiff->TIFFGetField(tiff->handle, TIFFTAG_SUBFILETYPE, &kind) && kind == FILETYPE_MASK)
-            return read_band(tiff, (Job){input, directory, .is_mask = true, .grid = grid}, error) ||
-                   error_prefix(error, "mask");
+            return add_band(bands, tiff,
+                            (Job){input, directory, .is_mask = true, .name = "mask", .grid = grid}, error);
     }
     return true;
 }
 
-static bool read_mask_file(const InputFile *input, Grid *grid, Error *error) {
-    File file;
-    if (!reference_open_sidecar(input, "msk", &file)) return true;
+static bool find_mask_file(Bands *bands, const InputFile *input, Grid *grid, Error *error) {
+    File *file = &bands->mask_file;
+    if (!reference_open_sidecar(input, "msk", file)) return true;
+    grid->digest = digest_add(grid->digest, file->bytes, file->size);
+    bands->mask_input = (InputFile){.bytes = file->bytes, .size = file->size, .def = input->def};
+    Job job = {&bands->mask_input, .is_mask = true, .name = "its .msk file", .grid = grid};
     TiffStream tiff;
-    InputFile mask = {.bytes = file.bytes, .size = file.size, .def = input->def};
-    bool ok = tiff_open(&tiff, file.bytes, file.size)
-                  ? read_band(&tiff, (Job){&mask, .is_mask = true, .grid = grid}, error)
-                  : error_set(error, "%s", tiff.complaint.message);
+    bool ok = tiff_open(&tiff, file->bytes, file->size)
+                  ? add_band(bands, &tiff, job, error)
+                  : error_set(error, "%s: %s", job.name, tiff.complaint.message);
     tiff_close(&tiff);
-    file_close(&file);
-    return ok || error_prefix(error, "its .msk file");
+    return ok;
 }
 
 static bool read_geotiff(const InputFile *input, Scene *scene, Error *error) {
     TiffStream tiff;
     if (!tiff_open(&tiff, input->bytes, input->size))
         return error_set(error, "header: %s", tiff.complaint.message);
-    Grid grid = {.raster = raster_describe(input, &tiff, scene)};
-    bool ok = read_band(&tiff, (Job){input, .grid = &grid}, error) &&
-              read_alpha(&tiff, input, &grid, error) && read_inner_mask(&tiff, input, &grid, error) &&
-              read_mask_file(input, &grid, error);
+    Bands bands = {0};
+    Grid grid = {.raster = raster_describe(input, &tiff, scene), .read = read_rows, .context = &bands};
+    bool ok = add_band(&bands, &tiff, (Job){input, .grid = &grid}, error) &&
+              find_alpha(&bands, &tiff, input, &grid, error) &&
+              find_inner_mask(&bands, &tiff, input, &grid, error) &&
+              find_mask_file(&bands, input, &grid, error);
     tiff_close(&tiff);
-    return grid_finish(&grid, ok, input, scene, error);
+    grid.band_rows = bands.jobs->layout.block_height;
+    size_t block_count = 0;
+    for (size_t i = 0; i < bands.count; i++) block_count += bands.jobs[i].layout.block_count;
+    progress_begin(input->def->progress, "reading", block_count);
+    ok = grid_finish(&grid, ok, input, scene, error);
+    release_bands(&bands);
+    return ok;
 }
 
 const Reader geotiff_reader = {

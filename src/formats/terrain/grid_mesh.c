@@ -3,14 +3,16 @@
 #include "formats/terrain/grid.h"
 
 #include "base/memory.h"
+#include "scene/height_field.h"
+
+#include <string.h>
 
 enum { CELLS_PER_TASK = 1 << 16 };
 
 typedef struct {
     const Grid *grid;
-    Vec3 first;                    // relative to the centre
-    Vec3 slope_across, slope_down; // the slope on the ground for a rise of 1 from one cell or row to the next
-    bool anticlockwise; // a step down and then a step across turn left, as they do when north is at the top
+    Vec3 first; // relative to the centre
+    GridSlopes slopes;
     size_t *row_starts; // the first triangle below each row
     Mesh *mesh;
     Progress *progress;
@@ -32,12 +34,6 @@ static void count_rows(void *context, size_t begin, size_t end, int worker) {
     }
 }
 
-// The rise for each step, from both neighbours where both exist.
-static inline float rise(float before, float here, float after) {
-    if (isfinite(before)) return isfinite(after) ? (after - before) / 2 : here - before;
-    return isfinite(after) ? after - here : 0;
-}
-
 static void make_vertices(const Job *job, size_t row) {
     const Grid *grid = job->grid;
     Mesh *mesh = job->mesh;
@@ -50,9 +46,10 @@ static void make_vertices(const Job *job, size_t row) {
         position.z = *here;
         vec3_to_floats(position, mesh->positions + 3 * at);
 
-        float across = rise(x > 0 ? here[-1] : NAN, *here, x + 1 < width ? here[1] : NAN);
-        float down = rise(row > 0 ? *(here - width) : NAN, *here, row + 1 < grid->height ? here[width] : NAN);
-        Vec3 slope = vec3_add_scaled(vec3_scale(job->slope_across, across), job->slope_down, down);
+        float across = grid_rise(x > 0 ? here[-1] : NAN, *here, x + 1 < width ? here[1] : NAN, 1, 1);
+        float down = grid_rise(row > 0 ? *(here - width) : NAN, *here,
+                               row + 1 < grid->height ? here[width] : NAN, 1, 1);
+        Vec3 slope = vec3_add_scaled(vec3_scale(job->slopes.across, across), job->slopes.down, down);
         vec3_to_floats((Vec3){-slope.x, -slope.y, 1}, mesh->normals + 3 * at);
 
         if (mesh->uvs[0]) {
@@ -67,19 +64,11 @@ static void make_triangles(const Job *job, size_t row) {
     uint32_t width = (uint32_t)job->grid->width;
     size_t triangle = job->row_starts[row];
     for (uint32_t at = (uint32_t)row * width, end = at + width - 1; at < end; at++) {
-        uint32_t ring[4] = {at, job->anticlockwise ? at + width : at + 1, at + width + 1,
-                            job->anticlockwise ? at + 1 : at + width};
-        // The diagonal avoids a hole, or else stays as level as it can, which follows ridges and valleys.
-        float even = fabsf(heights[ring[0]] - heights[ring[2]]),
-              odd = fabsf(heights[ring[1]] - heights[ring[3]]);
-        bool whole = isfinite(heights[ring[0]]) && isfinite(heights[ring[2]]);
-        unsigned from = !whole || odd < even;
-        for (unsigned half = from; half < 4; half += 2) {
-            uint32_t a = ring[half], b = ring[(half + 1) % 4], c = ring[(half + 2) % 4];
-            if (!isfinite(heights[a]) || !isfinite(heights[b]) || !isfinite(heights[c])) continue;
-            uint32_t *corners = job->mesh->indices + 3 * triangle;
-            corners[0] = a, corners[1] = b, corners[2] = c;
-            job->mesh->hidden_edges[triangle++] = isfinite(heights[ring[(half + 3) % 4]]) ? 1 << 2 : 0;
+        GridTriangle pair[2];
+        for (int i = 0, count = grid_triangles(heights, at, width, job->slopes.anticlockwise, pair);
+             i < count; i++) {
+            memcpy(job->mesh->indices + 3 * triangle, pair[i].corners, sizeof pair[i].corners);
+            job->mesh->hidden_edges[triangle++] = pair[i].hidden_edges;
         }
     }
 }
@@ -95,33 +84,38 @@ static void make_rows(void *context, size_t begin, size_t end, int worker) {
 }
 
 static bool allocate(Mesh *mesh, size_t vertices, size_t triangles, bool draped) {
-    *mesh = (Mesh){.kind = PRIMITIVE_TRIANGLES,
-                   .vertex_count = vertices,
-                   .primitive_count = triangles,
-                   .positions = memory_array(vertices, 3 * sizeof(float)),
-                   .normals = memory_array(vertices, 3 * sizeof(float)),
-                   .uvs = {draped ? memory_array(vertices, 2 * sizeof(float)) : NULL},
-                   .indices = memory_array(triangles, 3 * sizeof(uint32_t)),
-                   .hidden_edges = memory_array(triangles, 1)};
+    mesh->vertex_count = vertices;
+    mesh->primitive_count = triangles;
+    mesh->positions = memory_array(vertices, 3 * sizeof(float));
+    mesh->normals = memory_array(vertices, 3 * sizeof(float));
+    mesh->uvs[0] = draped ? memory_array(vertices, 2 * sizeof(float)) : NULL;
+    mesh->indices = memory_array(triangles, 3 * sizeof(uint32_t));
+    mesh->hidden_edges = memory_array(triangles, 1);
     return mesh->positions && mesh->normals && (mesh->uvs[0] || !draped) && mesh->indices &&
            mesh->hidden_edges;
 }
 
-static Bounds bounds_without_holes(const Grid *grid, Vec3 first, HeightRange range) {
+Mesh grid_mesh_outline(const Grid *grid, Vec3 centre, HeightRange range, const LoadDef *def) {
+    Vec3 first = vec3_sub(grid->raster.lattice.first, centre);
     Vec3 next = vec3_add_scaled(first, grid->raster.lattice.across, (double)(grid->width - 1));
     Vec3 reach = {fmax(fabs(first.x), fabs(next.x)), fmax(fabs(first.y), fabs(next.y)), 0};
-    return (Bounds){{-reach.x, -reach.y, range.low}, {reach.x, reach.y, range.high}};
+    return (Mesh){.kind = PRIMITIVE_TRIANGLES,
+                  .colouring = {.kind = COLOUR_BY_COORDINATE,
+                                .component = 2,
+                                .ramp = RAMP_LAND,
+                                .low = range.low,
+                                .high = range.high},
+                  .bounds = {{-reach.x, -reach.y, range.low}, {reach.x, reach.y, range.high}},
+                  .exaggeration = def->vertical_scale};
 }
 
 bool grid_mesh(const Grid *grid, Vec3 centre, HeightRange range, const LoadDef *def, Mesh *mesh,
                Error *error) {
     const Lattice *lattice = &grid->raster.lattice;
-    double turn = vec3_cross(lattice->across, lattice->down).z;
+    *mesh = grid_mesh_outline(grid, centre, range, def);
     Job job = {.grid = grid,
                .first = vec3_sub(lattice->first, centre),
-               .slope_across = {lattice->down.y / turn, -lattice->down.x / turn, 0},
-               .slope_down = {-lattice->across.y / turn, lattice->across.x / turn, 0},
-               .anticlockwise = turn < 0,
+               .slopes = grid_slopes(lattice->across, lattice->down),
                .row_starts = memory_zeroed(grid->height, sizeof(size_t)),
                .mesh = mesh,
                .progress = def->progress};
@@ -135,13 +129,7 @@ bool grid_mesh(const Grid *grid, Vec3 centre, HeightRange range, const LoadDef *
     if (ok) pool_run_ranges(def->pool, grid->height, grain, make_rows, &job);
     free(job.row_starts);
     if (!ok) return error_out_of_memory(error);
-    mesh->exaggeration = def->vertical_scale;
-    mesh->colouring = (Colouring){.kind = COLOUR_BY_COORDINATE,
-                                  .component = 2,
-                                  .ramp = RAMP_LAND,
-                                  .low = range.low,
-                                  .high = range.high};
-    if (triangles == 2 * last * (grid->width - 1) && isfinite((float)vec3_length(job.first)))
-        mesh->bounds = bounds_without_holes(grid, job.first, range);
+    if (triangles < 2 * last * (grid->width - 1) || !isfinite((float)vec3_length(job.first)))
+        mesh->bounds = (Bounds){0};
     return !progress_cancelled(def->progress) || error_set(error, "cancelled");
 }

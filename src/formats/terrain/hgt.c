@@ -42,26 +42,37 @@ static bool find_corner(const char *path, Vec3 *corner) {
     return false;
 }
 
+static bool read_rows(void *context, size_t first_row, size_t row_count, float *samples, Error *error) {
+    const InputFile *input = context;
+    size_t side = side_of(input);
+    const uint8_t *bytes = input->bytes + 2 * first_row * side;
+    for (size_t i = 0; i < row_count * side; i++) {
+        int16_t height = (int16_t)(bytes[2 * i] << 8 | bytes[2 * i + 1]);
+        samples[i] = height == VOID_HEIGHT ? NAN : (float)height;
+    }
+    input_consume(input, bytes, 2 * row_count * side);
+    return input_check_cancelled(input, error);
+}
+
 static bool read_hgt(const InputFile *input, Scene *scene, Error *error) {
     size_t side = side_of(input);
     if (side == 0)
         return error_set(
             error, "offset %zu: cut short or not SRTM, which is a square of 16-bit heights, %d or %d a side",
             input->size, THREE_SECOND_SIDE, ONE_SECOND_SIDE);
-    Grid grid = {.raster = {.is_placed = true, .crs = {.kind = CRS_DEGREES}, .scale = 1}};
+    Grid grid = {.raster = {.is_placed = true, .crs = {.kind = CRS_DEGREES}, .scale = 1},
+                 .read = read_rows,
+                 .context = (void *)input,
+                 .band_rows = 1};
     Lattice *lattice = &grid.raster.lattice;
-    if (!grid_set_size(&grid, side, side, error) || !grid_allocate(&grid, error)) return false;
+    if (!grid_set_size(&grid, side, side, error)) return false;
     if (!find_corner(input->path, &lattice->first))
         scene_warn(scene,
                    "the name gives no place, as N46W123.hgt does, so the tile is drawn as if at the equator");
     lattice->first.y += 1;
     lattice->across.x = 1 / (double)(side - 1);
     lattice->down.y = -lattice->across.x;
-    for (size_t i = 0; i < side * side; i++) {
-        int16_t height = (int16_t)(input->bytes[2 * i] << 8 | input->bytes[2 * i + 1]);
-        grid.heights[i] = height == VOID_HEIGHT ? NAN : (float)height;
-    }
-    input_consume(input, input->bytes, input->size);
+
     return grid_finish(&grid, true, input, scene, error);
 }
 

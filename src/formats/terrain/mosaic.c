@@ -2,13 +2,17 @@
 
 #include "base/memory.h"
 
-bool mosaic_add(Mosaic *mosaic, const Grid *grid, const Lattice *in_file, const Scene *scene, Error *error) {
+bool mosaic_add(Mosaic *mosaic, const Grid *grid, const Lattice *in_file, HeightField *paged,
+                const Scene *scene, Error *error) {
     if (!ARRAY_RESERVE(mosaic->tiles, mosaic->capacity, mosaic->count + 1)) return error_out_of_memory(error);
     const Raster *raster = &grid->raster;
-    mosaic->tiles[mosaic->count++] =
-        (MosaicTile){grid->width,       grid->height,
-                     raster->lattice,   raster->is_placed ? *in_file : raster->lattice,
-                     raster->is_placed, mosaic->instances_before + scene->instance_count - 1};
+    mosaic->tiles[mosaic->count++] = (MosaicTile){grid->width,
+                                                  grid->height,
+                                                  raster->lattice,
+                                                  raster->is_placed ? *in_file : raster->lattice,
+                                                  raster->is_placed,
+                                                  mosaic->instances_before + scene->instance_count - 1,
+                                                  paged};
     return true;
 }
 

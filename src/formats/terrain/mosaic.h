@@ -2,13 +2,15 @@
 #pragma once
 
 #include "formats/terrain/grid.h"
+#include "scene/height_field.h"
 
 typedef struct {
     size_t width, height;
     Lattice lattice; // in the scene
     Lattice in_file; // as a drape's coordinates are; the same if the file does not place it
     bool is_placed;
-    size_t instance; // of its surface
+    size_t instance;    // of its surface
+    HeightField *paged; // NULL unless that lies in pages
 } MosaicTile;
 
 // Start from {0}.
@@ -19,7 +21,8 @@ struct Mosaic {
 };
 
 // Notes the grid whose surface is the scene's last instance.
-bool mosaic_add(Mosaic *mosaic, const Grid *grid, const Lattice *in_file, const Scene *scene, Error *error);
+bool mosaic_add(Mosaic *mosaic, const Grid *grid, const Lattice *in_file, HeightField *paged,
+                const Scene *scene, Error *error);
 
 // Once all the files are in the scene.
 bool mosaic_finish(const Mosaic *mosaic, const LoadDef *def, Scene *scene, Error *error);

@@ -5,9 +5,8 @@
 
 #include "base/memory.h"
 
-// In cells. Edges this near each other are one, and aprons overlap by a little of it, since their meshes have
-// different origins and so round differently.
-static const double slack = 1.0 / 8, overlap = 1.0 / 256;
+// In cells. Edges this near each other are one, and places this near a vertex are at it.
+static const double slack = 1.0 / 8, overlap = APRON_WIDTH - 0.5;
 
 typedef struct {
     const MosaicTile *tile;
@@ -20,6 +19,15 @@ typedef struct {
     Vec3 normal;
 } Ground;
 
+static double paged_rim_height(const HeightField *field, size_t cell) {
+    size_t x = cell % field->width, y = cell / field->width;
+    GridSide side = y == 0                   ? SIDE_TOP
+                    : y == field->height - 1 ? SIDE_BOTTOM
+                    : x == 0                 ? SIDE_LEFT
+                                             : SIDE_RIGHT;
+    return (float)(field->rims[side][side <= SIDE_BOTTOM ? x : y] * field->scale + field->offset);
+}
+
 // At the point of the tile's surface that is nearest to `cell`, which lies on or beyond the rim.
 static Ground rim_at(const Neighbour *of, Vec3 cell) {
     size_t width = of->tile->width;
@@ -28,6 +36,9 @@ static Ground rim_at(const Neighbour *of, Vec3 cell) {
     if (fabs(y - round(y)) < overlap) y = round(y);
     size_t from = (size_t)y * width + (size_t)x, to = (size_t)ceil(y) * width + (size_t)ceil(x);
     double t = fmax(x - floor(x), y - floor(y));
+    const HeightField *paged = of->tile->paged;
+    if (paged)
+        return (Ground){.height = (1 - t) * paged_rim_height(paged, from) + t * paged_rim_height(paged, to)};
     const float *positions = of->surface->positions, *normals = of->surface->normals;
     return (Ground){(1 - t) * positions[3 * from + 2] + t * positions[3 * to + 2],
                     vec3_add_scaled(vec3_scale(vec3_from_floats(normals + 3 * from), 1 - t),
@@ -84,9 +95,14 @@ static void add_triangle(Mesh *mesh, uint32_t a, uint32_t b, uint32_t c) {
     corners[0] = a, corners[1] = normal.z > 0 ? b : c, corners[2] = normal.z > 0 ? c : b;
 }
 
-// A strip along `count` cells from `first`, and at each end on to the tile's corner.
-static void add_side(Apron *apron, Vec3 first, Vec3 along, Vec3 outwards, size_t count) {
+// A strip along the side's cells, and at each end on to the tile's corner. A tile that lies in pages gets
+// only the heights of its outer edge, in `seams`.
+static void add_side(Apron *apron, GridSide side, float *seams) {
     const Neighbour *own = apron->neighbours;
+    bool is_row = side <= SIDE_BOTTOM, is_last = side == SIDE_BOTTOM || side == SIDE_RIGHT;
+    size_t count = is_row ? own->tile->width : own->tile->height;
+    Vec3 along = vec3_axis(!is_row, 1), outwards = vec3_axis(is_row, is_last ? 1 : -1);
+    Vec3 first = vec3_axis(is_row, is_last * ((double)(is_row ? own->tile->height : own->tile->width) - 1));
     Affine place = lattice_transform(&own->tile->lattice);
     for (size_t i = 0; i < count + 2; i++) {
         double wanted = (double)i - 1, kept = clamp(wanted, 0, (double)count - 1);
@@ -96,13 +112,26 @@ static void add_side(Apron *apron, Vec3 first, Vec3 along, Vec3 outwards, size_t
         Ground seam =
             seam_at(apron, affine_point(&place, vec3_add_scaled(inner, away, 0.5)), wanted == kept ? 2 : 3);
         if (!isfinite(rim.height)) seam.height = NAN;
+        if (seams) {
+            seams[i] = (float)seam.height;
+            continue;
+        }
         uint32_t at = (uint32_t)apron->mesh.vertex_count;
         add_vertex(apron, inner, rim);
-        add_vertex(apron, vec3_add_scaled(inner, away, 0.5 + overlap), seam);
+        add_vertex(apron, vec3_add_scaled(inner, away, APRON_WIDTH), seam);
         if (i == 0) continue;
         add_triangle(&apron->mesh, at - 2, at - 1, at + 1);
         add_triangle(&apron->mesh, at - 2, at + 1, at);
     }
+}
+
+static bool add_seams(Apron *apron, HeightField *field, Error *error) {
+    for (GridSide side = 0; side < SIDE_COUNT; side++) {
+        field->seams[side] = memory_array(height_field_side_length(field, side) + 2, sizeof(float));
+        if (!field->seams[side]) return error_out_of_memory(error);
+        add_side(apron, side, field->seams[side]);
+    }
+    return true;
 }
 
 static bool add_apron(Apron *apron, Scene *scene, Error *error) {
@@ -122,13 +151,7 @@ static bool add_apron(Apron *apron, Scene *scene, Error *error) {
                    .exaggeration = surface->exaggeration};
     bool ok = mesh->positions && mesh->normals && mesh->uvs[0] && mesh->indices;
     if (!ok) error_out_of_memory(error);
-    const Vec3 across = {1, 0, 0}, down = {0, 1, 0};
-    for (int far = 0; ok && far < 2; far++) {
-        add_side(apron, vec3_scale(down, far * ((double)tile->height - 1)), across,
-                 vec3_scale(down, 2 * far - 1), tile->width);
-        add_side(apron, vec3_scale(across, far * ((double)tile->width - 1)), down,
-                 vec3_scale(across, 2 * far - 1), tile->height);
-    }
+    for (GridSide side = 0; ok && side < SIDE_COUNT; side++) add_side(apron, side, NULL);
     instance.mesh = (uint32_t)scene->mesh_count;
     if (ok && mesh->primitive_count > 0)
         ok = scene_add_mesh(scene, mesh, NULL, error) && scene_add_instance(scene, &instance, error);
@@ -157,7 +180,8 @@ bool mosaic_close_seams(const Mosaic *mosaic, Scene *scene, Error *error) {
         for (size_t k = 0; apron.count > 0 && k < mosaic->count; k++)
             if (k != i && extents_meet(extents[i], extents[k], reach))
                 add_neighbour(&apron, &tiles[k], scene);
-        ok = apron.count < 2 || add_apron(&apron, scene, error);
+        ok = apron.count < 2 ||
+             (tiles[i].paged ? add_seams(&apron, tiles[i].paged, error) : add_apron(&apron, scene, error));
     }
     free(apron.neighbours);
     free(extents);

@@ -45,9 +45,7 @@ static ClusterLayout choose_layout(const Mesh *mesh) {
         [COLUMN_V1] = mesh->uvs[1],
         [COLUMN_SOURCE] = mesh->deforms,
     };
-    ClusterLayout layout = {0};
-    for (int column = 0; column < COLUMN_COUNT; column++)
-        layout.place[column] = (int8_t)(present[column] ? layout.count++ : COLUMN_ABSENT);
+    ClusterLayout layout = cluster_layout(present);
     for (size_t i = 0; i < mesh->field_count; i++) {
         layout.has_point_indices |= mesh->fields[i].domain == FIELD_ON_POINTS;
         layout.has_cell_indices |= mesh->fields[i].domain == FIELD_ON_CELLS;

@@ -39,6 +39,7 @@ typedef struct {
     int8_t place[COLUMN_COUNT]; // among the columns present, or COLUMN_ABSENT
     int count;
     bool has_point_indices, has_cell_indices; // the mesh has fields there; see cluster_field_indices()
+    bool holds_fields; // it is a page's, whose values follow the columns instead: field after field, padded
 } ClusterLayout;
 
 // `words` starts on a cache line and holds the primitives, then each column in turn, then any indices into
@@ -69,7 +70,7 @@ static inline int cluster_cell_count(const Cluster *cluster) {
     return cluster->primitive_count ? cluster->primitive_count : cluster->vertex_count;
 }
 
-// The length of `words`.
+// The length of `words`, without any values of fields.
 static inline size_t cluster_word_count(const Cluster *cluster, const ClusterLayout *layout) {
     return (size_t)cluster_padded(cluster->primitive_count) +
            (size_t)(layout->count + layout->has_point_indices) * cluster_padded(cluster->vertex_count) +
@@ -87,9 +88,19 @@ static inline uint32_t *cluster_field_indices(const Cluster *cluster, const Clus
     return cluster_column(cluster, layout->count + (domain == FIELD_ON_CELLS && layout->has_point_indices));
 }
 
+static inline void *cluster_field_values(const Cluster *cluster, const ClusterLayout *layout,
+                                         const Field *field) {
+    assert(layout->holds_fields);
+    return (uint8_t *)cluster_column(cluster, layout->count) +
+           (size_t)field->page_offset * (size_t)cluster_padded(cluster->vertex_count);
+}
+
 // `element` is one of the cluster's vertices or primitives, as the field's domain has it.
 static inline double cluster_field_value(const Cluster *cluster, const ClusterLayout *layout,
                                          const Field *field, int element, int component) {
+    if (layout->holds_fields)
+        return field_value_among(field, cluster_field_values(cluster, layout, field), (size_t)element,
+                                 component);
     return field_value(field, cluster_field_indices(cluster, layout, field->domain)[element], component);
 }
 
@@ -124,6 +135,14 @@ typedef struct {
     void **blocks; // the allocations that the clusters' words lie in
     size_t block_count;
 } ClusterSet;
+
+// The layout with these columns, and nothing of fields.
+static inline ClusterLayout cluster_layout(const bool present[COLUMN_COUNT]) {
+    ClusterLayout layout = {0};
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        layout.place[column] = (int8_t)(present[column] ? layout.count++ : COLUMN_ABSENT);
+    return layout;
+}
 
 // The coarser copies of a mesh; see detail.h.
 typedef struct ClusterDetail ClusterDetail;

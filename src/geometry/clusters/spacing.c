@@ -11,7 +11,7 @@ enum {
     NEIGHBOURS = 8,
     SAMPLES = 5, // in a cluster. Their median survives two that lie on its rim, where neighbours are missing
     SAMPLED_CLUSTERS = 255,
-    MOST_OVER_TYPICAL = 8, // which still closes a surface that has 64 times fewer points than most
+
 };
 
 static int compare_floats(const void *a, const void *b) {
@@ -69,7 +69,7 @@ void spacing_limit_strays(ClusterSet *set) {
     int count = 0;
     for (size_t i = 0; i < set->cluster_count; i += set->cluster_count / SAMPLED_CLUSTERS + 1)
         if (set->clusters[i].spacing > 0) samples[count++] = set->clusters[i].spacing;
-    float most = count ? MOST_OVER_TYPICAL * median(samples, count) : 0;
+    float most = count ? SPACING_MOST_OVER_TYPICAL * median(samples, count) : 0;
     for (size_t i = 0; i < set->cluster_count; i++)
         set->clusters[i].spacing = float_min(set->clusters[i].spacing, most);
 }

@@ -3,6 +3,9 @@
 // be there, such as a wide floor of two triangles.
 #include "geometry/prepared/bulk.h"
 
+#include "geometry/clusters/build.h"
+#include "geometry/pages/paged_walk.h"
+
 #include "base/memory.h"
 
 #include <inttypes.h>
@@ -18,8 +21,8 @@ static Vec3 placed_corner(const Mesh *mesh, const Instance *instance, size_t pri
                         vec3_from_floats(mesh->positions + 3 * (size_t)mesh_corner(mesh, primitive, corner)));
 }
 
-static size_t shown_count(const Scene *scene, const Instance *instance) {
-    return scene_shows(scene, instance) ? scene->meshes[instance->mesh].primitive_count : 0;
+static uint64_t shown_count(const Scene *scene, const Instance *instance) {
+    return scene_shows(scene, instance) ? mesh_count_primitives(&scene->meshes[instance->mesh]) : 0;
 }
 
 // Evenly by primitives, and without repeats, so that a heap of zeros counts once.
@@ -29,12 +32,13 @@ static size_t take_sample(const Scene *scene, uint64_t total, Vec3 points[SAMPLE
     for (const Instance *instance = scene->instances; instance < scene->instances + scene->instance_count;
          instance++) {
         const Mesh *mesh = &scene->meshes[instance->mesh];
-        size_t own = shown_count(scene, instance);
+        uint64_t own = shown_count(scene, instance);
         for (; next < own; next += total / SAMPLES + 1) {
             Vec3 middle = {0, 0, 0};
+            size_t primitive = mesh->paged ? next * mesh->vertex_count / own : next;
             for (int i = 0; i < (int)mesh->kind; i++)
-                middle =
-                    vec3_add_scaled(middle, placed_corner(mesh, instance, next, i), 1.0 / (int)mesh->kind);
+                middle = vec3_add_scaled(middle, placed_corner(mesh, instance, primitive, i),
+                                         1.0 / (int)mesh->kind);
             bool is_repeat = false;
             for (size_t back = 1; back <= 8 && back <= count; back++)
                 is_repeat |= vec3_distance(middle, points[count - back]) == 0;
@@ -45,11 +49,7 @@ static size_t take_sample(const Scene *scene, uint64_t total, Vec3 points[SAMPLE
     return count;
 }
 
-static Bounds widened(Bounds box, double share) {
-    double margin = share * bounds_diagonal(box);
-    return (Bounds){vec3_sub(box.min, (Vec3){margin, margin, margin}),
-                    vec3_add(box.max, (Vec3){margin, margin, margin})};
-}
+static Bounds widened(Bounds box, double share) { return bounds_widened(box, share * bounds_diagonal(box)); }
 
 // From the middle of the sample, it takes in whatever lies within half its own size, until nothing more does.
 static Bounds grow_from_middle(const Vec3 *points, size_t count) {
@@ -98,6 +98,33 @@ static void weigh_instance(const Mesh *mesh, const Instance *instance, Outside *
     }
 }
 
+typedef struct {
+    const Instance *instance;
+    Outside *outside;
+} Weighing;
+
+// Only the pages that reach outside are loaded. Once that is many, they are no strays.
+static bool reaches_outside(void *context, Bounds box, PageName name) {
+    enum { MOST_STRAYS = 1 << 20 };
+    const Weighing *weighing = context;
+    Outside *outside = weighing->outside;
+    box = bounds_transform(box, &weighing->instance->transform);
+    bool is_plain = name.tree->is_additive || outside->count - outside->repeats > MOST_STRAYS ||
+                    (bounds_hold(outside->near, box.min) && bounds_hold(outside->near, box.max));
+    if (is_plain) outside->inside = bounds_union(outside->inside, box);
+    return !is_plain;
+}
+
+static void weigh_page(void *context, const ClusterMesh *page, Vec3 shift) {
+    const Weighing *weighing = context;
+    Instance moved = {.transform = affine_translation(shift)};
+    moved.transform = affine_multiply(&weighing->instance->transform, &moved.transform);
+    Mesh points;
+    Error ignored;
+    if (cluster_mesh_extract(page, &points, &ignored)) weigh_instance(&points, &moved, weighing->outside);
+    mesh_release(&points);
+}
+
 static Outside weigh_outside(const Scene *scene, Bounds near) {
     Outside outside = {near, bounds_empty(), 0, 0, 0, 0};
     for (const Instance *instance = scene->instances; instance < scene->instances + scene->instance_count;
@@ -107,14 +134,21 @@ static Outside weigh_outside(const Scene *scene, Bounds near) {
         Bounds own = bounds_transform(mesh->bounds, &instance->transform);
         if (bounds_hold(near, own.min) && bounds_hold(near, own.max))
             outside.inside = bounds_union(outside.inside, own);
-        else
+        else if (!mesh->paged)
             weigh_instance(mesh, instance, &outside);
+        else if (!paged_walk(mesh->paged,
+                             &(PagedWalk){reaches_outside, weigh_page, &(Weighing){instance, &outside}, NULL},
+                             &(Error){""}))
+            outside.inside = bounds_union(outside.inside, own); // drawing it will report the failure
     }
     return outside;
 }
 
 Bounds bulk_find(Scene *scene) {
     if (scene->animator_count > 0 || scene->camera.view_angle != 0) return bounds_empty();
+    for (size_t i = 0; i < scene->mesh_count; i++)
+        if (scene->meshes[i].paged && scene->meshes[i].kind != PRIMITIVE_POINTS)
+            return bounds_empty(); // terrain is the subject
     uint64_t total = 0;
     for (size_t i = 0; i < scene->instance_count; i++) total += shown_count(scene, &scene->instances[i]);
     Vec3 points[SAMPLES];

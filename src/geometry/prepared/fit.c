@@ -1,5 +1,6 @@
 #include "geometry/prepared/fit.h"
 
+#include "geometry/pages/paged_walk.h"
 #include "geometry/prepared/moments.h"
 #include "geometry/prepared/shared.h"
 
@@ -73,13 +74,38 @@ static double deformed_reach(const Mesh *mesh, Vec3 direction, double best) {
     return best;
 }
 
+typedef struct {
+    Vec3 direction;
+    Bounds bulk; // in the mesh's coordinates
+    double best;
+} PagedReach;
+
+// The boxes of the leaves stand for their vertices, so that framing loads nothing.
+static bool may_reach_further(void *context, Bounds box, PageName name) {
+    PagedReach *search = context;
+    if (!bounds_is_empty(search->bulk)) box = bounds_intersection(box, search->bulk);
+    double reach = box_reach(bounds_centre(box), vec3_scale(bounds_size(box), 0.5), search->direction);
+    if (bounds_is_empty(box) || !(reach > search->best)) return false;
+    if (page_is_real(name)) search->best = reach;
+    return !page_is_real(name);
+}
+
+static double paged_reach(const Mesh *mesh, const Reach *reach, double best) {
+    PagedReach search = {reach->direction, bounds_empty(), best};
+    Affine to_mesh;
+    if (reach->bulk && affine_invert(reach->to_model, &to_mesh))
+        search.bulk = bounds_transform(*reach->bulk, &to_mesh);
+    paged_walk(mesh->paged, &(PagedWalk){.enters = may_reach_further, .context = &search}, NULL);
+    return search.best;
+}
+
 static double model_reach(const Scene *scene, const PlacedModel *placed, Vec3 direction, double best) {
     for (size_t i = 0; i < placed->count.instances; i++) {
         const Instance *instance = &scene->instances[placed->first.instances + i];
         const Mesh *mesh = &scene->meshes[instance->mesh];
         const ClusterSet *set =
             &placed->model->meshes[instance->mesh - placed->first.meshes].first.clusters.full;
-        if (!scene_shows(scene, instance) || set->node_count == 0) continue;
+        if (!scene_shows(scene, instance) || (set->node_count == 0 && !mesh->paged)) continue;
 
         // With p = M q + t, direction . p is (M' direction) . q + direction . t, where M' is M transposed.
         Affine transform =
@@ -94,8 +120,9 @@ static double model_reach(const Scene *scene, const PlacedModel *placed, Vec3 di
             continue;
         const Bounds *bulk = &placed->model->bulk;
         Reach search = {set, local, bounds_is_empty(*bulk) ? NULL : bulk, &instance->transform};
-        best = along[3] + (mesh->deforms ? deformed_reach(mesh, local, to_beat)
-                                         : node_reach(&search, set->nodes, to_beat));
+        best = along[3] + (mesh->paged     ? paged_reach(mesh, &search, to_beat)
+                           : mesh->deforms ? deformed_reach(mesh, local, to_beat)
+                                           : node_reach(&search, set->nodes, to_beat));
     }
     return best;
 }

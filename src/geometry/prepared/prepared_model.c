@@ -27,6 +27,12 @@ static bool prepare_mesh(void *context, size_t index, Pool *pool, Error *error) 
     // Refitting works out normals differently from building, so even the first pose is refitted: otherwise it
     // would look different when an animation came back to it.
     mesh->posed = source->deforms ? NULL : &mesh->first;
+    if (source->paged) {
+        mesh->paged = paged_retain(source->paged);
+        mesh->first.clusters.kind = source->kind;
+        mesh->has_detail = mesh->is_mended = true;
+        return true;
+    }
     ClusterBuildDef def = {
         .pool = pool, .progress = job->def->progress, .release_source = job->def->release_sources};
     return cluster_mesh_build(&mesh->first.clusters, source, &def, error);
@@ -76,6 +82,7 @@ static void release_mesh(PreparedMesh *mesh) {
         free(buffer);
     }
     release_buffer(&mesh->first);
+    paged_release(mesh->paged);
 
     for (size_t i = 0; i < mesh->field_count; i++) field_release(&mesh->fields[i]);
     free(mesh->fields);

@@ -63,8 +63,17 @@ static void list_meshes(SnapshotMesh *meshes, const Scene *scene, const Catalogu
                                    .colouring = scene->meshes[i].colouring,
                                    .bounds = scene->meshes[i].bounds,
                                    .exaggeration = scene->meshes[i].exaggeration,
-                                   .buffer = buffer};
+                                   .buffer = buffer,
+                                   .paged = catalogue->meshes[i]->paged};
     }
+}
+
+static Pager *find_pager(const Catalogue *catalogue) {
+    for (size_t i = 0; i < catalogue->mesh_count; i++) {
+        const PagedMesh *mesh = paged_mesh(catalogue->meshes[i]->paged);
+        if (mesh && mesh->tree_count > 0) return mesh->trees[0]->pager;
+    }
+    return NULL;
 }
 
 const Snapshot *snapshot_create(const PreparedScene *prepared, Pool *pool, Error *error) {
@@ -98,6 +107,7 @@ const Snapshot *snapshot_create(const PreparedScene *prepared, Pool *pool, Error
                                    .bounds = prepared->bounds,
                                    .up = scene->up,
                                    .animated = scene->animator_count > 0,
+                                   .pager = find_pager(catalogue),
                                    .revision = scene->revision,
                                    .catalogue = catalogue_retain(catalogue)};
     return &storage->snapshot;
@@ -141,6 +151,8 @@ static bool extract_into(Scene *scene, const Snapshot *snapshot, Progress *progr
             !scene_add_mesh(scene, &mesh, NULL, error))
             return false;
         scene->meshes[i].exaggeration = snapshot->meshes[i].exaggeration;
+        scene->meshes[i].paged = paged_retain(snapshot->meshes[i].paged);
+        if (scene->meshes[i].paged) scene->meshes[i].bounds = snapshot->meshes[i].bounds;
         if (!progress_advance(progress, 1)) return error_set(error, "cancelled");
     }
     return true;

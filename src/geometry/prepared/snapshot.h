@@ -6,6 +6,7 @@
 
 #include "base/progress.h"
 #include "geometry/clusters/cluster.h"
+#include "geometry/pages/page_tree.h"
 #include "scene/scene.h"
 
 typedef struct Catalogue Catalogue;
@@ -18,9 +19,11 @@ typedef struct {
     const Field *fields;
     uint32_t field_count, file;
     Colouring colouring;
-    Bounds bounds;       // as posed, in its own coordinates
-    double exaggeration; // as in Mesh
-    MeshBuffer *buffer;  // that holds the clusters
+    Bounds bounds;                 // as posed, in its own coordinates
+    double exaggeration;           // as in Mesh
+    MeshBuffer *buffer;            // that holds the clusters
+    Paged *paged;                  // if this is set, it has no clusters of its own
+    const struct ChosenPage *page; // if it is one page of such a mesh; see render/frame/page_choice.h
 } SnapshotMesh;
 
 // Its indices are those that the prepared scene's Scene had at the time.
@@ -35,6 +38,7 @@ typedef struct {
     Bounds bounds; // of the models that are shown, as they were prepared: posing does not change it
     Vec3 up;
     bool animated;
+    Pager *pager;         // of its first paged mesh; NULL if it has none
     uint32_t revision;    // of the Scene. Snapshots of one revision differ only in their detail levels
     Catalogue *catalogue; // the same for as long as no model is added or removed
 } Snapshot;

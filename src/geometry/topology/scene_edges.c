@@ -4,6 +4,9 @@
 
 #include "base/memory.h"
 
+#include "geometry/pages/page_tree.h"
+#include <stdlib.h>
+
 // With more rim edges than this the scene is far from closed, and they are all taken for holes.
 enum { MOST_MATCHED = 1 << 22 };
 
@@ -123,6 +126,10 @@ bool measure_edges(const Scene *scene, size_t max_edges, Pool *pool, const Progr
                          .report = report};
     bool ok = search.of_mesh && search.examined && examine_meshes(&search) && place_edges(&search) &&
               match_rims(&search) && (!search.has_mismatch || edge_search_mend_winding(&search));
+    for (const Instance *instance = scene->instances; instance < scene->instances + scene->instance_count;
+         instance++)
+        if (scene_shows(scene, instance) && scene->meshes[instance->mesh].paged)
+            report->boundary_count += paged_mesh(scene->meshes[instance->mesh].paged)->boundary_edges;
     report->watertight &= report->boundary_count + report->non_manifold_count == 0;
     for (size_t i = 0; search.of_mesh && i < scene->mesh_count; i++) mesh_edges_release(&search.of_mesh[i]);
     free(search.of_mesh);

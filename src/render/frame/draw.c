@@ -1,4 +1,5 @@
 #include "render/frame/draw.h"
+#include "render/frame/page_choice.h"
 
 #include "geometry/detail/thin.h"
 
@@ -26,7 +27,8 @@ static double largest_stretch(const Affine *a) {
     return sqrt(largest);
 }
 
-static void choose_point_size(Draw *draw, const FrameDef *def, const View *view, double stretch) {
+static void choose_point_size(Draw *draw, const ChosenPage *page, const FrameDef *def, const View *view,
+                              double stretch) {
     draw->point_size = def->point_size > 1 ? def->point_size : 1;
     if (def->point_size > 0 || draw->drawn_as != PRIMITIVE_POINTS) return;
     float scale = def->point_scale > 0 ? def->point_scale : 1;
@@ -36,12 +38,12 @@ static void choose_point_size(Draw *draw, const FrameDef *def, const View *view,
     draw->point_size = (float)clamp(view->height * lone_point, 4, 32);
     // A handful of points stands for no surface, and each is meant to be seen.
     const ClusterSet *set = &draw->mesh->full;
-    if (set->cluster_count == 1 && set->clusters[0].vertex_count <= HANDFUL) {
+    if (!page && set->cluster_count == 1 && set->clusters[0].vertex_count <= HANDFUL) {
         draw->point_size = ceilf(draw->point_size * scale);
         return;
     }
     draw->point_size = (float)clamp(view->height * widest_point * scale, 4, 256);
-    draw->spacing_scale = (float)(stretch * view->scale * scale);
+    draw->spacing_scale = (float)(stretch * view->scale * scale) * (page ? page->spacing_scale : 1);
 }
 
 // NaN becomes 0.
@@ -267,16 +269,18 @@ bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const
     const Instance *placed = &snapshot->instances[instance];
     const SnapshotMesh *source = &snapshot->meshes[placed->mesh];
     const ClusterMesh *mesh = source->clusters;
-    if (placed->suspended || mesh->full.node_count == 0) return false;
+    bool is_borrowed = source->page && !source->page->pinned;
+    if (placed->suspended || (mesh->full.node_count == 0 && !is_borrowed)) return false;
 
     *draw = (Draw){.mesh = mesh,
                    .material = source->material,
                    .instance = instance,
                    .part = placed->part,
+                   .is_borrowed = is_borrowed,
                    .drawn_as = kind_drawn(mesh->kind, def->look.style)};
     Affine to_view = affine_multiply(&view->from_scene, &placed->transform);
     double stretch = largest_stretch(&to_view);
-    choose_point_size(draw, def, view, stretch);
+    choose_point_size(draw, source->page, def, view, stretch);
     if (!find_in_picture(draw, source->bounds, &to_view, view)) return false;
 
     if (!apply_filters(draw, source, def)) return false;

@@ -34,6 +34,8 @@ typedef struct {
     float normal_to_view[3][3];
     bool mirrored;
     bool is_sieved; // filters or cuts may drop some of its primitives; see walk/sieve.h
+    bool
+        is_borrowed; // it is a page that each tile must fetch, and `mesh` is only its shape; see tile/loans.h
     bool has_round_points;
 
     int hidden_side;        // 1 if back faces are not drawn, -1 if front faces are not, else 0

@@ -40,6 +40,7 @@ typedef struct {
     // tile has any. The former is set only in those that have.
     uint8_t *disc_widths;
     bool *tiles_with_discs;
+    size_t loan_bytes;         // of pages of points that one tile may hold at a time
     const LightMap *light_map; // NULL without ambient occlusion and shadows
 } Frame;
 

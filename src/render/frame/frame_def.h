@@ -21,6 +21,13 @@ typedef struct {
 
 enum { MAX_CUTS = 8 };
 
+// How a frame treats meshes that lie in pages.
+typedef enum {
+    PAGES_ALL,     // it waits for all that its detail calls for
+    PAGES_BOUNDED, // likewise, but even in full detail its cost follows the pixels
+    PAGES_AT_HAND  // as that, but coarser pages stand in for the missing ones, which it wishes for
+} PageNeed;
+
 // Apart from the camera and the look, zero means the default throughout.
 typedef struct {
     Camera camera;
@@ -36,6 +43,7 @@ typedef struct {
     bool auto_detail;  // draw coarser geometry where it differs by less than a pixel
     bool anti_aliased; // many samples in each pixel, instead of one at its centre
     bool ambient_occlusion, shadows;
+    PageNeed page_need;
     bool keeps_insides; // draw the far side of closed meshes too, as a shadow map needs
     bool no_culling;    // draw hidden clusters too; it changes only the time, and tests check that
     Progress *progress; // cancelling it abandons the frame within milliseconds

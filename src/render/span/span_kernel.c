@@ -130,6 +130,11 @@ static void insert_cluster(Tile *tile, uint32_t rank, const Cluster *cluster, vo
         insert_points(spans, rank, cluster, first_id);
         break;
     }
+    // So can points, which the next loan will do.
+    if (tile->loans.point_bytes > tile->frame->loan_bytes) {
+        write_spans(spans);
+        spans->has_limits = true;
+    }
 }
 
 void KERNEL(span_tile)(SpanBuffer *spans, Tile *tile) {

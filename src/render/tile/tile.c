@@ -1,12 +1,15 @@
 #include "render/tile/tile.h"
+#include "render/tile/loans.h"
 
 void tile_init(Tile *tile) {
     tile->is_clear = false;
     tile->slots[0] = (Slot){0};
     tile->lookahead = (Lookahead){0};
+    tile->loans = (Loans){0};
 }
 
 void tile_place(Tile *tile, const Frame *frame, int column, int row) {
+    loans_return(tile);
     tile->frame = frame;
     tile->column = column;
     tile->row = row;
@@ -65,15 +68,11 @@ void tile_aim(Tile *tile, int sample, int plane_count) {
         aim_flat_rays(tile);
 }
 
-static int planes_in_use(const Tile *tile, int place) {
-    return tile->plane_count > 1 && tile->is_split[place] ? SAMPLE_COUNT : 1;
-}
-
 void tile_compact_slots(Tile *tile) {
     Slot *slots = tile->slots;
     for (int slot = 0; slot < tile->slot_count; slot++) slots[slot].renumbered = 0;
     for (int place = 0; place < TILE_PIXELS; place++)
-        for (int plane = 0; plane < planes_in_use(tile, place); plane++)
+        for (int plane = 0; plane < tile_planes_in_use(tile, place); plane++)
             slots[tile->ids[plane * PLANE_STRIDE + place] >> ID_SLOT_SHIFT].renumbered = 1;
     slots[0].renumbered = 0;
     uint32_t count = 1;
@@ -85,7 +84,7 @@ void tile_compact_slots(Tile *tile) {
     }
     tile->slot_count = (int)count;
     for (int place = 0; place < TILE_PIXELS; place++)
-        for (int plane = 0; plane < planes_in_use(tile, place); plane++) {
+        for (int plane = 0; plane < tile_planes_in_use(tile, place); plane++) {
             int32_t *id = &tile->ids[plane * PLANE_STRIDE + place];
             *id = (int32_t)slots[*id >> ID_SLOT_SHIFT].renumbered << ID_SLOT_SHIFT | (*id & 255);
         }

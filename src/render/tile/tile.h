@@ -68,6 +68,15 @@ typedef struct {
     float angular[3][TILE_PIXELS];
 } TileRays;
 
+// See loans.h.
+typedef struct {
+    struct Loan *list;
+    size_t count, capacity, point_bytes;
+    void *copies;
+    bool has_failed; // in this frame
+    Error error;
+} Loans;
+
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a few bytes among megabytes
 typedef struct {
     // Before an engine runs, `ids` is ID_NOTHING, and `nearness` is what a surface must exceed to be seen:
@@ -98,6 +107,7 @@ typedef struct {
     TileRays rays;
 
     Lookahead lookahead;
+    Loans loans;
     FrameStats stats; // of all that was drawn here in this frame
 } Tile;
 
@@ -105,6 +115,10 @@ void tile_init(Tile *tile);
 void tile_place(Tile *tile, const Frame *frame, int column, int row);
 // Puts the first plane at one of the sample_offsets. Any further planes are at the others, and it must be 0.
 void tile_aim(Tile *tile, int sample, int plane_count);
+
+static inline int tile_planes_in_use(const Tile *tile, int place) {
+    return tile->plane_count > 1 && tile->is_split[place] ? SAMPLE_COUNT : 1;
+}
 
 // Drops the slots that no pixel shows any more, and renumbers the rest in the same order.
 void tile_compact_slots(Tile *tile);

@@ -1,5 +1,6 @@
 // Each box is taken as a sphere, which is tested against the cone of the tile's rays.
 #include "render/tile/depth_test.h"
+#include "render/tile/loans.h"
 #include "render/tile/vertices.h"
 #include "render/walk/sieve.h"
 
@@ -48,9 +49,8 @@ static bool is_hidden(const Tile *tile, float distance) {
     return true;
 }
 
-static void walk_node(const Walk *walk, uint32_t index) {
+static void walk_node(const Walk *walk, const ClusterSet *set, uint32_t index) {
     Tile *tile = walk->tile;
-    const ClusterSet *set = &walk->draw->mesh->full;
     const ClusterNode *node = &set->nodes[index];
     float distances[NODE_WIDTH] = {INFINITY};
     test_children(walk, node, distances);
@@ -60,7 +60,7 @@ static void walk_node(const Walk *walk, uint32_t index) {
         if (distances[next] == INFINITY || is_hidden(tile, distances[next])) return;
         distances[next] = INFINITY;
         if (!(node->child[next] & NODE_CHILD_IS_CLUSTER)) {
-            walk_node(walk, node->child[next]);
+            walk_node(walk, set, node->child[next]);
             continue;
         }
         const Cluster *cluster = &set->clusters[node->child[next] & ~NODE_CHILD_IS_CLUSTER];
@@ -73,6 +73,20 @@ static void walk_node(const Walk *walk, uint32_t index) {
     }
 }
 
+static void walk_draw(const Walk *walk) {
+    const ClusterMesh *mesh = walk->draw->mesh;
+    if (walk->draw->is_borrowed) {
+        ClusterNode node;
+        float distances[NODE_WIDTH], max_spacing;
+        loans_describe(walk->tile, walk->draw, &node, &max_spacing);
+        test_children(walk, &node, distances);
+        mesh = *distances == INFINITY || is_hidden(walk->tile, *distances)
+                   ? NULL
+                   : loans_take(walk->tile, walk->draw);
+    }
+    if (mesh && mesh->full.node_count > 0) walk_node(walk, &mesh->full, 0);
+}
+
 void KERNEL(walk_cone)(Tile *tile, unsigned passes, const float middle[3], float radius,
                        ClusterVisitor *visit, void *context) {
     const DrawList *draws = tile->frame->draws;
@@ -80,6 +94,6 @@ void KERNEL(walk_cone)(Tile *tile, unsigned passes, const float middle[3], float
         const Draw *draw = draw_list_at(draws, rank);
         float margin = draw->drawn_as == PRIMITIVE_TRIANGLES ? 0 : (3 + draw->point_size) / tile->lens.scale;
         if (draw->pass & passes)
-            walk_node(&(Walk){tile, visit, context, middle, draw, rank, radius + margin}, 0);
+            walk_draw(&(Walk){tile, visit, context, middle, draw, rank, radius + margin});
     }
 }

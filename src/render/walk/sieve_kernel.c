@@ -42,10 +42,11 @@ static void apply_filter(Sieve *sieve, const Snapshot *snapshot, const Draw *dra
                              : NULL;
     if (!field) return;
     bool on_points = field->domain == FIELD_ON_POINTS, *dropped = on_points ? sieve->vertices : sieve->cells;
-    const uint32_t *indices = cluster_field_indices(cluster, &draw->mesh->layout, field->domain);
+
     for (int i = 0, count = on_points ? cluster->vertex_count : cluster_cell_count(cluster); i < count; i++)
-        dropped[i] |= !filter_keeps(filter, field_value(field, indices[i], FIELD_MAGNITUDE),
-                                    field->type == SCALAR_FLOAT32);
+        dropped[i] |= !filter_keeps(
+            filter, cluster_field_value(cluster, &draw->mesh->layout, field, i, FIELD_MAGNITUDE),
+            field->type == SCALAR_FLOAT32);
 }
 
 // Leaves the verdicts in `cells`, for what is drawn: a line or a triangle needs all of its corners. Returns

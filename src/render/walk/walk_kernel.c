@@ -1,3 +1,4 @@
+#include "render/tile/loans.h"
 #include "render/walk/sieve.h"
 
 #include "render/tile/depth_test.h"
@@ -289,12 +290,25 @@ static void walk_set(Walk *walk, const ClusterSet *set, const DetailRange *range
     if (set->node_count > 0) walk_node(walk, 0);
 }
 
+// A page is fetched only if its box can be seen.
+__attribute__((noinline)) static const ClusterMesh *borrow_if_seen(Walk *walk) {
+    Tile *tile = walk->tile;
+    ClusterNode node;
+    Children children;
+    loans_describe(tile, walk->draw, &node, &walk->max_spacing);
+    if (!test_children(walk, &node, 0, &children) ||
+        (walk->tests_occlusion && !tile->is_clear && is_hidden(tile, &children, 0)))
+        return NULL;
+    return loans_take(tile, walk->draw);
+}
+
 static void walk_draw(Walk *walk, uint32_t rank, unsigned passes) {
     const Draw *draw = draw_list_at(walk->tile->frame->draws, rank);
     if (!(draw->pass & passes)) return;
     begin_draw(walk, rank);
     if (!draw->detail) {
-        walk_set(walk, &draw->mesh->full, NULL, draw->mesh->max_spacing);
+        const ClusterMesh *mesh = draw->is_borrowed ? borrow_if_seen(walk) : draw->mesh;
+        if (mesh) walk_set(walk, &mesh->full, NULL, mesh->max_spacing);
         return;
     }
     // The finest level comes first, since it is chosen for what is nearest.

@@ -8,7 +8,7 @@ typedef enum { PASS_QUICK, PASS_SHARP, PASS_LIT, PASS_COUNT } Pass;
 
 typedef struct {
     Poser *poser;
-    uint32_t edits; // the poser's
+    uint32_t edits; // the poser's, and the pages that have arrived
     FrameRequest passes[PASS_COUNT];
     Pass last_pass; // how far to go, for now
     bool needs_depth;

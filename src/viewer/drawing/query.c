@@ -43,7 +43,7 @@ static bool pick(Querier *querier, const Snapshot *snapshot, Progress *progress,
         answer->true_position = true_position(snapshot, &found);
         answer->part = snapshot->instances[found.instance].part;
         answer->mesh = snapshot->instances[found.instance].mesh;
-        memcpy(answer->field_indices, found.field_indices, sizeof found.field_indices);
+        answer->fields = found.fields;
         break;
     }
     return true;

@@ -22,7 +22,7 @@ typedef struct {
     bool hit;
     Vec3 position, true_position; // the latter without any exaggeration
     uint32_t part, mesh;
-    uint32_t field_indices[2]; // as in Pick
+    PickedValues fields;
     Camera camera;
     const Snapshot *snapshot; // whoever takes the answer lets go of it
 } Answer;

@@ -6,7 +6,7 @@ uint64_t primitive_count(const Scene *scene, const Snapshot *snapshot, Primitive
     uint64_t count = 0;
     for (size_t i = 0; i < snapshot->instance_count; i++) {
         const Mesh *mesh = &scene->meshes[snapshot->instances[i].mesh];
-        if (mesh->kind == kind && !snapshot->instances[i].suspended) count += mesh->primitive_count;
+        if (mesh->kind == kind && !snapshot->instances[i].suspended) count += mesh_count_primitives(mesh);
     }
     return count;
 }
@@ -16,7 +16,8 @@ static bool measure(void *context, Pool *pool, Progress *progress, Error *error)
     Scene *scene = snapshot_extract(statistics->snapshot, progress, error);
     if (!scene) return false;
     statistics->draft.measures = measure_scene(scene, pool);
-    bool ok = measure_edges(scene, STATISTICS_MAX_EDGES, pool, progress, &statistics->draft.report, error);
+    bool ok = measure_add_pages(scene, &statistics->draft.measures, progress, error) &&
+              measure_edges(scene, STATISTICS_MAX_EDGES, pool, progress, &statistics->draft.report, error);
     if (statistics->draft.report.flipped_count)
         statistics->draft.measures.volume = statistics->draft.report.mended_volume;
     scene_destroy(scene);

@@ -5,6 +5,9 @@
 
 #include <assert.h>
 
+#include "geometry/pages/pager.h"
+#include <stdlib.h>
+
 Model *model_create(ModelPaths *paths, const Settings *settings) {
     Model *model = calloc(1, sizeof *model);
     if (!model) {
@@ -24,7 +27,7 @@ Model *model_create(ModelPaths *paths, const Settings *settings) {
 static bool wants_detail(const Model *model) {
     if (model->settings.given[OPTION_DETAIL] && !model->first_request.frame.auto_detail) return false;
     for (size_t i = 0; i < model->scene->mesh_count; i++)
-        if (!model->scene->meshes[i].deforms) return true;
+        if (!model->scene->meshes[i].deforms && !model->scene->meshes[i].paged) return true;
     return false;
 }
 
@@ -32,16 +35,13 @@ static bool take_first_look(Model *model, Pool *pool, Error *error) {
     const Snapshot *snapshot = prepared_scene_snapshot(model->prepared, pool, error);
     if (!snapshot) return false;
     model->triangles = primitive_count(model->scene, snapshot, PRIMITIVE_TRIANGLES);
-    if (wants_detail(model)) model->detail.snapshot = snapshot_retain(snapshot);
+    model->pager = snapshot->pager;
+    if (wants_detail(model) && !model->is_likeness) model->detail.snapshot = snapshot_retain(snapshot);
     snapshot_release(snapshot);
     return true;
 }
 
-bool model_load(void *context, Pool *pool, Progress *progress, Error *error) {
-    Model *model = context;
-    model->prepared = viewport_open(
-        &model->settings, &(OpenDef){.pool = pool, .progress = progress, .all_fields = true}, error);
-    if (!model->prepared) return false;
+static bool settle_in(Model *model, Pool *pool, Error *error) {
     model->scene = model->prepared->scene;
     model->bounds = model->prepared->bounds;
     model->bulk = model->prepared->bulk;
@@ -58,12 +58,42 @@ bool model_load(void *context, Pool *pool, Progress *progress, Error *error) {
     }
     model->first_request = frame_request_from_settings(&model->settings, model->prepared, pool);
     model->first_request.frame.look.background.a = 1; // a window cannot be seen through
-    memory_trim();
     return poser_init(&model->poser, model->prepared, error) && take_first_look(model, pool, error);
+}
+
+bool model_load(void *context, Pool *pool, Progress *progress, Error *error) {
+    Model *model = context;
+    Onlooker onlooker = preview_onlooker(model);
+    OpenDef def = {
+        .pool = pool, .progress = progress, .all_fields = true, .onlooker = onlooker.show ? &onlooker : NULL};
+    model->prepared = viewport_open(&model->settings, &def, error);
+    bool ok = model->prepared && settle_in(model, pool, error);
+    memory_trim();
+    return ok;
+}
+
+Model *model_create_likeness(const Model *loading, Scene *scene) {
+    Error ignored;
+    ModelPaths paths;
+    Model *model =
+        model_paths_copy(&paths, &loading->paths, &ignored) ? model_create(&paths, &loading->settings) : NULL;
+    if (!model) {
+        scene_destroy(scene);
+        return NULL;
+    }
+    model->is_likeness = true;
+    option_reset(&model->settings, OPTION_MEASURE);
+    scene_pose(scene, 0, 0, NULL);
+    quantities_share_ranges(scene);
+    model->prepared = viewport_prepare(scene, &model->settings, &(OpenDef){0}, &ignored);
+    if (model->prepared && settle_in(model, NULL, &ignored)) return model;
+    model_destroy(model);
+    return NULL;
 }
 
 void model_cancel(Model *model) {
     job_cancel(&model->detail.job);
+    job_cancel(&model->paging);
 
     job_cancel(&model->statistics.job);
 }
@@ -73,6 +103,8 @@ void model_destroy(Model *model) {
     assert(model->poser.users == 0);
     model_cancel(model);
     job_stop(&model->detail.job);
+    job_stop(&model->paging);
+    preview_release(&model->preview);
 
     mesh_statistics_release(&model->statistics);
     snapshot_release(model->detail.snapshot);
@@ -100,7 +132,20 @@ void model_ask_for_detail(Model *model) {
               (JobDef){build_detail, detail, .background = true, .threads = model->settings.threads});
 }
 
+static bool grant_pages(void *pager, Pool *pool, Progress *progress, Error *error) {
+    return pager_grant(pager, pool, progress, error);
+}
+
 bool model_poll(Model *model, Error *error) {
+    JobState paging = job_poll(&model->paging);
+    if (paging == JOB_FAILED) {
+        pager_wish(model->pager, NULL, 0);
+        *error = model->paging.error;
+        return false;
+    }
+    if (paging != JOB_RUNNING && model_awaits_pages(model))
+        job_start(&model->paging, (JobDef){grant_pages, model->pager, .background = true,
+                                           .threads = model->settings.threads});
     return job_poll(&model->detail.job) != JOB_FAILED ||
            error_set(error, "no detail levels: %s", model->detail.job.error.message);
 }

@@ -12,9 +12,13 @@ static void forget_first_model(Settings *settings) {
     for (size_t i = 0; i < COUNT_OF(ids); i++) option_reset(settings, ids[i]);
 }
 
+static bool is_reload(const Opener *opener, const ModelPaths *paths) {
+    return opener->shown && !opener->shown->is_likeness && model_paths_equal(paths, &opener->shown->paths);
+}
+
 static Settings settings_for(const Opener *opener, const ModelPaths *paths) {
     Settings settings = opener->settings;
-    if (opener->shown && model_paths_equal(paths, &opener->shown->paths)) {
+    if (is_reload(opener, paths)) {
         settings = opener->shown->settings;
         settings.resolution[0] = opener->settings.resolution[0];
         settings.resolution[1] = opener->settings.resolution[1];
@@ -47,6 +51,7 @@ static void request(Opener *opener, const ModelPaths *paths) {
     Settings settings = settings_for(opener, paths);
     Model *model = model_paths_copy(&copy, paths, &error) ? model_create(&copy, &settings) : NULL;
     if (model) {
+        if (!is_reload(opener, paths)) preview_init(&model->preview);
         loader_request(&opener->loader, model);
     } else {
         error_out_of_memory(&error);
@@ -126,14 +131,26 @@ void opener_cancel(Opener *opener) {
 static bool has_hope(const Opener *opener) {
     const Settings *settings = &opener->settings;
     bool browsing = settings->file_count == 1 && folder_exists(settings->files[0]);
-    return opener->shown || browsing || (settings->watch && opener->watch.found);
+    return opener->has_opened || browsing || (settings->watch && opener->watch.found);
 }
 
-Opened opener_poll(Opener *opener, Model **model) {
+static Model *take_likeness(Opener *opener, const Camera *camera) {
+    Loader *loader = &opener->loader;
+    if (!loader->loading || loader->job.progress.cancelled) return NULL;
+    if (opener->shown && opener->shown->is_likeness) preview_set_camera(&loader->loading->preview, camera);
+    return preview_take(&loader->loading->preview);
+}
+
+Opened opener_poll(Opener *opener, const Camera *camera, Model **model) {
     JobState state = loader_poll(&opener->loader, model);
     if (state == JOB_SUCCEEDED) {
         opener->shown = *model;
+        opener->has_opened = true;
         forget_first_model(&opener->settings);
+        return OPENED_MODEL;
+    }
+    if (state == JOB_RUNNING && (*model = take_likeness(opener, camera))) {
+        opener->shown = *model;
         return OPENED_MODEL;
     }
     if (state == JOB_FAILED) {

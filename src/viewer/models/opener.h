@@ -13,6 +13,7 @@ typedef struct {
     double asked_at;
     Watch watch;
     const Model *shown; // the last that was handed over
+    bool has_opened;    // any model, and not only a likeness of one
     Messages *messages;
 } Opener;
 
@@ -31,5 +32,6 @@ void opener_return_to(Opener *opener, const Model *model);
 
 typedef enum { OPENED_NOTHING, OPENED_MODEL, OPENED_NEVER } Opened;
 
-// Call this every frame. OPENED_NEVER means that there is nothing to show, and no hope of anything.
-Opened opener_poll(Opener *opener, Model **model);
+// Call this every frame, with the camera. A slow load hands over likenesses before its model. OPENED_NEVER
+// means that there is nothing to show, and no hope of anything.
+Opened opener_poll(Opener *opener, const Camera *camera, Model **model);

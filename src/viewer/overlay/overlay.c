@@ -30,56 +30,56 @@ typedef struct {
     const Picture *picture;
     Typeface *typeface;
     Cell cell;
-} Page;
+} Sheet;
 
-static void draw_box(const Page *page, Box box, Pixel colour) {
-    canvas_fill(page->picture, box, page->cell.margin * 2 / 3, colour);
+static void draw_box(const Sheet *sheet, Box box, Pixel colour) {
+    canvas_fill(sheet->picture, box, sheet->cell.margin * 2 / 3, colour);
 }
 
-static void draw_text(const Page *page, int x, int y, const char *text, Pixel colour) {
-    canvas_text(page->picture, page->typeface, x, y, text, colour);
+static void draw_text(const Sheet *sheet, int x, int y, const char *text, Pixel colour) {
+    canvas_text(sheet->picture, sheet->typeface, x, y, text, colour);
 }
 
-static void draw_panel(const Page *page, const Panel *panel, int top, bool at_right) {
+static void draw_panel(const Sheet *sheet, const Panel *panel, int top, bool at_right) {
     if (panel->count == 0) return;
-    Cell cell = page->cell;
+    Cell cell = sheet->cell;
     int indent = 0, width = 0, height = 0;
     for (int i = 0; i < panel->count; i++)
-        indent = int_max(indent, text_width(page->typeface, panel->rows[i].name) + 2 * cell.width);
+        indent = int_max(indent, text_width(sheet->typeface, panel->rows[i].name) + 2 * cell.width);
     for (const PanelRow *row = panel->rows; row < panel->rows + panel->count; row++) {
-        width = int_max(width, (*row->name ? indent : 0) + text_width(page->typeface, row->value));
+        width = int_max(width, (*row->name ? indent : 0) + text_width(sheet->typeface, row->value));
         height += cell.height + (!*row->name && row > panel->rows ? cell.margin : 0);
     }
     Box box = {cell.margin, top, width + 2 * cell.margin, height + cell.margin};
-    if (at_right) box.x = page->picture->width - box.width - cell.margin;
-    draw_box(page, box, PANEL_COLOUR);
+    if (at_right) box.x = sheet->picture->width - box.width - cell.margin;
+    draw_box(sheet, box, PANEL_COLOUR);
 
     int x = box.x + cell.margin, y = top + cell.margin / 2;
     for (const PanelRow *row = panel->rows; row < panel->rows + panel->count; row++, y += cell.height) {
         bool heading = !*row->name;
         if (heading && row > panel->rows) y += cell.margin;
-        draw_text(page, x, y, row->name, row->colour ? row->colour : NAME_COLOUR);
-        draw_text(page, x + (heading ? 0 : indent), y, row->value, heading ? ACCENT_COLOUR : TEXT_COLOUR);
+        draw_text(sheet, x, y, row->name, row->colour ? row->colour : NAME_COLOUR);
+        draw_text(sheet, x + (heading ? 0 : indent), y, row->value, heading ? ACCENT_COLOUR : TEXT_COLOUR);
     }
 }
 
 // Returns its top.
-static int draw_task(const Page *page, const char *task, int percent, int bottom) {
+static int draw_task(const Sheet *sheet, const char *task, int percent, int bottom) {
     if (percent < 0)
-        return canvas_notice(page->picture, page->typeface, page->picture->width / 2, bottom, task,
+        return canvas_notice(sheet->picture, sheet->typeface, sheet->picture->width / 2, bottom, task,
                              TEXT_COLOUR, PANEL_COLOUR)
             .y;
-    Cell cell = page->cell;
-    int width = int_max(text_width(page->typeface, task), TASK_COLUMNS * cell.width), bar = cell.margin / 2;
+    Cell cell = sheet->cell;
+    int width = int_max(text_width(sheet->typeface, task), TASK_COLUMNS * cell.width), bar = cell.margin / 2;
     Box box = {.width = width + 2 * cell.margin, .height = cell.height + bar + 2 * cell.margin};
-    box.x = (page->picture->width - box.width) / 2;
+    box.x = (sheet->picture->width - box.width) / 2;
     box.y = bottom - box.height;
-    draw_box(page, box, PANEL_COLOUR);
-    draw_text(page, box.x + cell.margin, box.y + cell.margin / 2, task, TEXT_COLOUR);
+    draw_box(sheet, box, PANEL_COLOUR);
+    draw_text(sheet, box.x + cell.margin, box.y + cell.margin / 2, task, TEXT_COLOUR);
     Box track = {box.x + cell.margin, bottom - cell.margin - bar, width, bar};
-    canvas_fill(page->picture, track, bar / 2, track_colour);
+    canvas_fill(sheet->picture, track, bar / 2, track_colour);
     track.width = width * percent / 100;
-    canvas_fill(page->picture, track, bar / 2, ACCENT_COLOUR);
+    canvas_fill(sheet->picture, track, bar / 2, ACCENT_COLOUR);
     return box.y;
 }
 
@@ -127,8 +127,8 @@ static void draw_help(const Picture *picture, Typeface *typeface, int size, cons
         Box needed = measure_help(&help, typeface_cell(size));
         if (needed.width <= picture->width && needed.height <= picture->height) break;
     }
-    Page page = {picture, typeface, typeface_set_size(typeface, size)};
-    Cell cell = page.cell;
+    Sheet sheet = {picture, typeface, typeface_set_size(typeface, size)};
+    Cell cell = sheet.cell;
     Box box = measure_help(&help, cell);
     box.x = int_max((picture->width - box.width) / 2, 0);
     box.y = int_max((picture->height - box.height) / 2, 0);
@@ -142,11 +142,11 @@ static void draw_help(const Picture *picture, Typeface *typeface, int size, cons
             y = box.y + 2 * cell.margin;
         }
         y += gap_above(&help, i, cell);
-        draw_text(&page, x, y, row->input.text, TEXT_COLOUR);
+        draw_text(&sheet, x, y, row->input.text, TEXT_COLOUR);
         if (*row->input.text)
-            draw_text(&page, x + help.indent[i >= help.split], y, row->text, NAME_COLOUR);
+            draw_text(&sheet, x + help.indent[i >= help.split], y, row->text, NAME_COLOUR);
         else
-            draw_text(&page, x, y, row->text, ACCENT_COLOUR);
+            draw_text(&sheet, x, y, row->text, ACCENT_COLOUR);
     }
 }
 
@@ -155,33 +155,33 @@ int overlay_text_size(double scale) { return (int)lround(TEXT_SIZE * scale); }
 void overlay_draw(const Overlay *overlay, const OverlayFonts *fonts, const KeyLayout *layout, double scale,
                   const Picture *picture) {
     int size = overlay_text_size(scale), middle = picture->width / 2;
-    Page page = {picture, fonts->text, typeface_set_size(fonts->text, size)};
-    Cell cell = page.cell;
+    Sheet sheet = {picture, fonts->text, typeface_set_size(fonts->text, size)};
+    Cell cell = sheet.cell;
     if (*overlay->way_back)
-        canvas_notice(picture, page.typeface, middle, picture->height / 2 + cell.height, overlay->way_back,
+        canvas_notice(picture, sheet.typeface, middle, picture->height / 2 + cell.height, overlay->way_back,
                       ACCENT_COLOUR, PANEL_COLOUR);
-    Box rate = {cell.margin, cell.margin, text_width(page.typeface, overlay->rate) + 2 * cell.margin,
+    Box rate = {cell.margin, cell.margin, text_width(sheet.typeface, overlay->rate) + 2 * cell.margin,
                 cell.height + cell.margin};
     if (*overlay->cursor) {
         Box box = {rate.x + rate.width + cell.margin / 2, rate.y,
-                   text_width(page.typeface, overlay->cursor) + 2 * cell.margin, rate.height};
-        draw_box(&page, box, PANEL_COLOUR);
-        draw_text(&page, box.x + cell.margin, box.y + cell.margin / 2, overlay->cursor, TEXT_COLOUR);
+                   text_width(sheet.typeface, overlay->cursor) + 2 * cell.margin, rate.height};
+        draw_box(&sheet, box, PANEL_COLOUR);
+        draw_text(&sheet, box.x + cell.margin, box.y + cell.margin / 2, overlay->cursor, TEXT_COLOUR);
     }
-    draw_panel(&page, &overlay->tools, rate.y + rate.height + cell.margin / 2, false);
-    draw_panel(&page, &overlay->statistics, cell.margin, true);
+    draw_panel(&sheet, &overlay->tools, rate.y + rate.height + cell.margin / 2, false);
+    draw_panel(&sheet, &overlay->statistics, cell.margin, true);
     if (overlay->help) draw_help(picture, fonts->help, size, layout);
-    draw_box(&page, rate, PANEL_COLOUR);
-    draw_text(&page, rate.x + cell.margin, rate.y + cell.margin / 2, overlay->rate, TEXT_COLOUR);
+    draw_box(&sheet, rate, PANEL_COLOUR);
+    draw_text(&sheet, rate.x + cell.margin, rate.y + cell.margin / 2, overlay->rate, TEXT_COLOUR);
 
     int bottom = overlay->is_alone ? picture->height / 2 + cell.height : picture->height - 2 * cell.margin;
-    if (*overlay->task) bottom = draw_task(&page, overlay->task, overlay->percent, bottom) - cell.margin;
+    if (*overlay->task) bottom = draw_task(&sheet, overlay->task, overlay->percent, bottom) - cell.margin;
     if (*overlay->problem.message)
-        bottom = canvas_notice(picture, page.typeface, middle, bottom, overlay->problem.message, TEXT_COLOUR,
+        bottom = canvas_notice(picture, sheet.typeface, middle, bottom, overlay->problem.message, TEXT_COLOUR,
                                problem_colour)
                      .y -
                  cell.margin;
     if (*overlay->message.message)
-        canvas_notice(picture, page.typeface, middle, bottom, overlay->message.message, TEXT_COLOUR,
+        canvas_notice(picture, sheet.typeface, middle, bottom, overlay->message.message, TEXT_COLOUR,
                       PANEL_COLOUR);
 }

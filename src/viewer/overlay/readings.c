@@ -1,4 +1,5 @@
 #include "viewer/overlay/readings.h"
+#include "base/memory.h"
 
 #include "base/file.h"
 #include "base/printable.h"
@@ -43,10 +44,10 @@ static void add_source(const MarkSource *source, const Model *model, Panel *pane
         panel_add(panel, "file", 0, "%.48s", path_name(model->paths.files.paths[mesh->file]));
     const char *part = model->scene->parts[source->part].name;
     if (*part && model->scene->part_count > 1) panel_add(panel, "part", 0, "%.48s", part);
-    for (size_t i = 0; i < mesh->field_count; i++) {
+    for (size_t i = 0; i < mesh->field_count && i < COUNT_OF(source->fields.values); i++) {
         const Field *field = &mesh->fields[i];
         if (field->min == 0 && field->max == 0) continue; // LAS has many that most files leave unused
-        double value = field_value(field, source->field_indices[field->domain], FIELD_MAGNITUDE);
+        double value = source->fields.values[i];
         const char *meaning = strcasestr(field->name, "classification") ? ramp_class_name(value) : NULL;
         panel_add(panel, field->name, 0, "%.*g%s%s", field->type == SCALAR_FLOAT32 ? 7 : 15, value,
                   meaning ? " " : "", meaning ? meaning : "");

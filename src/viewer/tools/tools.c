@@ -31,8 +31,7 @@ static void mark(Tools *tools, const Answer *pick, bool extends, Messages *messa
     }
     tools->ruler.shown[line->count] = pick->position;
     line->points[line->count++] = pick->true_position;
-    tools->source =
-        (MarkSource){true, pick->mesh, pick->part, {pick->field_indices[0], pick->field_indices[1]}};
+    tools->source = (MarkSource){true, pick->mesh, pick->part, pick->fields};
     if (line->count == 1)
         messages_say(messages, "Press %s over a second point", keys_name(messages->layout, ACTION_MARK).text);
     else

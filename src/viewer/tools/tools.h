@@ -8,7 +8,8 @@
 // Whose values the last mark shows.
 typedef struct {
     bool is_known;
-    uint32_t mesh, part, field_indices[2];
+    uint32_t mesh, part;
+    PickedValues fields;
 } MarkSource;
 
 // The view that a profile has replaced.

@@ -1,0 +1,142 @@
+// A point's code and its index share a word, and are sorted together by their digits. That resolves a
+// 16,384th of the cube. Cells that are still crowded, as when a stray has stretched it, are sorted again.
+#include "geometry/pages/morton.h"
+
+#include "base/memory.h"
+#include "geometry/common/float4.h"
+
+#include <assert.h>
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { LEVELS = 14, CODE_BITS = 3 * LEVELS, DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, PASSES = 4 };
+enum { CROWD = 16, FEW = 96 };
+_Static_assert(CODE_BITS + MORTON_INDEX_BITS == 64 && PASSES % 2 == 0, "the items end up where they began");
+
+typedef struct {
+    const float *positions;
+    uint64_t *items, *spare;
+    uint8_t *shared;
+    uint32_t spread[1 << LEVELS / 2]; // bit i of the index is bit 3 i of the entry
+} Sort;
+
+static const float *position_of(const Sort *sort, uint64_t item) {
+    return sort->positions + 3 * (item & (MORTON_MAX_POINTS - 1));
+}
+
+static void sort_by_insertion(uint64_t *items, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        uint64_t item = items[i];
+        size_t at = i;
+        for (; at > 0 && items[at - 1] > item; at--) items[at] = items[at - 1];
+        items[at] = item;
+    }
+}
+
+static size_t digit_of(uint64_t item, int pass) {
+    return item >> (MORTON_INDEX_BITS + pass * DIGIT_BITS) & (DIGITS - 1);
+}
+
+static void sort_by_digits(uint64_t *items, uint64_t *spare, size_t count) {
+    uint32_t starts[PASSES][DIGITS + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        for (int pass = 0; pass < PASSES; pass++) starts[pass][digit_of(items[i], pass) + 1]++;
+    for (int pass = 0; pass < PASSES; pass++) {
+        uint32_t *next = starts[pass];
+        for (int digit = 0; digit < DIGITS; digit++) next[digit + 1] += next[digit];
+        const uint64_t *from = pass % 2 ? spare : items;
+        uint64_t *to = pass % 2 ? items : spare;
+        for (size_t i = 0; i < count; i++) to[next[digit_of(from[i], pass)]++] = from[i];
+    }
+}
+
+static void write_codes(const Sort *sort, uint64_t *items, size_t count, const double corner[3],
+                        double cell) {
+    double per_cell = 1 / cell;
+    for (size_t i = 0; i < count; i++) {
+        const float *position = position_of(sort, items[i]);
+        uint64_t code = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            int place = (int)clamp((position[axis] - corner[axis]) * per_cell, 0, (1 << LEVELS) - 1);
+            code |= (sort->spread[place % (1 << LEVELS / 2)] | (uint64_t)sort->spread[place >> LEVELS / 2]
+                                                                   << CODE_BITS / 2)
+                    << axis;
+        }
+        items[i] = code << MORTON_INDEX_BITS | (items[i] & (MORTON_MAX_POINTS - 1));
+    }
+}
+
+// Sorts the points of one cube, which share `depth` halvings.
+static void sort_cube(const Sort *sort, size_t begin, size_t end, const double corner[3], double side,
+                      int depth) {
+    uint64_t *items = sort->items;
+    double cell = side / (1 << LEVELS);
+    write_codes(sort, items + begin, end - begin, corner, cell);
+    if (end - begin <= FEW)
+        sort_by_insertion(items + begin, end - begin);
+    else
+        sort_by_digits(items + begin, sort->spare + begin, end - begin);
+
+    for (size_t first = begin, next; first < end; first = next) {
+        for (next = first + 1; next < end && (items[next] ^ items[first]) < MORTON_MAX_POINTS; next++)
+            sort->shared[next] = MORTON_NEVER;
+        if (next < end) sort->shared[next] = (uint8_t)(depth + __builtin_clzll(items[next] ^ items[first]));
+        if (next - first <= CROWD || depth + 2 * CODE_BITS > MORTON_NEVER) continue;
+        const float *position = position_of(sort, items[first]);
+        double inner[3];
+        for (int axis = 0; axis < 3; axis++)
+            inner[axis] = corner[axis] + floor((position[axis] - corner[axis]) / cell) * cell;
+        sort_cube(sort, first, next, inner, cell, depth + CODE_BITS);
+    }
+}
+
+bool morton_sort(MortonOrder *order, const float *positions, size_t count) {
+    assert(count <= MORTON_MAX_POINTS);
+    Sort sort = {positions,
+                 memory_array(count, sizeof(uint64_t)),
+                 memory_array(count, sizeof(uint64_t)),
+                 memory_zeroed(count, 1),
+                 {0}};
+    *order = (MortonOrder){.shared = sort.shared};
+    if (sort.items && sort.spare && sort.shared) {
+        for (size_t i = 1; i < COUNT_OF(sort.spread); i++) sort.spread[i] = sort.spread[i / 2] << 3 | (i & 1);
+        Box box = box_empty();
+        for (size_t i = 0; i < count; i++) {
+            Float4 position = float4_from_xyz(positions + 3 * i);
+            if (!float4_is_finite(position)) continue;
+            box = box_include(box, position);
+            sort.items[order->count++] = i;
+        }
+        order->corner = (Vec3){box.min[0], box.min[1], box.min[2]};
+        Vec3 size = vec3_sub((Vec3){box.max[0], box.max[1], box.max[2]}, order->corner);
+        order->side = ldexp(2, ilogb(fmax(fmax(size.x, size.y), fmax(size.z, FLT_MIN))));
+        sort_cube(&sort, 0, order->count, (double[]){box.min[0], box.min[1], box.min[2]}, order->side, 0);
+
+        order->points = (uint32_t *)sort.spare;
+        sort.spare = NULL;
+        for (size_t i = 0; i < order->count; i++) order->points[i] = sort.items[i] & (MORTON_MAX_POINTS - 1);
+    }
+    free(sort.items);
+    free(sort.spare);
+    return order->points;
+}
+
+void morton_release(MortonOrder *order) {
+    free(order->points);
+    free(order->shared);
+}
+
+size_t morton_cut(const uint8_t *shared, size_t begin, size_t end) {
+    uint8_t least = MORTON_NEVER;
+    for (size_t i = begin + 1; i < end; i++) least = shared[i] < least ? shared[i] : least;
+    if (least == MORTON_NEVER) return begin + (end - begin) / 2;
+    return (size_t)((const uint8_t *)memchr(shared + begin + 1, least, end - begin - 1) - shared);
+}
+
+size_t morton_count_cells(const uint8_t *shared, size_t begin, size_t end, int level) {
+    uint8_t halvings = (uint8_t)(3 * level);
+    uint32_t count = 1;
+    for (size_t i = begin + 1; i < end; i++) count += shared[i] < halvings;
+    return count;
+}
