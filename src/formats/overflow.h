@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/common/cloud.h"
+#include "formats/load.h"
 #include "formats/reader.h"
 #include "scene/height_field.h"
 
@@ -89,11 +90,20 @@ typedef struct {
     double low, high;   // of the samples
 } GridPages;
 
+// A drape that has been taken.
+typedef struct {
+    size_t width, height;
+    Texture overview; // all of it, small; without texels if it could not be read
+    Error trouble;    // empty if there was none
+} DrapePages;
+
 struct Overflow {
     uint64_t least_count; // of points or cells in a load, from which on they are offered
     size_t file_count;    // in the load. Each is taken to be as large as the one at hand
     // Adds one model to the scene, as cloud_add() does.
     bool (*take_cloud)(void *context, CloudStream *stream, Scene *scene, Error *error);
     bool (*take_grid)(void *context, const GridStream *stream, GridPages *pages, Error *error);
+    // NULL if the load's drape is to be one ordinary texture. It gives the same every time.
+    const DrapePages *(*take_drape)(void *context, const LoadDef *def);
     void *context;
 };

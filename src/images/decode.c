@@ -29,3 +29,22 @@ bool image_decode(const EncodedImage *file, DecodedImage *image, Error *error) {
     texture_release(&image->texture);
     return false;
 }
+
+bool image_stream(const EncodedImage *file, const RowSink *sink, bool *is_partial, Error *error) {
+    ImageDecoder *decode = choose_decoder(file);
+    if (decode != decode_png && decode != decode_jpeg && decode != decode_tiff)
+        return decode_failed(error, "not by rows");
+    DecodedImage image = {.sink = sink};
+    bool ok = decode(file, &image, error);
+    texture_release(&image.texture);
+    *is_partial = image.is_partial;
+    return ok;
+}
+
+bool decode_begin(DecodedImage *image, int64_t width, int64_t height, Error *error) {
+    if (!image->sink) return texture_allocate(&image->texture, width, height, error);
+    if (!image->sink->begin(image->sink->context, (size_t)width, (size_t)height, error)) return false;
+    image->texture =
+        (Texture){memory_array((size_t)width, sizeof(Pixel)), .width = (int)width, .height = (int)height};
+    return image->texture.texels || error_out_of_memory(error);
+}

@@ -11,10 +11,21 @@ typedef struct {
     const Progress *progress;
 } EncodedImage;
 
+// Takes a picture a row at a time, from the top.
 typedef struct {
-    Texture texture; // as after texture_allocate(), with its rows filled
-    bool is_partial; // the file is cut short or damaged, and some of the picture is made up
+    bool (*begin)(void *context, size_t width, size_t height, Error *error);
+    bool (*take)(void *context, const Pixel *row, Error *error);
+    void *context;
+} RowSink;
+
+typedef struct {
+    const RowSink *sink; // if it is set, the texture has only a size and one row
+    Texture texture;     // as after texture_allocate(), with its rows filled
+    bool is_partial;     // the file is cut short or damaged, and some of the picture is made up
 } DecodedImage;
 
 // Any number of threads may call this at once. On failure there is nothing to release.
 bool image_decode(const EncodedImage *file, DecodedImage *image, Error *error);
+// For PNG, JPEG and TIFF files of any size. It fails without beginning for other formats, and for files whose
+// rows do not come from the top down.
+bool image_stream(const EncodedImage *file, const RowSink *sink, bool *is_partial, Error *error);

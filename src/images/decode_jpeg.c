@@ -50,15 +50,16 @@ static bool read_rows(Decoder *decoder, const EncodedImage *file) {
     jpeg_create_decompress(jpeg);
     jpeg_mem_src(jpeg, file->bytes, file->size);
     jpeg_read_header(jpeg, TRUE);
-    if (!texture_allocate(texture, jpeg->image_width, jpeg->image_height, decoder->error)) return false;
+    if (!decode_begin(decoder->image, jpeg->image_width, jpeg->image_height, decoder->error)) return false;
     bool has_inks = jpeg->out_color_space == JCS_CMYK; // the library turns YCCK into that
     if (!has_inks) jpeg->out_color_space = JCS_EXT_BGRA;
     jpeg_start_decompress(jpeg);
     for (int y = 0; y < texture->height; y++) {
         if (progress_cancelled(file->progress)) return error_set(decoder->error, "cancelled");
-        Pixel *row = texture_row(texture, y);
+        Pixel *row = decode_row(decoder->image, y);
         jpeg_read_scanlines(jpeg, &(JSAMPROW){(JSAMPROW)row}, 1);
         if (has_inks) convert_inks(row, texture->width, jpeg->saw_Adobe_marker);
+        if (!decode_finish_row(decoder->image, decoder->error)) return false;
     }
     return true;
 }

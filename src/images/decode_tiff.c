@@ -1,5 +1,6 @@
 #include "images/decoders.h"
 
+#include "base/memory.h"
 #include "base/vec.h"
 #include "images/tiff_stream.h"
 
@@ -29,10 +30,46 @@ static bool read_rows(TiffStream *tiff, DecodedImage *image, Error *error) {
     return true;
 }
 
+// A band is whole strips or tiles, so that none is decoded twice.
+static bool stream_bands(TiffStream *tiff, TIFFRGBAImage *reader, DecodedImage *image, Error *error) {
+    enum { LEAST_ROWS = 64, MOST_ROWS = 1024 };
+    if (reader->orientation != ORIENTATION_TOPLEFT)
+        return decode_failed(error, "its first row is not the top one");
+    if (!decode_begin(image, reader->width, reader->height, error)) return false;
+    uint32_t block = 1;
+    tiff->TIFFGetField(tiff->handle,
+                       tiff->TIFFIsTiled(tiff->handle) ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, &block);
+    int rows = block > MOST_ROWS || block == 0 ? MOST_ROWS : (int)((LEAST_ROWS + block - 1) / block * block);
+    size_t width = reader->width;
+    uint32_t *band = memory_array(width * (size_t)rows, sizeof *band);
+    bool ok = band || error_out_of_memory(error);
+    reader->req_orientation = ORIENTATION_TOPLEFT;
+    for (int y = 0, height = image->texture.height; ok && y < height; y++) {
+        reader->row_offset = y;
+        if (y % rows == 0 &&
+            !tiff->TIFFRGBAImageGet(reader, band, reader->width, (uint32_t)int_min(rows, height - y)))
+            ok = decode_failed(error, tiff->complaint.message[0] ? tiff->complaint.message : "damaged");
+        Pixel *row = decode_row(image, y);
+        for (size_t x = 0; ok && x < width; x++) row[x] = convert(band[(size_t)(y % rows) * width + x]);
+        ok = ok && decode_finish_row(image, error);
+    }
+    free(band);
+    return ok;
+}
+
+static bool stream_rows(TiffStream *tiff, DecodedImage *image, Error *error) {
+    char cause[1024] = ""; // the size that libtiff expects
+    TIFFRGBAImage reader;
+    if (!tiff->TIFFRGBAImageBegin(&reader, tiff->handle, true, cause)) return decode_failed(error, cause);
+    bool ok = stream_bands(tiff, &reader, image, error);
+    tiff->TIFFRGBAImageEnd(&reader);
+    return ok;
+}
+
 bool decode_tiff(const EncodedImage *file, DecodedImage *image, Error *error) {
     TiffStream tiff;
     if (!tiff_open(&tiff, file->bytes, file->size)) return decode_failed(error, tiff.complaint.message);
-    bool ok = read_rows(&tiff, image, error);
+    bool ok = image->sink ? stream_rows(&tiff, image, error) : read_rows(&tiff, image, error);
     tiff_close(&tiff);
     return ok;
 }

@@ -15,3 +15,14 @@ bool stb_suits(const EncodedImage *file);
 static inline bool decode_failed(Error *error, const char *cause) {
     return error_set(error, "cannot be decoded (%s)", cause);
 }
+
+// For the decoders that can stream: begin, and then fill and finish each row in turn.
+bool decode_begin(DecodedImage *image, int64_t width, int64_t height, Error *error);
+
+static inline Pixel *decode_row(const DecodedImage *image, int y) {
+    return image->sink ? image->texture.texels : texture_row(&image->texture, y);
+}
+
+static inline bool decode_finish_row(const DecodedImage *image, Error *error) {
+    return !image->sink || image->sink->take(image->sink->context, image->texture.texels, error);
+}

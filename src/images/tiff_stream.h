@@ -12,7 +12,8 @@
     X(TIFFGetStrileOffsetWithErr) X(TIFFIsTiled) X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree) \
     X(TIFFOpenOptionsSetErrorHandlerExtR) X(TIFFOpenOptionsSetMaxSingleMemAlloc) \
     X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) \
-    X(TIFFReadRGBAImageOriented) X(TIFFReadDirectory) X(TIFFSetDirectory) X(TIFFStripSize) X(TIFFTileSize)
+    X(TIFFReadRGBAImageOriented) X(TIFFReadDirectory) X(TIFFSetDirectory) X(TIFFStripSize) X(TIFFTileSize) \
+    X(TIFFRGBAImageBegin) X(TIFFRGBAImageEnd) X(TIFFRGBAImageGet)
 // clang-format on
 
 // One thread at a time may use a stream, and it may not move while it is open.

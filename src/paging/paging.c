@@ -1,6 +1,7 @@
 #include "paging/paging.h"
 #include "paging/cloud_mesh.h"
 #include "paging/cloud_source.h"
+#include "paging/drape_source.h"
 #include "paging/likeness.h"
 #include "paging/terrain_source.h"
 
@@ -15,6 +16,8 @@
 // Sorting a block takes about 50 MB, so a small budget can still have one.
 enum { USUAL_BLOCK_SIZE = 1 << 20 };
 
+// So a drape of up to 8192 by 8192 pixels is one ordinary texture.
+enum { DRAPE_PIXELS_PER_CELL = 64 };
 // What the program needs whatever it shows, and the least that is left for pages.
 enum { OWN_BYTES = 48 << 20, LEAST_PAGE_BYTES = 1 << 20 };
 
@@ -52,6 +55,17 @@ static bool take_grid(void *paging, const GridStream *stream, GridPages *pages, 
     return wake(paging, error) && terrain_source_take(paging, stream, pages, error);
 }
 
+static const DrapePages *take_drape(void *context, const LoadDef *def) {
+    Paging *paging = context;
+    DrapePages *pages = &paging->drape_pages;
+    if (!paging->has_met_drape &&
+        drape_is_large(def, DRAPE_PIXELS_PER_CELL * paging->def.block_size, pages) &&
+        wake(paging, &pages->trouble))
+        drape_source_take(paging, def);
+    paging->has_met_drape = true;
+    return pages->width > 0 ? pages : NULL;
+}
+
 static void destroy(Paged *keeper) {
     Paging *paging = (Paging *)keeper;
     bool is_awake = paging->pager;
@@ -61,6 +75,7 @@ static void destroy(Paged *keeper) {
         source_destroy(source);
     }
     if (is_awake) store_release(&paging->store);
+    texture_release(&paging->drape_pages.overview);
     free(paging);
 }
 
@@ -72,7 +87,7 @@ Paging *paging_create(const PagingDef *def) {
     if (def->block_size == 0) paging->def.block_size = USUAL_BLOCK_SIZE;
     if (def->file_count == 0) paging->def.file_count = 1;
     paging->overflow =
-        (Overflow){paging->def.block_size, paging->def.file_count, take_cloud, take_grid, paging};
+        (Overflow){paging->def.block_size, paging->def.file_count, take_cloud, take_grid, take_drape, paging};
     return paging;
 }
 
@@ -91,7 +106,8 @@ bool paging_complete(Paging *paging, Scene *scene, Pool *pool, Progress *progres
          instance++) {
         const Mesh *mesh = &scene->meshes[instance->mesh];
         SourceMesh *own = source_mesh_of(paging, mesh);
-        if (!own || own->is_complete) continue;
+        if (!own || (own->is_complete && (mesh->kind == PRIMITIVE_POINTS || paging->def.needs_no_picture)))
+            continue;
         if (!(mesh->kind == PRIMITIVE_POINTS ? cloud_mesh_complete(own->source, scene, instance, error)
                                              : terrain_source_complete(own, error)))
             return false;

@@ -151,7 +151,7 @@ bool source_visit(const Source *source, Visitor visitor, Pool *pool, Error *erro
     Visit visit = {.source = source, .visitor = visitor};
     size_t block_size = source->paging->def.block_size;
     // As one of so many files, every stream overflows.
-    Overflow overflow = {block_size, block_size + 1, visit_cloud, visit_grid, &visit};
+    Overflow overflow = {block_size, block_size + 1, visit_cloud, visit_grid, NULL, &visit};
     LoadDef def = {.pool = pool,
                    .overflow = &overflow,
                    .all_fields = source->all_fields,

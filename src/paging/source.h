@@ -25,6 +25,9 @@ struct Paging {
     Pager *pager;
     Source *sources; // a list
 
+    bool has_met_drape;
+    DrapePages drape_pages;
+    const struct Drape *drape; // NULL unless it has been built
     Sketch terrain_sketch;
     double next_sketch; // by clock_seconds()
 };

@@ -15,13 +15,18 @@ typedef enum { SIDE_TOP, SIDE_BOTTOM, SIDE_LEFT, SIDE_RIGHT, SIDE_COUNT } GridSi
 // the meshes that meet there have different origins and so round differently.
 #define APRON_WIDTH (0.5 + 1.0 / 256)
 
+// In pixels of a drape that lies in pages.
+enum { DRAPE_WIDEST_CELL = 254 };
+
 // All but the heights themselves, for a grid whose heights lie in pages.
 typedef struct {
     size_t width, height;
     Vec3 first, across, down; // the first cell's centre relative to the mesh's origin, and the steps from it
     double scale, offset;     // a height is sample * scale + offset
     bool has_uvs;             // from 0 to 1 over the cells
-    float *rims[SIDE_COUNT];  // the samples along each side
+    bool is_under_pages;      // of a drape, which these coordinates reach into
+    Affine into_drape;
+    float *rims[SIDE_COUNT]; // the samples along each side
     // NULL unless it is a tile of a mosaic. The heights of each apron's outer edge, or NaN: at the corner
     // before the side, beside each cell, and at the corner after it.
     float *seams[SIDE_COUNT];

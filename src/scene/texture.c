@@ -37,14 +37,6 @@ static void fill_border(const Texture *texture, Level level) {
     memcpy(top + level.height * level.pitch, top + (level.height - 1 - above_first) * level.pitch, row_bytes);
 }
 
-// Two channels at a time, with room between them for the carries.
-static Pixel average_of_four(Pixel a, Pixel b, Pixel c, Pixel d) {
-    const uint32_t pair = 0x00ff00ff, half = 0x00020002;
-    uint32_t red_blue = (a & pair) + (b & pair) + (c & pair) + (d & pair) + half;
-    uint32_t alpha_green = (a >> 8 & pair) + (b >> 8 & pair) + (c >> 8 & pair) + (d >> 8 & pair) + half;
-    return (red_blue >> 2 & pair) | (alpha_green << 6 & ~pair);
-}
-
 // The first of the two source texels under target texel `i`. Odd sides drop their middle texel rather than
 // their last, so that the image does not creep towards one corner. A side of 1 reads its border.
 static int source_texel(int i, int source_side, int target_side) {
@@ -58,7 +50,7 @@ static void halve(Level source, Level target) {
         Pixel *row = target.texels + y * target.pitch;
         for (int x = 0; x < target.width; x++) {
             int from = source_texel(x, source.width, target.width);
-            row[x] = average_of_four(upper[from], upper[from + 1], lower[from], lower[from + 1]);
+            row[x] = texels_average(upper[from], upper[from + 1], lower[from], lower[from + 1]);
         }
     }
 }
@@ -130,7 +122,7 @@ static void halve_mask(Level source, Level target, uint32_t least_solid) {
                     sums[channel] += weight * (four[i] >> 8 * channel & 255);
             }
             // Filtering reads the holes beside an edge too, so they keep a colour.
-            Pixel colour = cover ? 0 : average_of_four(four[0], four[1], four[2], four[3]) & 0xffffff;
+            Pixel colour = cover ? 0 : texels_average(four[0], four[1], four[2], four[3]) & 0xffffff;
             for (int channel = 0; cover && channel < 3; channel++)
                 colour |= (sums[channel] + cover / 2) / cover << 8 * channel;
             // Ties go up and down in turn, or each level would be a little more solid than the last.

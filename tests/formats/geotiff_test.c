@@ -176,7 +176,7 @@ static void bad_files_are_refused_without_a_large_allocation(void **state) {
                        "a picture in colour");
     must_refuse_capped(save((TiffDef){.format = SAMPLEFORMAT_COMPLEXINT, .bits = 32}), 16,
                        "samples of format 5");
-    must_refuse_capped(save((TiffDef){.claimed_side = 20000}), 16, "more than the limit");
+    must_refuse_capped(save((TiffDef){.claimed_side = 70000}), 16, "more than the limit");
     must_refuse_capped(save((TiffDef){.claimed_side = 16000, .compression = COMPRESSION_LZW}), 16,
                        "over the limit of 8192");
     must_refuse_capped(save((TiffDef){.claimed_side = 100, .compression = COMPRESSION_LZW}), 16, "strip 1: ");

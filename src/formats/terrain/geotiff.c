@@ -150,6 +150,16 @@ static void convert_row(const Job *job, const uint8_t *row, size_t count, float 
            absent = job->grid->raster.has_no_data && !job->is_mask ? NAN : 0;
     if (layout->type == SCALAR_FLOAT32) no_data = (float)no_data;
     if (layout->type == SCALAR_INT16 && isnan(no_data)) no_data = INT16_MIN; // as in SRTM
+    bool is_usual =
+        row && layout->samples == 1 && !job->is_mask; // and worth a loop that the compiler can vectorize
+    if (is_usual && layout->type == SCALAR_INT16) {
+        float hole = (float)no_data == no_data ? (float)no_data : NAN;
+        for (size_t x = 0; x < count; x++) {
+            float sample = SCALAR_AT(int16_t, row + 2 * x);
+            heights[x] = sample == hole ? NAN : sample;
+        }
+        return;
+    }
     for (size_t x = 0, bit = first; x < count; x++, bit += step) {
         double sample = !row                          ? absent
                         : layout->type == SCALAR_NONE ? unusual_sample(layout, row, bit)

@@ -162,7 +162,8 @@ static bool foresee_place(const Grid *grid, const LoadDef *def, Scene *scene, Af
 }
 
 static bool take_heights(Grid *grid, const InputFile *input, GridPages *pages, Scene *scene, Error *error) {
-    if (!input_overflows(input, (double)grid->width * (double)grid->height))
+    if (!input_overflows(input, mosaic_paged_drape(input->def) ? INFINITY
+                                                               : (double)grid->width * (double)grid->height))
         return grid->heights || (grid_allocate(grid, error) &&
                                  grid->read(grid->context, 0, grid->height, grid->heights, error));
     Affine to_scene;

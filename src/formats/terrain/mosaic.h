@@ -1,6 +1,7 @@
 // The grids of one load, as tiles of one terrain: they are joined at their seams, and share a drape.
 #pragma once
 
+#include "formats/overflow.h"
 #include "formats/terrain/grid.h"
 #include "scene/height_field.h"
 
@@ -31,6 +32,11 @@ void mosaic_release(Mosaic *mosaic);
 // The steps of that.
 bool mosaic_lay_drape(const Mosaic *mosaic, const LoadDef *def, Scene *scene, Error *error);
 bool mosaic_close_seams(const Mosaic *mosaic, Scene *scene, Error *error);
+
+// NULL unless the load's drape is too large for one texture. Then every grid under it must lie in pages too.
+static inline const DrapePages *mosaic_paged_drape(const LoadDef *def) {
+    return def->drape_path && def->overflow ? def->overflow->take_drape(def->overflow->context, def) : NULL;
+}
 
 static inline Mesh *mosaic_surface(const MosaicTile *tile, const Scene *scene) {
     return &scene->meshes[scene->instances[tile->instance].mesh];

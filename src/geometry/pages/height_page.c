@@ -57,12 +57,9 @@ static Vertex vertex_at(const HeightField *field, double column, double row, flo
     return vertex;
 }
 
-// Returns how many cells the page has along this axis.
-static int place_samples(double places[PAGE_SAMPLES], size_t page, uint32_t level, size_t count) {
-    size_t first = page * PAGE_CELLS, left = level_samples(count, level) - 1 - first;
+static void place_samples(double places[PAGE_SAMPLES], size_t first, uint32_t level, size_t count) {
     for (size_t i = 0; i < PAGE_SAMPLES; i++)
         places[i] = first + i > 0 ? (double)level_to_grid(first + i - 1, level, count) : -1;
-    return left < PAGE_CELLS ? (int)left : PAGE_CELLS;
 }
 
 static void make_vertices(Maker *maker) {
@@ -207,7 +204,7 @@ static Page *finish(Maker *maker, size_t bare_count) {
     return NULL;
 }
 
-Page *height_page_create(const HeightField *field, PatchPlace place, const HeightPatch *patch,
+Page *height_page_create(const HeightField *field, PatchPlace place, PatchPart part, const HeightPatch *patch,
                          float skirt_depth) {
     Maker *maker = malloc(sizeof *maker);
     if (!maker) return NULL;
@@ -215,12 +212,16 @@ Page *height_page_create(const HeightField *field, PatchPlace place, const Heigh
 
     maker->layout = height_layout(field);
     maker->slopes = grid_slopes(field->across, field->down);
-    maker->columns = place_samples(maker->grid_columns, place.column, place.level, field->width);
-    maker->rows = place_samples(maker->grid_rows, place.row, place.level, field->height);
+    maker->columns = part.columns;
+    maker->rows = part.rows;
+    place_samples(maker->grid_columns, (size_t)place.column * PAGE_CELLS + part.left, place.level,
+                  field->width);
+    place_samples(maker->grid_rows, (size_t)place.row * PAGE_CELLS + part.top, place.level, field->height);
     maker->cluster_count = maker->word_count = 0;
-    for (int y = 0; y < PAGE_SAMPLES; y++)
-        for (int x = 0; x < PAGE_SAMPLES; x++)
-            maker->heights.samples[y][x] = (float)(patch->samples[y][x] * field->scale + field->offset);
+    for (int y = 0; y < part.rows + 3; y++)
+        for (int x = 0; x < part.columns + 3; x++)
+            maker->heights.samples[y][x] =
+                (float)(patch->samples[part.top + y][part.left + x] * field->scale + field->offset);
     make_vertices(maker);
     for (int top = 0; top < maker->rows; top += CLUSTER_ROWS)
         for (int left = 0; left < maker->columns; left += CLUSTER_COLUMNS) add_surface(maker, left, top);

@@ -43,7 +43,7 @@ typedef struct {
 
 PatchFigures height_patch_measure(const HeightPatch *patch);
 
-enum { PACKED_PATCH_BYTES = sizeof(HeightPatch) + 16 + PACKING_SLACK };
+enum { PACKED_PATCH_BYTES = sizeof(int32_t) + sizeof(HeightPatch) + PACKING_SLACK };
 
 // Returns the size.
 size_t height_patch_pack(const HeightPatch *patch, uint8_t bytes[PACKED_PATCH_BYTES]);
@@ -52,6 +52,11 @@ bool height_patch_unpack(HeightPatch *patch, const uint8_t *bytes, size_t size);
 ClusterLayout height_layout(const HeightField *field);
 // In the mesh's coordinates, as the page has it. The place is in cells of the grid.
 void height_field_position(const HeightField *field, double column, double row, float position[2]);
+// The cells of a patch that one page shows: all, unless a drape is much finer than the heights.
+typedef struct {
+    uint8_t left, top, columns, rows;
+} PatchPart;
+
 // NULL when out of memory.
-Page *height_page_create(const HeightField *field, PatchPlace place, const HeightPatch *patch,
+Page *height_page_create(const HeightField *field, PatchPlace place, PatchPart part, const HeightPatch *patch,
                          float skirt_depth);

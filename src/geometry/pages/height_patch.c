@@ -67,33 +67,46 @@ PatchFigures height_patch_measure(const HeightPatch *patch) {
     return figures;
 }
 
-// Whole heights are packed as integers, with the one below the least for a hole. Others keep their bits.
+#define NARROW(type)                       \
+    for (int i = 0; i < SAMPLE_COUNT; i++) \
+    memcpy(to + i * sizeof(type), &(type){(type)(isnan(samples[i]) ? 0 : wholes[i] - hole)}, sizeof(type))
+
+// Whole heights are packed in a byte or two, as their rise above the one below the least, which stands for a
+// hole. Others stay floats. The size tells which it is.
 size_t height_patch_pack(const HeightPatch *patch, uint8_t bytes[PACKED_PATCH_BYTES]) {
     const float *samples = (const float *)patch, widest = 1 << 24;
-    int32_t wholes[SAMPLE_COUNT], least = INT32_MAX;
+    int32_t wholes[SAMPLE_COUNT], least = INT32_MAX, greatest = INT32_MIN;
     int has_fractions = 0;
     for (int i = 0; i < SAMPLE_COUNT; i++) {
         wholes[i] = (int32_t)float_max(float_min(samples[i], widest), -widest);
         has_fractions |= ((float)wholes[i] != samples[i]) & !isnan(samples[i]);
         least = int_min(least, wholes[i]);
+        greatest = int_max(greatest, (int32_t)float_min(float_max(samples[i], -widest), widest));
     }
-    int32_t hole = has_fractions ? INT32_MAX : least - 1;
-    int64_t values[SAMPLE_COUNT];
-    for (int i = 0; i < SAMPLE_COUNT; i++)
-        values[i] = has_fractions ? SCALAR_AT(int32_t, samples + i) : isnan(samples[i]) ? hole : wholes[i];
-    memcpy(bytes, &hole, sizeof hole);
-    return (size_t)(bits_pack(bytes + sizeof hole, values, SAMPLE_COUNT) - bytes);
+    int32_t hole = least - 1;
+    size_t size = has_fractions || greatest - hole > UINT16_MAX ? sizeof(float)
+                  : greatest - hole > UINT8_MAX                 ? 2
+                                                                : 1;
+    uint8_t *to = (uint8_t *)memcpy(bytes, &hole, sizeof hole) + sizeof hole;
+    if (size == 1)
+        NARROW(uint8_t);
+    else if (size == 2)
+        NARROW(uint16_t);
+    else
+        memcpy(to, patch, sizeof *patch);
+    return sizeof hole + size * SAMPLE_COUNT;
 }
 
 bool height_patch_unpack(HeightPatch *patch, const uint8_t *bytes, size_t size) {
-    int64_t values[SAMPLE_COUNT];
-    if (size < sizeof(int32_t) || !bits_unpack(bytes + sizeof(int32_t), bytes + size, values, SAMPLE_COUNT))
+    size_t each = size / SAMPLE_COUNT;
+    if (size % SAMPLE_COUNT != sizeof(int32_t) || (each != 1 && each != 2 && each != sizeof(float)))
         return false;
     int32_t hole = SCALAR_AT(int32_t, bytes);
-    float *samples = (float *)patch;
-    for (int i = 0; i < SAMPLE_COUNT; i++) {
-        int32_t value = (int32_t)values[i];
-        samples[i] = hole == INT32_MAX ? SCALAR_AT(float, &value) : value == hole ? NAN : (float)value;
+    const uint8_t *from = bytes + sizeof hole;
+    if (each == sizeof(float)) memcpy(patch, from, sizeof *patch);
+    for (size_t i = 0; each != sizeof(float) && i < SAMPLE_COUNT; i++) {
+        int32_t rise = each == 1 ? from[i] : SCALAR_AT(uint16_t, from + 2 * i);
+        ((float *)patch)[i] = rise ? (float)(hole + rise) : NAN;
     }
     return true;
 }

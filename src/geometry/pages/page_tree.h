@@ -54,16 +54,21 @@ static inline bool page_is_real(PageName name) {
     return name.tree->is_additive || page_node(name)->child_count == 0;
 }
 
+// How a drape that lies in pages is laid over a mesh; see drape.h.
+typedef struct {
+    const struct Drape *drape;       // NULL for none
+    Affine from_uvs, from_positions; // to its pixels
+} Draping;
+
 // What a Mesh's `paged` is the start of: a tree for each block of the file.
 typedef struct {
     Paged paged;
     Vec3 origin; // of the mesh, in the file's coordinates
     const PageTree **trees;
     size_t tree_count;
-    uint64_t boundary_edges;   // of terrain
-    const struct Drape *drape; // NULL unless one that lies in pages is laid over it
-    Affine into_drape;         // from its texture coordinates to the drape's
-    Paged *keeper;             // a reference to what owns the trees
+    uint64_t boundary_edges; // of terrain
+    Draping draping;
+    Paged *keeper; // a reference to what owns the trees
 } PagedMesh;
 
 static inline const PagedMesh *paged_mesh(const Paged *paged) { return (const PagedMesh *)paged; }

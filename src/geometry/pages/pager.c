@@ -80,6 +80,12 @@ void pager_set_limit(Pager *pager, size_t limit) {
     trim_and_unlock(pager);
 }
 
+void pager_drop_all(Pager *pager) {
+    size_t limit = pager->limit;
+    pager_set_limit(pager, 0);
+    pager_set_limit(pager, limit);
+}
+
 void pager_destroy(Pager *pager) {
     if (!pager) return;
     pager_set_limit(pager, 0);

@@ -12,6 +12,7 @@ void pager_destroy(Pager *pager);
 // In bytes. Pinned pages stay even if they pass it.
 size_t pager_limit(const Pager *pager);
 void pager_set_limit(Pager *pager, size_t limit);
+void pager_drop_all(Pager *pager); // that are not pinned
 
 // A page that is pinned stays where it is until it has been unpinned as often. NULL if it is not in memory.
 Page *pager_find(PageName name);

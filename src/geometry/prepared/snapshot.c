@@ -100,6 +100,7 @@ const Snapshot *snapshot_create(const PreparedScene *prepared, Pool *pool, Error
                                    .meshes = meshes,
                                    .materials = catalogue->materials,
                                    .textures = catalogue->textures,
+                                   .texture_count = scene->texture_count,
                                    .instance_count = scene->instance_count,
                                    .mesh_count = scene->mesh_count,
                                    .material_count = scene->material_count,

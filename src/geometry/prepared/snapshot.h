@@ -33,7 +33,7 @@ typedef struct {
     const SnapshotMesh *meshes;
     const Material *materials;
     const Texture *textures;
-    size_t instance_count, mesh_count, material_count, part_count;
+    size_t instance_count, mesh_count, material_count, texture_count, part_count;
 
     Bounds bounds; // of the models that are shown, as they were prepared: posing does not change it
     Vec3 up;

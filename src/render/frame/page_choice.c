@@ -44,6 +44,14 @@ static void add_instance(PageChoice *choice, const ChosenPage *page) {
         mesh.colouring.origin += vec3_dot(shift, vec3_axis(mesh.colouring.component, 1));
     mesh.clusters = page->pinned ? &page->pinned->forms[page->form] : &page->name.tree->shape;
     mesh.bounds = page_node_bounds(page_node(page->name));
+    if (page->picture) {
+        Material *material = &choice->materials[page - choice->pages];
+        *material = *mesh.material;
+        material->maps[MAP_BASE].texture = (int32_t)snapshot->texture_count;
+        drape_window_transform(placement->draped, page->window, material->maps[MAP_BASE].transform);
+        choice->textures[snapshot->texture_count++] = page->picture->texture;
+        mesh.material = material;
+    }
     mesh.paged = NULL;
     mesh.page = page;
     instance.transform = placement->transform;
@@ -60,6 +68,7 @@ bool page_choice_gather(PageChoice *choice, const PageSearch *search, Pool *pool
         !ARRAY_RESERVE(choice->meshes, choice->mesh_capacity, source->mesh_count + choice->count))
         return error_out_of_memory(error);
     choice->snapshot = *source;
+    if (!page_choice_drape(choice, search, pool, error)) return false;
     choice->snapshot.instances =
         memcpy(choice->instances, source->instances, source->instance_count * sizeof(Instance));
     choice->snapshot.meshes =
@@ -74,6 +83,7 @@ void page_choice_finish(PageChoice *choice) {
     while (choice->count > 0) {
         const ChosenPage *page = &choice->pages[--choice->count];
         if (page->pinned) pager_unpin(page->name.tree->pager, page->pinned);
+        if (page->picture) pager_unpin(page->name.tree->pager, page->picture);
     }
 }
 
@@ -84,4 +94,6 @@ void page_choice_release(PageChoice *choice) {
     free(choice->wishes);
     free(choice->instances);
     free(choice->meshes);
+    free(choice->materials);
+    free(choice->textures);
 }

@@ -2,6 +2,8 @@
 // snapshot in which each chosen page is one more instance.
 #pragma once
 
+#include "geometry/pages/drape.h"
+
 #include "geometry/prepared/snapshot.h"
 #include "render/frame/draw.h"
 
@@ -13,13 +15,17 @@ typedef struct ChosenPage {
     float spacing_scale; // on its points
     bool is_drawn;
     PageForm form;
-    Page *pinned; // NULL if each tile is to borrow it
+    Page *pinned;         // NULL if each tile is to borrow it
+    uint32_t drape_level; // that is sharp enough
+    DrapeWindow window;
+    Page *picture; // of that window, pinned; may be NULL
 } ChosenPage;
 
 // A tree as one instance puts it before the eye. All but the transform is in the tree's coordinates.
 typedef struct {
     uint32_t instance;
-    Affine transform; // to the scene
+    Affine transform;      // to the scene
+    const Draping *draped; // may be NULL
     Vec3 eye;
     double scale;                // pixels for each unit of length: in perspective, at a distance of 1
     Section sides[5 + MAX_CUTS]; // beyond which nothing is drawn: the cuts, and then the view's
@@ -40,7 +46,9 @@ typedef struct {
     Snapshot snapshot; // it borrows from the source, and must not be retained
     Instance *instances;
     SnapshotMesh *meshes;
-    size_t instance_capacity, mesh_capacity;
+    Material *materials; // of the draped pages
+    Texture *textures;
+    size_t instance_capacity, mesh_capacity, material_capacity, texture_capacity;
 } PageChoice;
 
 typedef struct {
@@ -55,6 +63,8 @@ typedef struct {
 bool page_choice_search(PageChoice *choice, const PageSearch *search);
 // Loads the pages if they fit in memory together, and fills `snapshot`.
 bool page_choice_gather(PageChoice *choice, const PageSearch *search, Pool *pool, Error *error);
+// A step of that: pins the drape's window for each page that is drawn.
+bool page_choice_drape(PageChoice *choice, const PageSearch *search, Pool *pool, Error *error);
 // Lets the pages go, once the frame has been drawn or has failed.
 void page_choice_finish(PageChoice *choice);
 void page_choice_release(PageChoice *choice);

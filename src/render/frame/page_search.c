@@ -11,8 +11,10 @@
 // In pixels. A cloud in full detail has every point. Terrain has every cell that is over half a pixel wide.
 static const float auto_tolerance = 1, full_terrain_tolerance = 0.125F;
 
-// Primitives for each pixel, and the least size of picture that this is counted for.
-static const double auto_allowance = 1.25, bounded_allowance = 16, least_pixels = 1 << 19;
+// Points for each pixel, and the least size of picture that this is counted for. A triangle counts as
+// several.
+enum { TRIANGLE_COST = 3 };
+static const double auto_allowance = 0.45, bounded_allowance = 16, least_pixels = 1 << 19;
 
 // Terrain that is out of sight may cast its shadow into it, for which this much less detail will do.
 static const float unseen_share = 0.125F;
@@ -81,26 +83,15 @@ static bool lies_beyond(const Section *sides, int count, Bounds box) {
 
 static bool is_cloud(PageName name) { return name.tree->shape.kind == PRIMITIVE_POINTS; }
 
+static double cost_of(const Search *search, PageName name) {
+    return (double)page_node(name)->primitive_count *
+           (search->is_auto && !is_cloud(name) ? TRIANGLE_COST : 1);
+}
+
 static float pixels_across(const Search *search, const TreePlacement *placement, float length,
                            double distance) {
     if (search->def->view->projection == PROJECTION_ORTHOGRAPHIC) distance = 1;
     return length > 0 ? (float)fmin(length * placement->scale / distance, FLT_MAX) : 0;
-}
-
-// Sets `is_drawn` if it can appear, and its error.
-static void assess(const Search *search, ChosenPage *page) {
-    const FrameDef *frame = search->def->frame;
-    const TreePlacement *placement = &search->choice->placements[page->placement];
-    const PageNode *node = page_node(page->name);
-    Bounds box = page_node_bounds(node);
-    double rounding = FLT_EPSILON * (vec3_length(box.min) + vec3_length(box.max));
-    Bounds reach = bounds_widened(box, rounding + node->spacing * fmaxf(frame->point_scale, 1));
-    if (lies_beyond(placement->sides, placement->cut_count, reach)) return;
-    bool is_seen = !lies_beyond(placement->sides + placement->cut_count,
-                                placement->side_count - placement->cut_count, reach);
-    page->is_drawn = is_seen || (frame->shadows && !is_cloud(page->name));
-    page->error = pixels_across(search, placement, node->coarseness, bounds_distance(box, placement->eye)) *
-                  (is_seen ? 1 : unseen_share);
 }
 
 static float tolerance_of(const Search *search, PageName name) {
@@ -111,6 +102,30 @@ static float tolerance_of(const Search *search, PageName name) {
         return search->is_auto && frame->look.style == STYLE_SOLID ? auto_tolerance : full_terrain_tolerance;
     // A cut or a filter may leave few of a coarse page's points, and so show that it is coarse.
     return search->is_auto && !frame_def_is_cut(frame) && frame->filters.count == 0 ? auto_tolerance : 0;
+}
+
+// Sets `is_drawn` if it can appear, and its error.
+static void assess(const Search *search, ChosenPage *page) {
+    const FrameDef *frame = search->def->frame;
+    const TreePlacement *placement = &search->choice->placements[page->placement];
+    page->drape_level = DRAPE_MAX_LEVELS;
+    const PageNode *node = page_node(page->name);
+    Bounds box = page_node_bounds(node);
+    double rounding = FLT_EPSILON * (vec3_length(box.min) + vec3_length(box.max));
+    Bounds reach = bounds_widened(box, rounding + node->spacing * fmaxf(frame->point_scale, 1));
+    if (lies_beyond(placement->sides, placement->cut_count, reach)) return;
+    bool is_seen = !lies_beyond(placement->sides + placement->cut_count,
+                                placement->side_count - placement->cut_count, reach);
+    page->is_drawn = is_seen || (frame->shadows && !is_cloud(page->name));
+    double distance = bounds_distance(box, placement->eye);
+    page->error = pixels_across(search, placement, node->coarseness, distance) * (is_seen ? 1 : unseen_share);
+    if (!placement->draped || !is_seen || search->def->picked) return;
+    // A page has one window of the drape, so it must be small enough for a window that is sharp enough.
+    page->drape_level = drape_level_for(placement->draped, pixels_across(search, placement, 1, distance));
+    uint32_t fitting = drape_window_under(placement->draped, box, 0).level;
+    if (fitting > page->drape_level)
+        page->error =
+            fmaxf(page->error, ldexpf(tolerance_of(search, page->name), (int)(fitting - page->drape_level)));
 }
 
 static bool shows_more(const PageChoice *choice, uint32_t a, uint32_t b) {
@@ -156,7 +171,7 @@ static bool take_if_at_hand(Search *search, ChosenPage *page) {
 static void admit(Search *search, uint32_t index) {
     const ChosenPage *page = &search->choice->pages[index];
     if (!page->is_drawn) return;
-    search->primitives_left -= page_node(page->name)->primitive_count;
+    search->primitives_left -= cost_of(search, page->name);
     if (page_node(page->name)->child_count > 0 && page->error > tolerance_of(search, page->name))
         heap_push(search, index);
 }
@@ -168,6 +183,7 @@ static bool add_root(Search *search, uint32_t instance, const PagedMesh *mesh, c
         return false;
     TreePlacement *placement = &choice->placements[choice->placement_count];
     placement->instance = instance;
+    placement->draped = mesh->draping.drape ? &mesh->draping : NULL;
     placement->transform =
         paged_tree_transform(mesh, tree, &search->def->snapshot->instances[instance].transform);
     place_tree(placement, search->def);
@@ -190,14 +206,14 @@ static bool refine(Search *search, uint32_t index) {
     ChosenPage *parent = &choice->pages[index], *children = choice->pages + choice->count;
     const PageTree *tree = parent->name.tree;
     const PageNode *node = page_node(parent->name);
-    double spared = tree->is_additive ? 0 : node->primitive_count, primitives = 0, bytes = 0;
+    double spared = tree->is_additive ? 0 : cost_of(search, parent->name), primitives = 0, bytes = 0;
     for (uint32_t i = 0; i < node->child_count; i++) {
         children[i] = (ChosenPage){.name = {tree, node->first_child + i},
                                    .placement = parent->placement,
                                    .parent = index,
                                    .spacing_scale = 1};
         assess(search, &children[i]);
-        primitives += children[i].is_drawn ? page_node(children[i].name)->primitive_count : 0;
+        primitives += children[i].is_drawn ? cost_of(search, children[i].name) : 0;
         bytes += (double)page_bytes(children[i].name);
     }
     if (primitives - spared > search->primitives_left || bytes > search->bytes_left) return false;
@@ -235,7 +251,7 @@ static PageForm form_of_terrain(const Search *search, const ChosenPage *page) {
     Bounds box = page_node_bounds(node);
     float above = pixels_across(search, placement, 2 * node->spacing / CELLS_PER_ERROR,
                                 bounds_distance(box, placement->eye) + bounds_diagonal(box));
-    return node->child_count == 0 && above > fmaxf(search->coarsest, tolerance_of(search, page->name))
+    return node->coarseness == 0 && above > fmaxf(search->coarsest, tolerance_of(search, page->name))
                ? PAGE_BARE
                : PAGE_SKIRTED;
 }

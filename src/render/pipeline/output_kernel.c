@@ -14,8 +14,8 @@ INLINE void write_rows(const Tile *tile, const uint32_t *blocks, int step, Rows 
     for (int y = 0; y < height; y++) {
         const uint32_t *from = blocks + TILE_ROW_PLACE(y) * step;
         uint32_t *to = rows.words + (size_t)(tile->top + y) * rows.pitch + tile->left;
-        // Streaming pays only for whole cache lines.
-        if (width == TILE_WIDTH && (uintptr_t)to % CACHE_LINE == 0) {
+        // Streaming pays only for whole cache lines, and not if eye-dome lighting reads them back.
+        if (width == TILE_WIDTH && (uintptr_t)to % CACHE_LINE == 0 && !tile->frame->disc_widths) {
             for (int x = 0; x < TILE_WIDTH; x += BLOCK_SIDE)
                 stream_four(to + x, from + x * BLOCK_SIDE * step);
             continue;

@@ -40,7 +40,8 @@ static void shade(Worker *worker, Pixel background) {
     KERNEL(shade_tile)(&worker->shader, tile, background);
     KERNEL(peel_drop_beyond)(tile, worker->shader.colours, background);
     bool is_first = tile->sample == 0 && (!tile->peel.active || tile->peel.at_section);
-    if (tile->has_discs && tile->frame->disc_widths && is_first) KERNEL(eye_dome_note_discs)(tile);
+    if (tile->has_discs && tile->frame->disc_widths && is_first)
+        KERNEL(eye_dome_note_discs)(&worker->shader, tile);
     if (tile->frame->needs_hits && tile->sample == 0)
         KERNEL(first_hits_add)(&worker->hits, tile, worker->shader.colours);
 }

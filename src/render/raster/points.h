@@ -10,12 +10,16 @@ typedef struct {
     Mask seen;
 } Squares;
 
+// `width` is a cluster's spacing times the draw's scale.
+INLINE Floats squares_spaced_width(const Lens *lens, Floats width, Floats nearness, float widest) {
+    if (!lens->orthographic) width = width * nearness;
+    return floats_clamp(width + DISC_GROWTH * floats_positive(width - (float)(WIDEST_SQUARE - 1)), 1, widest);
+}
+
 INLINE Floats squares_width(const Lens *lens, const Draw *draw, const Cluster *cluster, Floats nearness) {
     if (draw->spacing_scale == 0) return floats_of(draw->point_size);
-    Floats width = floats_of(cluster->spacing * draw->spacing_scale);
-    if (!lens->orthographic) width = width * nearness;
-    return floats_clamp(width + DISC_GROWTH * floats_positive(width - (float)(WIDEST_SQUARE - 1)), 1,
-                        draw->point_size);
+    return squares_spaced_width(lens, floats_of(cluster->spacing * draw->spacing_scale), nearness,
+                                draw->point_size);
 }
 
 // The first pixel of a square, along one axis. Points ignore where the pixels are sampled, so that one of

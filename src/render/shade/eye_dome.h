@@ -2,6 +2,8 @@
 // neighbours stand in front of it, which shades slopes and outlines what is near.
 #pragma once
 
+#include "render/shade/shader.h"
+
 #include "render/frame/frame.h"
 #include "render/simd/simd.h"
 #include "render/tile/tile.h"
@@ -10,4 +12,4 @@
 void KERNEL(eye_dome_rows)(const Frame *frame, int begin, int end);
 
 // Notes the widths of the discs in a tile's first layer.
-void KERNEL(eye_dome_note_discs)(const Tile *tile);
+void KERNEL(eye_dome_note_discs)(Shader *shader, const Tile *tile);

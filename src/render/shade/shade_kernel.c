@@ -2,6 +2,8 @@
 // material, and their vertices come from one small table instead of from all over memory.
 #include "render/shade/shade.h"
 
+#include "render/shade/dots.h"
+
 #include "render/shade/surfaces.h"
 #include "render/tile/sites.h"
 
@@ -129,6 +131,7 @@ static void shade_canvas(Shader *shader, Tile *tile, Canvas canvas, size_t lengt
 }
 
 void KERNEL(shade_tile)(Shader *shader, Tile *tile, Pixel background) {
+    if (KERNEL(shade_dots)(shader, tile, background)) return;
     Canvas pixels = {tile->ids,         NULL,           tile->nearness, shader->ambient_share,
                      shader->key_share, shader->colours};
     shade_canvas(shader, tile, pixels, TILE_PIXELS, background);

@@ -15,6 +15,13 @@ typedef struct {
     uint32_t uniform, mixed;
 } RunLists;
 
+// Where a slot's points have their colours or values; see dots.h. A coordinate v lies at
+// (v - before) * steps + after on the ramp.
+typedef struct {
+    const void *values;
+    float before, after;
+} DotValues;
+
 typedef struct {
     // The result. Alpha is the surface's own, and not premultiplied.
     _Alignas(64) Pixel colours[TILE_PIXELS];
@@ -34,4 +41,7 @@ typedef struct {
     // The index in each lane of each run; a uniform one has only the first. Lanes outside a run repeat one
     // inside, so all are safe to look up.
     uint8_t run_indices[(FRAGMENTS_CAPACITY + 1) * BLOCK_PIXELS];
+
+    DotValues dots[TILE_SLOTS];
+    float slot_widths[TILE_SLOTS]; // for eye_dome_note_discs()
 } Shader;

@@ -81,6 +81,8 @@ void KERNEL(surfaces_add_triangles)(Surfaces *surfaces, const Cluster *cluster, 
         add_lists(surfaces, &faces, lists, NEEDS_NORMALS, true);
     else if (flat && surfaces->needs == (NEEDS_NORMALS | NEEDS_UVS))
         add_lists(surfaces, &faces, lists, NEEDS_NORMALS | NEEDS_UVS, true);
+    else if (flat && surfaces->needs == (NEEDS_NORMALS | NEEDS_COLOURS | NEEDS_RAMP))
+        add_lists(surfaces, &faces, lists, NEEDS_NORMALS | NEEDS_COLOURS | NEEDS_RAMP, true);
     else
         add_lists(surfaces, &faces, lists, surfaces->needs, false);
 }

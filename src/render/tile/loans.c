@@ -83,6 +83,7 @@ static bool copy_slots(Tile *tile, const Shown *shown) {
         for (int slot = 1; slot < tile->slot_count; slot++) {
             int count = count_below(&shown[slot], CLUSTER_MAX_POINTS);
             const Draw *draw = count > 0 ? borrowed_cloud(tile, slot) : NULL;
+            if (pass && count == 0 && borrowed_cloud(tile, slot)) tile->slots[slot].cluster = NULL;
             if (!draw) continue;
             if (pass)
                 copy_cluster(mesh_of(tile, draw), tile->slots[slot].cluster, &shown[slot],

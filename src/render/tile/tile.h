@@ -33,9 +33,9 @@ enum {
 enum { ID_NOTHING = 0, ID_SLOT_SHIFT = 8 };
 
 typedef struct {
-    const Cluster *cluster;
-    uint32_t rank;       // of the draw
-    uint32_t renumbered; // scratch, for tile_compact_slots()
+    const Cluster *cluster; // NULL if no pixel shows it, and its page has been given back
+    uint32_t rank;          // of the draw
+    uint32_t renumbered;    // scratch, for tile_compact_slots()
 } Slot;
 
 // What an id stands for. Unlike an id, it stays valid for the whole frame.
