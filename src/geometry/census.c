@@ -72,9 +72,10 @@ static bool visit_points(const Scene *scene, Visit *visit, Error *error) {
         const Field *classes = visit->classes =
             visit->footprint ? NULL : mesh_find_field(mesh, "classification", FIELD_ON_POINTS);
         visit->transform = &instance->transform;
-        if (mesh->paged &&
-            !paged_walk(mesh->paged, &(PagedWalk){.visit = visit_page, .context = visit}, error))
-            return false;
+        PagedWalk walk = {.visit = visit_page, .context = visit};
+        if (visit->footprint)
+            walk.tolerance = fmin(visit->footprint->sides[0], visit->footprint->sides[1]) / 3;
+        if (mesh->paged && !paged_walk(mesh->paged, &walk, error)) return false;
         for (size_t i = 0; i < mesh->primitive_count; i++) {
             size_t vertex = mesh_corner(mesh, i, 0);
             visit_point(visit, vec3_from_floats(mesh->positions + 3 * vertex),

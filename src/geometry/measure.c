@@ -171,7 +171,9 @@ bool measure_add_pages(const Scene *scene, Measures *measures, Progress *progres
         const Mesh *mesh = &scene->meshes[instance->mesh];
         if (!mesh->paged || mesh->kind != PRIMITIVE_TRIANGLES || !scene_shows(scene, instance)) continue;
         sums.transform = mesh_true_transform(mesh, &instance->transform);
-        if (!paged_walk(mesh->paged, &(PagedWalk){NULL, sum_page, &sums, progress}, error)) return false;
+        if (!paged_walk(mesh->paged, &(PagedWalk){.visit = sum_page, .context = &sums, .progress = progress},
+                        error))
+            return false;
     }
     measures->volume += fabs(sums.volume);
     return true;

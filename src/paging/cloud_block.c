@@ -126,7 +126,7 @@ bool cloud_block_build(Block *block, Source *source, const CloudStream *stream, 
                        const Progress *progress, Error *error) {
     PointTreeDef def = {&cloud->mesh, &block->format, put_page, &(Sink){block, 0}, progress};
     if (!cloud_block_describe(block, source, stream, cloud, error)) return false;
-    if (!source->paging->def.needs_no_picture && !point_tree_build(&def, &block->tree, error)) return false;
+    if (!point_tree_build(&def, &block->tree, error)) return false;
     block->blob_count = block->tree.node_count;
     block->is_built = block_finish_tree(block, error);
     return block->is_built;

@@ -242,7 +242,7 @@ static bool build_regions(Regions *regions, Error *error) {
     size_t count = list_gatherings(regions, NULL);
     regions->gatherings = memory_array(count, sizeof *regions->gatherings);
     if (!regions->gatherings) return error_out_of_memory(error);
-    if (!source_begin(source, count, true, error)) return false;
+    if (!source_begin(source, count, error)) return false;
     source->block_count = list_gatherings(regions, regions->gatherings);
     return run_in_order(regions, count, build_region, error);
 }

@@ -71,7 +71,7 @@ static void locate_runs(const CloudBuild *build, Errand *errands) {
 
 static bool build_by_runs(CloudBuild *build, Error *error) {
     Source *source = build->source;
-    if (!source_begin(source, build->run_count, !source->paging->def.needs_no_picture, error)) return false;
+    if (!source_begin(source, build->run_count, error)) return false;
     source->block_count = build->run_count;
     Errands list = {memory_zeroed(build->run_count, sizeof(Errand)), build->run_count,
                     cloud_source_building_bytes(source), build_run, build};
@@ -88,7 +88,7 @@ static bool build_stream(void *context, CloudStream *stream, Error *error) {
     bool ok = cloud_stream_open(stream, error) &&
               cloud_stream_survey(stream, (PartRange){0, stream->part_count}, &build->glance, error) &&
               cut_into_runs(build, error);
-    bool is_scattered = !build->source->paging->def.needs_no_picture && build->run_count >= FEWEST_REGIONS &&
+    bool is_scattered = build->run_count >= FEWEST_REGIONS &&
                         build->glance.scatter > bounds_diagonal(build->glance.bounds) / 2;
     ok = ok && (is_scattered ? cloud_build_by_regions(build, error) : build_by_runs(build, error));
     free(build->runs);

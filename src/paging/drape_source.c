@@ -123,7 +123,7 @@ static bool begin(void *context, size_t width, size_t height, Error *error) {
         return error_set(error, "more than %d pixels a side: %zu x %zu", MOST_SIDE, width, height);
     *build->drape = (Drape){.width = width, .height = height};
     drape_count_levels(build->drape);
-    if (!source_begin(source, 1, true, error)) return false;
+    if (!source_begin(source, 1, error)) return false;
     Block *block = source->blocks;
     *block = (Block){.source = source, .blob_count = build->drape->level_starts[build->drape->level_count]};
     source->block_count = 1;

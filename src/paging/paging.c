@@ -31,8 +31,8 @@ static void limit_pages(Paging *paging) {
             bytes -= (double)(block->blob_count * (sizeof(Blob) + 2 * sizeof(PageNode)) +
                               2 * block->sample.vertex_count * source->point_bytes);
         }
-    pager_set_limit(paging->pager,
-                    (size_t)fmax(bytes, fmax((double)paging->def.memory / 16, LEAST_PAGE_BYTES)));
+    bytes = paging->def.needs_no_picture ? 0 : fmax(bytes, (double)paging->def.memory / 16);
+    pager_set_limit(paging->pager, (size_t)fmax(bytes, LEAST_PAGE_BYTES));
 }
 
 // A load that overflows nowhere pays for none of this.

@@ -34,7 +34,7 @@ typedef struct {
     size_t file_count;
     size_t block_size;     // in points or cells. A load of no more stays in memory. Tests make it small
     bool needs_figures;    // of every point, so a file's own index spares no reading
-    bool needs_no_picture; // so a cloud needs no pages
+    bool needs_no_picture; // so no page is needed twice
     const Onlooker *onlooker;
 } PagingDef;
 

@@ -148,7 +148,7 @@ bool pyramid_build(Source *source, const GridStream *stream, Pool *pool, const P
     build.pyramid->field = (HeightField){.width = stream->width, .height = stream->height, .scale = 1};
     pyramid_count_levels(build.pyramid);
     size_t band = (BAND_CELLS / stream->width / stream->band_rows + 1) * stream->band_rows;
-    bool ok = source_begin(source, 1, true, error) && (allocate(&build, band) || error_out_of_memory(error));
+    bool ok = source_begin(source, 1, error) && (allocate(&build, band) || error_out_of_memory(error));
     for (Level *grid = build.levels; ok && grid->row_count < grid->height;) {
         size_t first = grid->row_count, count = grid->height - first < band ? grid->height - first : band;
         grid->row_count += count;

@@ -12,7 +12,7 @@
 #include <string.h>
 
 // Add one with any change to what is built, or to how it is packed.
-enum { ARCHIVE_FORMAT = 1 };
+enum { ARCHIVE_FORMAT = 2 };
 
 // A load of less is built again in a moment, and is not worth a place on the disk.
 #define LEAST_CACHED_BYTES ((double)(512 << 20))
@@ -62,7 +62,7 @@ void source_forget(Source *source) {
     free(source->blocks);
     source->blocks = NULL;
     source->block_count = 0;
-    if (source->own) source->kind->release(source);
+    if (source->own && source->kind->release) source->kind->release(source);
     free(source->own);
     source->own = NULL;
     archive_release(&source->archive);
@@ -96,11 +96,11 @@ bool source_find(Source *source, uint64_t digest) {
     return source->is_built;
 }
 
-bool source_begin(Source *source, size_t most_blocks, bool has_pages, Error *error) {
+bool source_begin(Source *source, size_t most_blocks, Error *error) {
     const PagingDef *def = &source->paging->def;
     double bytes = (double)source->count * (double)source->point_bytes * (double)def->file_count;
     archive_begin(&source->archive, key_of(source, source->digest),
-                  has_pages && bytes > fmin((double)def->memory / 4, LEAST_CACHED_BYTES));
+                  bytes > fmin((double)def->memory / 4, LEAST_CACHED_BYTES));
     source->blocks = memory_zeroed(most_blocks, sizeof *source->blocks);
     return source->blocks || error_out_of_memory(error);
 }

@@ -54,7 +54,7 @@ typedef struct {
     void (*pack)(Packet *index, Source *source);
     // Reads the file again, and builds it. The pool may be NULL.
     bool (*build)(Source *source, Pool *pool, Progress *progress, Error *error);
-    void (*release)(Source *source); // what `own` holds
+    void (*release)(Source *source); // what `own` holds; may be NULL
 } SourceKind;
 
 struct Source {
@@ -105,7 +105,7 @@ void source_forget(Source *source);
 bool source_find(Source *source, uint64_t digest);
 
 // Before and after its blocks are built.
-bool source_begin(Source *source, size_t most_blocks, bool has_pages, Error *error);
+bool source_begin(Source *source, size_t most_blocks, Error *error);
 void source_commit(Source *source);
 
 // Loads the file again, as far as the source's own stream, and gives that to one of these.

@@ -1,5 +1,6 @@
 #include "paging/terrain_source.h"
 #include "geometry/pages/drape.h"
+#include "geometry/pages/pager.h"
 #include "paging/pyramid.h"
 
 #include "base/memory.h"

@@ -65,7 +65,7 @@ static bool find_nearest_point(const Snapshot *snapshot, Vec3 *place, Error *err
         search.transform = &instance->transform;
         if (!mesh->paged)
             find_nearer(&search, mesh->clusters, (Vec3){0, 0, 0});
-        else if (!paged_walk(mesh->paged, &(PagedWalk){may_be_nearer, find_nearer, &search, NULL}, error))
+        else if (!paged_walk(mesh->paged, &(PagedWalk){may_be_nearer, find_nearer, &search, NULL, 0}, error))
             return false;
     }
     *place = search.nearest;

@@ -9,6 +9,7 @@ typedef struct {
     void (*visit)(void *context, const ClusterMesh *page, Vec3 shift); // NULL to load no page
     void *context;
     Progress *progress;
+    double tolerance; // a page that lacks no larger detail will do for all beneath it
 } PagedWalk;
 
 // Fails only if a page cannot be loaded, or it is cancelled.

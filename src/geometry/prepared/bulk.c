@@ -136,9 +136,10 @@ static Outside weigh_outside(const Scene *scene, Bounds near) {
             outside.inside = bounds_union(outside.inside, own);
         else if (!mesh->paged)
             weigh_instance(mesh, instance, &outside);
-        else if (!paged_walk(mesh->paged,
-                             &(PagedWalk){reaches_outside, weigh_page, &(Weighing){instance, &outside}, NULL},
-                             &(Error){""}))
+        else if (!paged_walk(
+                     mesh->paged,
+                     &(PagedWalk){reaches_outside, weigh_page, &(Weighing){instance, &outside}, NULL, 0},
+                     &(Error){""}))
             outside.inside = bounds_union(outside.inside, own); // drawing it will report the failure
     }
     return outside;
