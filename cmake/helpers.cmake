@@ -27,3 +27,19 @@ endfunction()
 swoop_add_helper(assimp PROGRAM swoop_formats PkgConfig::ASSIMP meshoptimizer::meshoptimizer)
 swoop_add_helper(draco MODULE draco::draco)
 swoop_add_helper(image PROGRAM swoop_scene PkgConfig::SDL2_IMAGE)
+
+# Not by its CMake package, which demands every one of its modules.
+find_path(OCCT_HEADERS STEPCAFControl_Reader.hxx PATH_SUFFIXES opencascade)
+if(OCCT_HEADERS)
+  # Version 7.8 renamed the libraries of each format.
+  find_library(OCCT_TKDESTEP TKDESTEP)
+  set(exchange TKXDESTEP TKXDEIGES TKSTEP TKIGES)
+  if(OCCT_TKDESTEP)
+    set(exchange TKDESTEP TKDEIGES)
+  endif()
+  swoop_add_helper(cad PROGRAM swoop_formats ${exchange} TKXSBase TKXCAF TKLCAF TKCDF TKMesh TKTopAlgo TKBRep TKGeomBase
+                   TKG3d TKG2d TKMath TKernel)
+  target_include_directories(swoop-cad SYSTEM PRIVATE ${OCCT_HEADERS})
+else()
+  message(WARNING "OpenCASCADE is not installed: this build will not read STEP, IGES or BREP")
+endif()

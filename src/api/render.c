@@ -1,6 +1,7 @@
 // The function of swoop.h that draws.
 
 #include "api/context.h"
+#include "viewport/parts.h"
 
 #include "base/memory.h"
 
@@ -42,6 +43,7 @@ bool swoop_render(swoop_context *context, int width, int height, uint8_t *rgba, 
         return error_out_of_memory(error);
     Picture picture = {.width = width, .height = height, .pixels = context->pixels, .depth = depth};
 
+    parts_choose(context->prepared->scene, &context->settings);
     context->settings.resolution[0] = width;
     context->settings.resolution[1] = height;
     FrameRequest request = frame_request_from_settings(&context->settings, context->prepared, context->pool);

@@ -66,3 +66,15 @@ static inline double scalar_read_big_endian(ScalarType type, const uint8_t *byte
     for (size_t i = 0, size = scalar_size(type); i < size; i++) reversed[i] = bytes[size - 1 - i];
     return scalar_read(type, reversed);
 }
+
+#define SCALAR_PUT(type, bytes, value) memcpy(bytes, &(type){(type)(value)}, sizeof(type))
+
+// An integer that does not fit wraps around.
+static inline void scalar_write(ScalarType type, uint8_t *bytes, double value) {
+    if (type == SCALAR_FLOAT32)
+        SCALAR_PUT(float, bytes, value);
+    else if (type == SCALAR_FLOAT64)
+        SCALAR_PUT(double, bytes, value);
+    else
+        memcpy(bytes, &(int64_t){value > -9e18 && value < 9e18 ? (int64_t)value : 0}, scalar_size(type));
+}

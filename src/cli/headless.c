@@ -7,6 +7,7 @@
 #include "cli/pattern.h"
 #include "cli/pictures.h"
 #include "cli/usage.h"
+#include "viewport/parts.h"
 
 #include <string.h>
 
@@ -36,10 +37,15 @@ static bool report_input(void *context, const char *name, Scene *scene, Error *e
 
     if (!settings->info) return true;
 
+    // Figures of parts that were meant to be hidden would mislead. The caller reports the mistake.
+    if (settings->file_count <= 1 && !parts_check(scene, settings, error)) return true;
+    const Settings plain = settings_default();
+    parts_choose(scene, settings);
     double start = clock_seconds();
     scene_pose(scene, (size_t)settings->animation_index, settings->animation_time, batch->pool);
     bool ok = info_print(batch, scene, name, error);
     scene_pose(scene, 0, 0, batch->pool);
+    parts_choose(scene, &plain);
     reporter->seconds += clock_seconds() - start;
     return ok;
 }
@@ -93,6 +99,8 @@ static Status run_together(Batch *batch, size_t first, size_t count) {
     } else if (!viewport_check_survey(batch->settings, scene, reporter.fields, &error)) {
         error_prefix(&error, "%s", name);
         status = batch_fail(batch, STATUS_USAGE, &error);
+    } else if (batch->settings->list_parts && !info_list_parts(batch, scene, &error)) {
+        status = batch_fail(batch, STATUS_FAILED, &error);
     } else if (usage_wants_picture(batch->settings)) {
         Settings settings = settings_for(batch, first, count);
         return pictures_make(batch, &settings, scene, name, clock_seconds() - start - reporter.seconds);
@@ -127,7 +135,8 @@ static Status run_inputs(Batch *batch) {
     Error error;
     if (!destinations_init(&batch->destinations, &batch->inputs, batch->settings, batch->pool, &error))
         return batch_fail(batch, STATUS_FAILED, &error);
-    if (usage_is_batch(batch->settings) || !usage_wants_picture(batch->settings))
+    if (usage_is_batch(batch->settings) ||
+        (!usage_wants_picture(batch->settings) && !batch->settings->list_parts))
         return status_worse(status, run_each(batch));
     return status == STATUS_DONE ? run_together(batch, 0, input_count(batch)) : status;
 }

@@ -2,6 +2,7 @@
 
 #include "cli/survey.h"
 #include "geometry/measure.h"
+#include "viewport/parts.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -60,4 +61,26 @@ bool info_print(Batch *batch, Scene *scene, const char *name, Error *error) {
         return false;
     }
     return batch_print(batch, info, DBL_DECIMAL_DIG, error);
+}
+
+bool info_list_parts(Batch *batch, Scene *scene, Error *error) {
+    const Settings *settings = batch->settings, plain = settings_default();
+    scene_pose(scene, (size_t)settings->animation_index, settings->animation_time, batch->pool);
+    parts_choose(scene, settings);
+    PartFigures *figures = parts_measure(scene);
+    bool ok = figures || error_out_of_memory(error);
+    for (size_t i = 0; figures && ok && i < scene->part_count; i++) {
+        const Part *part = &scene->parts[i];
+        ok = part->hidden ||
+             batch_print(batch,
+                         json_pack("{sI so so sI so}", "id", (json_int_t)i + 1, "name",
+                                   batch_json_text(part->name), "path", batch_json_text(part_path(part).text),
+                                   "triangles", (json_int_t)figures[i].triangles, "bounds",
+                                   bounds_array(figures[i].bounds)),
+                         DBL_DECIMAL_DIG, error);
+    }
+    free(figures);
+    parts_choose(scene, &plain);
+    scene_pose(scene, 0, 0, batch->pool);
+    return ok;
 }

@@ -48,6 +48,11 @@ static Status deliver(Batch *batch, const Scene *scene, const FrameRequest *requ
                                                                    : batch_fail(batch, STATUS_FAILED, &error);
 }
 
+// A simulation's times are in a unit of its own, so a frame is a step unless the user has given a rate.
+static bool steps_through_series(const Settings *settings, const Scene *scene) {
+    return scene_series(scene) && !settings->given[OPTION_FRAME_RATE];
+}
+
 // Unless it is given, a sequence goes along its path, once around, or once through the clip.
 static int count_frames(const Batch *batch, const Scene *scene, size_t clip) {
     const Settings *settings = batch->settings;
@@ -58,6 +63,7 @@ static int count_frames(const Batch *batch, const Scene *scene, size_t clip) {
                           1, options[OPTION_FRAMES].high);
     if (settings->turntable) return TURNTABLE_FRAMES;
     if (!usage_is_sequence(settings)) return 1;
+    if (steps_through_series(settings, scene)) return (int)scene_series(scene)->step_count;
     return (int)clamp(round(scene_clip_seconds(scene, clip) * settings->frame_rate), 1,
                       options[OPTION_FRAMES].high);
 }
@@ -85,6 +91,11 @@ static Status draw_sequence(Batch *batch, PreparedScene *prepared, const FrameRe
         progress_begin(progress, "drawing", (uint64_t)count);
         progress_advance(progress, (uint64_t)frame);
         if (time_runs) request.seconds = first->seconds + frame / settings->frame_rate;
+        if (time_runs && frame > 0 && steps_through_series(settings, prepared->scene)) {
+            const Clip *series = scene_series(prepared->scene);
+            request.seconds =
+                series->steps[(clip_step_at(series, first->seconds) + (size_t)frame) % series->step_count];
+        }
         if (settings->turntable && frame > 0)
             request.frame.camera = camera_turned(&first->frame.camera, 2 * PI * frame / count);
         if (batch->path.count) follow_path(batch, first, (double)frame / int_max(count - 1, 1), &request);

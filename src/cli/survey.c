@@ -51,7 +51,14 @@ bool survey_add_info(json_t *info, const Scene *scene, Error *error) {
         if (census.classes[label])
             json_object_set_new(classes, key, json_integer((json_int_t)census.classes[label]));
     }
-    json_object_set_new(info, "parts", json_integer((json_int_t)scene->part_count));
+    json_int_t parts = 0;
+    for (size_t i = 0; i < scene->part_count; i++) parts += !scene->parts[i].hidden;
+    json_object_set_new(info, "parts", json_integer(parts));
+    size_t cells = 0;
+    for (const Instance *instance = scene->instances; instance < scene->instances + scene->instance_count;
+         instance++)
+        cells += scene_shows(scene, instance) ? scene->meshes[instance->mesh].cell_count : 0;
+    json_object_set_new(info, "cells", json_integer((json_int_t)cells));
     json_object_set_new(info, "fields", list_fields(scene));
     json_object_set_new(info, "classes", classes);
     json_object_set_new(info, "crs", *scene->map.crs ? batch_json_text(scene->map.crs) : json_null());
@@ -74,9 +81,10 @@ static json_t *describe_measurement(const Ruler *ruler, const char *unit) {
                                           "distance", m.distance, "horizontal", m.horizontal, "rise", m.rise,
                                           "slope", m.slope, "length", m.length));
     if (ruler->line.count > 2)
-        json_object_update_new(all, json_pack("{sf so so}", "perimeter", m.perimeter, "area",
-                                              batch_json_real(m.crosses_itself ? NAN : m.area), "plan_area",
-                                              batch_json_real(m.crosses_itself ? NAN : m.plan_area)));
+        json_object_update_new(all,
+                               json_pack("{sf sf so so}", "angle", m.angle, "perimeter", m.perimeter, "area",
+                                         batch_json_real(m.crosses_itself ? NAN : m.area), "plan_area",
+                                         batch_json_real(m.crosses_itself ? NAN : m.plan_area)));
     return all;
 }
 

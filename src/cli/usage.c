@@ -14,7 +14,7 @@ bool usage_wants_picture(const Settings *settings) {
 }
 
 bool usage_wants_window(const Settings *settings) {
-    return !usage_wants_picture(settings) && !settings->info;
+    return !usage_wants_picture(settings) && !settings->info && !settings->list_parts;
 }
 
 bool usage_is_batch(const Settings *settings) {
@@ -68,11 +68,13 @@ static bool check_destinations(const Settings *settings, Error *error) {
         return error_prefix(error, "--reference");
     if (settings->output && settings->depth_output && strcmp(settings->output, settings->depth_output) == 0)
         return error_set(error, "--output and --depth-output both name %s", settings->output);
-    if (usage_writes_to_stdout(settings) && (settings->info || settings->bench || settings->reference))
+    if (usage_writes_to_stdout(settings) &&
+        (settings->info || settings->list_parts || settings->bench || settings->reference))
         return error_set(error, "--%s prints to standard output, so the picture must go to a file",
-                         settings->info    ? "info"
-                         : settings->bench ? "bench"
-                                           : "reference");
+                         settings->info         ? "info"
+                         : settings->list_parts ? "list-parts"
+                         : settings->bench      ? "bench"
+                                                : "reference");
     return true;
 }
 
@@ -109,6 +111,8 @@ static bool check_jobs(const Settings *settings, const Settings *typed, Error *e
         return error_set(error, "%s writes pictures; add --output 'frame-{frame:4}.png'", sequence_flag);
     if (typed->watch && !usage_wants_window(settings))
         return error_set(error, "--watch needs the window, which --output, --info and the like do without");
+    if (typed->given[OPTION_WARP_SCALE] && !*settings->warp && !usage_wants_window(settings))
+        return error_set(error, "--warp-scale needs --warp");
     if (typed->given[OPTION_REFERENCE_THRESHOLD] && !settings->reference)
         return error_set(error, "--reference-threshold needs --reference");
     return true;

@@ -45,7 +45,7 @@ static bool read_into(const InputFile *input, Scene *scene, Error *error) {
     scene->format = reader->info.name;
     progress_begin(input->def->progress, "reading", input->size);
     if (!reader->read(input, scene, error) || !input_check_cancelled(input, error)) return false;
-    return has_primitives(scene) || error_set(error, "the file holds nothing to draw");
+    return has_primitives(scene) || error_set(error, NOTHING_TO_DRAW);
 }
 
 static Scene *fail(const char *path, Error *error) {

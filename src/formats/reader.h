@@ -40,6 +40,9 @@ static inline bool input_run_tasks(const InputFile *input, size_t count, Fallibl
     return pool_try(input->def->pool, count, task, context, input->def->progress, error);
 }
 
+// How the message ends for a file that is sound but empty.
+#define NOTHING_TO_DRAW "the file holds nothing to draw"
+
 typedef enum {
     MATCH_NO,
     MATCH_POSSIBLE, // nothing rules it out, as with columns of numbers; the extension breaks ties

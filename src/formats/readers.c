@@ -12,6 +12,8 @@ extern const Reader stl_reader, obj_reader, ply_reader, off_reader;
 extern const Reader scene_file_reader;
 extern const Reader las_reader, laz_reader, e57_reader, pcd_reader, xyz_reader;
 extern const Reader esri_grid_reader, height_png_reader, geotiff_reader, hgt_reader;
+extern const Reader step_reader, iges_reader, brep_reader;
+extern const Reader vtk_legacy_reader, vtk_xml_reader, series_reader;
 extern const Reader gltf_reader, three_mf_reader;
 extern const Reader fbx_reader, collada_reader, three_ds_reader, dxf_reader, ifc_reader, assimp_reader;
 
@@ -21,6 +23,12 @@ static const Reader *const readers[] = {
     &off_reader,
     &stl_reader,
     &obj_reader,
+    &series_reader,
+    &vtk_legacy_reader,
+    &vtk_xml_reader,
+    &step_reader,
+    &iges_reader,
+    &brep_reader,
     &scene_file_reader,
     &las_reader,
     &laz_reader,
@@ -51,8 +59,6 @@ typedef struct {
 
 static const char export_mesh[] = "export it as STL, 3MF, OBJ or glTF";
 static const Lacking lacking[] = {
-    {"STEP", "step stp", NULL, export_mesh},
-    {"IGES", "iges igs", NULL, export_mesh},
     {"USD", "usd usda usdc usdz", "PXR-USDC", export_mesh},
     {"Rhino", "3dm", "3D Geometry File Format", export_mesh},
     {"DWG", "dwg", NULL, export_mesh},
@@ -63,7 +69,7 @@ static const Lacking lacking[] = {
     {"Fusion", "f3d f3z", NULL, export_mesh},
     {"FreeCAD", "fcstd", NULL, export_mesh},
     {"OpenSCAD", "scad", NULL, export_mesh},
-    {"VTK", "vtk vtp vtu", "# vtk DataFile", "convert it to PLY, as with ParaView"},
+    {"HDF5", "vtkhdf h5 xdmf", "\x89HDF", "save it as .vtu, as with ParaView"},
     {"G-code", "gcode bgcode", NULL, "open the model that it was sliced from"},
     {"gzip", "gz", "\x1f\x8b\x08", "decompress it, as in: zcat FILE | swoop -"},
     {"Git LFS pointer", "", "version https://git-lfs.", "fetch the real file with: git lfs pull"},
@@ -85,12 +91,7 @@ static bool starts_with(const InputFile *input, const char *signature) {
            memcmp(input->bytes, signature, strlen(signature)) == 0;
 }
 
-// STEP shares its signature with IFC.
 static const Lacking *lacking_by_content(const InputFile *input) {
-    enum { STEP = 0 };
-    if (starts_with(input, "ISO-10303-21") &&
-        !memmem(input->bytes, input->size < 4096 ? input->size : 4096, "'IFC", 4))
-        return &lacking[STEP];
     for (size_t i = 0; i < COUNT_OF(lacking); i++)
         if (starts_with(input, lacking[i].signature)) return &lacking[i];
     return NULL;

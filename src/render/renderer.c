@@ -3,8 +3,9 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "geometry/pages/paged_walk.h"
 #include "render/frame/page_choice.h"
-#include "render/pipeline/effects.h"
+#include "render/pipeline/outlines.h"
 #include "render/tile/loans.h"
 
 #include "geometry/pages/pager.h"
@@ -23,6 +24,7 @@ struct Renderer {
     const Kernels *kernels;
     PageChoice pages;
     DrawList draws;
+    OutlineRoom outlines;
 
     Ramp ramps[RAMP_COUNT]; // those that no mesh has as its own are made when they are first chosen
     float *depth;           // for effects that need it when the caller does not
@@ -73,6 +75,7 @@ void renderer_destroy(Renderer *renderer) {
     for (int i = 0; i < pool_size(renderer->pool); i++) worker_destroy(renderer->workers[i]);
     page_choice_release(&renderer->pages);
     draw_list_release(&renderer->draws);
+    free(renderer->outlines.memory);
     free(renderer->depth);
     free(renderer->disc_widths);
     free(renderer->tiles_with_discs);
@@ -233,6 +236,9 @@ static bool draw_frame(Renderer *renderer, const Snapshot *snapshot, const Frame
     }
     bool complete = draw_tiles(&job);
     light_map_destroy(light_map);
+    if (complete && def->outlines && renderer->draws.contents & HOLDS_EDGES)
+        complete = outlines_draw(&(Crew){renderer->pool, renderer->kernels, renderer->workers}, &job.frame,
+                                 &renderer->outlines);
     if (!complete) return error_out_of_memory(error);
     if (progress_cancelled(def->progress)) return error_set(error, "cancelled");
     if (eye_dome)
@@ -248,36 +254,43 @@ bool renderer_draw(Renderer *renderer, const Snapshot *snapshot, const FrameDef 
     return return_pages(renderer, error) && ok;
 }
 
-static Vec3 vertex_in_scene(const Frame *frame, const Draw *draw, const Cluster *cluster, int vertex) {
-    float position[3];
-    for (int axis = 0; axis < 3; axis++)
-        position[axis] = ((const float *)cluster_column(cluster, axis))[vertex];
-    return affine_point(&frame->snapshot->instances[draw->instance].transform, vec3_from_floats(position));
+// The pixel's depth is that of a section's plane if the shader has found the inside of a solid there.
+static void describe_surface(const Frame *frame, const Vec3 corners[3], Pick *pick) {
+    const View *view = &frame->view;
+    Vec3 in_view = affine_point(&view->from_scene, pick->position);
+    Vec3 sight = affine_direction(&view->to_scene,
+                                  view->projection == PROJECTION_ORTHOGRAPHIC ? (Vec3){0, 0, 1} : in_view);
+    Vec3 normal =
+        vec3_normalize(vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0])));
+    double off_face = vec3_dot(normal, vec3_sub(corners[0], pick->position)),
+           slack = 0.05 * fabs(view_pixel_size(view, in_view.z));
+    pick->normal = vec3_dot(normal, sight) > 0 ? vec3_scale(normal, -1) : normal;
+    for (const Section *cut = frame->cuts; fabs(off_face) > slack && cut < frame->cuts + frame->cut_count;
+         cut++) {
+        double off_cut = vec3_dot(cut->normal, pick->position) - cut->offset;
+        if (fabs(off_cut) > 0.05 * view_pixel_size(view, view->focal_distance)) continue;
+        pick->is_cap = true;
+        pick->normal = cut->normal;
+        pick->position = vec3_add_scaled(pick->position, cut->normal, -off_cut);
+    }
 }
 
 static Pick describe_pick(const Job *job, Primitive primitive, Vec3 on_ray) {
     const Frame *frame = &job->frame;
     const Draw *draw = draw_list_at(frame->draws, primitive.rank);
-    const Cluster *cluster = primitive.cluster;
+    const Instance *instance = &frame->snapshot->instances[draw->instance];
+    const SnapshotMesh *mesh = &frame->snapshot->meshes[instance->mesh];
+    int index = (int)primitive.index;
     Pick pick = {.position = on_ray, .instance = draw->instance};
-    int vertex = (int)primitive.index, cell = draw->drawn_as == draw->mesh->kind ? vertex : 0;
     if (draw->drawn_as == PRIMITIVE_POINTS) {
-        pick.position = vertex_in_scene(frame, draw, cluster, vertex);
+        pick.position = affine_point(&instance->transform, cluster_vertex(primitive.cluster, index));
+        pick.fields = values_of_vertex(mesh, primitive.cluster, index);
     } else {
-        cell = vertex;
-        double least = INFINITY;
-        for (int corner = 0; corner < 3; corner++) {
-            int other = primitive_corner(cluster->words[cell], corner);
-            double distance = vec3_distance(vertex_in_scene(frame, draw, cluster, other), on_ray);
-            if (corner == 0 || distance < least) vertex = other, least = distance;
-        }
-    }
-    const SnapshotMesh *mesh = &frame->snapshot->meshes[frame->snapshot->instances[draw->instance].mesh];
-    for (size_t i = 0; i < mesh->field_count && i < COUNT_OF(pick.fields.values); i++) {
-        const Field *field = &mesh->fields[i];
-        pick.fields.values[i] =
-            cluster_field_value(cluster, &draw->mesh->layout, field,
-                                field->domain == FIELD_ON_POINTS ? vertex : cell, FIELD_MAGNITUDE);
+        Vec3 corners[3];
+        values_corners(instance, primitive.cluster, index, corners);
+        if (draw->drawn_as == PRIMITIVE_TRIANGLES) describe_surface(frame, corners, &pick);
+        pick.fields = values_at(frame->snapshot, draw->instance, primitive.cluster, index, on_ray);
+        for (size_t i = 0; pick.is_cap && i < COUNT_OF(pick.fields.values); i++) pick.fields.values[i] = NAN;
     }
     if (mesh->page) pick.instance = job->renderer->pages.placements[mesh->page->placement].instance;
     return pick;

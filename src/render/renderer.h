@@ -6,6 +6,7 @@
 #include "geometry/prepared/snapshot.h"
 #include "render/frame/frame_def.h"
 #include "render/frame/picture.h"
+#include "render/frame/values.h"
 
 typedef struct Renderer Renderer;
 
@@ -19,13 +20,10 @@ Simd renderer_simd(const Renderer *renderer); // never SIMD_AUTO
 bool renderer_draw(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, const Picture *picture,
                    FrameStats *stats, Error *error);
 
-// Those of a mesh's first fields: at the nearest vertex, or on the primitive.
-typedef struct {
-    double values[64];
-} PickedValues;
-
 typedef struct {
     Vec3 position; // of a point itself, and otherwise on the pixel's ray
+    Vec3 normal; // of a triangle, on the side that is seen, and of a section where it is cut; otherwise zero
+    bool is_cap; // it is on a section, inside a solid
     uint32_t instance;
     PickedValues fields;
 } Pick;

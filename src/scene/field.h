@@ -44,6 +44,22 @@ const Field *fields_find(const Field *fields, size_t count, const char *name, Fi
 
 // A field without values yet. A long name is cut short.
 Field field_named(const char *name, FieldDomain domain, ScalarType type, uint32_t components);
+// In a CAD model, each triangle has the number of the face that it is part of. Outlines run between those.
+#define FACE_FIELD "face"
+
+static inline Field field_of_faces(uint32_t *numbers) {
+    Field field = field_named(FACE_FIELD, FIELD_ON_CELLS, SCALAR_UINT32, 1);
+    field.categorical = true;
+    field.values = numbers;
+    return field;
+}
+
+// If a mesh has such a field, it is its first.
+static inline bool field_is_faces(const Field *field) {
+    return field->domain == FIELD_ON_CELLS && field->type == SCALAR_UINT32 && field->categorical &&
+           strcmp(field->name, FACE_FIELD) == 0;
+}
+
 // Makes room for `count` points or cells, uninitialised. Returns false when out of memory.
 bool field_allocate(Field *field, size_t count);
 // Makes `to` a field like `from`, whose value i is value indices[i] of `from`. Returns false when out of

@@ -22,7 +22,8 @@ typedef enum {
     SHADING_LAMP,
     SHADING_NORMALS,
     SHADING_UNLIT,
-    SHADING_SUN, // a fixed light, and brightness that falls with depth
+    SHADING_SUN,      // a fixed light, and brightness that falls with depth
+    SHADING_OVERHANG, // red where a face would need support in a printer
     SHADING_COUNT
 } Shading;
 

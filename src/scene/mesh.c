@@ -1,5 +1,7 @@
 #include "scene/mesh.h"
 
+#include "scene/cells.h"
+
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +26,8 @@ const Field *mesh_find_field(const Mesh *mesh, const char *name, FieldDomain pre
 void mesh_release(Mesh *mesh) {
     paged_release(mesh->paged);
     mesh->paged = NULL;
+    cell_mesh_release(mesh->volume);
+    mesh->volume = NULL;
     free(mesh->positions);
     free(mesh->normals);
     free(mesh->colours);

@@ -51,6 +51,9 @@ typedef struct {
     // values of its fields are only a sample. Its bounds and the fields' ranges are those of the whole.
     Paged *paged;
 
+    struct CellMesh *volume; // a reference to the solid cells whose surface this is, or NULL
+    size_t cell_count;       // of the simulation that it shows
+
     bool faceted; // the file asks for flat faces, so no normals are smoothed over them
     // Every z has been multiplied by this for show, as --vertical-scale does; 0 if not. Figures undo it.
     double exaggeration;

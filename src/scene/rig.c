@@ -213,7 +213,7 @@ static void animator_destroy(void *state) { rig_destroy(state); }
 // The scene owns the rig from here on, and the clips' names pass to it.
 static bool add_animator(Rig *rig, Clip *clips, Scene *scene, Error *error) {
     for (size_t i = 0; i < rig->clip_count; i++) {
-        clips[i] = (Clip){rig->clips[i].name, rig->clips[i].seconds};
+        clips[i] = (Clip){.name = rig->clips[i].name, .seconds = rig->clips[i].seconds};
         rig->clips[i].name = NULL;
     }
     Animator animator = {.state = rig,

@@ -23,7 +23,7 @@ void scene_destroy(Scene *scene) {
     if (!scene) return;
     for (size_t i = 0; i < scene->mesh_count; i++) mesh_release(&scene->meshes[i]);
     for (size_t i = 0; i < scene->texture_count; i++) texture_release(&scene->textures[i]);
-    for (size_t i = 0; i < scene->part_count; i++) free(scene->parts[i].name);
+    for (size_t i = 0; i < scene->part_count; i++) free(scene->parts[i].name), free(scene->parts[i].folder);
     for (size_t i = 0; i < scene->animator_count; i++) animator_release(&scene->animators[i]);
     for (size_t i = 0; i < scene->warning_count; i++) free(scene->warnings[i]);
     free(scene->meshes);
@@ -76,6 +76,19 @@ bool scene_add_part(Scene *scene, const char *name, Error *error) {
     char *copy = strdup(name ? name : "");
     if (!copy) return error_out_of_memory(error);
     scene->parts[scene->part_count++] = (Part){.name = copy};
+    return true;
+}
+
+bool part_enclose(Part *part, const char *assembly, Error *error) {
+    char folder[PART_MAX_FOLDER];
+    if (!*assembly || snprintf(folder, sizeof folder, "%s/%s", assembly, part->folder ? part->folder : "") >=
+                          PART_MAX_FOLDER)
+        return true;
+    for (size_t i = 0; assembly[i]; i++) folder[i] = (char)(folder[i] == '/' ? '|' : folder[i]);
+    char *copy = strdup(folder);
+    if (!copy) return error_out_of_memory(error);
+    free(part->folder);
+    part->folder = copy;
     return true;
 }
 
@@ -145,6 +158,22 @@ double scene_clip_seconds(const Scene *scene, size_t clip) {
             seconds, animator->clips[clip < animator->clip_count ? clip : animator->clip_count - 1].seconds);
     }
     return seconds;
+}
+
+const Clip *scene_series(const Scene *scene) {
+    for (size_t i = 0; i < scene->animator_count; i++)
+        if (scene->animators[i].clips->steps) return scene->animators[i].clips;
+    return NULL;
+}
+
+// A time that was typed with a few digits still finds its step.
+size_t clip_step_at(const Clip *series, double time) {
+    double period = series->seconds - series->steps[0], slack = 1e-4 * period / (double)series->step_count;
+    if (period > 0 && time + slack >= series->seconds)
+        time = series->steps[0] + fmod(time + slack - series->steps[0], period);
+    size_t step = 0;
+    while (step + 1 < series->step_count && series->steps[step + 1] <= time + slack) step++;
+    return step;
 }
 
 void scene_pose(Scene *scene, size_t clip, double seconds, Pool *pool) {

@@ -18,15 +18,25 @@ enum { TICKS_PER_SECOND = 60 };
 typedef struct {
     Affine transform; // from the mesh's coordinates to the scene's
     uint32_t mesh;
-    uint32_t part;  // index into the scene's parts
-    bool suspended; // by an animator, as with the poses that an object is not in
+    uint32_t part;                    // index into the scene's parts
+    bool is_see_through, is_selected; // in a snapshot: its part is
+    bool suspended;                   // by an animator, as with the poses that an object is not in
 } Instance;
 
 // What a user sees as one thing, such as a node of an assembly: one instance for each of its materials.
 typedef struct {
     char *name; // never NULL, but may be empty
-    bool hidden;
+    char
+        *folder; // the assemblies that it lies in, from the outermost, with a slash after each; NULL for none
+    bool hidden, is_see_through, is_selected;
+    bool is_off; // in the file, so that it is hidden at first
 } Part;
+
+enum { PART_MAX_FOLDER = 512, PART_MAX_DEPTH = 64 };
+
+// Puts the part in one more assembly, around those that it has. One without a name, or for which there is no
+// room, is left out.
+bool part_enclose(Part *part, const char *assembly, Error *error);
 
 // What the player asks of the objects that a scene marks as driven.
 typedef struct {
@@ -44,6 +54,10 @@ typedef struct {
 typedef struct {
     char *name;
     double seconds; // then it repeats; 0 if it never does
+    // The times at which a series of results has a step, rising, or NULL. They are in the simulation's own
+    // unit.
+    const double *steps;
+    size_t step_count;
 } Clip;
 
 typedef void PeakVisitor(void *context, KeyPeak peak);
@@ -107,6 +121,7 @@ typedef struct {
     // What the file says about itself. The strings are literals.
     const char *format; // such as "stl"
     const char *unit;   // such as "mm"; NULL if unknown
+    bool is_cad;        // which gets outlines unasked
     MapFrame map;
     Comparison comparison;
     Bounds opened_bounds; // at true heights, when it was opened. Unlike the rest of the pose, any thread may
@@ -166,6 +181,10 @@ bool scene_merge(Scene *scene, Scene *other, Error *error);
 size_t scene_clip_count(const Scene *scene);
 // How long a clip plays before the slowest animator repeats; 0 if none does.
 double scene_clip_seconds(const Scene *scene, size_t clip);
+// The first clip that has steps, or NULL.
+const Clip *scene_series(const Scene *scene);
+// The step that is shown at this time.
+size_t clip_step_at(const Clip *series, double time);
 // Brings the scene to a moment of a clip. An animator with fewer clips plays its last.
 void scene_pose(Scene *scene, size_t clip, double seconds, Pool *pool);
 // Takes effect with the next pose. Returns false if nothing in the scene is driven.

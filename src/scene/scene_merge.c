@@ -78,6 +78,7 @@ bool scene_merge(Scene *scene, Scene *other, Error *error) {
         move_contents(scene, other);
         for (size_t i = 0; i < other->warning_count; i++) scene_warn(scene, "%s", other->warnings[i]);
         scene->images_decoded += other->images_decoded;
+        scene->is_cad |= other->is_cad;
         scene->posed = false;
     }
     scene_destroy(other);
@@ -111,7 +112,8 @@ static void renumber(Scene *scene, SceneCounts first, SceneCounts gone) {
 void scene_remove(Scene *scene, SceneCounts first, SceneCounts count) {
     for (size_t i = 0; i < count.meshes; i++) mesh_release(&scene->meshes[first.meshes + i]);
     for (size_t i = 0; i < count.textures; i++) texture_release(&scene->textures[first.textures + i]);
-    for (size_t i = 0; i < count.parts; i++) free(scene->parts[first.parts + i].name);
+    for (size_t i = 0; i < count.parts; i++)
+        free(scene->parts[first.parts + i].name), free(scene->parts[first.parts + i].folder);
     for (size_t i = 0; i < count.animators; i++) animator_release(&scene->animators[first.animators + i]);
     close_gap(scene->meshes, &scene->mesh_count, first.meshes, count.meshes, sizeof(Mesh));
     close_gap(scene->materials, &scene->material_count, first.materials, count.materials, sizeof(Material));

@@ -37,8 +37,7 @@ static bool apply_value(Config *config, OptionId id, const json_t *value, Settin
     }
     // What may be repeated is a list of values.
     const json_t *first = json_array_get(value, 0);
-    if ((options[id].type == VALUE_FILTER || options[id].type == VALUE_POLYLINE) && first &&
-        !json_is_number(first)) {
+    if (option_is_repeated(&options[id]) && first && !json_is_number(first)) {
         for (size_t i = 0; i < json_array_size(value); i++)
             if (!apply_value(config, id, json_array_get(value, i), settings, error)) return false;
         return true;

@@ -21,6 +21,8 @@ typedef enum {
     VALUE_BOX,       // Bounds
     VALUE_FILTER,    // Filters, to which each value adds one
     VALUE_POLYLINE,  // Polyline, to which each value adds a point
+    VALUE_GLOBS,     // Globs, likewise
+    VALUE_UNIT,      // char[FIELD_NAME_SIZE], a unit's symbol
     VALUE_PLANE      // Section
 } ValueType;
 
@@ -54,6 +56,11 @@ typedef struct {
 } Option;
 
 extern const Option options[OPTION_COUNT];
+
+// Whether each value adds to the earlier ones, which "none" drops.
+static inline bool option_is_repeated(const Option *option) {
+    return option->type == VALUE_FILTER || option->type == VALUE_POLYLINE || option->type == VALUE_GLOBS;
+}
 
 // Both return OPTION_COUNT if there is no such option.
 OptionId option_named(const char *name);

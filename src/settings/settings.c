@@ -7,6 +7,9 @@ Settings settings_default(void) {
                       .view = VIEW_THREE_QUARTER,
                       .look = look_default(),
                       .point_scale = 1,
+                      .overhang_angle = 45,
+                      .opacity = 1,
+                      .warp_scale = 1,
                       .colouring.scale.component = FIELD_MAGNITUDE,
                       .frames = 1,
                       .frame_rate = 30};

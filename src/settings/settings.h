@@ -13,6 +13,7 @@ typedef enum {
     OPTION_VERTICAL_SCALE,
     OPTION_DRAPE,
     OPTION_COMPARE_TO,
+    OPTION_UNIT,
     OPTION_MULTI_FILE_MODE,
     OPTION_MAX_SIZE,
     OPTION_MEMORY,
@@ -26,6 +27,7 @@ typedef enum {
     OPTION_REFERENCE,
     OPTION_REFERENCE_THRESHOLD,
     OPTION_INFO,
+    OPTION_LIST_PARTS,
     OPTION_BENCH,
 
     OPTION_RESOLUTION,
@@ -43,6 +45,9 @@ typedef enum {
     OPTION_SHADING,
     OPTION_STYLE,
     OPTION_EDGES, // only another way to set the style
+    OPTION_OUTLINES,
+    OPTION_OVERHANG_ANGLE,
+    OPTION_OPACITY,
     OPTION_COLOR,
     OPTION_BACKGROUND_COLOR,
     OPTION_NO_BACKGROUND,
@@ -66,6 +71,11 @@ typedef enum {
     OPTION_COLORING_SCALAR_BAR,
     OPTION_FILTER,
 
+    OPTION_WARP,
+    OPTION_WARP_SCALE,
+    OPTION_HIDE,
+    OPTION_ISOLATE,
+    OPTION_SEE_THROUGH,
     OPTION_SECTION,
     OPTION_SECTION_THICKNESS,
     OPTION_CLIP_BOX,
@@ -103,6 +113,14 @@ typedef struct {
     int count;
 } Polyline;
 
+// Patterns one after another, each with its terminator, and then an empty one.
+typedef struct {
+    char text[4096];
+} Globs;
+
+#define FOR_EACH_GLOB(glob, globs) \
+    for (const char *(glob) = (globs)->text; *(glob); (glob) += strlen(glob) + 1)
+
 // A plain value that owns nothing, so a copy may be changed freely: to open another file, for example.
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there are few, and the order is the help's
 typedef struct Settings {
@@ -116,6 +134,7 @@ typedef struct Settings {
     int wave_points;
     double cell_size, vertical_scale;
     const char *drape, *compare_to;
+    char unit[FIELD_NAME_SIZE];
     FileMode file_mode;
     double memory, cache_size; // MiB; 0 for the default
     const char *cache_dir;
@@ -126,7 +145,7 @@ typedef struct Settings {
     // Jobs that need no window.
     const char *output, *depth_output, *reference;
     double reference_threshold;
-    bool info;
+    bool info, list_parts;
     int bench;
 
     int resolution[2];
@@ -137,6 +156,8 @@ typedef struct Settings {
 
     Look look; // without the wire colour; the background is opaque
     Colour colour;
+    bool outlines;
+    double overhang_angle, opacity;
     bool no_background;
     AntiAliasing anti_aliasing;
     bool ambient_occlusion, shadows;
@@ -149,6 +170,10 @@ typedef struct Settings {
     double coloring_range[2];
     bool scalar_bar;
     Filters filters;
+    char warp[FIELD_NAME_SIZE];
+    double warp_scale;
+
+    Globs hidden, isolated, see_through;
 
     Section section;
     Clipping clipping;

@@ -91,6 +91,9 @@ ValueText value_format(const Option *option, const void *field) {
         return format_ends(vector[0], vector[1]);
     case VALUE_BOX:
         return format_ends(((const Bounds *)field)->min, ((const Bounds *)field)->max);
+    case VALUE_UNIT:
+        return format_word(field);
+    case VALUE_GLOBS:
     case VALUE_FILTER:
     case VALUE_POLYLINE:
         return format_word("none");

@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/memory.h"
+#include "formats/common/unit.h"
 #include "settings/filter_parse.h"
 #include "settings/suggest.h"
 
@@ -218,8 +219,25 @@ static bool parse_vertex(const char *text, Polyline *line, Error *error) {
     return true;
 }
 
+static bool parse_glob(const char *text, Globs *globs, Error *error) {
+    size_t used = 0;
+    FOR_EACH_GLOB(glob, globs) used += strlen(glob) + 1;
+    if (!*text) return expected(error, "a part's name or path", text);
+    if (used + strlen(text) + 2 > sizeof globs->text)
+        return error_set(error, "the patterns are longer than %zu bytes", sizeof globs->text - 2);
+    memcpy(globs->text + used, text, strlen(text) + 1);
+    return true;
+}
+
+static bool parse_unit(const Option *option, const char *text, char *unit, Error *error) {
+    const char *symbol = unit_symbol(unit_metres(skip_spaces(text)));
+    if (!symbol) return expected(error, "um, mm, cm, dm, m, km, in, ft, yd or mi", text);
+    snprintf(unit, option->size, "%s", symbol);
+    return true;
+}
+
 bool value_parse(const Option *option, const char *text, void *field, Error *error) {
-    if ((option->type == VALUE_FILTER || option->type == VALUE_POLYLINE) && is_word(text, "none")) {
+    if (option_is_repeated(option) && is_word(text, "none")) {
         memset(field, 0, option->size);
         return true;
     }
@@ -227,6 +245,10 @@ bool value_parse(const Option *option, const char *text, void *field, Error *err
     case VALUE_NAME:
         snprintf(field, option->size, "%s", skip_spaces(text));
         return true;
+    case VALUE_GLOBS:
+        return parse_glob(text, field, error);
+    case VALUE_UNIT:
+        return parse_unit(option, text, field, error);
     case VALUE_PAIR:
         return parse_pair(option, text, field, error);
     case VALUE_SEGMENT:

@@ -1,6 +1,7 @@
 #include "viewer/app.h"
 
 #include "base/printable.h"
+#include "viewer/panels/timeline.h"
 #include "viewer/tools/marks.h"
 
 #include <stdio.h>
@@ -39,6 +40,7 @@ bool app_destroy(App *app) {
     // These first: they may be using models that have been discarded, and no file may be left half written.
     job_stop(&app->refiner.job);
     job_stop(&app->inbox.querier.job);
+    hover_release(&app->hover);
     job_stop(&app->screenshots.job);
     if (!opener_release(&app->opener)) return false;
     screenshots_release(&app->screenshots);
@@ -59,6 +61,7 @@ void app_begin_frame(App *app, const Display *display, double now, double deadli
     app->deadline = deadline;
     app->messages.layout = display->layout;
     app->controls.text_scale = display->text_scale;
+    app->panels.text_size = overlay_text_size(display->text_scale);
     request->width = app->opener.settings.resolution[0] = display->width;
     request->height = app->opener.settings.resolution[1] = display->height;
 }
@@ -86,6 +89,9 @@ void app_hint(App *app) {
         messages_say(messages,
                      "Click to fly   drag to orbit%s   1 to 5 scenes   %s pauses   %s shows all keys",
                      walking_hint(app).text, pause.text, help.text);
+    else if (app->view.model->scene->part_count > 1)
+        messages_say(messages, "%s lists the parts   %s shows all keys%s",
+                     keys_name(layout, ACTION_PARTS).text, help.text, walking_hint(app).text);
     else
         messages_say(messages, "%s shows all keys%s", help.text, walking_hint(app).text);
     app->hint_until = messages->note_until;
@@ -118,6 +124,8 @@ static void report_warnings(const Model *model, Messages *messages) {
 // After the view has turned from `old`, which may be NULL, to another model.
 static void turn_from(App *app, Model *old) {
     refiner_forget(&app->refiner);
+    parts_panel_list(&app->panels.parts, app->view.model);
+    if (!app->panels.parts.is_shown) app->panels.typing = TYPING_NOTHING;
     loader_discard(&app->opener.loader, old);
     app->messages.problem.message[0] = '\0';
     snprintf(app->outbox.title, sizeof app->outbox.title, "swoop - %s",
@@ -280,11 +288,17 @@ bool app_update(App *app, const Held *held, double seconds) {
     if (app->view.model) {
         look_ahead(app, held);
         controls_hold(&app->controls, &app->view, held, seconds);
-        if (view_state_is_animating(&app->view)) app->view.request.seconds += seconds;
+        if (view_state_is_animating(&app->view)) timeline_play(&app->view, seconds);
         follow_preparations(app);
         draw(app);
         const Snapshot *snapshot = refiner_snapshot(&app->refiner);
         if (snapshot) start_measuring(app, snapshot);
+        const double *cursor = app->controls.cursor;
+        bool points =
+            !app->controls.captured && !panels_cover(&app->panels, &app->view, cursor[0], cursor[1]);
+        app->outbox.repaint |=
+            hover_update(&app->hover, &app->tools, &app->view, points ? cursor : (double[]){-1, -1},
+                         app->controls.text_scale, app->now);
     }
     ModelName task;
     const Job *job = awaited_job(app, &task);
@@ -295,7 +309,9 @@ bool app_update(App *app, const Held *held, double seconds) {
                           &app->messages,
                           job ? task.text : NULL,
                           job ? &job->progress : NULL,
-                          app->controls.captured ? middle : app->controls.cursor};
+                          app->controls.captured ? middle : app->controls.cursor,
+                          panels_left(&app->panels, &app->view),
+                          panels_bottom(&app->panels, &app->view)};
     app->outbox.repaint |= hud_compose(&app->hud, &subject);
     return app->outbox.repaint;
 }
@@ -310,6 +326,9 @@ void app_paint(App *app, const Picture *picture) {
     typeface_set_size(app->hud.fonts.text, overlay_text_size(scale));
     if (shown && framebuffer_fits(shown, picture->width, picture->height))
         marks_draw(&app->tools, &app->view, shown, scale, app->hud.fonts.text, picture);
+    Sheet sheet = sheet_on(picture, app->hud.fonts.text);
+    if (shown) hover_draw(&app->hover, &app->view, &sheet);
+    panels_draw(&app->panels, &app->view, &sheet);
     overlay_draw(&app->hud.overlay, &app->hud.fonts, app->messages.layout, scale, picture);
     app->outbox.repaint = false;
 }
@@ -323,9 +342,12 @@ void app_end_frame(App *app, double now) {
 
 Requests app_take_requests(App *app) {
     Outbox *outbox = &app->outbox;
-    Requests requests = {outbox->title, app->controls.captured, outbox->toggle_full_screen,
+    Requests requests = {outbox->title,
+                         app->controls.captured,
+                         outbox->toggle_full_screen,
                          outbox->printed ? outbox->flags.text : NULL,
-                         outbox->saved ? app->screenshots.saved : NULL};
+                         outbox->saved ? app->screenshots.saved : NULL,
+                         app->panels.typing != TYPING_NOTHING};
     outbox->toggle_full_screen = outbox->printed = outbox->saved = false;
     return requests;
 }
@@ -334,9 +356,9 @@ double app_idle_timeout(const App *app) {
     const double soon = 0.01, now_and_then = 0.05, seldom = 0.5;
     const Loader *loader = &app->opener.loader;
     if (querier_is_busy(&app->inbox.querier) || refiner_is_behind(&app->refiner)) return 0;
-    if (loader_is_busy(loader) || app->inbox.waiting.count > 0 || app->screenshots.first ||
-        !refiner_is_finished(&app->refiner) || view_state_is_animating(&app->view) ||
-        (app->view.model && model_awaits_pages(app->view.model)))
+    if (loader_is_busy(loader) || hover_is_busy(&app->hover) || app->inbox.waiting.count > 0 ||
+        app->screenshots.first || !refiner_is_finished(&app->refiner) ||
+        view_state_is_animating(&app->view) || (app->view.model && model_awaits_pages(app->view.model)))
         return soon;
     if (loader->discarded || (app->view.model && model_is_preparing(app->view.model))) return now_and_then;
     return app->opener.settings.watch ? WATCH_POLL_SECONDS : seldom;

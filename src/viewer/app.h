@@ -11,6 +11,8 @@
 #include "viewer/input/event_queue.h"
 #include "viewer/models/opener.h"
 #include "viewer/overlay/hud.h"
+#include "viewer/panels/panels.h"
+#include "viewer/tools/hover.h"
 
 // Events act in the order that they came, so those after a query wait for its answer.
 typedef struct {
@@ -18,7 +20,7 @@ typedef struct {
     Querier querier;
     Event asking; // whose query that is
     double asked_at;
-    bool is_on_legend; // the last press was
+    uint32_t pressed_part;
 } Inbox;
 
 typedef struct {
@@ -48,6 +50,8 @@ typedef struct {
     Controls controls;
     bool is_flying; // through the user's own model
     Tools tools;
+    Panels panels;
+    Hover hover;
     Refiner refiner;
     Screenshots screenshots;
     Messages messages;

@@ -1,12 +1,14 @@
 #include "viewer/commands.h"
 
 #include "viewer/overlay/readings.h"
+#include "viewer/panels/timeline.h"
+#include "viewer/tools/fields.h"
+#include "viewer/tools/parts.h"
+#include "viewport/quantities.h"
 
 static const double quit_seconds = 3;
 // Esc takes its turn behind a query that is younger than this, so that what it does never depends on a race.
 static const double slow_query_seconds = 0.2;
-// Lines and lone points are too thin to hit exactly, so a miss tries so many pixels to each side.
-enum { PICK_REACH = 4 };
 
 static void ask_to_quit(App *app) {
     Quitting *quitting = &app->quitting;
@@ -57,8 +59,12 @@ static void escape(App *app) {
         app->hud.show_help = false;
     } else if (*app->messages.problem.message && app->view.model) {
         app->messages.problem.message[0] = '\0';
-    } else {
+    } else if (app->tools.ruler.line.count > 0 || !app->view.model) {
         app->tools.ruler.line.count = 0;
+    } else if (app->view.model->poser.selected_count > 0) {
+        parts_select(app->view.model, NO_PART_INDEX, false);
+    } else {
+        app->panels.parts.is_shown = false;
     }
 }
 
@@ -80,7 +86,8 @@ static void change_look(ViewState *state, Action action, Messages *messages) {
         look->style = (look->style + 1) % STYLE_COUNT;
         messages_say(messages, "Style: %s", style_names[look->style]);
     } else {
-        look->shading = (look->shading + 1) % SHADING_COUNT;
+        look->shading = look->shading < SHADING_SUN ? look->shading + 1
+                                                    : SHADING_AUTO; // overhangs have a key of their own
         messages_say(messages, "Shading: %s", shading_names[look->shading]);
     }
 }
@@ -132,10 +139,12 @@ static void print_view(App *app) {
     const Model *model = app->view.model;
     FrameRequest best = view_state_best(&app->view);
     best.figure = figure_to_save(app);
-    app->outbox.flags = frame_request_to_flags(&best, &model->settings, model->scene);
+    Settings settings = model->settings;
+    bool names_parts = parts_describe(model->scene, model->poser.states, &settings);
+    app->outbox.flags = frame_request_to_flags(&best, &settings, model->scene);
     app->outbox.printed = true;
     messages_say(&app->messages, "Printed and copied the view%s",
-                 model->poser.hidden_count ? ", but no flag hides parts" : "");
+                 names_parts ? "" : ", but not the hidden parts, which are too many to list");
 }
 
 static void take_screenshot(App *app, const Answer *answer) {
@@ -150,7 +159,19 @@ static void take_screenshot(App *app, const Answer *answer) {
 // What they make would pass for the whole model's.
 static bool needs_whole_model(Action action) {
     return action == ACTION_MARK || action == ACTION_EXTEND_LINE || action == ACTION_HIDE ||
-           action == ACTION_ISOLATE || action == ACTION_SCREENSHOT;
+           action == ACTION_ISOLATE || action == ACTION_SCREENSHOT || action == ACTION_WALL ||
+           action == ACTION_PEAK;
+}
+
+static void change_warp(App *app, Action action) {
+    const char *name;
+    double scale;
+    if (fields_next_warp(app->view.model, action, &name, &scale, &app->messages))
+        opener_warp(&app->opener, name, scale);
+}
+
+static bool opens_panel(Action action) {
+    return action == ACTION_PARTS || action == ACTION_FIND || action == ACTION_TYPE_SECTION;
 }
 
 static void run_on_model(App *app, Action action, const Answer *answer) {
@@ -191,6 +212,24 @@ static void run_on_model(App *app, Action action, const Answer *answer) {
     case ACTION_NEXT_CLIP:
         step_clip(state, action, answer, &app->messages);
         break;
+    case ACTION_FRAME:
+        request->frame.camera = answer->camera;
+        break;
+    case ACTION_PARTS:
+    case ACTION_FIND:
+    case ACTION_TYPE_SECTION:
+        app->controls.captured = false;
+        panels_open(&app->panels, state, action);
+        break;
+    case ACTION_STEP_BACK:
+    case ACTION_STEP_ON:
+        timeline_step(state, action == ACTION_STEP_ON ? 1 : -1);
+        break;
+    case ACTION_WARP:
+    case ACTION_LESS_WARP:
+    case ACTION_MORE_WARP:
+        change_warp(app, action);
+        break;
     case ACTION_PRINT_VIEW:
         print_view(app);
         break;
@@ -208,18 +247,35 @@ static void run_on_model(App *app, Action action, const Answer *answer) {
 bool commands_is_urgent(const App *app, Action action) {
     if (action == ACTION_RELEASE) return has_work_to_cancel(app);
     if (action == ACTION_QUIT) return is_query_slow(app);
-    return action == ACTION_HELP || action == ACTION_STATISTICS || action == ACTION_FULL_SCREEN;
+    return action == ACTION_HELP || action == ACTION_STATISTICS || action == ACTION_FULL_SCREEN ||
+           (opens_panel(action) && app->view.model);
 }
 
 Query commands_query(const App *app, const Event *event) {
     const FrameRequest *request = &app->view.request;
+    bool is_captured = app->controls.captured;
+    double x = is_captured ? request->width / 2.0 : event->x,
+           y = is_captured ? request->height / 2.0 : event->y;
+    bool points = is_captured || !panels_cover(&app->panels, &app->view, x, y);
     switch (event->action) {
     case ACTION_MARK:
     case ACTION_EXTEND_LINE:
+        return points
+                   ? tools_mark_query(&app->tools, &app->view, event->action, x, y, app->controls.text_scale)
+                   : (Query){.kind = QUERY_NONE};
     case ACTION_HIDE:
     case ACTION_ISOLATE:
-        if (!app->controls.captured) return (Query){QUERY_PICK, event->x, event->y, .reach = PICK_REACH};
-        return (Query){QUERY_PICK, request->width / 2.0, request->height / 2.0, .reach = PICK_REACH};
+    case ACTION_SEE_THROUGH:
+    case ACTION_SECTION_ON_FACE:
+        return (Query){points ? QUERY_PICK : QUERY_NONE, x, y, .reach = PICK_REACH};
+    case ACTION_WALL:
+        return (Query){points ? QUERY_WALL : QUERY_NONE, .x = x, .y = y};
+    case ACTION_PEAK:
+        return (Query){QUERY_PEAK, .colouring = *request->frame.colouring.name
+                                                    ? request->frame.colouring
+                                                    : colouring_of_meshes(app->view.model->scene)};
+    case ACTION_FRAME:
+        return (Query){.kind = QUERY_SELECTION_VIEW};
     case ACTION_VIEW_FRONT:
     case ACTION_VIEW_RIGHT:
     case ACTION_VIEW_TOP:

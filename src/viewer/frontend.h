@@ -19,6 +19,7 @@ typedef struct {
     bool toggle_full_screen; // once
     const char *copied;      // once: text for the clipboard and stdout, or NULL
     const char *saved;       // once: the path of a new screenshot, or NULL
+    bool wants_text;         // as well as keys
 } Requests;
 
 typedef struct Frontend {

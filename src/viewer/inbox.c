@@ -1,6 +1,6 @@
 // How events reach the parts that act on them.
 #include "viewer/commands.h"
-#include "viewer/tools/fields.h"
+#include "viewer/tools/parts.h"
 
 // A model that opens within this time gets the keys that were typed meanwhile.
 static const double type_ahead_seconds = 0.25;
@@ -13,6 +13,12 @@ void app_receive(App *app, const Event *event) {
     case EVENT_HOVER:
         app->controls.cursor[0] = event->x;
         app->controls.cursor[1] = event->y;
+        break;
+    case EVENT_KEY_DOWN:
+    case EVENT_TEXT:
+        if (app->panels.typing != TYPING_NOTHING)
+            panels_type(&app->panels, &app->view, event, &app->messages);
+        app->outbox.repaint = true;
         break;
     case EVENT_EXPOSED:
         app->outbox.repaint = true;
@@ -28,21 +34,38 @@ void app_receive(App *app, const Event *event) {
     }
 }
 
+// A click selects what its press was on.
+static void use_mouse(App *app, const Event *event, const Answer *answer) {
+    Model *model = app->view.model;
+    if (event->kind == EVENT_PRESS) app->inbox.pressed_part = answer->hit ? answer->part : NO_PART_INDEX;
+    if (event->kind == EVENT_DOUBLE_CLICK) app->inbox.pressed_part = parts_first_selected(model);
+    bool is_click = !app->controls.captured && controls_is_click(&app->controls, event);
+    controls_mouse(&app->controls, &app->view, event, answer, &app->messages);
+    if (!is_click || model_is_built_in(model) || model->is_likeness || model->scene->part_count < 2 ||
+        model->scene->map.is_map)
+        return;
+    parts_select(model, app->inbox.pressed_part, event->shift);
+    if (app->inbox.pressed_part != NO_PART_INDEX)
+        parts_panel_reveal(&app->panels.parts, &app->view, typeface_cell(app->panels.text_size),
+                           app->inbox.pressed_part);
+    app->outbox.repaint = true;
+}
+
 static void act(App *app, const Event *event, const Answer *answer) {
     if (event->kind == EVENT_COMMAND)
         commands_run(app, event->action, answer);
     else if (event->kind == EVENT_FOCUS_LOST)
         app->controls.captured = false;
     else if (app->view.model)
-        controls_mouse(&app->controls, &app->view, event, answer, &app->messages);
+        use_mouse(app, event, answer);
 }
 
 static void ask(App *app, const Event *event, Query query) {
-    FrameRequest request = query.kind == QUERY_PICK ? view_state_plan(&app->view).passes[PASS_QUICK]
-                                                    : view_state_best(&app->view);
+    FrameRequest request = query_is_at_cursor(query.kind) ? view_state_plan(&app->view).passes[PASS_QUICK]
+                                                          : view_state_best(&app->view);
     // The user points at the pose that is being shown, which also saves making another.
     const PassPlan *drawn = &app->refiner.plan;
-    if (query.kind == QUERY_PICK && drawn->poser && drawn->passes[PASS_QUICK].clip == request.clip)
+    if (query_is_at_cursor(query.kind) && drawn->poser && drawn->passes[PASS_QUICK].clip == request.clip)
         request.seconds = drawn->passes[PASS_QUICK].seconds;
     app->inbox.asking = *event;
     app->inbox.asked_at = app->now;
@@ -59,23 +82,17 @@ static bool take_answer(App *app) {
     return state != JOB_RUNNING;
 }
 
-// A press on the legend keeps its drag and its release from the camera.
-static bool use_legend(App *app, const Event *event) {
-    if (event->kind == EVENT_MOTION || event->kind == EVENT_RELEASE) return app->inbox.is_on_legend;
-    bool is_used = fields_use_mouse(&app->tools, &app->view, event,
-                                    overlay_text_size(app->controls.text_scale), &app->messages);
-    if (event->kind == EVENT_PRESS || event->kind == EVENT_DOUBLE_CLICK) app->inbox.is_on_legend = is_used;
-    app->outbox.repaint |= is_used;
-    return is_used;
-}
-
 bool app_dispatch(App *app) {
     if (querier_is_busy(&app->inbox.querier)) return take_answer(app);
     if (loader_is_awaited(&app->opener.loader) && app->now - app->opener.asked_at < type_ahead_seconds)
         return false;
     Event event;
     if (!event_queue_pop(&app->inbox.waiting, &event)) return false;
-    if (app->view.model && !app->controls.captured && use_legend(app, &event)) return true;
+    if (app->view.model && !app->controls.captured &&
+        panels_use_mouse(&app->panels, &app->tools, &app->view, &event, &app->messages)) {
+        app->outbox.repaint = true;
+        if (event.kind != EVENT_COMMAND) return true;
+    }
     Query query = {.kind = QUERY_NONE};
     if (app->view.model)
         query = event.kind == EVENT_COMMAND ? commands_query(app, &event)

@@ -34,7 +34,8 @@ static void dispatch(Loop *loop) {
 
 static Held take_input(Loop *loop) {
     for (Event event; loop->frontend->poll(loop->self, &event);) {
-        if (!keyboard_translate(&loop->keyboard, &event)) continue;
+        bool is_typed = event.kind == EVENT_KEY_DOWN && loop->app->panels.typing != TYPING_NOTHING;
+        if (!is_typed && !keyboard_translate(&loop->keyboard, &event)) continue;
         app_receive(loop->app, &event);
         dispatch(loop);
     }

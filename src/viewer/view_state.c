@@ -75,6 +75,7 @@ PassPlan view_state_plan(const ViewState *state) {
     if (model->pager) plan.edits += pager_arrivals(model->pager);
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         plan.passes[pass] = request_for_pass(state, pass);
+        plan.passes[pass].frame.shows_selection = model->poser.selected_count > 0;
         plan.passes[pass].frame.page_need = pass == PASS_QUICK ? PAGES_AT_HAND : PAGES_BOUNDED;
     }
     const FrameDef *lit = &plan.passes[PASS_LIT].frame;

@@ -92,21 +92,25 @@ static void add_survey(FrameRequest *request, const Settings *settings, Prepared
 }
 
 FrameRequest frame_request_from_settings(const Settings *settings, PreparedScene *prepared, Pool *pool) {
-    FrameRequest request = {.frame = {.look = choose_look(settings, prepared->scene),
-                                      .colour = settings->colour,
-                                      .point_size = (float)settings->point_size,
-                                      .section = settings->section,
-                                      .auto_detail = settings->detail == DETAIL_AUTO,
-                                      .anti_aliased = !settings->given[OPTION_ANTI_ALIASING] ||
-                                                      settings->anti_aliasing == ANTI_ALIASING_SSAA,
-                                      .ambient_occlusion = settings->ambient_occlusion,
-                                      .shadows = settings->shadows},
-                            .width = settings->resolution[0],
-                            .height = settings->resolution[1],
-                            .clip = (size_t)settings->animation_index,
-                            .seconds = settings->animation_time,
-                            .grid = settings->grid,
-                            .axis = settings->axis};
+    FrameRequest request = {
+        .frame = {.look = choose_look(settings, prepared->scene),
+                  .colour = settings->colour,
+                  .point_size = (float)settings->point_size,
+                  .section = settings->section,
+                  .auto_detail = settings->detail == DETAIL_AUTO,
+                  .anti_aliased =
+                      !settings->given[OPTION_ANTI_ALIASING] || settings->anti_aliasing == ANTI_ALIASING_SSAA,
+                  .ambient_occlusion = settings->ambient_occlusion,
+                  .shadows = settings->shadows,
+                  .outlines = settings->given[OPTION_OUTLINES] ? settings->outlines : prepared->scene->is_cad,
+                  .clearness = 1 - (float)settings->opacity,
+                  .overhang_angle = settings->overhang_angle},
+        .width = settings->resolution[0],
+        .height = settings->resolution[1],
+        .clip = (size_t)settings->animation_index,
+        .seconds = settings->animation_time,
+        .grid = settings->grid,
+        .axis = settings->axis};
     FitDef fit = fit_for(&request, prepared, pool);
     fit.all_round = settings->turntable;
     request.frame.camera = choose_camera(settings, &fit);
@@ -120,6 +124,17 @@ Camera frame_request_named_view(const FrameRequest *request, NamedView view, Pre
     FitDef fit = fit_for(request, prepared, pool);
     Camera camera = fit_aim(&fit, view);
     camera.view_angle = request->frame.camera.view_angle;
+    camera = fit_distance(&fit, &camera);
+    scene_pose(prepared->scene, request->clip, request->seconds, pool);
+    return camera;
+}
+
+Camera frame_request_refit(const FrameRequest *request, PreparedScene *prepared, Pool *pool) {
+    FitDef fit = fit_for(request, prepared, pool);
+    Camera camera = request->frame.camera;
+    Vec3 centre = fit_aim(&fit, VIEW_FRONT).focal_point;
+    camera.position = vec3_add(camera.position, vec3_sub(centre, camera.focal_point));
+    camera.focal_point = centre;
     camera = fit_distance(&fit, &camera);
     scene_pose(prepared->scene, request->clip, request->seconds, pool);
     return camera;

@@ -26,6 +26,9 @@ FrameRequest frame_request_from_settings(const Settings *settings, PreparedScene
 Camera frame_request_named_view(const FrameRequest *request, NamedView view, PreparedScene *prepared,
                                 Pool *pool);
 
+// Likewise, from where the request's camera looks.
+Camera frame_request_refit(const FrameRequest *request, PreparedScene *prepared, Pool *pool);
+
 // The angular projection selects the ray engine, and another engine returns to perspective.
 void look_choose_engine(Look *look, Engine engine);
 void look_choose_projection(Look *look, Projection projection);

@@ -2,12 +2,16 @@
 
 #include "paging/sketch.h"
 
+#include "formats/common/unit.h"
 #include "geometry/distance/compare.h"
+#include "viewport/parts.h"
 #include "viewport/quantities.h"
+#include "viewport/warp.h"
 
 #include <assert.h>
 
 typedef struct {
+    const Settings *settings;
     const OpenDef *def;
     const NearestTree *reference; // NULL without --compare-to
     Paging *paging;               // that completes each input before it is inspected; may be NULL
@@ -18,6 +22,11 @@ static bool inspect_input(void *context, const char *name, Scene *scene, Error *
     const OpenDef *def = inspection->def;
     if (inspection->paging && !paging_complete(inspection->paging, scene, def->pool, def->progress, error))
         return false;
+    const Settings *settings = inspection->settings;
+    if (*settings->unit) scene->unit = unit_symbol(unit_metres(settings->unit));
+    if (*settings->warp && !warp_scene(scene, settings->warp, settings->warp_scale, def->pool, error))
+        return false;
+    if (settings->file_count <= 1 && !parts_name(scene, settings, error)) return false;
     if (inspection->reference &&
         !(compare_add_distances(scene, inspection->reference, def->pool, def->progress, error) &&
           compare_summarise(scene, nearest_tree_is_signed(inspection->reference), error)))
@@ -27,14 +36,14 @@ static bool inspect_input(void *context, const char *name, Scene *scene, Error *
 
 static Scene *load_inputs(const Settings *settings, Inspection *inspection, LoadDef load, Error *error) {
     const OpenDef *def = inspection->def;
-    const char *names[MAX_FILTERS + 2] = {settings->colouring.name};
-    for (size_t i = 0; i < settings->filters.count; i++) names[i + 1] = settings->filters.filters[i].name;
+    const char *names[MAX_FILTERS + 3] = {settings->colouring.name, settings->warp};
+    for (size_t i = 0; i < settings->filters.count; i++) names[i + 2] = settings->filters.filters[i].name;
     load.field_names = names;
     load.all_fields = def->all_fields;
     load.offered_fields = def->offered_fields;
     load.drape_path = settings->drape;
     if (settings->file_count > 0 && !def->bytes) {
-        load.inspect = def->inspect || inspection->reference ? inspect_input : NULL;
+        load.inspect = inspect_input;
         load.inspect_context = inspection;
         load.inspect_reports = def->inspect != NULL;
         return load_files(settings->files, settings->file_count, &load, error);
@@ -66,7 +75,7 @@ static Scene *load_compared(const Settings *settings, const OpenDef *def, LoadDe
     NearestTree *tree = reference ? nearest_tree_create(reference, def->pool, error) : NULL;
     if (!tree) error_prefix(error, "--compare-to");
     for (size_t i = 0; tree && i < reference->mesh_count; i++) mesh_release(&reference->meshes[i]);
-    Scene *scene = tree ? load_inputs(settings, &(Inspection){def, tree, NULL}, load, error) : NULL;
+    Scene *scene = tree ? load_inputs(settings, &(Inspection){settings, def, tree, NULL}, load, error) : NULL;
     if (scene) warn_of_reference(scene, reference);
     if (scene && settings->file_count > 1 && !compare_summarise(scene, nearest_tree_is_signed(tree), error)) {
         scene_destroy(scene);
@@ -96,7 +105,8 @@ static Scene *load_paged(const Settings *settings, const OpenDef *def, LoadDef l
     }
     load.overflow = paging_overflow(paging);
     Scene *scene = load_inputs(
-        settings, &(Inspection){def, NULL, settings->info || settings->file_count == 1 ? paging : NULL}, load,
+        settings,
+        &(Inspection){settings, def, NULL, settings->info || settings->file_count == 1 ? paging : NULL}, load,
         error);
     if (scene && !paging_complete(paging, scene, def->pool, def->progress, error)) {
         scene_destroy(scene);
@@ -131,7 +141,11 @@ Scene *viewport_load(const Settings *settings, const OpenDef *def, Error *error)
                        ? load_compared(settings, def, load, error)
                    : settings->file_count > 0 && !def->bytes
                        ? load_paged(settings, def, load, error)
-                       : load_inputs(settings, &(Inspection){def, NULL, NULL}, load, error);
+                       : load_inputs(settings, &(Inspection){settings, def, NULL, NULL}, load, error);
+    if (scene && settings->file_count > 1 && !parts_name(scene, settings, error)) {
+        scene_destroy(scene);
+        return NULL;
+    }
     if (scene) quantities_share_ranges(scene);
     if (scene) warn_of_memory(settings, scene);
     return scene;
@@ -142,7 +156,8 @@ bool viewport_check_survey(const Settings *settings, const Scene *scene, NameLis
     if (vec3_length(along) > 0 &&
         vec3_length(vec3_cross(along, settings->given[OPTION_UP] ? settings->up : scene->up)) == 0)
         return error_set(error, "--profile: one point is straight above the other");
-    return quantities_check(settings, scene, offered, error);
+    return quantities_check(settings, scene, offered, error) && parts_check(scene, settings, error) &&
+           (!*settings->warp || warp_check(scene, settings->warp, error));
 }
 
 static void stand_upright(Scene *scene, const Settings *settings) {
@@ -159,7 +174,9 @@ PreparedScene *viewport_prepare(Scene *scene, const Settings *settings, const Op
     scene->opened_bounds = scene_true_bounds(scene);
     stand_upright(scene, settings);
     PrepareDef prepare = prepare_def(def);
-    return prepared_scene_create(scene, &prepare, error);
+    PreparedScene *prepared = prepared_scene_create(scene, &prepare, error);
+    if (prepared) parts_choose(scene, settings); // only now, so that its bounds hold them all
+    return prepared;
 }
 
 PreparedScene *viewport_open(const Settings *settings, const OpenDef *def, Error *error) {

@@ -74,7 +74,8 @@ SceneColouring colouring_of_meshes(const Scene *scene) {
         if (own->kind == COLOUR_BY_NOTHING || has_drape(scene, mesh)) continue;
         SceneColouring colouring = colouring_named(
             own->kind == COLOUR_BY_FIELD ? mesh->fields[own->field].name : quantity_names[own->component],
-            own->component, false);
+            own->component,
+            own->kind == COLOUR_BY_FIELD && mesh->fields[own->field].domain == FIELD_ON_CELLS);
         if (own->kind == COLOUR_BY_FIELD && mesh->fields[own->field].components == 1)
             colouring.scale.component = FIELD_MAGNITUDE;
         double exaggeration = mesh->exaggeration != 0 ? mesh->exaggeration : 1;
@@ -159,7 +160,22 @@ bool quantities_check(const Settings *settings, const Scene *scene, NameList off
     return true;
 }
 
+// The blocks and the steps of a simulation.
+static void share_ranges_of_results(Scene *scene) {
+    SceneColouring last = {0};
+    for (Mesh *mesh = scene->meshes; mesh < scene->meshes + scene->mesh_count; mesh++) {
+        Colouring *own = &mesh->colouring;
+        if (own->kind != COLOUR_BY_FIELD || own->ramp != RAMP_VIRIDIS) continue;
+        const Field *field = &mesh->fields[own->field];
+        if (strcmp(last.name, field->name) != 0)
+            last = colouring_by(scene, field->name, FIELD_MAGNITUDE, field->domain == FIELD_ON_CELLS);
+        own->low = last.scale.low;
+        own->high = last.scale.high;
+    }
+}
+
 void quantities_share_ranges(Scene *scene) {
+    share_ranges_of_results(scene);
     typedef struct {
         double least, greatest;
         bool is_set;
@@ -169,7 +185,8 @@ void quantities_share_ranges(Scene *scene) {
     for (int pass = 0; pass < 2; pass++) {
         for (Mesh *mesh = scene->meshes; mesh < scene->meshes + scene->mesh_count; mesh++) {
             Colouring *own = &mesh->colouring;
-            if (mesh->kind != PRIMITIVE_POINTS || own->kind == COLOUR_BY_NOTHING) continue;
+            if (mesh->kind != PRIMITIVE_POINTS || own->kind == COLOUR_BY_NOTHING || own->ramp == RAMP_VIRIDIS)
+                continue;
             bool falls = own->low > own->high;
             double *least = falls ? &own->high : &own->low, *greatest = falls ? &own->low : &own->high;
             Shared *range = &shared[own->ramp][own->kind == COLOUR_BY_FIELD ? 3 : own->component][falls];

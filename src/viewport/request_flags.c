@@ -16,7 +16,7 @@ static void append_text(RequestFlags *flags, const char *text) { append(flags, t
 
 // Quoted for a POSIX shell, where that is needed.
 static void append_word(RequestFlags *flags, const char *path) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_";
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789#+,-./:=@_";
     const char *quote = path[strspn(path, plain)] ? "'" : "";
     append_text(flags, quote);
     for (; *path; path++) *path == '\'' ? append_text(flags, "'\\''") : append(flags, path, 1);
@@ -53,6 +53,9 @@ static Settings settings_of_request(const FrameRequest *request, const Settings 
     settings.anti_aliasing = frame->anti_aliased ? ANTI_ALIASING_SSAA : ANTI_ALIASING_NONE;
     settings.ambient_occlusion = frame->ambient_occlusion;
     settings.shadows = frame->shadows;
+    settings.outlines = frame->outlines;
+    settings.overhang_angle = frame->overhang_angle;
+    if (frame->clearness != 1 - (float)settings.opacity) settings.opacity = 1 - frame->clearness;
     settings.detail = frame->auto_detail ? DETAIL_AUTO : DETAIL_FULL;
     settings.grid = request->grid;
     settings.axis = request->axis;
@@ -100,6 +103,15 @@ static void append_lists(RequestFlags *flags, const FrameRequest *request, const
         append_text(flags, " --filter=");
         append_word(flags, value_format_filter(&request->frame.filters.filters[i]).text);
     }
+    for (OptionId id = OPTION_HIDE; id <= OPTION_SEE_THROUGH; id++) {
+        if (settings->given[id]) append_option(flags, settings, id);
+        FOR_EACH_GLOB(glob, (const Globs *)(const void *)((const char *)settings + options[id].offset)) {
+            append_text(flags, " --");
+            append_text(flags, options[id].name);
+            append_text(flags, "=");
+            append_word(flags, glob);
+        }
+    }
     if (settings->given[OPTION_MEASURE]) append_option(flags, settings, OPTION_MEASURE);
     for (int i = 0; i < request->figure.ruler.line.count; i++) {
         append_text(flags, " --measure=");
@@ -140,12 +152,18 @@ RequestFlags frame_request_to_flags(const FrameRequest *request, const Settings 
                                             OPTION_CONTOURS,
                                             OPTION_SCALE_BAR,
                                             OPTION_MULTI_FILE_MODE,
+                                            OPTION_UNIT,
+                                            OPTION_OUTLINES,
+                                            OPTION_OVERHANG_ANGLE,
+                                            OPTION_OPACITY,
+                                            OPTION_WARP_SCALE,
                                             OPTION_ANIMATION_INDICES};
 
     Settings now = settings_of_request(request, settings), plain = settings_default();
     now.contours = request->contours / survey_exaggeration(scene);
     now.given[OPTION_SHADING] |= vec3_length(request->frame.sun) > 0; // which --sun would otherwise choose
     plain.look = scene->look;
+    plain.outlines = scene->is_cad;
     plain.anti_aliasing = ANTI_ALIASING_SSAA;
 
     RequestFlags flags = {""};
@@ -158,6 +176,7 @@ RequestFlags frame_request_to_flags(const FrameRequest *request, const Settings 
         if (now.given[id] || strcmp(format_option(&now, id).text, format_option(&plain, id).text) != 0)
             append_option(&flags, &now, id);
     }
+    if (*now.warp) append_option(&flags, &now, OPTION_WARP);
     if (now.drape) append_option(&flags, &now, OPTION_DRAPE);
     if (now.compare_to) append_option(&flags, &now, OPTION_COMPARE_TO);
     if (vec3_length(request->frame.sun) > 0) append_option(&flags, &now, OPTION_SUN);

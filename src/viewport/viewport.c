@@ -1,5 +1,7 @@
 #include "viewport/viewport.h"
 
+#include "viewport/slices.h"
+
 #include "base/clock.h"
 #include "base/memory.h"
 #include "render/guides/guides.h"
@@ -9,6 +11,7 @@
 struct Viewport {
     Pool *pool;
     Renderer *renderer;
+    Slices slices;
     Typeface *typeface; // made for the first figure
     float *depth;       // for the guides, when the caller wants none
     size_t depth_capacity;
@@ -30,6 +33,7 @@ Viewport *viewport_create(Pool *pool, Simd simd, Error *error) {
 void viewport_destroy(Viewport *viewport) {
     if (!viewport) return;
     renderer_destroy(viewport->renderer);
+    slices_release(&viewport->slices);
     typeface_destroy(viewport->typeface);
     free(viewport->depth);
     free(viewport);
@@ -72,8 +76,10 @@ bool viewport_draw(Viewport *viewport, const Snapshot *snapshot, const FrameRequ
     }
     double start = clock_seconds();
     if (!provide_winding(viewport, snapshot, &request->frame, error)) return false;
+    const Snapshot *sliced = slices_add(&viewport->slices, snapshot, &request->frame, viewport->pool, error);
     double mending_seconds = clock_seconds() - start;
-    if (!renderer_draw(viewport->renderer, snapshot, &request->frame, &target, stats, error)) return false;
+    if (!sliced || !renderer_draw(viewport->renderer, sliced, &request->frame, &target, stats, error))
+        return false;
     if (stats) stats->seconds[FRAME_STEP_GEOMETRY] += mending_seconds;
 
     GuidesDef guides = {.grid = request->grid,
@@ -91,8 +97,12 @@ Picked viewport_pick(Viewport *viewport, const Snapshot *snapshot, const FrameRe
     FrameDef frame = request->frame;
     frame.auto_detail = frame.ambient_occlusion = frame.shadows = false;
     if (!provide_winding(viewport, snapshot, &frame, error)) return PICK_FAILED;
-    Picked picked = renderer_pick(viewport->renderer, snapshot, &frame, request->width, request->height, x, y,
-                                  pick, error);
+    const Snapshot *sliced = slices_add(&viewport->slices, snapshot, &frame, viewport->pool, error);
+    Picked picked = sliced ? renderer_pick(viewport->renderer, sliced, &frame, request->width,
+                                           request->height, x, y, pick, error)
+                           : PICK_FAILED;
+    if (picked == PICKED_SURFACE) pick->is_cap |= pick->instance >= snapshot->instance_count;
+    if (picked == PICKED_SURFACE) pick->instance = slices_owner(&viewport->slices, snapshot, pick->instance);
     if (!progress_cancelled(frame.progress)) return picked;
     error_set(error, "cancelled");
     return PICK_FAILED;

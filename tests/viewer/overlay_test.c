@@ -84,7 +84,8 @@ static void everything_at_once_stays_inside_a_tiny_picture(void **state) {
 static void every_action_has_a_key_that_the_help_names(void **state) {
     (void)state;
     bool bound[ACTION_COUNT] = {0};
-    for (int key = 0; key < KEY_COUNT; key++) bound[keys_action(key)] = true;
+    for (int key = 0; key < KEY_COUNT; key++)
+        bound[keys_action(key, false)] = bound[keys_action(key, true)] = true;
     for (int action = 0; action < ACTION_COUNT; action++) assert_true(bound[action]);
     HelpRow rows[HELP_MAX_ROWS];
     assert_true(keys_help(NULL, rows) > 30);

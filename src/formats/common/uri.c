@@ -1,6 +1,7 @@
 #include "formats/common/uri.h"
 
 #include "base/memory.h"
+#include "formats/common/base64.h"
 #include "formats/common/text.h"
 
 #include <ctype.h>
@@ -21,25 +22,11 @@ size_t uri_unescape(const char *text, char *plain) {
 }
 
 static bool decode_base64_in_place(uint8_t *bytes, size_t *size, Error *error) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    int8_t values[256];
-    memset(values, -1, sizeof values);
-    for (int8_t value = 0; digits[value]; value++) values[(uint8_t)digits[value]] = value;
-    size_t length = 0;
-    uint32_t bits = 0, bit_count = 0;
-    for (size_t i = 0; i < *size && bytes[i] != '='; i++) {
-        if (values[bytes[i]] < 0) {
-            if (is_space((char)bytes[i])) continue;
-            return error_set(error, "character %zu of the data URI's content is not base64", i + 1);
-        }
-        bits = bits << 6 | (uint32_t)values[bytes[i]];
-        bit_count += 6;
-        if (bit_count < 8) continue;
-        bit_count -= 8;
-        bytes[length++] = (uint8_t)(bits >> bit_count);
-    }
-    *size = length;
-    return true;
+    const uint8_t *padding = memchr(bytes, '=', *size);
+    size_t length = padding ? (size_t)(padding - bytes) : *size,
+           good = base64_decode((const char *)bytes, length, bytes, size);
+    return good == length ||
+           error_set(error, "character %zu of the data URI's content is not base64", good + 1);
 }
 
 bool uri_is_data(const char *uri) { return strncasecmp(uri, "data:", 5) == 0; }

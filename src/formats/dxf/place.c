@@ -99,7 +99,8 @@ static bool place_batch(Placer *placer, uint32_t number, const Affine *transform
     if (!layer->part) {
         if (!scene_add_part(scene, layer->name, placer->error)) return false;
         layer->part = (uint32_t)scene->part_count;
-        scene->parts[layer->part - 1].hidden = layer->is_off || layer->is_frozen;
+        scene->parts[layer->part - 1].hidden = scene->parts[layer->part - 1].is_off =
+            layer->is_off || layer->is_frozen;
         if (layer->is_off || layer->is_frozen) warn_of_hidden(placer);
     }
     Affine origin = affine_translation(batch->origin);

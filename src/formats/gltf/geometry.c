@@ -118,8 +118,8 @@ static bool place_primitive(Scene *scene, Rig *rig, const Node *node, Primitive 
     if (primitive->in_scene == RIG_NONE) return true;
     uint32_t part = (uint32_t)scene->part_count - 1;
     if (!primitive->deformation.influences && !primitive->deformation.targets)
-        return rig_attach(rig, scene, node->in_rig, &(Instance){*copy, primitive->in_scene, part, false},
-                          error);
+        return rig_attach(rig, scene, node->in_rig,
+                          &(Instance){.transform = *copy, .mesh = primitive->in_scene, .part = part}, error);
     RigDeformer deformer = {.mesh = primitive->in_scene,
                             .skin = primitive->deformation.influences ? (uint32_t)node->skin.index : RIG_NONE,
                             .first_weight = node->first_weight,
@@ -128,7 +128,8 @@ static bool place_primitive(Scene *scene, Rig *rig, const Node *node, Primitive 
     return rig_attach_deformed(rig, scene, node->in_rig, part, &deformer, error);
 }
 
-static bool place_node(Geometry *geometry, Rig *rig, const Node *node, Showing showing, Error *error) {
+static bool place_node(Geometry *geometry, Rig *rig, const Nodes *nodes, const Node *node, Showing showing,
+                       Error *error) {
     Affine *copies = copies_read(geometry->gltf, node->json, showing.copy_count, error);
     if (!copies) return false;
     // Copies share one mesh, which therefore stays at rest.
@@ -139,6 +140,11 @@ static bool place_node(Geometry *geometry, Rig *rig, const Node *node, Showing s
     }
     const char *name = text_or_empty(node->json, "name");
     bool ok = scene_add_part(geometry->scene, name[0] ? name : text_or_empty(node->mesh.json, "name"), error);
+    Scene *scene = geometry->scene;
+    for (size_t at = node->parent, depth = 0; ok && at != GLTF_NONE && depth < PART_MAX_DEPTH;
+         at = nodes->items[at].parent, depth++)
+        ok = part_enclose(&scene->parts[scene->part_count - 1], text_or_empty(nodes->items[at].json, "name"),
+                          error);
     for (size_t copy = 0; ok && copy < showing.copy_count; copy++)
         for (size_t i = 0; ok && i < showing.primitive_count; i++)
             ok = place_primitive(geometry->scene, rig, node,
@@ -160,7 +166,7 @@ bool geometry_read(Gltf *gltf, const Nodes *nodes, Materials *materials, Rig *ri
     ok = ok && list_all(&geometry, nodes, error) && read_all(&geometry, error);
     for (size_t i = 0; ok && i < nodes->count; i++)
         if (geometry.showings[i].primitive_count > 0)
-            ok = place_node(&geometry, rig, &nodes->items[i], geometry.showings[i], error) ||
+            ok = place_node(&geometry, rig, nodes, &nodes->items[i], geometry.showings[i], error) ||
                  error_prefix(error, "nodes[%zu]", i);
     for (size_t i = 0; i < geometry.primitive_count; i++) {
         mesh_release(&geometry.primitives[i].mesh);

@@ -21,6 +21,7 @@ void transfer_request(Packet *packet, ReadRequest *request) {
     packet_string(packet, &request->path);
     packet_string(packet, &request->format);
     PACKET_VALUE(packet, request->max_bytes);
+    PACKET_VALUE(packet, request->threads);
     packet_span(packet, &request->bytes, &request->size);
     packet_require(packet, request->path && request->format);
 }
@@ -49,8 +50,16 @@ static void transfer_materials(Packet *packet, Scene *scene, size_t image_count)
     }
 }
 
+// The one field that a helper may give.
+static void transfer_faces(Packet *packet, Mesh *mesh) {
+    uint32_t *faces = mesh->field_count ? mesh->fields->values : NULL;
+    PACKET_ARRAY(packet, faces, mesh->primitive_count);
+    if (!packet->is_reading || !faces) return;
+    Field field = field_of_faces(faces);
+    packet_require(packet, mesh_add_field(mesh, &field));
+}
+
 static void transfer_mesh(Packet *packet, Mesh *mesh, size_t material_count) {
-    assert(mesh->field_count == 0); // no helper gives any
     PACKET_VALUE(packet, mesh->kind);
     PACKET_VALUE(packet, mesh->material);
     PACKET_VALUE(packet, mesh->vertex_count);
@@ -69,6 +78,7 @@ static void transfer_mesh(Packet *packet, Mesh *mesh, size_t material_count) {
     PACKET_ARRAY(packet, mesh->indices, corners);
     PACKET_ARRAY(packet, mesh->face_colours, primitives);
     PACKET_ARRAY(packet, mesh->hidden_edges, primitives);
+    transfer_faces(packet, mesh);
     bool is_sound = mesh->positions && (mesh->indices || corners <= vertices);
     for (size_t i = 0; mesh->indices && i < corners; i++) is_sound &= mesh->indices[i] < vertices;
     packet_require(packet, is_sound);
@@ -78,6 +88,7 @@ static void transfer_instances(Packet *packet, Scene *scene) {
     PACKET_LIST(packet, scene->parts, scene->part_count);
     for (size_t i = 0; i < scene->part_count; i++) {
         packet_string(packet, &scene->parts[i].name);
+        packet_string(packet, &scene->parts[i].folder);
         packet_require(packet, scene->parts[i].name);
     }
     PLAIN_LIST(packet, scene->instances, scene->instance_count);

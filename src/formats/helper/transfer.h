@@ -11,6 +11,7 @@ typedef struct {
     char *path;   // as the user gave it, to find the files that it refers to
     char *format; // an extension, which the path need not have
     uint64_t max_bytes;
+    int threads;
     const uint8_t *bytes;
     size_t size;
 } ReadRequest;

@@ -31,7 +31,8 @@ static bool take_key(EventReader *reader, const SDL_KeyboardEvent *key, Event *e
     reader->shift = key->keysym.mod & KMOD_SHIFT;
     bool down = key->state == SDL_PRESSED;
     // Keys pressed with Alt or the system's key are meant for the desktop, as in Alt+Tab.
-    if (down && (key->repeat || key->keysym.mod & (KMOD_LALT | KMOD_GUI))) return false;
+    if (down && ((key->repeat && !reader->wants_text) || key->keysym.mod & (KMOD_LALT | KMOD_GUI)))
+        return false;
     if ((int)key->keysym.scancode >= KEY_COUNT) return false;
     *event = (Event){.kind = down ? EVENT_KEY_DOWN : EVENT_KEY_UP, .key = (Key)key->keysym.scancode};
     return true;
@@ -88,6 +89,10 @@ static bool take(EventReader *reader, const SDL_Event *raw, Event *event) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
         return take_key(reader, &raw->key, event);
+    case SDL_TEXTINPUT:
+        event->kind = EVENT_TEXT;
+        snprintf(event->text, sizeof event->text, "%s", raw->text.text);
+        return true;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         return take_button(reader, &raw->button, event);

@@ -8,6 +8,7 @@
 typedef struct {
     const Sdl *sdl;
     double pixels_per_point; // SDL gives mouse positions in points
+    bool wants_text;         // and so keys that repeat
     bool captured;
     KeyLayout layout;
 

@@ -16,7 +16,7 @@
     X(SDL_GetWindowPixelFormat) X(SDL_GetWindowSurface) X(SDL_UpdateWindowSurface) \
     X(SDL_CreateRenderer) X(SDL_DestroyRenderer) X(SDL_GetRendererOutputSize) X(SDL_RenderCopy) \
     X(SDL_RenderPresent) X(SDL_CreateTexture) X(SDL_DestroyTexture) X(SDL_LockTexture) X(SDL_UnlockTexture) \
-    X(SDL_PollEvent) X(SDL_WaitEventTimeout) X(SDL_StopTextInput) X(SDL_SetRelativeMouseMode) \
+    X(SDL_PollEvent) X(SDL_WaitEventTimeout) X(SDL_StartTextInput) X(SDL_StopTextInput) X(SDL_SetRelativeMouseMode) \
     X(SDL_GetKeyFromScancode) X(SDL_GetKeyName) \
     X(SDL_NumJoysticks) X(SDL_JoystickEventState) X(SDL_JoystickUpdate) X(SDL_JoystickOpen) \
     X(SDL_JoystickClose) X(SDL_JoystickGetAttached) X(SDL_JoystickFromInstanceID) \

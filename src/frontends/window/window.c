@@ -152,6 +152,9 @@ static void window_follow(void *self, const Requests *requests) {
     if (requests->captured != window->events.captured)
         sdl->SDL_SetRelativeMouseMode(requests->captured ? SDL_TRUE : SDL_FALSE);
     window->events.captured = requests->captured;
+    if (requests->wants_text != window->events.wants_text)
+        (requests->wants_text ? sdl->SDL_StartTextInput : sdl->SDL_StopTextInput)();
+    window->events.wants_text = requests->wants_text;
     if (requests->toggle_full_screen) {
         bool full = sdl->SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN;
         sdl->SDL_SetWindowFullscreen(window->handle, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);

@@ -30,7 +30,8 @@ typedef struct {
 
     Field *fields; // owned; the Scene's mesh only points to them
     size_t field_count;
-    Paged *paged; // a reference; then its buffer is empty
+    Paged *paged;     // a reference; then its buffer is empty
+    CellMesh *volume; // a reference, as in Mesh
     size_t primitive_count;
     bool deforms;
     atomic_bool has_detail; // or has been found to gain nothing from it

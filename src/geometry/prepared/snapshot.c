@@ -46,6 +46,8 @@ static void copy_instances(void *context, size_t begin, size_t end, int worker) 
         Instance *to = &job->instances[i];
         *to = *from;
         to->suspended = placed->hidden || !scene_shows(job->scene, from);
+        to->is_see_through = job->scene->parts[from->part].is_see_through;
+        to->is_selected = job->scene->parts[from->part].is_selected;
         if (placed->moved) to->transform = affine_multiply(&placed->placement, &from->transform);
     }
 }
@@ -64,6 +66,7 @@ static void list_meshes(SnapshotMesh *meshes, const Scene *scene, const Catalogu
                                    .bounds = scene->meshes[i].bounds,
                                    .exaggeration = scene->meshes[i].exaggeration,
                                    .buffer = buffer,
+                                   .volume = catalogue->meshes[i]->volume,
                                    .paged = catalogue->meshes[i]->paged};
     }
 }
@@ -111,6 +114,7 @@ const Snapshot *snapshot_create(const PreparedScene *prepared, Pool *pool, Error
                                    .pager = find_pager(catalogue),
                                    .revision = scene->revision,
                                    .catalogue = catalogue_retain(catalogue)};
+    for (size_t i = 0; i < scene->mesh_count; i++) storage->snapshot.has_volumes |= meshes[i].volume != NULL;
     return &storage->snapshot;
 }
 

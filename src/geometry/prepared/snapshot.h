@@ -7,6 +7,7 @@
 #include "base/progress.h"
 #include "geometry/clusters/cluster.h"
 #include "geometry/pages/page_tree.h"
+#include "scene/cells.h"
 #include "scene/scene.h"
 
 typedef struct Catalogue Catalogue;
@@ -22,6 +23,7 @@ typedef struct {
     Bounds bounds;                 // as posed, in its own coordinates
     double exaggeration;           // as in Mesh
     MeshBuffer *buffer;            // that holds the clusters
+    const CellMesh *volume;        // as in Mesh
     Paged *paged;                  // if this is set, it has no clusters of its own
     const struct ChosenPage *page; // if it is one page of such a mesh; see render/frame/page_choice.h
 } SnapshotMesh;
@@ -37,7 +39,7 @@ typedef struct {
 
     Bounds bounds; // of the models that are shown, as they were prepared: posing does not change it
     Vec3 up;
-    bool animated;
+    bool animated, has_volumes;
     Pager *pager;         // of its first paged mesh; NULL if it has none
     uint32_t revision;    // of the Scene. Snapshots of one revision differ only in their detail levels
     Catalogue *catalogue; // the same for as long as no model is added or removed

@@ -86,6 +86,14 @@ static bool show_meshes(Conversion *conversion) {
         const struct aiNode *node = conversion->tree.nodes[i].node;
         if (node->mNumMeshes == 0) continue;
         if (!scene_add_part(conversion->scene, node->mName.data, conversion->error)) return false;
+        // The root, and the nodes that hold an FBX file's pivots, are Assimp's own.
+        Part *part = &conversion->scene->parts[conversion->scene->part_count - 1];
+        const struct aiNode *outer = node->mParent;
+        for (int depth = 0; outer && outer->mParent && depth < PART_MAX_DEPTH;
+             outer = outer->mParent, depth++)
+            if (!strstr(outer->mName.data, "$AssimpFbx$") &&
+                !part_enclose(part, outer->mName.data, conversion->error))
+                return false;
         for (unsigned k = 0; k < node->mNumMeshes; k++)
             if (!show_mesh(conversion, i, node->mMeshes[k])) return false;
     }

@@ -217,11 +217,39 @@ static void choose_surface(Draw *draw, const Snapshot *snapshot, const SnapshotM
          (textured && !draw->decal && snapshot->textures[material->maps[MAP_BASE].texture].has_alpha));
 }
 
+// What has no colour of its own is cut in orange.
+static Colour choose_cap(const Draw *draw, const FrameDef *def) {
+    const Material *material = draw->material;
+    bool is_chosen = def->colour.a > 0 || (*def->colouring.name && !draw->colouring);
+    bool has_own = material->unpainted
+                       ? pixel_from_colour(material->base) != pixel_from_colour(material_default().base)
+                       : !draw->vertex_colours && !draw_uses_map(draw, MAP_BASE) && !draw->colouring;
+    Colour cap = is_chosen ? draw->base : has_own ? material->base : (Colour){0.93F, 0.45F, 0.3F, 1};
+    return (Colour){cap.r, cap.g, cap.b, 1};
+}
+
+static void heed_user(Draw *draw, const Instance *placed, const SnapshotMesh *source, const FrameDef *def) {
+    static const Colour selected = {1, 0.62F, 0.12F, 1};
+    const float see_through = 0.25F;
+    if (frame_def_is_cut(def)) draw->cap = choose_cap(draw, def);
+    if (placed->is_selected && def->shows_selection) {
+        draw->base = (Colour){selected.r, selected.g, selected.b, draw->base.a};
+        draw->cap = selected;
+        draw->vertex_colours = false;
+        if (draw->shading == SHADING_PBR) draw->shading = SHADING_AUTO;
+        draw->maps &= 1 << MAP_BASE;
+    }
+    float opacity = (1 - def->clearness) * (placed->is_see_through ? see_through : 1);
+    draw->is_masked = draw->translucent && draw->material->alpha_mode == ALPHA_MASK && opacity == 1;
+    draw->translucent |= opacity < 1;
+    draw->base.a *= opacity;
+    if (def->outlines && source->field_count > 0 && field_is_faces(source->fields))
+        draw->faces = source->fields;
+}
+
 static DrawPass choose_pass(const Draw *draw) {
     if (draw->drawn_as != PRIMITIVE_TRIANGLES) return DRAW_STROKES;
-    return !draw->translucent                         ? DRAW_OPAQUE
-           : draw->material->alpha_mode == ALPHA_MASK ? DRAW_MASKED
-                                                      : DRAW_BLENDED;
+    return !draw->translucent ? DRAW_OPAQUE : draw->is_masked ? DRAW_MASKED : DRAW_BLENDED;
 }
 
 static bool eye_is_outside(const Draw *draw, Bounds bounds, const View *view) {
@@ -246,7 +274,7 @@ static int choose_hidden_side(const Draw *draw, Bounds bounds, const FrameDef *d
 static void choose_detail(Draw *draw, const ClusterDetail *detail, const View *view, double stretch) {
     draw->detail = detail;
     if (!draw->detail) return;
-    draw->viewer.shows_field = draw->field != NULL || draw->is_sieved;
+    draw->viewer.shows_field = draw->field || draw->is_sieved;
     // A cloud may be thinned to one point in each cube that is a pixel wide.
     double tolerance =
         (draw->mesh->kind == PRIMITIVE_POINTS ? THIN_ERROR_PER_CELL : detail_tolerance) / view->scale;
@@ -286,6 +314,7 @@ bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const
     if (!apply_filters(draw, source, def)) return false;
     bool has_eye = set_transform(draw, &to_view);
     choose_surface(draw, snapshot, source, def);
+    heed_user(draw, placed, source, def);
     draw->pass = choose_pass(draw);
     if (draw->pass == DRAW_BLENDED) {
         Vec3 middle = affine_point(&to_view, bounds_centre(source->bounds));
@@ -297,7 +326,7 @@ bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const
     draw->turned = mesh->turned && frame_def_is_cut(def) ? mesh->turned : NULL;
     // The other styles show the primitives themselves.
     bool may_simplify = def->look.style == STYLE_SOLID && view->projection != PROJECTION_ANGULAR;
-    if (def->auto_detail && may_simplify && has_eye && !draw->turned)
+    if (def->auto_detail && may_simplify && has_eye && !draw->turned && !draw->faces)
         choose_detail(draw, source->detail, view, stretch);
     return true;
 }

@@ -58,7 +58,10 @@ typedef struct {
     Decal decal;                // of the base map, if that is used
     Colour under_decal;         // it stands in for `base`
     bool translucent;           // what lies behind may show, through blending or a mask
-    bool square_texels;         // some map is magnified into sharp squares
+    bool is_masked;             // it is the latter
+    Colour cap;                 // of a section through it
+    const Field *faces; // that outlines run between; NULL unless they are drawn, and it is a CAD model's
+    bool square_texels; // some map is magnified into sharp squares
     DrawPass pass;
 
     PixelBox box;   // holds all that it can cover
@@ -80,5 +83,5 @@ static inline bool draw_uses_map(const Draw *draw, MapKind map) { return draw->m
 // Whether it is shaded by its faces' own normals, not by its vertices'.
 static inline bool draw_is_faceted(const Draw *draw) {
     return draw->mesh->faceted || draw->shading == SHADING_FLAT || draw->shading == SHADING_LAMP ||
-           draw->shading == SHADING_SUN;
+           draw->shading == SHADING_SUN || draw->shading == SHADING_OVERHANG;
 }

@@ -49,6 +49,9 @@ Frame frame_create(const Snapshot *snapshot, const FrameDef *def, const DrawList
                    .picture = picture};
     Vec3 sun = vec3_length(def->sun) > 0 ? def->sun : sun_direction(snapshot->up);
     vec3_to_floats(affine_direction(&frame.view.from_scene, sun), frame.sun);
+    vec3_to_floats(affine_direction(&frame.view.from_scene, vec3_scale(snapshot->up, -1)), frame.down);
+    // A chamfer of just that angle is no overhang, however its normal was rounded.
+    frame.overhang_sine = (float)sin(radians(fmin(def->overhang_angle + 0.05, 90)));
     frame.per_focal_distance = (float)(1 / frame.view.focal_distance);
     set_cuts(&frame);
     return frame;

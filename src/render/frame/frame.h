@@ -25,6 +25,7 @@ typedef struct {
 
     float per_focal_distance;
     float sun[3];                    // for SHADING_SUN: the unit vector towards it, in view space
+    float down[3], overhang_sine;    // for SHADING_OVERHANG, likewise
     Section cuts[MAX_CUTS];          // in the scene's coordinates
     float cuts_in_view[MAX_CUTS][4]; // what has one of these . (p, 1) > 0 is removed
     int cut_count;

@@ -13,6 +13,14 @@ typedef struct {
     double offset;
 } Section;
 
+// The same plane, for points that the transform is yet to be applied to.
+static inline Section section_before(Section section, const Affine *transform) {
+    Vec3 n = section.normal;
+    return (Section){{vec3_dot(n, affine_column(transform, 0)), vec3_dot(n, affine_column(transform, 1)),
+                      vec3_dot(n, affine_column(transform, 2))},
+                     section.offset - vec3_dot(n, affine_column(transform, 3))};
+}
+
 // What is kept is convex: it lies behind the section, within the slab and inside the box.
 typedef struct {
     double thickness; // of the slab behind the section; 0 for no limit
@@ -43,6 +51,9 @@ typedef struct {
     bool auto_detail;  // draw coarser geometry where it differs by less than a pixel
     bool anti_aliased; // many samples in each pixel, instead of one at its centre
     bool ambient_occlusion, shadows;
+    bool outlines, shows_selection;
+    float clearness;       // one less the factor on every material's opacity
+    double overhang_angle; // from the vertical, in degrees, for SHADING_OVERHANG
     PageNeed page_need;
     bool keeps_insides; // draw the far side of closed meshes too, as a shadow map needs
     bool no_culling;    // draw hidden clusters too; it changes only the time, and tests check that
@@ -64,7 +75,7 @@ typedef enum {
     FRAME_STEP_GEOMETRY,   // refitting deformed meshes and placing instances
     FRAME_STEP_VISIBILITY, // the engine
     FRAME_STEP_SHADING,    // with writing the picture
-    FRAME_STEP_EFFECTS,    // ambient occlusion, shadows and eye-dome lighting
+    FRAME_STEP_EFFECTS,    // ambient occlusion, shadows, outlines and eye-dome lighting
     FRAME_STEP_COUNT
 } FrameStep;
 

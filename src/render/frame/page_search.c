@@ -30,14 +30,6 @@ typedef struct {
     float coarsest; // the greatest error of those that are drawn for want of better
 } Search;
 
-// normal . p > offset, for p in the transform's source.
-static Section side_before(const Affine *transform, Vec3 normal, double offset) {
-    return (Section){{vec3_dot(normal, affine_column(transform, 0)),
-                      vec3_dot(normal, affine_column(transform, 1)),
-                      vec3_dot(normal, affine_column(transform, 2))},
-                     offset - vec3_dot(normal, affine_column(transform, 3))};
-}
-
 static void add_sides_of_view(TreePlacement *placement, const Affine *to_view, const PageSearch *def) {
     const View *view = def->view;
     if (view->projection == PROJECTION_ANGULAR) return;
@@ -51,16 +43,18 @@ static void add_sides_of_view(TreePlacement *placement, const Affine *to_view, c
         Vec3 normal = vec3_axis(i / 2, i % 2 ? 1 : -1);
         double reach = (ends[i] + margin) / view->scale;
         normal.z = is_flat ? 0 : -reach;
-        placement->sides[placement->side_count++] = side_before(to_view, normal, is_flat ? reach : 0);
+        placement->sides[placement->side_count++] =
+            section_before((Section){normal, is_flat ? reach : 0}, to_view);
     }
-    if (!is_flat) placement->sides[placement->side_count++] = side_before(to_view, (Vec3){0, 0, -1}, 0);
+    if (!is_flat)
+        placement->sides[placement->side_count++] = section_before((Section){{0, 0, -1}, 0}, to_view);
 }
 
 static void place_tree(TreePlacement *placement, const PageSearch *def) {
     Section cuts[MAX_CUTS];
     placement->side_count = placement->cut_count = frame_def_cuts(def->frame, cuts);
     for (int i = 0; i < placement->cut_count; i++)
-        placement->sides[i] = side_before(&placement->transform, cuts[i].normal, cuts[i].offset);
+        placement->sides[i] = section_before(cuts[i], &placement->transform);
     Affine to_view = affine_multiply(&def->view->from_scene, &placement->transform),
            from_view = affine_identity();
     add_sides_of_view(placement, &to_view, def);

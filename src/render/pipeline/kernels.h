@@ -3,11 +3,14 @@
 
 #include "render/light/shadow_map.h"
 #include "render/pipeline/worker.h"
+#include "render/shade/outline.h"
 
 typedef struct {
     void (*draw_tile)(Worker *worker);
     void (*eye_dome_rows)(const Frame *frame, int begin, int end);
     void (*record_tile)(Worker *worker, LightMap *map);
+    void (*outline_tile)(Worker *worker, const OutlineMap *map, int sample);
+    void (*outline_rows)(const OutlineMap *map, const Frame *frame, int begin, int end);
     void (*shadow_tile)(Worker *worker, const ShadowMap *map);
     void (*light_ambient_rows)(const LightMap *map, const Frame *frame, int begin, int end);
     void (*shadow_survey_patch)(const ShadowMap *map, int patch);

@@ -173,3 +173,15 @@ void KERNEL(pipeline_record_tile)(Worker *worker, LightMap *map) {
     while (find_visible(worker) && KERNEL(light_record_layer)(map, &worker->shader, tile))
         KERNEL(peel_begin_next)(tile);
 }
+
+void KERNEL(pipeline_outline_tile)(Worker *worker, const OutlineMap *map, int sample) {
+    Tile *tile = &worker->tile;
+    if (!has_draws(tile)) return;
+    tile_aim(tile, sample, 1);
+    KERNEL(peel_begin_first)(tile);
+    if (find_visible(worker) && tile->peel.at_section) {
+        KERNEL(shade_tile)(&worker->shader, tile, 0);
+        KERNEL(peel_drop_beyond)(tile, worker->shader.colours, 0);
+    }
+    KERNEL(outline_note_tile)(map, tile);
+}

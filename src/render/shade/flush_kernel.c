@@ -31,8 +31,8 @@ static void fill_section(const Surfaces *surfaces, Ints *pixels) {
         Floats light = 0.7F + 0.3F * floats_abs(cuts_cross(tile, place).normal.z);
         // Hatched, as in a technical drawing. A tile's sides are multiples of the period.
         Mask hatch = ints_less((pixels_x(place) + pixels_y(place)) & 15, ints_of(2));
-        Colours cut = colours_scale(colours_of((Colour){0.93F, 0.45F, 0.3F, 1}),
-                                    floats_select(hatch, 0.8F * light, light));
+        Colours cut =
+            colours_scale(colours_of(surfaces->draw->cap), floats_select(hatch, 0.8F * light, light));
         pixels[i] = ints_select(inside, colours_pack(cut), pixels[i]);
     }
 }
@@ -44,7 +44,7 @@ static void colour(const Surfaces *surfaces, Ints *pixels) {
         KERNEL(surfaces_light_physically)(surfaces, pixels);
     else
         KERNEL(surfaces_light_simply)(surfaces, pixels);
-    if (draw->translucent && draw->material->alpha_mode == ALPHA_MASK) cut_by_mask(surfaces, pixels);
+    if (draw->is_masked) cut_by_mask(surfaces, pixels);
     if (surfaces->needs & NEEDS_MARKS && tile->frame->def->look.style == STYLE_EDGES)
         darken_edges(surfaces, pixels);
     if (surfaces->needs & NEEDS_MARKS && tile->peel.at_section) fill_section(surfaces, pixels);

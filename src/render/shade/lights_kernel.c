@@ -86,6 +86,19 @@ static void show_normals(const Surfaces *surfaces, Ints *pixels) {
     }
 }
 
+// Every face is grey, or red if it leans out too far.
+static void show_overhangs(const Surfaces *surfaces, const Lit *lit, Ints *pixels) {
+    const Frame *frame = surfaces->tile->frame;
+    for (int i = 0; i < surfaces->count; i++) {
+        Mask leans = floats_less(vectors_length(surfaces->normals[i]) * frame->overhang_sine,
+                                 vectors_along(surfaces->normals[i], frame->down));
+        Floats grey = floats_min(lit[i].shade, floats_of(1)) * 0.82F,
+               rest = floats_select(leans, grey * 0.12F, grey);
+        pixels[i] = colours_pack((Colours){floats_select(leans, 0.45F + 0.6F * grey, grey), rest, rest,
+                                           channel_unpack(pixels[i], 3)});
+    }
+}
+
 void KERNEL(surfaces_light_simply)(const Surfaces *surfaces, Ints pixels[QUEUE_LENGTH]) {
     Shading shading = surfaces->draw->shading;
     Lit lit[QUEUE_LENGTH];
@@ -106,4 +119,5 @@ void KERNEL(surfaces_light_simply)(const Surfaces *surfaces, Ints pixels[QUEUE_L
         mix_any(surfaces, lit, texels, false, pixels);
     if (surfaces->draw->translucent) set_alpha(surfaces, texels, pixels);
     if (shading == SHADING_NORMALS) show_normals(surfaces, pixels);
+    if (shading == SHADING_OVERHANG) show_overhangs(surfaces, lit, pixels);
 }

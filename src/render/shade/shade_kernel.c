@@ -101,7 +101,7 @@ static void surfaces_begin(Surfaces *surfaces, Shader *shader, Tile *tile, Canva
 
 static void shade_slot(Surfaces *surfaces, const Cluster *cluster, RunLists lists) {
     const Draw *draw = surfaces->draw;
-    if (!surfaces->needs && !(draw->translucent && draw->material->alpha_mode == ALPHA_MASK)) {
+    if (!surfaces->needs && !draw->is_masked) {
         paint(surfaces->shader, &surfaces->canvas, lists.uniform, pixel_from_colour(draw->base));
         paint(surfaces->shader, &surfaces->canvas, lists.mixed, pixel_from_colour(draw->base));
     } else if (draw->drawn_as == PRIMITIVE_POINTS)

@@ -79,7 +79,9 @@ static int compare_in_file(const Tile *tile, Primitive a, Primitive b) {
 static Vec3 lead_between(const Tile *tile, Primitive first, Primitive second) {
     Facet a = facet_of(tile, first), b = facet_of(tile, second);
     if (!are_coplanar(&a, &b)) return vec3_sub(nearness_plane(tile, &a), nearness_plane(tile, &b));
-    int facing = faces_eye(tile, &a) - faces_eye(tile, &b);
+    // Under a section, the back of a part that rests on another must win, or the other would show in its cut.
+    int facing = (faces_eye(tile, &a) - faces_eye(tile, &b)) *
+                 (tile->peel.at_section && draw_of(tile, first) != draw_of(tile, second) ? -1 : 1);
     int on_top = (draw_of(tile, first)->pass == DRAW_BLENDED) - (draw_of(tile, second)->pass == DRAW_BLENDED);
     return (Vec3){0, 0, facing ? facing : on_top ? on_top : compare_in_file(tile, first, second)};
 }

@@ -10,9 +10,5 @@ void KERNEL(sieve_visit)(Tile *tile, uint32_t rank, const Cluster *cluster, Clus
 
 // A cut in the coordinates of a draw's mesh.
 static inline Section cut_in_mesh(const Frame *frame, const Draw *draw, Section cut) {
-    const Affine *placement = &frame->snapshot->instances[draw->instance].transform;
-    return (Section){{vec3_dot(cut.normal, affine_column(placement, 0)),
-                      vec3_dot(cut.normal, affine_column(placement, 1)),
-                      vec3_dot(cut.normal, affine_column(placement, 2))},
-                     cut.offset - vec3_dot(cut.normal, affine_column(placement, 3))};
+    return section_before(cut, &frame->snapshot->instances[draw->instance].transform);
 }

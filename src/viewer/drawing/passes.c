@@ -24,7 +24,9 @@ static bool same_look(const FrameDef *a, const FrameDef *b) {
            a->look.engine == b->look.engine && a->look.projection == b->look.projection &&
            a->look.style == b->look.style && a->look.shading == b->look.shading &&
            a->auto_detail == b->auto_detail && a->anti_aliased == b->anti_aliased &&
-           a->ambient_occlusion == b->ambient_occlusion && a->shadows == b->shadows;
+           a->ambient_occlusion == b->ambient_occlusion && a->shadows == b->shadows &&
+           a->outlines == b->outlines && a->shows_selection == b->shows_selection &&
+           a->clearness == b->clearness && a->overhang_angle == b->overhang_angle;
 }
 
 bool requests_share_look(const FrameRequest *a, const FrameRequest *b) {

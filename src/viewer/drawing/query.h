@@ -4,14 +4,30 @@
 
 #include "viewer/job.h"
 #include "viewer/models/poser.h"
+#include "viewport/probe/snap.h"
 
-typedef enum { QUERY_NONE, QUERY_PICK, QUERY_FRAMING, QUERY_FIRST_VIEW, QUERY_SNAPSHOT } QueryKind;
+typedef enum {
+    QUERY_NONE,
+    QUERY_PICK,
+    QUERY_WALL, // a pick, and the way through the wall there
+    QUERY_PEAK,
+    QUERY_FRAMING,
+    QUERY_SELECTION_VIEW,
+    QUERY_FIRST_VIEW,
+    QUERY_SNAPSHOT
+} QueryKind;
+
+static inline bool query_is_at_cursor(QueryKind kind) { return kind == QUERY_PICK || kind == QUERY_WALL; }
 
 typedef struct {
     QueryKind kind;
-    double x, y;    // of a pick, in the picture
-    int reach;      // a pick that misses tries so many pixels to each side
-    NamedView view; // of a framing
+    double x, y;       // of a pick, in the picture
+    int reach;         // a pick that misses tries so many pixels to each side
+    double snap_reach; // 0 not to snap
+    bool has_anchor;
+    Vec3 anchor;              // as in SnapDef
+    SceneColouring colouring; // of a peak
+    NamedView view;           // of a framing
     // For the view that a model would open with, if it played this clip.
     const Settings *settings;
     size_t clip;
@@ -21,6 +37,10 @@ typedef struct {
     FrameRequest request; // that it is about
     bool hit;
     Vec3 position, true_position; // the latter without any exaggeration
+    Vec3 normal;                  // as in Pick
+    SnapKind snapped;
+    Circle circle;
+    Vec3 far_side; // of a wall; NaN if it is open
     uint32_t part, mesh;
     PickedValues fields;
     Camera camera;

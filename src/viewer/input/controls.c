@@ -78,6 +78,11 @@ Query controls_query(const Controls *controls, const ViewState *state, const Eve
                    .y = event->y};
 }
 
+bool controls_is_click(const Controls *controls, const Event *event) {
+    const double steady_hand = 3;
+    return event->kind == EVENT_RELEASE && event->button == BUTTON_LEFT && controls->dragged <= steady_hand;
+}
+
 void controls_mouse(Controls *controls, ViewState *state, const Event *event, const Answer *answer,
                     Messages *messages) {
     if (controls->captured) {
@@ -89,9 +94,7 @@ void controls_mouse(Controls *controls, ViewState *state, const Event *event, co
         drag(controls, state, event);
     } else if (event->kind == EVENT_RELEASE) {
         // In a built-in scene a click captures the mouse, but a drag orbits as it does anywhere.
-        const double steady_hand = 3;
-        controls->captured = event->button == BUTTON_LEFT && controls->dragged <= steady_hand &&
-                             model_is_built_in(state->model);
+        controls->captured = controls_is_click(controls, event) && model_is_built_in(state->model);
     } else {
         if (event->kind == EVENT_DOUBLE_CLICK && answer->hit)
             navigate_focus(&state->request.frame.camera, answer->position);

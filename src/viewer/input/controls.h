@@ -20,4 +20,7 @@ typedef struct {
 Query controls_query(const Controls *controls, const ViewState *state, const Event *event);
 void controls_mouse(Controls *controls, ViewState *state, const Event *event, const Answer *answer,
                     Messages *messages);
+// Whether it is the release of the left button, after no drag.
+bool controls_is_click(const Controls *controls, const Event *event);
+
 void controls_hold(const Controls *controls, ViewState *state, const Held *held, double seconds);

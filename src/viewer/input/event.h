@@ -18,7 +18,8 @@ typedef enum {
     EVENT_DROP,
     EVENT_FOCUS_LOST,
     EVENT_EXPOSED,
-    EVENT_CLOSE
+    EVENT_CLOSE,
+    EVENT_TEXT // only while the viewer asks for it
 } EventKind;
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     const char *const *paths; // dropped together; valid until the next event
     size_t path_count;
     Key key;
+    char text[32]; // UTF-8
 } Event;
 
 // Each from -1 to 1, and exactly 0 at rest.

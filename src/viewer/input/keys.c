@@ -14,11 +14,14 @@ typedef struct {
     struct {
         Key key;
         Action action;
+        bool shift;
     } keys[KEYS_PER_ROW];
 } Row;
 
 #define KEY(name, action) \
-    { KEY_##name, ACTION_##action }
+    { KEY_##name, ACTION_##action, false }
+#define SHIFTED(name, action) \
+    { KEY_##name, ACTION_##action, true }
 
 // A row with neither keys nor a label is a heading.
 static const Row table[] = {
@@ -42,7 +45,7 @@ static const Row table[] = {
      {KEY(LEFT, ORBIT_LEFT), KEY(RIGHT, ORBIT_RIGHT), KEY(UP, ORBIT_UP), KEY(DOWN, ORBIT_DOWN)}},
     {"roll", .keys = {KEY(Z, ROLL_LEFT), KEY(X, ROLL_RIGHT)}},
     {"narrower, wider field of view", .keys = {KEY(HOME, NARROWER_VIEW), KEY(END, WIDER_VIEW)}},
-    {"reset the view", .keys = {KEY(R, RESET_VIEW)}},
+    {"reset the view; frame the part", .keys = {KEY(R, RESET_VIEW), SHIFTED(R, FRAME)}},
     {"front, right, top, opposite",
      .keys = {KEY(F6, VIEW_FRONT), KEY(F7, VIEW_RIGHT), KEY(F8, VIEW_TOP), KEY(F9, VIEW_OPPOSITE)}},
     {"the same",
@@ -54,27 +57,35 @@ static const Row table[] = {
     {"next style, shading, projection",
      .keys = {KEY(V, NEXT_STYLE), KEY(B, NEXT_SHADING), KEY(O, NEXT_PROJECTION)}},
     {"occlusion and shadows when still", .keys = {KEY(T, EFFECTS)}},
+    {"outlines, overhangs", .keys = {SHIFTED(E, OUTLINES), SHIFTED(B, OVERHANGS)}},
     {"smaller, larger points", .keys = {KEY(MINUS, SMALLER_POINTS), KEY(EQUALS, LARGER_POINTS)}},
-    {"pause", .keys = {KEY(P, PAUSE)}},
+    {"pause; a step back, on", .keys = {KEY(P, PAUSE), SHIFTED(COMMA, STEP_BACK), SHIFTED(PERIOD, STEP_ON)}},
     {"previous, next clip", .keys = {KEY(COMMA, PREVIOUS_CLIP), KEY(PERIOD, NEXT_CLIP)}},
 
     {.text = "Inspect"},
     {"ground grid and axes", .keys = {KEY(G, GUIDES)}},
     {"mark a point, add one, take back",
      .keys = {KEY(M, MARK), KEY(ENTER, EXTEND_LINE), KEY(BACKSPACE, UNMARK)}},
+    {"a wall's thickness; a field's peak", .keys = {SHIFTED(M, WALL), SHIFTED(8, PEAK)}},
     {"print and copy the measurement", .keys = {KEY(F4, PRINT_MEASUREMENT)}},
     {"profile, clip box from the marks", .keys = {KEY(Y, PROFILE), KEY(F2, CLIP_BOX)}},
     {"section plane, its next axis", .keys = {KEY(N, SECTION), KEY(BACKSLASH, SECTION_AXIS)}},
+    {"lay it on a face; type it in", .keys = {SHIFTED(N, SECTION_ON_FACE), SHIFTED(BACKSLASH, TYPE_SECTION)}},
     {"move the section plane",
      .keys = {KEY(LEFT_BRACKET, SECTION_DEEPER), KEY(RIGHT_BRACKET, SECTION_SHALLOWER)}},
     {"move the section plane", .label = "Shift+right drag"},
     {"thinner, thicker slab", .keys = {KEY(SEMICOLON, THINNER_SLAB), KEY(APOSTROPHE, THICKER_SLAB)}},
     {"previous, next field; its colours",
      .keys = {KEY(6, PREVIOUS_FIELD), KEY(7, NEXT_FIELD), KEY(8, NEXT_RAMP)}},
+    {"a vector's next component", .keys = {SHIFTED(7, NEXT_COMPONENT)}},
+    {"warp by a vector; less, more",
+     .keys = {SHIFTED(9, WARP), SHIFTED(MINUS, LESS_WARP), SHIFTED(EQUALS, MORE_WARP)}},
     {"scale bar, contours, turn the sun",
      .keys = {KEY(9, SCALE_BAR), KEY(GRAVE, CONTOURS), KEY(F10, TURN_SUN)}},
     {"holes and other faults of a mesh", .keys = {KEY(E, DEFECTS)}},
     {"hide, isolate a part; show all", .keys = {KEY(DELETE, HIDE), KEY(SLASH, ISOLATE), KEY(U, SHOW_ALL)}},
+    {"see through it; undo", .keys = {SHIFTED(T, SEE_THROUGH), SHIFTED(U, UNDO)}},
+    {"list of parts; search it", .keys = {SHIFTED(P, PARTS), KEY(INSERT, PARTS), SHIFTED(F, FIND)}},
     {"statistics", .keys = {KEY(F3, STATISTICS)}},
 
     {.text = "Open and save"},
@@ -94,19 +105,21 @@ static const Row table[] = {
 
 static_assert(COUNT_OF(table) <= HELP_MAX_ROWS, "the help has no room for every row");
 
-Action keys_action(Key key) {
+Action keys_action(Key key, bool shift) {
     for (size_t row = 0; row < COUNT_OF(table); row++)
         for (int i = 0; i < KEYS_PER_ROW; i++)
-            if (table[row].keys[i].key == key) return table[row].keys[i].action;
-    return ACTION_NONE;
+            if (table[row].keys[i].key == key && table[row].keys[i].shift == shift)
+                return table[row].keys[i].action;
+    return shift ? keys_action(key, false) : ACTION_NONE;
 }
 
 static KeyNames key_name(const KeyLayout *layout, Key key) {
     // From KEY_A to KEY_SLASH. A space stands for a key that has a word.
     static const char characters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890     -=[]\\#;'`,./";
     static const char *const words[KEY_COUNT] = {
-        [KEY_ENTER] = "Enter",    [KEY_BACKSPACE] = "Bksp",    [KEY_HOME] = "Home",   [KEY_END] = "End",
-        [KEY_ESCAPE] = "Esc",     [KEY_TAB] = "Tab",           [KEY_SPACE] = "Space", [KEY_DELETE] = "Delete",
+        [KEY_ENTER] = "Enter",    [KEY_BACKSPACE] = "Bksp",    [KEY_HOME] = "Home",
+        [KEY_END] = "End",        [KEY_ESCAPE] = "Esc",        [KEY_TAB] = "Tab",
+        [KEY_SPACE] = "Space",    [KEY_DELETE] = "Delete",     [KEY_INSERT] = "Insert",
         [KEY_PAGE_UP] = "PageUp", [KEY_PAGE_DOWN] = "PageDown"};
     KeyNames name = {0};
     if (words[key])
@@ -126,8 +139,8 @@ static KeyNames row_names(const KeyLayout *layout, const Row *row, Action only) 
     for (int i = 0; i < KEYS_PER_ROW && row->keys[i].action != ACTION_NONE; i++) {
         if (only != ACTION_NONE && (row->keys[i].action != only || *names.text)) continue;
         size_t used = strlen(names.text);
-        snprintf(names.text + used, sizeof names.text - used, "%s%.8s", used ? " " : "",
-                 key_name(layout, row->keys[i].key).text);
+        snprintf(names.text + used, sizeof names.text - used, "%s%s%.8s", used ? " " : "",
+                 row->keys[i].shift ? "⇧" : "", key_name(layout, row->keys[i].key).text);
     }
     return names;
 }

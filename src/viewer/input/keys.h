@@ -71,6 +71,23 @@ typedef enum {
     ACTION_HIDE,
     ACTION_ISOLATE,
     ACTION_SHOW_ALL,
+    ACTION_UNDO,
+    ACTION_SEE_THROUGH,
+    ACTION_FRAME,
+    ACTION_PARTS,
+    ACTION_FIND,
+    ACTION_OUTLINES,
+    ACTION_OVERHANGS,
+    ACTION_WALL,
+    ACTION_PEAK,
+    ACTION_SECTION_ON_FACE,
+    ACTION_TYPE_SECTION,
+    ACTION_NEXT_COMPONENT,
+    ACTION_WARP,
+    ACTION_LESS_WARP,
+    ACTION_MORE_WARP,
+    ACTION_STEP_BACK,
+    ACTION_STEP_ON,
     ACTION_SCENE_1,
     ACTION_SCENE_2,
     ACTION_SCENE_3,
@@ -91,7 +108,8 @@ typedef enum {
     ACTION_FIRST_COMMAND = ACTION_CAPTURE
 } Action;
 
-Action keys_action(Key key);
+// With Shift, a key that has no other meaning keeps its own.
+Action keys_action(Key key, bool shift);
 
 // As the user's layout labels them. A NULL layout is the US one.
 typedef struct {
@@ -102,7 +120,7 @@ KeyNames keys_name(const KeyLayout *layout, Action action);
 // Of the action's key and those beside it in the help, such as "W A S D".
 KeyNames keys_group_name(const KeyLayout *layout, Action action);
 
-enum { HELP_MAX_ROWS = 64 };
+enum { HELP_MAX_ROWS = 72 };
 
 typedef struct {
     KeyNames input; // or what the mouse does; empty for a heading

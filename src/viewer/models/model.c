@@ -54,7 +54,11 @@ static bool settle_in(Model *model, Pool *pool, Error *error) {
     Error unsuited;
     if (!viewport_check_survey(&model->settings, model->scene, (NameList){""}, &unsuited)) {
         scene_warn(model->prepared->scene, "%s", unsuited.message);
-        option_reset(&model->settings, OPTION_COLORING_ARRAY);
+        if (!quantities_check(&model->settings, model->scene, (NameList){""}, &unsuited))
+            option_reset(&model->settings, OPTION_COLORING_ARRAY);
+        if (!parts_check(model->scene, &model->settings, &unsuited))
+            option_reset(&model->settings, OPTION_ISOLATE);
+        parts_choose(model->prepared->scene, &model->settings);
     }
     model->first_request = frame_request_from_settings(&model->settings, model->prepared, pool);
     model->first_request.frame.look.background.a = 1; // a window cannot be seen through
@@ -109,6 +113,7 @@ void model_destroy(Model *model) {
     mesh_statistics_release(&model->statistics);
     snapshot_release(model->detail.snapshot);
 
+    part_tree_release(&model->tree);
     poser_release(&model->poser);
     prepared_scene_destroy(model->prepared);
     model_paths_release(&model->paths);

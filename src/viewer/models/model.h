@@ -6,6 +6,7 @@
 #include "viewer/job.h"
 #include "viewer/models/mesh_statistics.h"
 #include "viewer/models/model_paths.h"
+#include "viewer/models/part_tree.h"
 #include "viewer/models/poser.h"
 
 #include "geometry/pages/pager.h"
@@ -32,7 +33,8 @@ typedef struct Model {
     bool is_likeness; // of a model that is still loading, or whose load was given up
 
     Preview preview;
-    Job paging; // loads the pages that frames have wished for
+    Job paging;    // loads the pages that frames have wished for
+    PartTree tree; // built when it is first shown
     Preparation detail;
     MeshStatistics statistics;
     struct Model *next_discarded;

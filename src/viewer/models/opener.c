@@ -1,5 +1,7 @@
 #include "viewer/models/opener.h"
 
+#include <stdio.h>
+
 #include "base/memory.h"
 #include "settings/options.h"
 
@@ -22,12 +24,16 @@ static Settings settings_for(const Opener *opener, const ModelPaths *paths) {
         settings = opener->shown->settings;
         settings.resolution[0] = opener->settings.resolution[0];
         settings.resolution[1] = opener->settings.resolution[1];
+        if (opener->changes_warp) memcpy(settings.warp, opener->settings.warp, sizeof settings.warp);
+        if (opener->changes_warp) settings.warp_scale = opener->settings.warp_scale;
     } else if (opener->shown && paths->files.count == 0) {
         // These were meant for files; a built-in scene keeps its own vertical and camera.
         option_reset(&settings, OPTION_UP);
         option_reset(&settings, OPTION_VIEW);
         option_reset(&settings, OPTION_COLORING_ARRAY);
         option_reset(&settings, OPTION_FILTER);
+        for (OptionId id = OPTION_WARP; id <= OPTION_SEE_THROUGH; id++) option_reset(&settings, id);
+        option_reset(&settings, OPTION_UNIT);
         option_reset(&settings, OPTION_PIXEL_SIZE);
         option_reset(&settings, OPTION_CONTOURS);
     }
@@ -104,6 +110,14 @@ void opener_reload(Opener *opener) {
     ModelPaths same = opener->paths;
     opener->paths = (ModelPaths){0};
     request(opener, &same);
+}
+
+void opener_warp(Opener *opener, const char *name, double scale) {
+    snprintf(opener->settings.warp, sizeof opener->settings.warp, "%s", name);
+    opener->settings.warp_scale = scale;
+    opener->changes_warp = true;
+    opener_reload(opener);
+    opener->changes_warp = false;
 }
 
 // Reloading, watching and browsing then go on from that model.

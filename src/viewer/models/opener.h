@@ -14,6 +14,7 @@ typedef struct {
     Watch watch;
     const Model *shown; // the last that was handed over
     bool has_opened;    // any model, and not only a likeness of one
+    bool changes_warp;  // the next reload takes it from `settings`
     Messages *messages;
 } Opener;
 
@@ -26,6 +27,8 @@ void opener_open_scene(Opener *opener, BuiltinScene scene);
 void opener_open_files(Opener *opener, const char *const *paths, size_t count);
 void opener_browse(Opener *opener, int direction);
 void opener_reload(Opener *opener);
+// Reads the model that is shown again, moved by this field; an empty name moves nothing.
+void opener_warp(Opener *opener, const char *name, double scale);
 void opener_cancel(Opener *opener);
 // Gives up any load, and goes on from a model that has been kept.
 void opener_return_to(Opener *opener, const Model *model);

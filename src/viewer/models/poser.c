@@ -9,11 +9,13 @@ bool poser_init(Poser *poser, PreparedScene *prepared, Error *error) {
     poser->prepared = prepared;
     poser->scene_lock = lock_create();
     poser->edit_lock = lock_create();
-    poser->hidden = memory_array(scene->part_count, sizeof *poser->hidden);
-    if (!poser->scene_lock || !poser->edit_lock || !poser->hidden) return error_out_of_memory(error);
+    poser->states = memory_array(scene->part_count, sizeof *poser->states);
+    if (!poser->scene_lock || !poser->edit_lock || !poser->states) return error_out_of_memory(error);
     for (size_t i = 0; i < scene->part_count; i++) {
-        poser->hidden[i] = scene->parts[i].hidden;
-        poser->hidden_count += poser->hidden[i];
+        const Part *part = &scene->parts[i];
+        poser->states[i] =
+            (uint8_t)((part->hidden ? PART_HIDDEN : 0) | (part->is_see_through ? PART_SEE_THROUGH : 0));
+        poser->hidden_count += part->hidden;
     }
     return true;
 }
@@ -21,7 +23,8 @@ bool poser_init(Poser *poser, PreparedScene *prepared, Error *error) {
 void poser_release(Poser *poser) {
     lock_destroy(poser->scene_lock);
     lock_destroy(poser->edit_lock);
-    free(poser->hidden);
+    free(poser->states);
+    for (size_t i = 0; i < poser->undo_count; i++) free(poser->undos[i]);
 }
 
 // One step that goes as far, and turns as much, as both.
@@ -43,34 +46,56 @@ void poser_steer(Poser *poser, Steering steering) {
 
 static size_t part_count(const Poser *poser) { return poser->prepared->scene->part_count; }
 
-static void finish_hiding(Poser *poser) {
-    poser->hidden_count = 0;
-    for (size_t i = 0; i < part_count(poser); i++) poser->hidden_count += poser->hidden[i];
+void poser_begin_edit(Poser *poser, bool may_be_undone) {
+    uint8_t *copy = may_be_undone ? memory_copy(poser->states, part_count(poser), 1) : NULL;
+    if (copy && poser->undo_count == POSER_MAX_UNDOS) {
+        free(poser->undos[0]);
+        memmove(poser->undos, poser->undos + 1, --poser->undo_count * sizeof *poser->undos);
+    }
+    if (copy) poser->undos[poser->undo_count++] = copy;
+    lock_take(poser->edit_lock);
+}
+
+void poser_end_edit(Poser *poser) {
+    poser->hidden_count = poser->selected_count = 0;
+    for (size_t i = 0; i < part_count(poser); i++) {
+        poser->hidden_count += (poser->states[i] & PART_HIDDEN) != 0;
+        poser->selected_count += (poser->states[i] & PART_SELECTED) != 0;
+    }
     poser->parts_changed = true;
     poser->edits++;
     lock_give(poser->edit_lock);
 }
 
-void poser_hide(Poser *poser, size_t part, bool others) {
-    lock_take(poser->edit_lock);
-    for (size_t i = 0; i < part_count(poser); i++) poser->hidden[i] |= (i == part) != others;
-    finish_hiding(poser);
-}
-
-void poser_show_all(Poser *poser) {
-    if (poser->hidden_count == 0) return;
-    lock_take(poser->edit_lock);
-    memset(poser->hidden, 0, part_count(poser) * sizeof *poser->hidden);
-    finish_hiding(poser);
+bool poser_undo(Poser *poser) {
+    if (poser->undo_count == 0) return false;
+    uint8_t *old = poser->undos[--poser->undo_count];
+    poser_begin_edit(poser, false);
+    for (size_t i = 0; i < part_count(poser); i++)
+        poser->states[i] = (uint8_t)((old[i] & ~PART_SELECTED) | (poser->states[i] & PART_SELECTED));
+    poser_end_edit(poser);
+    free(old);
+    return true;
 }
 
 void poser_hide_like(Poser *poser, const Poser *old) {
-    if (old->hidden_count == 0 || part_count(poser) != part_count(old)) return;
+    if (old->edits == 0 || part_count(poser) != part_count(old)) return;
     const Part *parts = poser->prepared->scene->parts, *old_parts = old->prepared->scene->parts;
-    lock_take(poser->edit_lock);
+    poser_begin_edit(poser, false);
     for (size_t i = 0; i < part_count(poser); i++)
-        poser->hidden[i] = old->hidden[i] && strcmp(parts[i].name, old_parts[i].name) == 0;
-    finish_hiding(poser);
+        if (strcmp(parts[i].name, old_parts[i].name) == 0) poser->states[i] = old->states[i];
+    poser_end_edit(poser);
+}
+
+static void apply_states(Poser *poser) {
+    Scene *scene = poser->prepared->scene;
+    for (size_t i = 0; i < scene->part_count; i++) {
+        scene->parts[i].hidden = poser->states[i] & PART_HIDDEN;
+        scene->parts[i].is_see_through = poser->states[i] & PART_SEE_THROUGH;
+        scene->parts[i].is_selected = poser->states[i] & PART_SELECTED;
+    }
+    scene->revision++;
+    poser->parts_changed = false;
 }
 
 static void take_scene(Poser *poser) {
@@ -79,11 +104,7 @@ static void take_scene(Poser *poser) {
     lock_take(poser->edit_lock);
     for (size_t i = 0; i < poser->step_count; i++) scene_steer(scene, poser->steps[i]);
     poser->step_count = 0;
-    if (poser->parts_changed) {
-        for (size_t i = 0; i < scene->part_count; i++) scene->parts[i].hidden = poser->hidden[i];
-        scene->revision++;
-        poser->parts_changed = false;
-    }
+    if (poser->parts_changed) apply_states(poser);
     lock_give(poser->edit_lock);
 }
 
@@ -97,6 +118,21 @@ const Snapshot *poser_snapshot(Poser *poser, Viewport *viewport, const FrameRequ
 Camera poser_named_view(Poser *poser, const FrameRequest *request, NamedView view, Pool *pool) {
     take_scene(poser);
     Camera camera = frame_request_named_view(request, view, poser->prepared, pool);
+    lock_give(poser->scene_lock);
+    return camera;
+}
+
+Camera poser_selection_view(Poser *poser, const FrameRequest *request, Pool *pool) {
+    take_scene(poser);
+    Scene *scene = poser->prepared->scene;
+    bool has_selection = false;
+    for (size_t i = 0; i < scene->part_count; i++) has_selection |= scene->parts[i].is_selected;
+    for (size_t i = 0; has_selection && i < scene->part_count; i++)
+        scene->parts[i].hidden = !scene->parts[i].is_selected;
+    Camera camera = frame_request_refit(request, poser->prepared, pool);
+    lock_take(poser->edit_lock);
+    poser->parts_changed |= has_selection;
+    lock_give(poser->edit_lock);
     lock_give(poser->scene_lock);
     return camera;
 }

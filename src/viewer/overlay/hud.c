@@ -4,6 +4,7 @@
 #include "render/guides/guides.h"
 #include "viewer/overlay/readings.h"
 #include "viewer/tools/marks.h"
+#include "viewer/tools/parts.h"
 #include "viewer/tools/section.h"
 #include "viewport/survey.h"
 
@@ -118,6 +119,11 @@ static void add_tools(const HudSubject *subject, Overlay *overlay) {
     if (subject->state->request.grid)
         panel_add(panel, "grid", 0, "%s", size_text(subject, guides_grid_step(model->bounds)).text);
     if (section_is_on(subject->state->request.frame.section)) add_section(subject, panel);
+    uint32_t selected = parts_first_selected(model);
+    if (model->poser.selected_count > 1)
+        panel_add(panel, "selected", 0, "%zu parts", model->poser.selected_count);
+    else if (selected != NO_PART_INDEX)
+        panel_add(panel, "selected", 0, "%.100s", model->scene->parts[selected].name);
     size_t hidden = model->poser.hidden_count;
     if (hidden) panel_add(panel, "hidden", 0, "%zu of %zu parts", hidden, model->scene->part_count);
     if (subject->tools->show_defects) add_defects(subject, panel);
@@ -181,6 +187,8 @@ bool hud_compose(Hud *hud, const HudSubject *subject) {
     memset(&overlay, 0, sizeof overlay);
     snprintf(overlay.rate, sizeof overlay.rate, "%.1f FPS", frame_meter_rate(&hud->meter));
     overlay.help = hud->show_help;
+    overlay.left = subject->left;
+    overlay.bottom = subject->bottom;
     error_set(&overlay.problem, "%s", subject->messages->problem.message);
     error_set(&overlay.message, "%s", messages_note(subject->messages));
     if (subject->task) add_task(subject, &overlay);

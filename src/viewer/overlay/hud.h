@@ -24,6 +24,7 @@ typedef struct {
     const char *task; // that the user is waiting for, or NULL
     const Progress *progress;
     const double *cursor; // x and y in the picture
+    int left, bottom;     // as in Overlay
 } HudSubject;
 
 // It must be released even on failure.

@@ -1,4 +1,5 @@
 #include "viewer/overlay/overlay.h"
+#include "viewport/figure/widgets.h"
 
 #include "base/printable.h"
 #include "viewer/input/keys.h"
@@ -8,8 +9,6 @@
 #include <stdlib.h>
 
 static const Pixel help_colour = 0xf214171c, problem_colour = 0xf08f2222;
-
-static const Pixel track_colour = 0x40ffffff;
 
 enum { TEXT_SIZE = 14, SMALLEST_HELP_SIZE = 7, TASK_COLUMNS = 36, HELP_COLUMN_GAP = 4 };
 
@@ -26,21 +25,12 @@ void panel_add(Panel *panel, const char *name, Pixel colour, const char *format,
     printable_clean(row->value);
 }
 
-typedef struct {
-    const Picture *picture;
-    Typeface *typeface;
-    Cell cell;
-} Sheet;
-
-static void draw_box(const Sheet *sheet, Box box, Pixel colour) {
-    canvas_fill(sheet->picture, box, sheet->cell.margin * 2 / 3, colour);
-}
-
 static void draw_text(const Sheet *sheet, int x, int y, const char *text, Pixel colour) {
     canvas_text(sheet->picture, sheet->typeface, x, y, text, colour);
 }
 
-static void draw_panel(const Sheet *sheet, const Panel *panel, int top, bool at_right) {
+// A `left` of -1 puts it at the right.
+static void draw_panel(const Sheet *sheet, const Panel *panel, int left, int top) {
     if (panel->count == 0) return;
     Cell cell = sheet->cell;
     int indent = 0, width = 0, height = 0;
@@ -50,9 +40,9 @@ static void draw_panel(const Sheet *sheet, const Panel *panel, int top, bool at_
         width = int_max(width, (*row->name ? indent : 0) + text_width(sheet->typeface, row->value));
         height += cell.height + (!*row->name && row > panel->rows ? cell.margin : 0);
     }
-    Box box = {cell.margin, top, width + 2 * cell.margin, height + cell.margin};
-    if (at_right) box.x = sheet->picture->width - box.width - cell.margin;
-    draw_box(sheet, box, PANEL_COLOUR);
+    Box box = {left, top, width + 2 * cell.margin, height + cell.margin};
+    if (left < 0) box.x = sheet->picture->width - box.width - cell.margin;
+    widget_panel(sheet, box, PANEL_COLOUR);
 
     int x = box.x + cell.margin, y = top + cell.margin / 2;
     for (const PanelRow *row = panel->rows; row < panel->rows + panel->count; row++, y += cell.height) {
@@ -74,12 +64,10 @@ static int draw_task(const Sheet *sheet, const char *task, int percent, int bott
     Box box = {.width = width + 2 * cell.margin, .height = cell.height + bar + 2 * cell.margin};
     box.x = (sheet->picture->width - box.width) / 2;
     box.y = bottom - box.height;
-    draw_box(sheet, box, PANEL_COLOUR);
+    widget_panel(sheet, box, PANEL_COLOUR);
     draw_text(sheet, box.x + cell.margin, box.y + cell.margin / 2, task, TEXT_COLOUR);
-    Box track = {box.x + cell.margin, bottom - cell.margin - bar, width, bar};
-    canvas_fill(sheet->picture, track, bar / 2, track_colour);
-    track.width = width * percent / 100;
-    canvas_fill(sheet->picture, track, bar / 2, ACCENT_COLOUR);
+    widget_slider(sheet, (Box){box.x + cell.margin, bottom - cell.margin - bar, width, bar}, percent / 100.0,
+                  false);
     return box.y;
 }
 
@@ -160,21 +148,22 @@ void overlay_draw(const Overlay *overlay, const OverlayFonts *fonts, const KeyLa
     if (*overlay->way_back)
         canvas_notice(picture, sheet.typeface, middle, picture->height / 2 + cell.height, overlay->way_back,
                       ACCENT_COLOUR, PANEL_COLOUR);
-    Box rate = {cell.margin, cell.margin, text_width(sheet.typeface, overlay->rate) + 2 * cell.margin,
-                cell.height + cell.margin};
+    Box rate = {overlay->left + cell.margin, cell.margin,
+                text_width(sheet.typeface, overlay->rate) + 2 * cell.margin, cell.height + cell.margin};
     if (*overlay->cursor) {
         Box box = {rate.x + rate.width + cell.margin / 2, rate.y,
                    text_width(sheet.typeface, overlay->cursor) + 2 * cell.margin, rate.height};
-        draw_box(&sheet, box, PANEL_COLOUR);
+        widget_panel(&sheet, box, PANEL_COLOUR);
         draw_text(&sheet, box.x + cell.margin, box.y + cell.margin / 2, overlay->cursor, TEXT_COLOUR);
     }
-    draw_panel(&sheet, &overlay->tools, rate.y + rate.height + cell.margin / 2, false);
-    draw_panel(&sheet, &overlay->statistics, cell.margin, true);
+    draw_panel(&sheet, &overlay->tools, rate.x, rate.y + rate.height + cell.margin / 2);
+    draw_panel(&sheet, &overlay->statistics, -1, cell.margin);
     if (overlay->help) draw_help(picture, fonts->help, size, layout);
-    draw_box(&sheet, rate, PANEL_COLOUR);
+    widget_panel(&sheet, rate, PANEL_COLOUR);
     draw_text(&sheet, rate.x + cell.margin, rate.y + cell.margin / 2, overlay->rate, TEXT_COLOUR);
 
-    int bottom = overlay->is_alone ? picture->height / 2 + cell.height : picture->height - 2 * cell.margin;
+    int bottom = overlay->is_alone ? picture->height / 2 + cell.height
+                                   : picture->height - 2 * cell.margin - overlay->bottom;
     if (*overlay->task) bottom = draw_task(&sheet, overlay->task, overlay->percent, bottom) - cell.margin;
     if (*overlay->problem.message)
         bottom = canvas_notice(picture, sheet.typeface, middle, bottom, overlay->problem.message, TEXT_COLOUR,

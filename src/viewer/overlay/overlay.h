@@ -29,6 +29,7 @@ typedef struct {
     int is_alone;           // there is no picture, so the task and the messages go in the middle
     Error problem, message; // above the task
     int help;               // whether to show it
+    int left, bottom;       // the pixels that a panel and the timeline take at those sides
     char way_back[128];     // when nothing is in view
 } Overlay;
 

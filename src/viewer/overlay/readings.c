@@ -40,6 +40,10 @@ static void add_point(const Model *model, const char *name, Vec3 point, Panel *p
 
 static void add_source(const MarkSource *source, const Model *model, Panel *panel) {
     const Mesh *mesh = &model->scene->meshes[source->mesh];
+    if (source->snapped != SNAP_NONE) panel_add(panel, "on", 0, "%s", snap_names[source->snapped]);
+    if (source->circle.radius > 0)
+        panel_add(panel, "diameter", pixel_from_colour(ruler_colour), "%s",
+                  diameter_text(&source->circle, model->scene->unit).text);
     if (mesh->file < model->paths.files.count)
         panel_add(panel, "file", 0, "%.48s", path_name(model->paths.files.paths[mesh->file]));
     const char *part = model->scene->parts[source->part].name;
@@ -48,8 +52,10 @@ static void add_source(const MarkSource *source, const Model *model, Panel *pane
         const Field *field = &mesh->fields[i];
         if (field->min == 0 && field->max == 0) continue; // LAS has many that most files leave unused
         double value = source->fields.values[i];
+        if (isnan(value) && mesh->kind == PRIMITIVE_TRIANGLES) continue;
         const char *meaning = strcasestr(field->name, "classification") ? ramp_class_name(value) : NULL;
-        panel_add(panel, field->name, 0, "%.*g%s%s", field->type == SCALAR_FLOAT32 ? 7 : 15, value,
+        panel_add(panel, field->name, 0, "%.*g%s%s",
+                  field->type == SCALAR_FLOAT32 || mesh->kind != PRIMITIVE_POINTS ? 7 : 15, value,
                   meaning ? " " : "", meaning ? meaning : "");
     }
 }
@@ -69,6 +75,7 @@ static void add_measurement(const Ruler *ruler, const char *unit, Panel *panel) 
     else
         panel_add(panel, "slope", colour, "%.2f°", m.slope);
     if (ruler->line.count < 3) return;
+    panel_add(panel, "angle", colour, "%.3f°", m.angle);
     panel_add(panel, "length", colour, "%s", length_text(m.length, unit).text);
     panel_add(panel, "perimeter", colour, "%s", length_text(m.perimeter, unit).text);
     if (m.crosses_itself) {
@@ -82,7 +89,11 @@ static void add_measurement(const Ruler *ruler, const char *unit, Panel *panel) 
 void readings_of_marks(const Tools *tools, const Model *model, Panel *panel) {
     const Polyline *line = &tools->ruler.line;
     if (line->count == 0) return;
-    if (line->count > 1) add_measurement(&tools->ruler, model->scene->unit, panel);
+    if (tools->is_wall && line->count == 2)
+        panel_add(panel, "wall", pixel_from_colour(ruler_colour), "%s",
+                  length_text(vec3_distance(line->points[0], line->points[1]), model->scene->unit).text);
+    else if (line->count > 1)
+        add_measurement(&tools->ruler, model->scene->unit, panel);
     add_point(model, "point", line->points[line->count - 1], panel);
     if (tools->source.is_known) add_source(&tools->source, model, panel);
 }
@@ -98,6 +109,8 @@ void readings_of_view(const ViewState *state, Panel *panel) {
         panel_add(panel, "clip box", colour, "%.6g × %.6g × %.6g", size.x, size.y, size.z);
     for (size_t i = 0; i < frame->filters.count; i++)
         panel_add(panel, "filter", 0, "%.48s", value_format_filter(&frame->filters.filters[i]).text);
+    const Settings *settings = &state->model->settings;
+    if (*settings->warp) panel_add(panel, "warp", 0, "%.48s × %g", settings->warp, settings->warp_scale);
     const Comparison *comparison = &scene->comparison;
     if (comparison->count == 0) return;
     panel_add(panel, "mean, RMS", 0, "%.4g, %.4g", comparison->mean, comparison->rms);

@@ -1,5 +1,10 @@
 #include "viewer/tools/fields.h"
 
+#include "render/guides/guides.h"
+#include "viewport/warp.h"
+
+#include <strings.h>
+
 // Of the range's width.
 static const double shift_per_notch = 0.05;
 
@@ -29,10 +34,50 @@ static void next_ramp(ViewState *state, Messages *messages) {
     messages_say(messages, "Colours: %s", ramp_names[*ramp]);
 }
 
+// Its length comes after the last component.
+static void next_component(ViewState *state, Messages *messages) {
+    SceneColouring *colouring = adopt_colouring(state), next = *colouring;
+    next.scale.component++;
+    const Scene *scene = state->model->scene;
+    if (!*next.name || quantity_named(next.name) != QUANTITY_FIELD) {
+        messages_say(messages, "First choose a field with %s",
+                     keys_name(messages->layout, ACTION_NEXT_FIELD).text);
+        return;
+    }
+    *colouring = colouring_by(scene, next.name,
+                              quantity_range(scene, &next).exists ? next.scale.component : FIELD_MAGNITUDE,
+                              next.by_cells);
+    colouring->scale.ramp = next.scale.ramp;
+}
+
+// At first the largest displacement is about a tenth of the model.
+bool fields_next_warp(const Model *model, Action action, const char **name, double *scale,
+                      Messages *messages) {
+    const Settings *settings = &model->settings;
+    const Mesh *mesh = model->scene->meshes;
+    bool is_past = !*settings->warp;
+    *name = action == ACTION_WARP ? "" : settings->warp;
+    *scale = action == ACTION_WARP ? 1 : settings->warp_scale * (action == ACTION_MORE_WARP ? 2 : 0.5);
+    for (size_t i = 0; action == ACTION_WARP && !**name && i < mesh->field_count; i++) {
+        const Field *field = &mesh->fields[i];
+        double largest = is_past && warp_suits(field)
+                             ? colouring_by(model->scene, field->name, FIELD_MAGNITUDE, false).scale.high
+                             : 0;
+        if (largest > 0) *name = field->name, *scale = guides_round_step(0.1 * model_size(model) / largest);
+        is_past |= strcasecmp(field->name, settings->warp) == 0;
+    }
+    if (**name || *settings->warp) return true;
+    messages_say(messages,
+                 action == ACTION_WARP ? "There is no vector on the points to warp by" : "Nothing is warped");
+    return false;
+}
+
 void fields_run(Tools *tools, ViewState *state, Action action, Messages *messages) {
     SceneColouring *colouring = &state->request.frame.colouring;
     if (action == ACTION_NEXT_RAMP) {
         next_ramp(state, messages);
+    } else if (action == ACTION_NEXT_COMPONENT) {
+        next_component(state, messages);
     } else {
         *colouring = colouring_after(state->model->scene, colouring, action == ACTION_NEXT_FIELD ? 1 : -1);
         if (!*colouring->name)

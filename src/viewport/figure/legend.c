@@ -1,4 +1,5 @@
 #include "viewport/figure/legend.h"
+#include "viewport/figure/widgets.h"
 
 #include "base/file.h"
 #include "base/printable.h"
@@ -109,7 +110,8 @@ static void draw_ramp(const Legend *legend, const Layout *layout, Typeface *type
 void legend_draw(const Legend *legend, Typeface *typeface, const Picture *picture) {
     Layout layout = lay_out(legend, typeface_metrics(typeface).size, picture->width, picture->height);
     Cell cell = layout.cell;
-    canvas_fill(picture, layout.panel, cell.margin * 2 / 3, PANEL_COLOUR);
+    Sheet sheet = sheet_on(picture, typeface);
+    widget_panel(&sheet, layout.panel, PANEL_COLOUR);
     canvas_text(picture, typeface, layout.body.x, layout.panel.y + cell.margin / 2, legend->title,
                 ACCENT_COLOUR);
     if (!ramp_is_categorical(legend->ramp))
@@ -122,7 +124,7 @@ void legend_draw(const Legend *legend, Typeface *typeface, const Picture *pictur
         Box swatch = {layout.body.x, y + cell.height / 5, 2 * cell.width, layout.pitch * 3 / 5};
         canvas_fill(picture, swatch, 0, row->is_off ? row->colour & 0x30ffffff : row->colour);
         canvas_text(picture, typeface, layout.body.x + 3 * cell.width, y, row->text,
-                    row->is_off ? 0xff5c6470 : TEXT_COLOUR);
+                    row->is_off ? DIM_COLOUR : TEXT_COLOUR);
     }
 }
 
@@ -130,8 +132,7 @@ LegendSpot legend_find(const Legend *legend, int size, int width, int height, do
     Layout layout = lay_out(legend, size, width, height);
     Box panel = layout.panel;
     double row = floor((y - layout.body.y) / layout.pitch);
-    return (LegendSpot){*legend->title && x >= panel.x && x < panel.x + panel.width && y >= panel.y &&
-                            y < panel.y + panel.height,
+    return (LegendSpot){*legend->title && box_holds(panel, x, y),
                         row >= 0 && row < legend->row_count ? (int)row : -1,
                         clamp(1 - (y - layout.body.y) / int_max(layout.body.height, 1), 0, 1)};
 }

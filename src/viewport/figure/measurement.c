@@ -22,6 +22,9 @@ Measurement ruler_measure(const Ruler *ruler) {
     m.rise = vec3_dot(m.difference, ruler->up);
     m.horizontal = vec3_length(vec3_cross(m.difference, ruler->up));
     m.slope = degrees(atan2(m.rise, m.horizontal));
+    Vec3 back = vec3_sub(p[int_max(count - 3, 0)], p[count - 2]);
+    m.angle = degrees(atan2(vec3_length(vec3_cross(back, m.difference)), vec3_dot(back, m.difference) + 0.0));
+
     // The vector area: its part along any direction is the area that is seen from there.
     Vec3 twice = {0}, widest = {0};
     for (int i = 1; i < count; i++) {

@@ -18,6 +18,8 @@ typedef struct {
     Vec3 difference;
     double distance, horizontal, rise;
     double slope; // in degrees, upwards
+    double angle; // in degrees, at its start, between it and the stretch before; 0 without one
+
     // Of the whole line, and of the polygon that closes it.
     double length, perimeter;
     double area;         // in the plane that fits it best
