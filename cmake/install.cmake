@@ -5,6 +5,13 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(data ${CMAKE_INSTALL_DATADIR})
 
+# OpenCASCADE weighs far more than all the rest, so its helper is a package of its own.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+if(TARGET swoop-cad)
+  list(REMOVE_ITEM helpers swoop-cad)
+  install(TARGETS swoop-cad DESTINATION ${helper_dir} COMPONENT cad)
+endif()
+
 install(TARGETS swoop)
 install(TARGETS ${helpers} DESTINATION ${helper_dir})
 install(FILES ${manual}/swoop.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
@@ -36,7 +43,13 @@ list(TRANSFORM loaded REPLACE "^(/usr)?/lib/" "*/lib/")
 execute_process(COMMAND dpkg-query --search ${loaded} OUTPUT_VARIABLE owners ERROR_QUIET)
 string(REGEX REPLACE ":[^\n]*\n" ";" owners "${owners}")
 list(FILTER owners INCLUDE REGEX .)
-list(JOIN owners ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+list(JOIN owners ", " CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS)
+
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_MAIN_PACKAGE_NAME swoop)
+set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS swoop-cad)
+set(CPACK_DEBIAN_CAD_PACKAGE_DEPENDS "swoop (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_CAD_DESCRIPTION "Lets swoop read STEP, IGES and BREP, through OpenCASCADE.")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The swoop project")

@@ -10,7 +10,17 @@
     </magic>
     <glob pattern="*.ply"/>
   </mime-type>
-  <mime-type type="application/vnd.off">
+  <mime-type type="model/step">
+    <comment>STEP model</comment>
+    <glob pattern="*.step"/>
+    <glob pattern="*.stp"/>
+  </mime-type>
+  <mime-type type="model/iges">
+    <comment>IGES model</comment>
+    <glob pattern="*.iges"/>
+    <glob pattern="*.igs"/>
+  </mime-type>
+<mime-type type="application/vnd.off">
     <comment>OFF model</comment>
     <glob pattern="*.off"/>
     <glob pattern="*.coff"/>

@@ -13,6 +13,7 @@
 #include "scene/mesh.h"
 #include "scene/mesh_bounds.h"
 #include "scene/scene.h"
+#include "viewport/probe/cap.h"
 
 #include <string.h>
 
@@ -35,40 +36,46 @@ static void keep_first(Slices *slices, size_t count) {
     while (slices->count > count) release_slice(&slices->slices[--slices->count]);
 }
 
-static bool cut(Slice *slice, const CellMesh *volume, Section plane, const FrameDef *frame, Pool *pool,
+// Only the slices of volumes are worth keeping from frame to frame.
+static bool cut(Slice *slice, const SnapshotMesh *source, Section plane, const FrameDef *frame, Pool *pool,
                 Error *error) {
-    if (slice->volume == volume && vec3_distance(slice->plane.normal, plane.normal) == 0 &&
+    const CellMesh *volume = source->volume;
+    if (volume && slice->volume == volume && vec3_distance(slice->plane.normal, plane.normal) == 0 &&
         slice->plane.offset == plane.offset)
         return true;
     release_slice(slice);
-    if (!cell_slice(volume, plane.normal, plane.offset, pool, &slice->mesh))
+    if (volume ? !cell_slice(volume, plane.normal, plane.offset, pool, &slice->mesh)
+               : !probe_cap(source, plane, &slice->mesh))
         return error_out_of_memory(error);
+    if (!volume && slice->mesh.primitive_count == 0) return true;
     slice->mesh.bounds = mesh_measure_bounds(&slice->mesh, NULL, pool);
     Progress own = {0}, *progress = frame->progress ? frame->progress : &own;
     if (!cluster_mesh_build(&slice->clusters, &slice->mesh,
                             &(ClusterBuildDef){.pool = pool, .progress = progress, .release_source = true},
                             error))
         return false;
-    slice->volume = cell_mesh_retain((CellMesh *)volume);
+    slice->volume = volume ? cell_mesh_retain((CellMesh *)volume) : NULL;
     slice->plane = plane;
     return true;
 }
 
 static bool cut_all(Slices *slices, const Snapshot *source, const FrameDef *frame, Pool *pool, Error *error) {
     Section cuts[MAX_CUTS];
-    int cut_count = source->has_volumes ? frame_def_cuts(frame, cuts) : 0;
+    int cut_count = frame_def_cuts(frame, cuts);
     size_t count = 0;
     for (uint32_t i = 0; cut_count > 0 && i < source->instance_count; i++) {
         const Instance *instance = &source->instances[i];
-        const CellMesh *volume = source->meshes[instance->mesh].volume;
-        for (int k = 0; volume && !instance->suspended && k < cut_count; k++, count++) {
+        const SnapshotMesh *mesh = &source->meshes[instance->mesh];
+        bool is_component = source->part_count > 1 && mesh->field_count > 0 && field_is_faces(mesh->fields);
+        for (int k = 0; (mesh->volume || is_component) && !instance->suspended && k < cut_count; k++) {
             if (!ARRAY_RESERVE(slices->slices, slices->capacity, count + 1))
                 return error_out_of_memory(error);
             if (count == slices->count) memset(&slices->slices[slices->count++], 0, sizeof(Slice));
-            if (!cut(&slices->slices[count], volume, section_before(cuts[k], &instance->transform), frame,
-                     pool, error))
+            Slice *slice = &slices->slices[count];
+            if (!cut(slice, mesh, section_before(cuts[k], &instance->transform), frame, pool, error))
                 return false;
-            slices->slices[count].instance = i;
+            slice->instance = i;
+            count += slice->volume || slice->clusters.full.node_count > 0;
         }
     }
     keep_first(slices, count);

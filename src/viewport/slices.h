@@ -1,4 +1,4 @@
-// Where the planes of a frame cut a volume mesh, its inside is drawn as one more instance.
+// Where the planes of a frame cut a volume mesh or a part of an assembly, its inside is one more instance.
 #pragma once
 
 #include "geometry/prepared/snapshot.h"

@@ -132,7 +132,6 @@ static void a_nan_vertex_or_a_degenerate_face_spoils_nothing_else(void **state) 
 
 static void formats_that_we_lack_are_named(void **state) {
     (void)state;
-    must_refuse_text("a", "ISO-10303-21;\nHEADER;\n", "does not read STEP files");
     must_refuse_text("a.SLDPRT", "anything", "does not read SolidWorks files");
     must_refuse_text("a.stl", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull");
     must_refuse_text("a", "Dear reader,", "not in a format that swoop reads");

@@ -27,5 +27,9 @@ for library in $(objdump -p unpacked/usr/bin/swoop | awk '$1 == "NEEDED" { print
         exit 1
     }
 done
-apt-get install --simulate "$PWD"/swoop_*.deb >/dev/null
+[[ $depends != *libocct* && $(dpkg-deb --field swoop_*.deb Recommends) == swoop-cad ]]
+[[ $(dpkg-deb --field swoop-cad_*.deb Depends) == *libocct* ]]
+echo 'ISO-10303-21; END-ISO-10303-21;' >a.step
+[[ $(unpacked/usr/bin/swoop a.step --info 2>&1) == *swoop-cad* ]]
+apt-get install --simulate "$PWD"/swoop*.deb >/dev/null
 echo "ok: dependencies"

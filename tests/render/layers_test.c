@@ -111,7 +111,8 @@ static void a_section_fills_the_cut_and_keeps_the_other_side(void **state) {
         set.def.section = (Section){{0, 0, 2}, 2};
         Photo cut = set_shoot(&set);
         assert_near(photo_depth(&cut, MIDDLE, MIDDLE), 9, 0.01);
-        assert_true((photo_pixel(&cut, MIDDLE, MIDDLE) >> 16 & 255) > 100);
+        assert_true((photo_pixel(&cut, MIDDLE, MIDDLE) & 255) > 100);
+        assert_int_equal(photo_pixel(&cut, MIDDLE, MIDDLE) >> 8, 0xff0000); // the cap is the ball's blue
 
         set.def.section = (Section){{1, 0, 0}, 0.5};
         Photo side = set_shoot(&set);

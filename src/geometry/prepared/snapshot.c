@@ -114,7 +114,6 @@ const Snapshot *snapshot_create(const PreparedScene *prepared, Pool *pool, Error
                                    .pager = find_pager(catalogue),
                                    .revision = scene->revision,
                                    .catalogue = catalogue_retain(catalogue)};
-    for (size_t i = 0; i < scene->mesh_count; i++) storage->snapshot.has_volumes |= meshes[i].volume != NULL;
     return &storage->snapshot;
 }
 

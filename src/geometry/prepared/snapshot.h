@@ -39,7 +39,7 @@ typedef struct {
 
     Bounds bounds; // of the models that are shown, as they were prepared: posing does not change it
     Vec3 up;
-    bool animated, has_volumes;
+    bool animated;
     Pager *pager;         // of its first paged mesh; NULL if it has none
     uint32_t revision;    // of the Scene. Snapshots of one revision differ only in their detail levels
     Catalogue *catalogue; // the same for as long as no model is added or removed
