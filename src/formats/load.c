@@ -195,6 +195,7 @@ bool load_names_field(const LoadDef *def, const char *name) {
 }
 
 bool load_wants_field(const LoadDef *def, const char *name) {
-    if (def->offered_fields) name_list_add(def->offered_fields, name);
-    return def->all_fields || load_names_field(def, name);
+    Field field = field_named(name, FIELD_ON_POINTS, SCALAR_UINT8, 1);
+    if (def->offered_fields) name_list_add(def->offered_fields, field.name);
+    return def->all_fields || load_names_field(def, field.name);
 }

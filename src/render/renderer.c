@@ -26,9 +26,9 @@ struct Renderer {
     DrawList draws;
     OutlineRoom outlines;
 
-    Ramp ramps[RAMP_COUNT]; // those that no mesh has as its own are made when they are first chosen
-    float *depth;           // for effects that need it when the caller does not
-    uint8_t *disc_widths;   // as in Frame
+    Ramp ramps[RAMP_COUNT];
+    float *depth;         // for effects that need it when the caller does not
+    uint8_t *disc_widths; // as in Frame
     bool *tiles_with_discs;
     size_t depth_capacity, disc_capacity, tile_capacity;
     Worker *workers[]; // one for each thread of the pool
@@ -57,8 +57,7 @@ Renderer *renderer_create(Pool *pool, Simd simd, Error *error) {
         renderer->pool = pool;
         renderer->simd = simd == SIMD_AUTO ? cpu_widest_simd() : simd;
         renderer->kernels = kernels_for(renderer->simd);
-        for (RampKind kind = RAMP_LAND; kind <= RAMP_GREY; kind++)
-            ramp_init(&renderer->ramps[kind], kind, 0, 1);
+        for (RampKind kind = 0; kind < RAMP_COUNT; kind++) ramp_init(&renderer->ramps[kind], kind, 0, 1);
     }
     for (int i = 0; complete && i < pool_size(pool); i++) {
         renderer->workers[i] = worker_create();
@@ -136,9 +135,6 @@ static bool prepare(Job *job, const Snapshot *snapshot, const FrameDef *def, Pic
     job->lap_start = clock_seconds();
     job->frame = frame_create(snapshot, def, draws, picture);
     job->frame.ramps = job->renderer->ramps;
-    RampKind chosen = def->colouring.scale.ramp;
-    if (*def->colouring.name && !job->renderer->ramps[chosen].colours[0])
-        ramp_init(&job->renderer->ramps[chosen], chosen, 0, 1);
     lap(job, FRAME_STEP_SERIAL);
 
     if (snapshot->pager && !choose_pages(job, error)) return false;

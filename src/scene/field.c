@@ -1,4 +1,5 @@
 #include "scene/field.h"
+#include "scene/colouring.h"
 
 #include "base/memory.h"
 
@@ -48,7 +49,8 @@ const Field *fields_find(const Field *fields, size_t count, const char *name, Fi
 Field field_named(const char *name, FieldDomain domain, ScalarType type, uint32_t components) {
     Field field = {
         .domain = domain, .type = type, .components = components, .min = INFINITY, .max = -INFINITY};
-    snprintf(field.name, sizeof field.name, "%s", name);
+    snprintf(field.name, sizeof field.name, "%s%s", name,
+             quantity_named(name) == QUANTITY_FIELD ? "" : "_field");
     return field;
 }
 

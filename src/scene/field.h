@@ -43,6 +43,7 @@ typedef struct {
 const Field *fields_find(const Field *fields, size_t count, const char *name, FieldDomain preferred);
 
 // A field without values yet. A long name is cut short.
+// A name that stands for another quantity, such as z or part, becomes z_field or part_field.
 Field field_named(const char *name, FieldDomain domain, ScalarType type, uint32_t components);
 // In a CAD model, each triangle has the number of the face that it is part of. Outlines run between those.
 #define FACE_FIELD "face"

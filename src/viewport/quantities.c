@@ -125,6 +125,10 @@ SceneColouring colouring_after(const Scene *scene, const SceneColouring *current
     const char *cycle[LONGEST_CYCLE] = {""};
     size_t count = add_to_cycle(scene, cycle, 1, "classification");
     count = add_to_cycle(scene, cycle, count, "intensity");
+    // A simulation is opened for its results.
+    for (size_t i = 0;
+         scene->mesh_count > 0 && scene->meshes->cell_count > 0 && i < scene->meshes->field_count; i++)
+        count = add_to_cycle(scene, cycle, count, scene->meshes->fields[i].name);
     count = add_to_cycle(scene, cycle, count, quantity_names[vec3_nearest_axis(scene->up)]);
     count = add_to_cycle(scene, cycle, count, quantity_names[QUANTITY_FILE]);
     if (scene->part_count > count_files(scene))

@@ -74,7 +74,7 @@ static bool load_and_check(const char *name, const void *bytes, size_t size) {
     Error error = {""};
     const char *path = path_for(name);
     const Reader *reader = size ? reader_choose(&(InputFile){path, bytes, size, .def = &def}, &error) : NULL;
-    if (reader && strstr(reader->info.description, "Assimp")) return false;
+    if (reader && strstr(reader->info.description, "hrough ")) return false;
     Scene *scene = load_bytes(bytes, size, path, &def, &error);
     REQUIRE(scene || strlen(error.message) > strlen(path) + 2);
     bool loaded = scene != NULL;

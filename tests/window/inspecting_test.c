@@ -14,6 +14,7 @@ static void the_still_window_and_its_screenshot_are_the_printed_view(void **stat
     (void)state;
     swoop_open_box(5, NULL);
     XDOTOOL("mousedown", "1", "mousemove", "280", "210", "mouseup", "1", "key", "g", "F12");
+    XDOTOOL("mousemove", "2", "2"); // or it would show what a mark snaps to
     const char *printed = swoop_draw_printed_view("box.obj");
     assert_true(strstr(swoop_flags(), "--shadows") && strstr(swoop_flags(), "--grid"));
     WAIT_UNTIL(desktop_shows(printed));

@@ -80,4 +80,5 @@ const Reader step_reader = {
     {"step", "STEP, through OpenCASCADE", "step stp", "model/step"}, probe_step, read_step, NULL};
 const Reader iges_reader = {
     {"iges", "IGES, through OpenCASCADE", "iges igs", "model/iges"}, probe_iges, read_iges, NULL};
-const Reader brep_reader = {{"brep", "OpenCASCADE's BREP", "brep brp", ""}, probe_brep, read_brep, NULL};
+const Reader brep_reader = {
+    {"brep", "BREP, through OpenCASCADE", "brep brp", ""}, probe_brep, read_brep, NULL};

@@ -31,7 +31,8 @@ static bool set_colours(Mesh *mesh, const Field *field) {
 // As in VTK, active scalars that are three or four bytes are colours.
 static bool choose_colours(const Dataset *dataset, Mesh *mesh) {
     for (FieldDomain domain = FIELD_ON_POINTS; domain <= FIELD_ON_CELLS; domain++) {
-        const Field *field = mesh_find_field(mesh, dataset->shown[domain], domain);
+        Field shown = field_named(dataset->shown[domain], domain, SCALAR_UINT8, 1);
+        const Field *field = mesh_find_field(mesh, shown.name, domain);
         if (!field || field->min > field->max) continue;
         if (field->type == SCALAR_UINT8 && (field->components == 3 || field->components == 4))
             return set_colours(mesh, field);
