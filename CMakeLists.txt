@@ -27,7 +27,7 @@ if(NOT SWOOP_RENDERER_ONLY)
   enable_language(CXX) # for Draco
   swoop_add_layer(images swoop_scene PkgConfig::IMAGES OnDemand::TIFF)
   swoop_add_layer(formats swoop_images PkgConfig::READERS OnDemand::ZIP OnDemand::MESHOPT OnDemand::PROJ
-                  OnDemand::LZ4 OnDemand::LZMA)
+                  OnDemand::LZ4 OnDemand::LZMA OnDemand::ZSTD)
   foreach(scene robot room shards)
     swoop_embed(swoop_formats asset_${scene} assets/${scene}.json)
   endforeach()

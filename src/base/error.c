@@ -11,8 +11,6 @@ bool error_set(Error *error, const char *format, ...) {
     return false;
 }
 
-bool error_out_of_memory(Error *error) { return error_set(error, "out of memory"); }
-
 bool error_prefix(Error *error, const char *format, ...) {
     Error cause = *error;
     char context[sizeof error->message / 2]; // a very long path must leave room for the cause

@@ -11,6 +11,9 @@ typedef struct {
 
 // These always return false, so that a failing function can end with `return error_set(...)`.
 bool error_set(Error *error, const char *format, ...) PRINTF_LIKE(2);
-bool error_out_of_memory(Error *error);
+static inline bool error_out_of_memory(Error *error) {
+    error_set(error, "out of memory");
+    return false;
+}
 // Puts "CONTEXT: " before the message, as each caller adds what it knows: the line, then the file.
 bool error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);

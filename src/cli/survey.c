@@ -5,6 +5,7 @@
 #include "cli/pattern.h"
 #include "cli/usage.h"
 #include "geometry/census.h"
+#include "scene/splats.h"
 
 #include <float.h>
 
@@ -54,10 +55,18 @@ bool survey_add_info(json_t *info, const Scene *scene, Error *error) {
     json_int_t parts = 0;
     for (size_t i = 0; i < scene->part_count; i++) parts += !scene->parts[i].hidden;
     json_object_set_new(info, "parts", json_integer(parts));
-    size_t cells = 0;
+    size_t cells = 0, splats = 0;
     for (const Instance *instance = scene->instances; instance < scene->instances + scene->instance_count;
-         instance++)
-        cells += scene_shows(scene, instance) ? scene->meshes[instance->mesh].cell_count : 0;
+         instance++) {
+        const Mesh *mesh = &scene->meshes[instance->mesh];
+        if (!scene_shows(scene, instance)) continue;
+        cells += mesh->cell_count;
+        splats += mesh->splats ? mesh->splats->levels[0].count : 0;
+    }
+    json_object_set_new(info, "splats", json_integer((json_int_t)splats));
+    json_object_set_new(info, "up",
+                        json_sprintf("%c%c", scene->up.x + scene->up.y + scene->up.z < 0 ? '-' : '+',
+                                     "XYZ"[vec3_nearest_axis(scene->up)]));
     json_object_set_new(info, "cells", json_integer((json_int_t)cells));
     json_object_set_new(info, "fields", list_fields(scene));
     json_object_set_new(info, "classes", classes);

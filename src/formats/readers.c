@@ -15,6 +15,7 @@ extern const Reader esri_grid_reader, height_png_reader, geotiff_reader, hgt_rea
 extern const Reader step_reader, iges_reader, brep_reader;
 extern const Reader vtk_legacy_reader, vtk_xml_reader, series_reader;
 extern const Reader gltf_reader, three_mf_reader;
+extern const Reader splat_reader, spz_reader, sog_reader;
 extern const Reader fbx_reader, collada_reader, three_ds_reader, dxf_reader, ifc_reader, assimp_reader;
 
 // Of two readers that suit a file equally well, the earlier takes it.
@@ -29,6 +30,9 @@ static const Reader *const readers[] = {
     &step_reader,
     &iges_reader,
     &brep_reader,
+    &spz_reader,
+    &sog_reader,
+    &splat_reader,
     &scene_file_reader,
     &las_reader,
     &laz_reader,
@@ -113,7 +117,8 @@ const Reader *reader_choose(const InputFile *input, Error *error) {
         best = *reader;
         best_score = score;
     }
-    const Lacking *known = lacking_by_content(input);
+    // SPZ is a gzip stream.
+    const Lacking *known = best == &spz_reader ? NULL : lacking_by_content(input);
     if (!known && best_score < 2 * MATCH_CERTAIN) known = lacking_by_extension(input->path);
     if (known) {
         error_set(error, "swoop does not read %s files; %s", known->name, known->advice);
@@ -136,6 +141,7 @@ bool load_suits_browsing(const char *path) {
     if (!file_open_regular(&file, path, (FileDef){.may_map = true}, &ignored)) return false;
     InputFile input = {.path = path, .bytes = file.bytes, .size = file.size};
     bool suits = file.size > 0 && (scene_file_reader.probe(&input) == MATCH_CERTAIN ||
+                                   sog_reader.probe(&input) == MATCH_CERTAIN ||
                                    height_png_reader.probe(&input) == MATCH_CERTAIN);
     file_close(&file);
     return suits;

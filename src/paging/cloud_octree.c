@@ -125,7 +125,9 @@ bool cloud_use_octree(Source *source, CloudStream *stream) {
     free(octree.nodes);
     if (ok) {
         own->brightest = stream->brightest;
-        return source->is_built = block->is_built = true;
+        block->is_built = true;
+        source->is_built = true;
+        return true;
     }
     source_forget(source);
     source->kind = usual;

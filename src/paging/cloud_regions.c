@@ -159,6 +159,7 @@ static bool deal_run(void *context, size_t index, int worker, Error *error) {
 static size_t list_gatherings(const Regions *regions, Gathering *gatherings) {
     size_t count = 0, size = record_size(&regions->shape.mesh),
            most = 3 * regions->build->source->paging->def.block_size / 2;
+    assert(size > 0);
     for (size_t region = 0; region < regions->count; region++) {
         Gathering open = {region, 0, 0, 0};
         for (; open.end_run < regions->build->run_count; open.end_run++) {

@@ -4,11 +4,11 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "geometry/pages/paged_walk.h"
+#include "geometry/pages/pager.h"
 #include "render/frame/page_choice.h"
 #include "render/pipeline/outlines.h"
+#include "render/pipeline/splat_pass.h"
 #include "render/tile/loans.h"
-
-#include "geometry/pages/pager.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +25,7 @@ struct Renderer {
     PageChoice pages;
     DrawList draws;
     OutlineRoom outlines;
+    SplatPass splats;
 
     Ramp ramps[RAMP_COUNT];
     float *depth;         // for effects that need it when the caller does not
@@ -75,6 +76,7 @@ void renderer_destroy(Renderer *renderer) {
     page_choice_release(&renderer->pages);
     draw_list_release(&renderer->draws);
     free(renderer->outlines.memory);
+    splat_pass_release(&renderer->splats);
     free(renderer->depth);
     free(renderer->disc_widths);
     free(renderer->tiles_with_discs);
@@ -143,7 +145,10 @@ static bool prepare(Job *job, const Snapshot *snapshot, const FrameDef *def, Pic
     lap(job, FRAME_STEP_GEOMETRY);
     draw_list_sort(draws, snapshot->instance_count);
     lap(job, FRAME_STEP_SERIAL);
-    if (!draw_list_assign_tiles(draws, &job->frame.view, pool)) return error_out_of_memory(error);
+    PixelBox box = job->picked ? *job->picked : (PixelBox){0, 0, picture.width, picture.height};
+    if (!draw_list_assign_tiles(draws, &job->frame.view, pool) ||
+        !splat_choose(&job->renderer->splats.choice, &job->frame, box))
+        return error_out_of_memory(error);
 
     lap(job, FRAME_STEP_GEOMETRY);
     frame_plan(&job->frame);
@@ -198,6 +203,17 @@ static void light_eye_dome(void *context, size_t begin, size_t end, int worker) 
     job->renderer->kernels->eye_dome_rows(&job->frame, (int)begin, (int)end);
 }
 
+static bool provide_depth(Job *job, Error *error) {
+    Renderer *renderer = job->renderer;
+    Picture *picture = &job->frame.picture;
+    if (picture->depth) return true;
+    if (!ARRAY_RESERVE(renderer->depth, renderer->depth_capacity, (size_t)picture->width * picture->height))
+        return error_out_of_memory(error);
+    picture->depth = renderer->depth;
+    job->frame.needs_hits = true;
+    return true;
+}
+
 static bool prepare_eye_dome(Job *job, Error *error) {
     Renderer *renderer = job->renderer;
     Picture *picture = &job->frame.picture;
@@ -208,12 +224,7 @@ static bool prepare_eye_dome(Job *job, Error *error) {
         return error_out_of_memory(error);
     job->frame.disc_widths = renderer->disc_widths;
     job->frame.tiles_with_discs = memset(renderer->tiles_with_discs, 0, tiles * sizeof(bool));
-    if (picture->depth) return true;
-    if (!ARRAY_RESERVE(renderer->depth, renderer->depth_capacity, (size_t)picture->width * picture->height))
-        return error_out_of_memory(error);
-    picture->depth = renderer->depth;
-    job->frame.needs_hits = true;
-    return true;
+    return provide_depth(job, error);
 }
 
 static bool draw_frame(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def,
@@ -223,23 +234,28 @@ static bool draw_frame(Renderer *renderer, const Snapshot *snapshot, const Frame
     bool eye_dome = renderer->draws.contents & HOLDS_UNLIT_CLOUD &&
                     (def->look.shading == SHADING_AUTO || def->look.shading == SHADING_PBR);
     if (eye_dome && !prepare_eye_dome(&job, error)) return false;
+    bool has_splats = renderer->splats.choice.block_count > 0;
+    if (has_splats && (renderer->draws.count > 0 || job.frame.needs_hits) && !provide_depth(&job, error))
+        return false;
+    Crew crew = {renderer->pool, renderer->kernels, renderer->workers};
     LightMap *light_map = NULL;
     if (effects_are_wanted(&job.frame)) {
-        job.frame.light_map = light_map =
-            effects_make_light_map(&(Crew){renderer->pool, renderer->kernels, renderer->workers}, &job.frame);
+        job.frame.light_map = light_map = effects_make_light_map(&crew, &job.frame);
         if (!light_map) return error_out_of_memory(error);
         lap(&job, FRAME_STEP_EFFECTS);
     }
     bool complete = draw_tiles(&job);
     light_map_destroy(light_map);
     if (complete && def->outlines && renderer->draws.contents & HOLDS_EDGES)
-        complete = outlines_draw(&(Crew){renderer->pool, renderer->kernels, renderer->workers}, &job.frame,
-                                 &renderer->outlines);
+        complete = outlines_draw(&crew, &job.frame, &renderer->outlines);
     if (!complete) return error_out_of_memory(error);
-    if (progress_cancelled(def->progress)) return error_set(error, "cancelled");
-    if (eye_dome)
+    if (eye_dome && !progress_cancelled(def->progress))
         pool_run_ranges(renderer->pool, (size_t)picture->height, ROWS_PER_TASK, light_eye_dome, &job);
     lap(&job, FRAME_STEP_EFFECTS);
+    if (has_splats && !splat_pass_draw(&renderer->splats, &crew, &job.frame, &job.stats))
+        return error_out_of_memory(error);
+    lap(&job, FRAME_STEP_SHADING);
+    if (progress_cancelled(def->progress)) return error_set(error, "cancelled");
     if (stats) *stats = job.stats;
     return true;
 }
@@ -305,6 +321,24 @@ static Picked pick_in_tile(Job *job, int x, int y, Pick *pick) {
     return PICKED_SURFACE;
 }
 
+// `behind` and `pick` are what the meshes gave.
+static Picked pick_splat(Job *job, int x, int y, Picked behind, Pick *pick, Error *error) {
+    Renderer *renderer = job->renderer;
+    const View *view = &job->frame.view;
+    float limit =
+        behind == PICKED_SURFACE ? (float)affine_point(&view->from_scene, pick->position).z : INFINITY;
+    SplatHit hit;
+    if (!splat_pass_pick(&renderer->splats, &(Crew){renderer->pool, renderer->kernels, renderer->workers},
+                         &job->frame, x, y, limit, &hit)) {
+        error_out_of_memory(error);
+        return PICK_FAILED;
+    }
+    if (hit.found)
+        *pick =
+            (Pick){.position = view_unproject(view, x + 0.5, y + 0.5, hit.depth), .instance = hit.instance};
+    return hit.found ? PICKED_SURFACE : behind;
+}
+
 Picked renderer_pick(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def, int width, int height,
                      int x, int y, Pick *pick, Error *error) {
     if (x < 0 || x >= width || y < 0 || y >= height) return PICKED_NOTHING;
@@ -314,5 +348,7 @@ Picked renderer_pick(Renderer *renderer, const Snapshot *snapshot, const FrameDe
     Picked picked = prepare(&job, snapshot, &centre_only, (Picture){.width = width, .height = height}, error)
                         ? pick_in_tile(&job, x, y, pick)
                         : PICK_FAILED;
+    if (picked != PICK_FAILED && renderer->splats.choice.block_count > 0)
+        picked = pick_splat(&job, x, y, picked, pick, error);
     return return_pages(renderer, error) ? picked : PICK_FAILED;
 }

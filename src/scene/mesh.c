@@ -1,6 +1,7 @@
 #include "scene/mesh.h"
 
 #include "scene/cells.h"
+#include "scene/splats.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -28,6 +29,8 @@ void mesh_release(Mesh *mesh) {
     mesh->paged = NULL;
     cell_mesh_release(mesh->volume);
     mesh->volume = NULL;
+    splats_release(mesh->splats);
+    mesh->splats = NULL;
     free(mesh->positions);
     free(mesh->normals);
     free(mesh->colours);

@@ -52,6 +52,7 @@ typedef struct {
     Paged *paged;
 
     struct CellMesh *volume; // a reference to the solid cells whose surface this is, or NULL
+    struct Splats *splats;   // a reference to the Gaussians whose centres these points are, or NULL
     size_t cell_count;       // of the simulation that it shows
 
     bool faceted; // the file asks for flat faces, so no normals are smoothed over them

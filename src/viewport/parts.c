@@ -54,7 +54,7 @@ bool parts_name(Scene *scene, const Settings *settings, Error *error) {
 // Sets the bit of each part in a list such as 2,5-9.
 static bool mark_ids(const char *list, size_t count, uint8_t *marks, uint8_t bit) {
     bool has_any = false;
-    for (char *end = NULL; !end || *end; list = end + 1) {
+    for (char *end = (char *)","; *end; list = end + 1) {
         size_t first = strtoul(list, &end, 10), last = *end == '-' ? strtoul(end + 1, &end, 10) : first;
         if (first < 1 || first > last || last > count) return false;
         for (size_t id = first; marks && id <= last; id++) marks[id - 1] |= bit;

@@ -10,7 +10,7 @@
 
 Session *session_open(size_t block_size, const char *format, ...) {
     Session *session = memory_zeroed(1, sizeof *session);
-    assert_non_null(session);
+    if (!session) abort();
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(session->line, sizeof session->line, format, arguments);

@@ -1,7 +1,7 @@
 // What one model part of a 3MF package says: its resources, and in the root part the build.
 #pragma once
 
-#include "formats/3mf/package.h"
+#include "formats/common/package.h"
 
 enum { MAX_INGREDIENTS = 32 }; // of a composite material, or layers of a multi-property
 

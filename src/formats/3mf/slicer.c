@@ -1,8 +1,8 @@
 #include "formats/3mf/slicer.h"
 
 #include "base/memory.h"
-#include "formats/3mf/package.h"
 #include "formats/3mf/paint.h"
+#include "formats/common/package.h"
 
 enum { DEPTH_OBJECT = 1, DEPTH_VOLUME };
 

@@ -1,7 +1,7 @@
 // What PrusaSlicer, Bambu Studio and Orca note about a project's objects, beside the model.
 #pragma once
 
-#include "formats/3mf/package.h"
+#include "formats/common/package.h"
 
 // An object of the root part, or one of the volumes that it is made of.
 typedef struct {

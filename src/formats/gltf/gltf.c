@@ -12,6 +12,7 @@
 static const char *const known_extensions[] = {
     "KHR_draco_mesh_compression",
     "KHR_mesh_quantization",
+    "KHR_gaussian_splatting",
     "EXT_meshopt_compression",
     "KHR_meshopt_compression",
     "KHR_node_",

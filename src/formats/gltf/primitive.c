@@ -5,6 +5,7 @@
 #include "base/shared_library.h"
 #include "formats/gltf/draco.h"
 #include "formats/gltf/topology.h"
+#include "formats/splat/capture.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -155,6 +156,53 @@ static bool read_vertices(const Vertices *vertices, const PrimitiveDef *def, Mes
            read_targets(vertices, def, deformation);
 }
 
+// The attributes of KHR_gaussian_splatting. A turn is x y z w, and scales and opacities are plain.
+typedef struct {
+    float *centres, *turns, *scales, *opacities, *harmonics[SPLAT_MAX_HARMONICS];
+} SplatArrays;
+
+static void fetch_splat(const void *context, size_t index, Gaussian *gaussian) {
+    const SplatArrays *arrays = context;
+    const float *turn = arrays->turns + 4 * index;
+    memcpy(gaussian->centre, arrays->centres + 3 * index, sizeof gaussian->centre);
+    gaussian_set_shape(gaussian, (float[]){turn[3], turn[0], turn[1], turn[2]}, arrays->scales + 3 * index);
+    gaussian->opacity = arrays->opacities[index];
+    for (int k = 0; k < SPLAT_MAX_HARMONICS && arrays->harmonics[k]; k++)
+        memcpy(gaussian->harmonics[k], arrays->harmonics[k] + 3 * index, sizeof gaussian->harmonics[k]);
+}
+
+// The points stay points if an attribute is lacking, as when it is hidden in a further extension.
+static bool read_splats(const Vertices *vertices, Mesh *mesh) {
+    SplatArrays arrays = {.centres = mesh->positions};
+    const json_t *own = vertices->attributes;
+    bool ok = read_attribute(vertices, own, "KHR_gaussian_splatting:ROTATION", 4, &arrays.turns) &&
+              read_attribute(vertices, own, "KHR_gaussian_splatting:SCALE", 3, &arrays.scales) &&
+              read_attribute(vertices, own, "KHR_gaussian_splatting:OPACITY", 1, &arrays.opacities);
+    int count = 0;
+    for (char name[80]; ok && count < SPLAT_MAX_HARMONICS; count++) {
+        int degree = (int)sqrt(count);
+        snprintf(name, sizeof name, "KHR_gaussian_splatting:SH_DEGREE_%d_COEF_%d", degree,
+                 count - degree * degree);
+        ok = read_attribute(vertices, own, name, 3, &arrays.harmonics[count]);
+        if (!arrays.harmonics[count]) break;
+    }
+    if (ok && arrays.turns && arrays.scales && arrays.opacities && count > 0) {
+        // Primitives are read in parallel already.
+        Mesh made;
+        ok = capture_to_mesh(
+            &(Capture){mesh->vertex_count, capture_degree((size_t)count - 1), fetch_splat, &arrays},
+            &(LoadDef){0}, &made, vertices->error);
+        if (!mesh->colours) mesh->colours = made.colours, made.colours = NULL;
+        mesh->splats = splats_retain(made.splats);
+        mesh_release(&made);
+    }
+    free(arrays.turns);
+    free(arrays.scales);
+    free(arrays.opacities);
+    for (int k = 0; k < SPLAT_MAX_HARMONICS; k++) free(arrays.harmonics[k]);
+    return ok;
+}
+
 static bool decompress(Vertices *vertices, const json_t *extension) {
     Element element;
     if (!element_require(vertices->gltf->root, "bufferViews", json_object_get(extension, "bufferView"),
@@ -232,6 +280,8 @@ bool primitive_read(Gltf *gltf, const PrimitiveDef *def, Mesh *mesh, Deformation
         mesh->positions = accessor_floats(gltf, &positions, vertices.used, 3, error);
         ok = mesh->positions && read_vertices(&vertices, def, mesh, deformation);
         mesh->faceted = !mesh->normals;
+        if (ok && mesh->kind == PRIMITIVE_POINTS && gltf_extension(def->json, "KHR_gaussian_splatting"))
+            ok = read_splats(&vertices, mesh);
     }
     free(kept);
     accessor_close(&positions);

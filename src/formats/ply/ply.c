@@ -3,6 +3,7 @@
 #include "formats/common/image.h"
 #include "formats/common/number.h"
 #include "formats/ply/elements.h"
+#include "formats/ply/splats.h"
 
 #include <string.h>
 
@@ -239,8 +240,10 @@ static bool read_unwrapped(const PlyFile *file, Scene *scene) {
 static bool read_ply(const InputFile *input, Scene *scene, Error *error) {
     Ply ply = {.file = {.input = input}};
     bool ok = read_header(&ply, error) && add_materials(&ply, scene, error) &&
-              (input->def->references_only || ply_read(&ply.file, scene, error) ||
-               read_unwrapped(&ply.file, scene));
+              (input->def->references_only ||
+               (ply_holds_splats(&ply.file)
+                    ? ply_read_splats(&ply.file, scene, error)
+                    : ply_read(&ply.file, scene, error) || read_unwrapped(&ply.file, scene)));
     release(&ply);
     return ok;
 }

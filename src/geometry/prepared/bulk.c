@@ -132,14 +132,13 @@ static Outside weigh_outside(const Scene *scene, Bounds near) {
         const Mesh *mesh = &scene->meshes[instance->mesh];
         if (shown_count(scene, instance) == 0 || bounds_is_empty(mesh->bounds)) continue;
         Bounds own = bounds_transform(mesh->bounds, &instance->transform);
-        if (bounds_hold(near, own.min) && bounds_hold(near, own.max))
-            outside.inside = bounds_union(outside.inside, own);
-        else if (!mesh->paged)
+        bool is_inside = bounds_hold(near, own.min) && bounds_hold(near, own.max);
+        if (!is_inside && !mesh->paged)
             weigh_instance(mesh, instance, &outside);
-        else if (!paged_walk(
-                     mesh->paged,
-                     &(PagedWalk){reaches_outside, weigh_page, &(Weighing){instance, &outside}, NULL, 0},
-                     &(Error){""}))
+        else if (is_inside || !paged_walk(mesh->paged,
+                                          &(PagedWalk){reaches_outside, weigh_page,
+                                                       &(Weighing){instance, &outside}, NULL, 0},
+                                          &(Error){""}))
             outside.inside = bounds_union(outside.inside, own); // drawing it will report the failure
     }
     return outside;

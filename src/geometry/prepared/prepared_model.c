@@ -24,6 +24,7 @@ static bool prepare_mesh(void *context, size_t index, Pool *pool, Error *error) 
     PreparedMesh *mesh = &job->model->meshes[index];
     mesh->primitive_count = source->primitive_count;
     mesh->deforms = source->deforms;
+    mesh->splats = splats_retain(source->splats);
     mesh->volume = cell_mesh_retain(source->volume);
     if (mesh->volume && !cell_mesh_bound_blocks(mesh->volume, pool)) return error_out_of_memory(error);
     // Refitting works out normals differently from building, so even the first pose is refitted: otherwise it
@@ -86,6 +87,7 @@ static void release_mesh(PreparedMesh *mesh) {
     release_buffer(&mesh->first);
     paged_release(mesh->paged);
     cell_mesh_release(mesh->volume);
+    splats_release(mesh->splats);
 
     for (size_t i = 0; i < mesh->field_count; i++) field_release(&mesh->fields[i]);
     free(mesh->fields);

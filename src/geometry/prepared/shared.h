@@ -32,6 +32,7 @@ typedef struct {
     size_t field_count;
     Paged *paged;     // a reference; then its buffer is empty
     CellMesh *volume; // a reference, as in Mesh
+    Splats *splats;   // likewise
     size_t primitive_count;
     bool deforms;
     atomic_bool has_detail; // or has been found to gain nothing from it

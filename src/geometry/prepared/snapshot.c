@@ -56,18 +56,21 @@ static void list_meshes(SnapshotMesh *meshes, const Scene *scene, const Catalogu
     for (size_t i = 0; i < catalogue->mesh_count; i++) {
         MeshBuffer *buffer = catalogue->meshes[i]->posed;
         if (catalogue->meshes[i]->deforms) buffer->readers++;
-        meshes[i] = (SnapshotMesh){.clusters = &buffer->clusters,
-                                   .detail = buffer->clusters.detail,
-                                   .material = &catalogue->materials[scene->meshes[i].material],
-                                   .fields = catalogue->meshes[i]->fields,
-                                   .field_count = (uint32_t)catalogue->meshes[i]->field_count,
-                                   .file = scene->meshes[i].file,
-                                   .colouring = scene->meshes[i].colouring,
-                                   .bounds = scene->meshes[i].bounds,
-                                   .exaggeration = scene->meshes[i].exaggeration,
-                                   .buffer = buffer,
-                                   .volume = catalogue->meshes[i]->volume,
-                                   .paged = catalogue->meshes[i]->paged};
+        meshes[i] = (SnapshotMesh){
+            .clusters = &buffer->clusters,
+            .detail = buffer->clusters.detail,
+            .material = &catalogue->materials[scene->meshes[i].material],
+            .fields = catalogue->meshes[i]->fields,
+            .field_count = (uint32_t)catalogue->meshes[i]->field_count,
+            .file = scene->meshes[i].file,
+            .colouring = scene->meshes[i].colouring,
+            .bounds = scene->meshes[i].bounds,
+            .exaggeration = scene->meshes[i].exaggeration,
+            .buffer = buffer,
+            .volume = catalogue->meshes[i]->volume,
+            .splats = catalogue->meshes[i]->splats,
+            .splat_levels = catalogue->meshes[i]->splats ? catalogue->meshes[i]->splats->level_count : 0,
+            .paged = catalogue->meshes[i]->paged};
     }
 }
 
@@ -114,6 +117,7 @@ const Snapshot *snapshot_create(const PreparedScene *prepared, Pool *pool, Error
                                    .pager = find_pager(catalogue),
                                    .revision = scene->revision,
                                    .catalogue = catalogue_retain(catalogue)};
+    for (size_t i = 0; i < scene->mesh_count; i++) storage->snapshot.has_splats |= meshes[i].splats != NULL;
     return &storage->snapshot;
 }
 

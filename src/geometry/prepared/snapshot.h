@@ -9,6 +9,7 @@
 #include "geometry/pages/page_tree.h"
 #include "scene/cells.h"
 #include "scene/scene.h"
+#include "scene/splats.h"
 
 typedef struct Catalogue Catalogue;
 typedef struct MeshBuffer MeshBuffer;
@@ -24,6 +25,8 @@ typedef struct {
     double exaggeration;           // as in Mesh
     MeshBuffer *buffer;            // that holds the clusters
     const CellMesh *volume;        // as in Mesh
+    const Splats *splats;          // likewise
+    int splat_levels;              // that they had when the snapshot was taken
     Paged *paged;                  // if this is set, it has no clusters of its own
     const struct ChosenPage *page; // if it is one page of such a mesh; see render/frame/page_choice.h
 } SnapshotMesh;
@@ -39,7 +42,7 @@ typedef struct {
 
     Bounds bounds; // of the models that are shown, as they were prepared: posing does not change it
     Vec3 up;
-    bool animated;
+    bool animated, has_splats;
     Pager *pager;         // of its first paged mesh; NULL if it has none
     uint32_t revision;    // of the Scene. Snapshots of one revision differ only in their detail levels
     Catalogue *catalogue; // the same for as long as no model is added or removed

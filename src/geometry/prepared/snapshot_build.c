@@ -1,5 +1,6 @@
 // The slow preparations: detail levels and mended windings. A snapshot keeps their meshes
 // alive and still.
+#include "geometry/detail/merge_splats.h"
 #include "geometry/prepared/shared.h"
 
 #include "base/memory.h"
@@ -31,6 +32,11 @@ static bool build_detail(void *context, size_t index, Pool *pool, Error *error) 
     const DetailJob *job = context;
     PreparedMesh *mesh = job->catalogue->meshes[index];
     if (!lacks_detail(mesh)) return true;
+    if (mesh->splats) {
+        mesh->has_detail = splats_merge_levels(mesh->splats, pool, job->progress, error);
+        job->catalogue->builder->detail_revision++;
+        return mesh->has_detail;
+    }
     DetailBuildDef def = {
         .pool = pool, .progress = job->progress, .revision = &job->catalogue->builder->detail_revision};
     mesh->has_detail = cluster_detail_build(&mesh->first.clusters, &def, error);

@@ -230,7 +230,6 @@ static Colour choose_cap(const Draw *draw, const FrameDef *def) {
 
 static void heed_user(Draw *draw, const Instance *placed, const SnapshotMesh *source, const FrameDef *def) {
     static const Colour selected = {1, 0.62F, 0.12F, 1};
-    const float see_through = 0.25F;
     if (frame_def_is_cut(def)) draw->cap = choose_cap(draw, def);
     if (placed->is_selected && def->shows_selection) {
         draw->base = (Colour){selected.r, selected.g, selected.b, draw->base.a};
@@ -239,7 +238,7 @@ static void heed_user(Draw *draw, const Instance *placed, const SnapshotMesh *so
         if (draw->shading == SHADING_PBR) draw->shading = SHADING_AUTO;
         draw->maps &= 1 << MAP_BASE;
     }
-    float opacity = (1 - def->clearness) * (placed->is_see_through ? see_through : 1);
+    float opacity = instance_opacity(placed, def);
     draw->is_masked = draw->translucent && draw->material->alpha_mode == ALPHA_MASK && opacity == 1;
     draw->translucent |= opacity < 1;
     draw->base.a *= opacity;
@@ -299,6 +298,7 @@ bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const
     const ClusterMesh *mesh = source->clusters;
     bool is_borrowed = source->page && !source->page->pinned;
     if (placed->suspended || (mesh->full.node_count == 0 && !is_borrowed)) return false;
+    if (source->splats && frame_def_draws_splats(def)) return false;
 
     *draw = (Draw){.mesh = mesh,
                    .material = source->material,

@@ -73,6 +73,12 @@ typedef struct {
 bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const FrameDef *def,
                   const View *view);
 
+// The factor that the user puts on it.
+static inline float instance_opacity(const Instance *instance, const FrameDef *def) {
+    const float see_through = 0.25F;
+    return (1 - def->clearness) * (instance->is_see_through ? see_through : 1);
+}
+
 // Points up to this wide are squares. A disc covers less than a square, so it is made wider by this share of
 // the excess.
 enum { WIDEST_SQUARE = 4 };

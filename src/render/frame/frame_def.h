@@ -67,6 +67,12 @@ static inline bool clipping_has_box(const Clipping *clipping) {
 static inline bool frame_def_is_cut(const FrameDef *def) {
     return vec3_length(def->section.normal) > 0 || clipping_has_box(&def->clipping);
 }
+// Otherwise their centres are drawn, as any cloud is.
+static inline bool frame_def_draws_splats(const FrameDef *def) {
+    return def->look.style != STYLE_POINTS && def->look.projection != PROJECTION_ANGULAR &&
+           !*def->colouring.name && def->filters.count == 0;
+}
+
 // Lists the planes that bound what is kept, with unit normals, and returns how many there are.
 int frame_def_cuts(const FrameDef *def, Section cuts[MAX_CUTS]);
 

@@ -4,6 +4,7 @@
 #include "render/light/shadow_map.h"
 #include "render/pipeline/worker.h"
 #include "render/shade/outline.h"
+#include "render/splat/sprite.h"
 
 typedef struct {
     void (*draw_tile)(Worker *worker);
@@ -16,6 +17,10 @@ typedef struct {
     void (*shadow_survey_patch)(const ShadowMap *map, int patch);
     void (*shadow_light_patch)(const ShadowMap *map, int patch);
     void (*light_blur_rows)(const LightMap *map, const View *view, int stride, int begin, int end);
+    int (*splat_project)(const Frame *frame, const SplatPlacement *placement, SeenBlock seen, Sprite *sprites,
+                         SpriteTag *tags);
+    void (*splat_blend)(Bin *bin, const Sprite *sprites, const BinEntry *entries, size_t count);
+    void (*splat_cover)(const Bin *bin, const Picture *picture);
 } Kernels;
 
 // Only those of the processor's own family are built.

@@ -2,6 +2,7 @@
 #include "render/pipeline/kernels.h"
 #include "render/pipeline/pipeline.h"
 #include "render/shade/eye_dome.h"
+#include "render/splat/splat_kernels.h"
 
 const Kernels KERNEL(kernels) = {
     .draw_tile = KERNEL(pipeline_draw_tile),
@@ -14,4 +15,7 @@ const Kernels KERNEL(kernels) = {
     .shadow_survey_patch = KERNEL(shadow_survey_patch),
     .shadow_light_patch = KERNEL(shadow_light_patch),
     .light_blur_rows = KERNEL(light_blur_rows),
+    .splat_project = KERNEL(splat_project),
+    .splat_blend = KERNEL(splat_blend),
+    .splat_cover = KERNEL(splat_cover),
 };

@@ -77,7 +77,7 @@ static void walk_draw(const Walk *walk) {
     const ClusterMesh *mesh = walk->draw->mesh;
     if (walk->draw->is_borrowed) {
         ClusterNode node;
-        float distances[NODE_WIDTH], max_spacing;
+        float distances[NODE_WIDTH] = {0}, max_spacing;
         loans_describe(walk->tile, walk->draw, &node, &max_spacing);
         test_children(walk, &node, distances);
         mesh = *distances == INFINITY || is_hidden(walk->tile, *distances)

@@ -52,7 +52,7 @@ static bool pick(Querier *querier, const Snapshot *snapshot, Progress *progress,
     Answer *answer = &querier->answer;
     FrameRequest request = answer->request;
     request.frame.progress = progress;
-    Pick found;
+    Pick found = {0};
     for (int i = 3; i < 4 * (query->reach + 1); i++) {
         int distance = i / 4;
         double x = query->x + distance * across[i % 4], y = query->y + distance * down[i % 4];

@@ -1,4 +1,4 @@
-// The ZIP archive that holds a 3MF file's parts.
+// The ZIP archive that holds the parts of a 3MF or SOG file.
 #pragma once
 
 #include "base/file.h"

@@ -1,4 +1,4 @@
-#include "formats/3mf/package.h"
+#include "formats/common/package.h"
 
 #include "base/memory.h"
 #include "formats/common/uri.h"
@@ -26,7 +26,8 @@ bool package_open(Package *package, const InputFile *input, _Atomic uint64_t *un
     if (!package->zip) {
         package->zip_source_free(memory);
         if (lacks_directory(package->zip_error_code_zip(&fault)))
-            error_set(error, "offset %zu: no ZIP directory at the end; the file is cut short, or is not 3MF",
+            error_set(error,
+                      "offset %zu: no ZIP directory at the end; the file is cut short, or is no archive",
                       input->size);
         else if (package->zip_error_code_zip(&fault) == ZIP_ER_INCONS)
             error_set(error, "the file is damaged or cut short: %s", package->zip_error_strerror(&fault));

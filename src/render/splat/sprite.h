@@ -1,0 +1,72 @@
+// What the two halves of drawing splats share. The first projects each splat to a sprite: a Gaussian in the
+// picture. The second blends the sprites that touch a bin of pixels, from front to back.
+//
+// Opacities are kept as their negative logarithms, or fades, so a sprite's alpha at a pixel is
+// exp(-(fade + u u + v v)), where u and v are linear in the pixel's place.
+#pragma once
+
+#include "render/frame/frame.h"
+#include "scene/splats.h"
+
+#include <string.h>
+
+enum { BIN_SIDE = 32, BIN_PIXELS = BIN_SIDE * BIN_SIDE };
+#define FAINTEST_FADE 5.5412635F // ln 255
+
+// An instance of splats, as a frame sees it.
+typedef struct {
+    const Splats *splats;
+    uint32_t instance;
+    float pivot[3], to_view[3][3], offset[3]; // as in Draw
+    float forward[3];                         // the line of sight, in the splats' coordinates
+    float fade;                               // that the user adds
+} SplatPlacement;
+
+typedef struct {
+    uint32_t placement, level, index;
+    uint32_t sprite_end; // once it is projected: the number after that of its last sprite
+} SeenBlock;
+
+typedef struct {
+    _Alignas(32) float x;
+    float y;
+    float u_per_x, u_per_y, v_per_y;
+    float fade;
+    uint32_t colour; // 10 bits each of red, green and blue, from the lowest, in 255ths
+    uint32_t reach;  // half its width and, above that, half its height: 16 bits each, in SPRITE_REACH_UNIT
+} Sprite;
+#define SPRITE_REACH_UNIT 0.25F // pixels. The greatest value stands for no limit
+
+// What is needed to put it in its bins and in order.
+typedef struct {
+    uint32_t depth;                    // as sprite_depth() reads it
+    uint16_t left, top, right, bottom; // the first and the last bins
+} SpriteTag;
+
+// Keys order as their depths do, negative ones included.
+static inline float sprite_depth(uint32_t key) {
+    float depth;
+    memcpy(&depth, &(uint32_t){key >> 31 ? key ^ 0x80000000 : ~key}, sizeof depth);
+    return depth;
+}
+
+typedef struct {
+    uint32_t sprite, depth;
+} BinEntry;
+
+// Its pixels lie in blocks of 4 x 4, row by row, as a tile's do.
+typedef struct {
+    _Alignas(64) float red[BIN_PIXELS];
+    float green[BIN_PIXELS], blue[BIN_PIXELS];
+    float light[BIN_PIXELS]; // the share that still comes through from behind
+    // The rest counts only if `heeds_depth`. A pixel's surface is the sprite that brings its light below a
+    // half.
+    float limit[BIN_PIXELS];     // the depth of the meshes
+    int32_t surface[BIN_PIXELS]; // among the entries, or -1
+    int left, top;
+    bool heeds_depth;
+} Bin;
+
+static inline int bin_place(int x, int y) {
+    return (y & ~3) * BIN_SIDE + (y & 3) * 4 + (x & ~3) * 4 + (x & 3);
+}
