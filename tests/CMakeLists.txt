@@ -74,6 +74,19 @@ foreach(source ${test_sources})
   swoop_add_test(${name} ${program})
 endforeach()
 
+# With the system's Python, since that is the one that has Debian's NumPy.
+if(NOT SWOOP_RENDERER_ONLY)
+  find_program(SWOOP_PYTHON python3 HINTS /usr/bin REQUIRED)
+  foreach(name terminal server)
+    swoop_add_test(remote/${name} ${SWOOP_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/remote/${name}_test.py $<TARGET_FILE:swoop>)
+  endforeach()
+  # Python cannot load a library that has a sanitizer.
+  if(NOT sanitized)
+    swoop_add_test(python/package ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python ${SWOOP_PYTHON}
+                   ${CMAKE_CURRENT_SOURCE_DIR}/python/package_test.py)
+  endif()
+endif()
+
 # The longest tests start first, or one would be left running alone at the end.
 foreach(name render/sameness render/coverage window/soak window/flying window/inspecting)
   if(TEST ${name})

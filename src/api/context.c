@@ -26,6 +26,7 @@ void swoop_destroy(swoop_context *context) {
     pool_destroy(context->pool);
     for (OptionId id = 0; id < OPTION_COUNT; id++) free(context->paths[id]);
     free(context->pixels);
+    free(context->figures);
     free(context);
 }
 
@@ -38,6 +39,23 @@ bool context_fail(swoop_context *context) {
 
 bool context_require_model(swoop_context *context) {
     return context->prepared || error_set(&context->error, "no model is open");
+}
+
+void context_clean_warnings(Scene *scene) {
+    for (size_t i = 0; i < scene->warning_count; i++) printable_clean(scene->warnings[i]);
+}
+
+bool context_take_struct(void *own, size_t size, const void *given, size_t least_size, const char *name,
+                         Error *error) {
+    size_t given_size = *(const size_t *)given;
+    memset(own, 0, size);
+    if (given_size < least_size || given_size > 4096)
+        return error_set(error, "the %s's struct_size must be sizeof(swoop_%s)", name, name);
+    // A later version's fields, which this one does not know, must be unused.
+    for (size_t i = size; i < given_size; i++)
+        if (((const unsigned char *)given)[i]) return error_set(error, "the %s needs a newer libswoop", name);
+    memcpy(own, given, given_size < size ? given_size : size);
+    return true;
 }
 
 static bool set_option(swoop_context *context, OptionId id, const char *value) {

@@ -11,6 +11,7 @@ struct swoop_context {
     char *paths[OPTION_COUNT]; // the copies that the settings point to
     PreparedScene *prepared;   // NULL until a model is opened
     Error error;
+    char *figures; // the last that were asked for
 
     // The viewport's picture, which is kept from one frame to the next.
     Pixel *pixels;
@@ -20,3 +21,8 @@ struct swoop_context {
 // Makes the context's error fit to show. Returns false.
 bool context_fail(swoop_context *context);
 bool context_require_model(swoop_context *context);
+// Makes them fit to show.
+void context_clean_warnings(Scene *scene);
+// Copies a struct that starts with its size, from a caller that may know fewer of its fields, or more.
+bool context_take_struct(void *own, size_t size, const void *given, size_t least_size, const char *name,
+                         Error *error);

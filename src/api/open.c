@@ -1,5 +1,6 @@
 // The functions of swoop.h that open a model and ask about it.
 
+#include "api/arrays.h"
 #include "api/context.h"
 
 #include "base/memory.h"
@@ -11,7 +12,7 @@ static bool adopt(swoop_context *context, Scene *scene) {
     PreparedScene *prepared =
         scene ? viewport_prepare(scene, &context->settings, &def, &context->error) : NULL;
     if (!prepared) return context_fail(context);
-    for (size_t i = 0; i < scene->warning_count; i++) printable_clean(scene->warnings[i]);
+    context_clean_warnings(scene);
     prepared_scene_destroy(context->prepared);
     context->prepared = prepared;
     return true;
@@ -32,66 +33,8 @@ bool swoop_open_memory(swoop_context *context, const void *bytes, size_t size, c
     return open_one(context, name, bytes ? bytes : "", bytes ? size : 0);
 }
 
-static bool check_arrays(const swoop_mesh *arrays, Error *error) {
-    // A later version's fields, which this one does not know, must be unused.
-    if (arrays->struct_size < sizeof *arrays || arrays->struct_size > 4096)
-        return error_set(error, "the mesh's struct_size must be sizeof(swoop_mesh)");
-    for (size_t i = sizeof *arrays; i < arrays->struct_size; i++)
-        if (((const unsigned char *)arrays)[i]) return error_set(error, "the mesh needs a newer libswoop");
-
-    if (arrays->vertex_count == 0 || !arrays->positions) return error_set(error, "the mesh has no positions");
-    size_t primitive_count = arrays->triangle_count ? arrays->triangle_count : arrays->vertex_count;
-    if (arrays->vertex_count > MESH_MAX_VERTICES || primitive_count > MESH_MAX_PRIMITIVES)
-        return error_set(error, "the mesh is too large");
-    if (!arrays->indices && 3 * arrays->triangle_count > arrays->vertex_count)
-        return error_set(error, "without indices, %zu triangles need %zu vertices, not %zu",
-                         arrays->triangle_count, 3 * arrays->triangle_count, arrays->vertex_count);
-    for (size_t i = 0; arrays->indices && i < 3 * arrays->triangle_count; i++)
-        if (arrays->indices[i] >= arrays->vertex_count)
-            return error_set(error, "triangle %zu uses vertex %u, but there are only %zu", i / 3,
-                             arrays->indices[i], arrays->vertex_count);
-    return true;
-}
-
-static bool copy_arrays(const swoop_mesh *arrays, Mesh *mesh) {
-    size_t count = arrays->vertex_count;
-    bool indexed = arrays->triangle_count && arrays->indices;
-    *mesh =
-        (Mesh){.kind = arrays->triangle_count ? PRIMITIVE_TRIANGLES : PRIMITIVE_POINTS,
-               .vertex_count = count,
-               .primitive_count = arrays->triangle_count ? arrays->triangle_count : count,
-               .positions = memory_copy(arrays->positions, count, sizeof(float[3])),
-               .normals = arrays->normals ? memory_copy(arrays->normals, count, sizeof(float[3])) : NULL,
-               .colours = arrays->colors ? memory_array(count, sizeof(Pixel)) : NULL,
-               .indices = indexed ? memory_copy(arrays->indices, arrays->triangle_count, sizeof(uint32_t[3]))
-                                  : NULL};
-    if (!mesh->positions || (arrays->normals && !mesh->normals) || (arrays->colors && !mesh->colours) ||
-        (indexed && !mesh->indices))
-        return false;
-    for (size_t i = 0; arrays->colors && i < count; i++) {
-        const uint8_t *rgb = arrays->colors + 3 * i;
-        mesh->colours[i] = pixel_from_bytes(rgb[0], rgb[1], rgb[2], 255);
-    }
-    return true;
-}
-
-static Scene *scene_from_arrays(const swoop_mesh *arrays, Pool *pool, Error *error) {
-    if (!check_arrays(arrays, error)) return NULL;
-    Mesh mesh;
-    Scene *scene = copy_arrays(arrays, &mesh) ? scene_create() : NULL;
-    if (!scene) {
-        mesh_release(&mesh);
-        error_out_of_memory(error);
-        return NULL;
-    }
-    Material material = material_default();
-    if (scene_add_model(scene, &mesh, &material, (Vec3){0, 0, 0}, pool, error)) return scene;
-    scene_destroy(scene);
-    return NULL;
-}
-
 bool swoop_open_mesh(swoop_context *context, const swoop_mesh *mesh) {
-    return adopt(context, scene_from_arrays(mesh, context->pool, &context->error));
+    return adopt(context, arrays_to_scene(mesh, context->pool, &context->error));
 }
 
 const char *swoop_warning(const swoop_context *context, size_t index) {
@@ -104,7 +47,9 @@ bool swoop_get_bounds(swoop_context *context, double bounds[6]) {
     const Settings *settings = &context->settings;
     Scene *scene = context->prepared->scene;
     scene_pose(scene, (size_t)settings->animation_index, settings->animation_time, context->pool);
-    Bounds box = scene_true_bounds(scene);
+    const PreparedScene *prepared = context->prepared;
+    bool is_alone = prepared->model_count == 1 && !prepared->models->moved && !prepared->models->hidden;
+    Bounds box = is_alone ? scene_true_bounds(scene) : prepared->bounds;
     if (bounds_is_empty(box)) return error_set(&context->error, "the model has no finite vertex");
     const double corners[6] = {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
     for (int i = 0; i < 6; i++) bounds[i] = corners[i];

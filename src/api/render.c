@@ -1,9 +1,12 @@
-// The function of swoop.h that draws.
+// The functions of swoop.h that draw.
 
 #include "api/context.h"
 #include "viewport/parts.h"
 
 #include "base/memory.h"
+#include "viewport/calibration.h"
+
+#include <string.h>
 
 typedef struct {
     const Picture *picture;
@@ -18,17 +21,23 @@ static void convert_rows(void *context, size_t begin, size_t end, int worker) {
     for (size_t y = begin; y < end; y++) {
         const Pixel *restrict row = picture_row(conversion->picture, (int)y);
         uint8_t *restrict out = conversion->rgba + y * conversion->stride;
-        for (int x = 0; x < width; x++, out += 4) {
-            out[0] = (uint8_t)(row[x] >> 16);
-            out[1] = (uint8_t)(row[x] >> 8);
-            out[2] = (uint8_t)row[x];
-            out[3] = (uint8_t)(row[x] >> 24);
-        }
+        for (size_t x = 0; x < (size_t)width; x++)
+            memcpy(out + 4 * x,
+                   &(uint32_t){(row[x] & 0xFF00FF00) | (row[x] >> 16 & 255) | (row[x] & 255) << 16}, 4);
     }
 }
 
 bool swoop_render(swoop_context *context, int width, int height, uint8_t *rgba, size_t stride, float *depth) {
+    return swoop_render_frame(
+        context, &(swoop_frame){sizeof(swoop_frame), width, height, rgba, stride, .depth = depth});
+}
+
+bool swoop_render_frame(swoop_context *context, swoop_frame *frame) {
     Error *error = &context->error;
+    swoop_frame own;
+    if (!context_take_struct(&own, sizeof own, frame, sizeof own, "frame", error)) return false;
+    int width = own.width, height = own.height;
+    size_t stride = own.stride;
     if (int_min(width, height) < 1 || int_max(width, height) > PICTURE_MAX_SIDE)
         return error_set(error, "a picture has 1 to %d pixels a side, not %d by %d", PICTURE_MAX_SIDE, width,
                          height);
@@ -41,7 +50,12 @@ bool swoop_render(swoop_context *context, int width, int height, uint8_t *rgba, 
         return false;
     if (!ARRAY_RESERVE(context->pixels, context->pixel_capacity, (size_t)width * (size_t)height))
         return error_out_of_memory(error);
-    Picture picture = {.width = width, .height = height, .pixels = context->pixels, .depth = depth};
+    Picture picture = {.width = width,
+                       .height = height,
+                       .pixels = context->pixels,
+                       .depth = own.depth,
+                       .part_ids = own.ids,
+                       .normals = own.normals};
 
     parts_choose(context->prepared->scene, &context->settings);
     context->settings.resolution[0] = width;
@@ -50,7 +64,10 @@ bool swoop_render(swoop_context *context, int width, int height, uint8_t *rgba, 
     if (!viewport_render(context->viewport, context->prepared, &request, &picture, NULL, error))
         return context_fail(context);
 
-    Conversion conversion = {&picture, rgba, stride ? stride : row_bytes};
-    if (rgba) pool_run_ranges(context->pool, (size_t)height, 64, convert_rows, &conversion);
+    Calibration calibration = calibration_of(&request);
+    memcpy(frame->pose, calibration.pose, sizeof frame->pose);
+    memcpy(frame->intrinsics, calibration.intrinsics, sizeof frame->intrinsics);
+    Conversion conversion = {&picture, own.rgba, stride ? stride : row_bytes};
+    if (own.rgba) pool_run_ranges(context->pool, (size_t)height, 64, convert_rows, &conversion);
     return true;
 }

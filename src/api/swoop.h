@@ -42,6 +42,14 @@ bool swoop_open_file(swoop_context *context, const char *path);
 /* `name` stands for the path: in messages, and to find the textures and other files referred to. */
 bool swoop_open_memory(swoop_context *context, const void *bytes, size_t size, const char *name);
 
+/* Values to colour by, with the option "coloring-array". */
+typedef struct swoop_field {
+    const char *name;
+    const double *values; /* `components` for each vertex, or for each triangle */
+    int components;
+    bool on_triangles;
+} swoop_field;
+
 /* Arrays, which are copied. Start from {sizeof(swoop_mesh)}: later versions may add fields at the end. */
 typedef struct swoop_mesh {
     size_t struct_size;
@@ -51,9 +59,26 @@ typedef struct swoop_mesh {
     const uint8_t *colors;   /* sRGB r g b, or NULL */
     size_t triangle_count;   /* 0 for a point cloud */
     const uint32_t *indices; /* three for each triangle, anticlockwise; NULL means 0, 1, 2, 3... */
+    size_t field_count;
+    const swoop_field *fields;
 } swoop_mesh;
 
 bool swoop_open_mesh(swoop_context *context, const swoop_mesh *mesh);
+
+/* These keep the models that are open, and return the new one's number, or 0 on failure. One that was opened
+ * is number 1. Part ids go on from one model to the next. */
+uint32_t swoop_add_file(swoop_context *context, const char *path);
+uint32_t swoop_add_mesh(swoop_context *context, const swoop_mesh *mesh);
+/* `matrix` is 4 x 4, row by row, from the model's coordinates to the scene's. */
+bool swoop_place_model(swoop_context *context, uint32_t model, const double matrix[16]);
+bool swoop_hide_model(swoop_context *context, uint32_t model, bool hidden);
+bool swoop_remove_model(swoop_context *context, uint32_t model);
+
+/* These read a model without opening it, and return JSON: {"info": ..., "parts": [...]}, as the program's
+ * --info and --list-parts give them, or NULL on failure. The text lasts until the next such call. `bytes` is
+ * NULL to read the file `name`. */
+const char *swoop_inspect_file(swoop_context *context, const char *name, const void *bytes, size_t size);
+const char *swoop_inspect_mesh(swoop_context *context, const swoop_mesh *mesh);
 
 /* What was amiss with the model but did not stop it from opening, in turn; NULL after the last. The text
  * lasts as long as the model. */
@@ -73,6 +98,22 @@ bool swoop_set_camera(swoop_context *context, const double position[3], const do
  * of its rows to the next; 0 means 4 * width. `depth` takes width * height distances along the view axis,
  * which are infinite where there is nothing. */
 bool swoop_render(swoop_context *context, int width, int height, uint8_t *rgba, size_t stride, float *depth);
+
+/* All that one pass can give. Start from {sizeof(swoop_frame)}. Any buffer may be NULL. */
+typedef struct swoop_frame {
+    size_t struct_size;
+    int width, height;
+    uint8_t *rgba; /* these three as for swoop_render() */
+    size_t stride;
+    float *depth;
+    float *normals; /* x y z for each pixel, in the scene's axes; zero where there is nothing */
+    uint32_t *ids;  /* the part at each pixel's centre, from 1; 0 where there is nothing */
+    /* Set to the camera that was used, row by row, in OpenCV's axes. The options "camera-pose" and
+     * "camera-intrinsics" choose one. */
+    double pose[16], intrinsics[9];
+} swoop_frame;
+
+bool swoop_render_frame(swoop_context *context, swoop_frame *frame);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

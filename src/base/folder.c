@@ -15,7 +15,8 @@ bool folder_exists(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-bool folder_list(const char *folder, bool (*accept)(const char *path), PathList *list, Error *error) {
+static bool list_files(const char *folder, bool (*accept)(const char *path), bool is_deep, PathList *list,
+                       Error *error) {
     struct dirent **entries;
     int count = scandir(folder, &entries, NULL, versionsort);
     if (count < 0) return error_set(error, "%s: %s", folder, strerror(errno));
@@ -26,10 +27,22 @@ bool folder_list(const char *folder, bool (*accept)(const char *path), PathList 
         snprintf(path, sizeof path, "%s%s%s", folder, separator, entries[i]->d_name);
         if (ok && entries[i]->d_name[0] != '.' && accept(path) && file_is_regular(path))
             ok = path_list_add(list, path, error);
+        struct stat status;
+        if (ok && is_deep && entries[i]->d_name[0] != '.' && lstat(path, &status) == 0 &&
+            S_ISDIR(status.st_mode))
+            ok = list_files(path, accept, true, list, error);
         free(entries[i]);
     }
     free(entries);
     return ok;
+}
+
+bool folder_list(const char *folder, bool (*accept)(const char *path), PathList *list, Error *error) {
+    return list_files(folder, accept, false, list, error);
+}
+
+bool folder_list_deep(const char *folder, bool (*accept)(const char *path), PathList *list, Error *error) {
+    return list_files(folder, accept, true, list, error);
 }
 
 bool path_list_add(PathList *list, const char *path, Error *error) {

@@ -7,10 +7,10 @@
 
 #include <string.h>
 
-static bool add_input(PathList *inputs, const char *path, Error *error) {
+static bool add_input(PathList *inputs, const char *path, bool is_recursive, Error *error) {
     if (!folder_exists(path)) return path_list_add(inputs, path, error);
     size_t before = inputs->count;
-    return folder_list(path, load_suits_browsing, inputs, error) &&
+    return (is_recursive ? folder_list_deep : folder_list)(path, load_suits_browsing, inputs, error) &&
            (inputs->count > before || error_set(error, "%s: the folder holds no models", path));
 }
 
@@ -18,7 +18,7 @@ Status batch_list_inputs(Batch *batch) {
     Status status = STATUS_DONE;
     for (size_t i = 0; i < batch->settings->file_count; i++) {
         Error error;
-        if (!add_input(&batch->inputs, batch->settings->files[i], &error))
+        if (!add_input(&batch->inputs, batch->settings->files[i], batch->settings->recursive, &error))
             status = batch_fail(batch, STATUS_FAILED, &error);
     }
     return status;
@@ -30,7 +30,11 @@ static bool allocate_picture(const Settings *settings, Picture *picture, Error *
     bool needs_depth = settings->depth_output != NULL;
     picture->pixels = memory_aligned(count, sizeof *picture->pixels);
     picture->depth = needs_depth ? memory_aligned(count, sizeof *picture->depth) : NULL;
-    return (picture->pixels && (picture->depth || !needs_depth)) || error_out_of_memory(error);
+    picture->normals = settings->normal_output ? memory_aligned(count, sizeof(float[3])) : NULL;
+    picture->part_ids = settings->id_output ? memory_aligned(count, sizeof *picture->part_ids) : NULL;
+    return (picture->pixels && (picture->depth || !needs_depth) &&
+            (picture->normals || !settings->normal_output) && (picture->part_ids || !settings->id_output)) ||
+           error_out_of_memory(error);
 }
 
 bool batch_open(Batch *batch, const Settings *settings, Error *error) {
@@ -46,6 +50,8 @@ void batch_close(Batch *batch) {
     meter_stop(&batch->meter);
     free(batch->picture.pixels);
     free(batch->picture.depth);
+    free(batch->picture.normals);
+    free(batch->picture.part_ids);
     free(batch->path.views);
     viewport_destroy(batch->viewport);
     pool_destroy(batch->pool);
@@ -60,6 +66,7 @@ Status batch_fail(Batch *batch, Status status, const Error *error) {
 }
 
 void batch_warn(Batch *batch, const char *message) {
+    batch->has_warned = true;
     if (batch->settings->quiet) return;
     meter_clear(&batch->meter);
     printable_report("warning: ", message);
@@ -84,12 +91,4 @@ bool batch_print(Batch *batch, json_t *object, int digits, Error *error) {
     bool ok = output_write("-", write_line, line, error);
     free(line);
     return ok;
-}
-
-json_t *batch_json_text(const char *text) {
-    char *copy = memory_copy(text, strlen(text) + 1, 1);
-    if (copy) printable_repair(copy);
-    json_t *string = json_string(copy);
-    free(copy);
-    return string;
 }

@@ -6,6 +6,7 @@
 #include "cli/destinations.h"
 #include "cli/meter.h"
 #include "cli/status.h"
+#include "viewport/report.h"
 #include "viewport/viewport.h"
 
 #include <jansson.h>
@@ -20,6 +21,7 @@ typedef struct {
     Picture picture;
     CameraPath path; // without views unless one was given
     Meter meter;
+    bool has_warned;
 } Batch;
 
 // The batch must stay where it is, and must be closed even if this fails.
@@ -38,10 +40,3 @@ void batch_warn_of_scene(Batch *batch, const char *name, Scene *scene);
 // Prints the object as one line of standard output, with reals to so many digits, and frees it. NULL stands
 // for having run out of memory.
 bool batch_print(Batch *batch, json_t *object, int digits, Error *error);
-
-// JSON has no infinity, so that is null.
-static inline json_t *batch_json_real(double value) {
-    return isfinite(value) ? json_real(value) : json_null();
-}
-// A JSON string of any bytes, such as a path.
-json_t *batch_json_text(const char *text);

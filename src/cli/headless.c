@@ -4,7 +4,7 @@
 #include "base/interrupt.h"
 #include "base/output.h"
 #include "cli/info.h"
-#include "cli/pattern.h"
+#include "cli/outputs.h"
 #include "cli/pictures.h"
 #include "cli/usage.h"
 #include "viewport/parts.h"
@@ -72,19 +72,12 @@ static Scene *open_inputs(Reporter *reporter, size_t first, size_t count, Error 
     return viewport_load(&settings, &def, error);
 }
 
-static bool check_folder(const char *pattern, const char *name, Error *error) {
-    if (!pattern) return true;
-    FileName path = pattern_expand(pattern, name, 0);
-    return output_check_folder(path.text, error);
-}
-
 // Shows so many inputs in one space, under the name of the first.
 static Status run_together(Batch *batch, size_t first, size_t count) {
     Error error;
     const char *name = input_name(batch, first);
-    if (!check_folder(batch->settings->output, name, &error) ||
-        !check_folder(batch->settings->depth_output, name, &error))
-        return batch_fail(batch, STATUS_FAILED, &error);
+    if (!usage_is_sequence(batch->settings) && outputs_are_done(batch, name, 0)) return STATUS_DONE;
+    if (!outputs_check_folders(batch, name, &error)) return batch_fail(batch, STATUS_FAILED, &error);
 
     Reporter reporter = {.batch = batch};
     double start = clock_seconds();
@@ -109,23 +102,17 @@ static Status run_together(Batch *batch, size_t first, size_t count) {
     return status;
 }
 
-static bool claim_destination(Batch *batch, size_t index, Error *error) {
-    const Settings *settings = batch->settings;
-    const char *pattern = settings->output ? settings->output : settings->depth_output;
-    if (!pattern_has_model(pattern)) return true;
-    FileName path = pattern_expand(pattern, input_name(batch, index), 0);
-    return destinations_claim(&batch->destinations, index, path.text, error);
-}
-
 static Status run_each(Batch *batch) {
     Status status = STATUS_DONE;
     batch->meter.input_count = input_count(batch);
     for (size_t i = 0; i < input_count(batch); i++) {
         batch->meter.input = i;
+        // Other shards' inputs claim their names too, so that no two shards write one file.
         Error error;
-        status = status_worse(status, claim_destination(batch, i, &error)
-                                          ? run_together(batch, i, 1)
-                                          : batch_fail(batch, STATUS_FAILED, &error));
+        bool is_free = outputs_claim(batch, i, input_name(batch, i), &error);
+        if (i % (size_t)batch->settings->shard[1] != (size_t)batch->settings->shard[0]) continue;
+        status = status_worse(status,
+                              is_free ? run_together(batch, i, 1) : batch_fail(batch, STATUS_FAILED, &error));
     }
     return status;
 }
@@ -147,6 +134,10 @@ Status headless_run(const Settings *settings) {
     Error error;
     Status status =
         batch_open(&batch, settings, &error) ? run_inputs(&batch) : batch_fail(&batch, STATUS_FAILED, &error);
+    if (settings->strict && batch.has_warned && status == STATUS_DONE) {
+        error_set(&error, "there were warnings, which --strict does not allow");
+        status = batch_fail(&batch, STATUS_FAILED, &error);
+    }
     batch_close(&batch);
     return status;
 }

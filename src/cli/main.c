@@ -6,11 +6,14 @@
 #include "cli/headless.h"
 #include "cli/help.h"
 #include "cli/usage.h"
+#include "frontends/browser/browser.h"
+#include "frontends/terminal/terminal.h"
 #include "frontends/window/window.h"
 #include "settings/arguments.h"
 #include "settings/config.h"
 #include "viewer/viewer.h"
 
+#include <string.h>
 // The command line, and the memory that settings made from it point to.
 typedef struct {
     const char *const *arguments;
@@ -44,6 +47,18 @@ static bool write_about(FILE *file, const void *context) {
     return !ferror(file);
 }
 
+// Without a display, someone at a terminal gets the viewer there. A script gets the window's complaint.
+// Linux's own console can show a window by itself.
+static const Frontend *choose_frontend(const Settings *settings) {
+    const char *display = getenv("DISPLAY"), *term = getenv("TERM");
+    bool may_have_display = (display && *display) || getenv("WAYLAND_DISPLAY") || getenv("SDL_VIDEODRIVER");
+    bool is_at_terminal = output_is_terminal(stdin) && output_is_terminal(stdout) && term &&
+                          strcmp(term, "dumb") != 0 && strcmp(term, "linux") != 0;
+    if (settings->given[OPTION_SERVE]) return &browser_frontend;
+    return settings->given[OPTION_TERMINAL] || (is_at_terminal && !may_have_display) ? &terminal_frontend
+                                                                                     : &window_frontend;
+}
+
 static Status run(Invocation *invocation) {
     Error error;
     Settings typed = settings_default();
@@ -60,7 +75,7 @@ static Status run(Invocation *invocation) {
     for (size_t i = 0; i < warnings->count && !settings.quiet; i++)
         printable_report("warning: ", warnings->paths[i]);
 
-    return usage_wants_window(&settings) ? (Status)viewer_run(&settings, &window_frontend)
+    return usage_wants_window(&settings) ? (Status)viewer_run(&settings, choose_frontend(&settings))
                                          : headless_run(&settings);
 }
 

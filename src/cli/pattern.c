@@ -58,8 +58,8 @@ bool pattern_check(const char *pattern, Error *error) {
 }
 
 FileName pattern_expand(const char *pattern, const char *model, int frame) {
-    const char *name = strcmp(model, "-") == 0 ? "stdin" : path_name(model), *dot = strrchr(name, '.');
-    int stem_length = dot && dot != name ? (int)(dot - name) : (int)strlen(name);
+    const char *name = strcmp(model, "-") == 0 ? "stdin" : model, *dot = strrchr(path_name(name), '.');
+    int stem_length = dot && dot != path_name(name) ? (int)(dot - name) : (int)strlen(name);
 
     FileName expanded = {""};
     for (size_t length = 0; *pattern && length < sizeof expanded.text;) {

@@ -14,5 +14,5 @@ typedef struct {
     char text[4100]; // longer than any path, so that one that was cut short cannot be opened
 } FileName;
 
-// `model` is the input's path, or the built-in scene's name.
+// `model` is the input's name, with any folders that are to be kept, or the built-in scene's name.
 FileName pattern_expand(const char *pattern, const char *model, int frame);

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "cli/bench.h"
 #include "cli/compare.h"
-#include "cli/pattern.h"
+#include "cli/outputs.h"
 #include "cli/survey.h"
 #include "cli/usage.h"
 #include "images/picture_file.h"
@@ -13,39 +13,18 @@
 
 enum { TURNTABLE_FRAMES = 120, SECONDS_BETWEEN_VIEWS = 2 };
 
-static bool write_files(Batch *batch, const Scene *scene, const FrameRequest *request, const char *name,
-                        int frame, Error *error) {
-    const Settings *settings = batch->settings;
-    const Picture *picture = &batch->picture;
-    FileName colours = {""};
-    if (settings->output) {
-        colours = pattern_expand(settings->output, name, frame);
-        PngDef png = {picture->pixels, picture->width, picture->height, .pool = batch->pool};
-        if (!destinations_check(&batch->destinations, colours.text, error) ||
-            !picture_file_write_png(colours.text, &png, error) ||
-            !survey_write_world_file(batch, scene, request, colours.text, error))
-            return false;
-    }
-    if (!settings->depth_output) return true;
-    FileName depths = pattern_expand(settings->depth_output, name, frame);
-    // Two spellings of one name show only once the file exists.
-    if (file_is_regular(depths.text) && file_is_same(depths.text, colours.text))
-        return error_set(error, "%s holds the picture, and is not overwritten with its depths", depths.text);
-    return destinations_check(&batch->destinations, depths.text, error) &&
-           picture_file_write_pfm(depths.text, picture->depth, picture->width, picture->height, error);
-}
-
 // The comparison comes first, as the output may replace the reference.
 static Status deliver(Batch *batch, const Scene *scene, const FrameRequest *request, const char *name,
                       int frame) {
     Status status = STATUS_DONE;
     if (batch->settings->reference) {
-        FileName path = pattern_expand(batch->settings->reference, name, frame);
-        status = compare_with_reference(batch, path.text, request->frame.look.background);
+        FileName path = outputs_name(batch, batch->settings->reference, name, frame);
+        status = compare_with_reference(batch, path.text, request->frame.look.background, name, frame);
     }
     Error error;
-    return write_files(batch, scene, request, name, frame, &error) ? status
-                                                                   : batch_fail(batch, STATUS_FAILED, &error);
+    return outputs_write(batch, scene, request, name, frame, &error)
+               ? status
+               : batch_fail(batch, STATUS_FAILED, &error);
 }
 
 // A simulation's times are in a unit of its own, so a frame is a step unless the user has given a rate.
@@ -99,6 +78,7 @@ static Status draw_sequence(Batch *batch, PreparedScene *prepared, const FrameRe
         if (settings->turntable && frame > 0)
             request.frame.camera = camera_turned(&first->frame.camera, 2 * PI * frame / count);
         if (batch->path.count) follow_path(batch, first, (double)frame / int_max(count - 1, 1), &request);
+        if (outputs_are_done(batch, name, frame)) continue;
         Error error;
         if (!viewport_render(batch->viewport, prepared, &request, &batch->picture, NULL, &error)) {
             error_prefix(&error, "%s", name);

@@ -3,9 +3,6 @@
 
 #include "cli/batch.h"
 
-// Adds the keys fields, classes, crs and density to the object of --info, and distance after --compare-to.
-bool survey_add_info(json_t *info, const Scene *scene, Error *error);
-
 // Prints a line of JSON for a comparison, and one for a measurement. A picture on standard output leaves no
 // room for them.
 bool survey_report(Batch *batch, const Scene *scene, const FrameRequest *request, Error *error);

@@ -5,12 +5,32 @@
 #include "base/memory.h"
 #include "base/output.h"
 #include "cli/pattern.h"
+#include "formats/reader.h"
+#include "settings/options.h"
 
 #include <string.h>
 #include <strings.h>
 
+const OutputKind output_kinds[OUTPUT_KIND_COUNT] = {
+    {OPTION_OUTPUT, "png jpg jpeg webp"}, {OPTION_DEPTH_OUTPUT, "pfm"},
+    {OPTION_NORMAL_OUTPUT, "pfm"},        {OPTION_ID_OUTPUT, "npy"},
+    {OPTION_CAMERA_OUTPUT, "json"},       {OPTION_DIFFERENCE_OUTPUT, "png"}};
+
+const char *usage_output(const Settings *settings, int kind) {
+    return *(const char *const *)((const char *)settings + options[output_kinds[kind].option].offset);
+}
+
+static bool any_output(const Settings *settings, bool (*holds)(const char *pattern)) {
+    for (int kind = 0; kind < OUTPUT_KIND_COUNT; kind++)
+        if (holds(usage_output(settings, kind))) return true;
+    return false;
+}
+
+static bool is_given(const char *path) { return path; }
+static bool is_stdout(const char *path) { return path && strcmp(path, "-") == 0; }
+
 bool usage_wants_picture(const Settings *settings) {
-    return settings->output || settings->depth_output || settings->reference || settings->bench;
+    return any_output(settings, is_given) || settings->reference || settings->bench;
 }
 
 bool usage_wants_window(const Settings *settings) {
@@ -18,31 +38,27 @@ bool usage_wants_window(const Settings *settings) {
 }
 
 bool usage_is_batch(const Settings *settings) {
-    return pattern_has_model(settings->output) || pattern_has_model(settings->depth_output) ||
-           pattern_has_model(settings->reference);
+    return any_output(settings, pattern_has_model) || pattern_has_model(settings->reference);
 }
 
 bool usage_is_sequence(const Settings *settings) {
     if (settings->given[OPTION_FRAMES]) return settings->frames > 1;
-    return settings->turntable || settings->camera_path || pattern_has_frame(settings->output) ||
-           pattern_has_frame(settings->depth_output) || pattern_has_frame(settings->reference);
+    return settings->turntable || settings->camera_path || any_output(settings, pattern_has_frame) ||
+           pattern_has_frame(settings->reference);
 }
 
-static bool is_stdout(const char *path) { return path && strcmp(path, "-") == 0; }
-
-bool usage_writes_to_stdout(const Settings *settings) {
-    return is_stdout(settings->output) || is_stdout(settings->depth_output);
-}
+bool usage_writes_to_stdout(const Settings *settings) { return any_output(settings, is_stdout); }
 
 // Catches a slip such as `swoop --output a.stl b.stl`, which would destroy a model.
 static bool check_extension(const char *path, const char *right, Error *error) {
     static const char *const pictures[] = {"png", "pfm", "jpg", "jpeg", "gif", "bmp", "tga",  "webp",
                                            "exr", "ppm", "svg", "pdf",  "mp4", "avi", "webm", "mov"};
     const char *extension = path_extension(path);
-    if (strcasecmp(extension, right) == 0) return true;
+    if (reader_has_extension(path, right)) return true;
     bool is_other = load_knows_extension(path);
     for (size_t i = 0; i < COUNT_OF(pictures); i++) is_other |= strcasecmp(extension, pictures[i]) == 0;
-    return !is_other || error_set(error, "this writes a .%s file, so it will not be named %s", right, path);
+    return !is_other || error_set(error, "this writes a .%.*s file, so it will not be named %s",
+                                  (int)strcspn(right, " "), right, path);
 }
 
 static bool check_destination(const Settings *settings, const char *path, const char *extension,
@@ -54,20 +70,25 @@ static bool check_destination(const Settings *settings, const char *path, const 
     if (usage_is_batch(settings) && !pattern_has_model(path))
         return error_set(error, "the name needs {model} too, or each input would overwrite the last");
     if (usage_is_sequence(settings) && !pattern_has_frame(path))
-        return error_set(error, "a sequence needs {frame} in the name, as in 'frame-{frame:4}.%s'",
-                         extension);
+        return error_set(error, "a sequence needs {frame} in the name, as in 'frame-{frame:4}.%.*s'",
+                         (int)strcspn(extension, " "), extension);
     return true;
 }
 
 static bool check_destinations(const Settings *settings, Error *error) {
-    if (settings->output && !check_destination(settings, settings->output, "png", error))
-        return error_prefix(error, "--output");
-    if (settings->depth_output && !check_destination(settings, settings->depth_output, "pfm", error))
-        return error_prefix(error, "--depth-output");
+    for (int kind = 0; kind < OUTPUT_KIND_COUNT; kind++) {
+        const char *path = usage_output(settings, kind), *flag = options[output_kinds[kind].option].name;
+        if (path && !check_destination(settings, path, output_kinds[kind].extensions, error))
+            return error_prefix(error, "--%s", flag);
+        for (int other = 0; path && other < kind; other++)
+            if (usage_output(settings, other) && strcmp(usage_output(settings, other), path) == 0)
+                return error_set(error, "--%s and --%s both name %s",
+                                 options[output_kinds[other].option].name, flag, path);
+    }
     if (settings->reference && !pattern_check(settings->reference, error))
         return error_prefix(error, "--reference");
-    if (settings->output && settings->depth_output && strcmp(settings->output, settings->depth_output) == 0)
-        return error_set(error, "--output and --depth-output both name %s", settings->output);
+    if (settings->output && settings->no_background && reader_has_extension(settings->output, "jpg jpeg"))
+        return error_set(error, "a JPEG cannot have --no-background; a PNG or a WebP can");
     if (usage_writes_to_stdout(settings) &&
         (settings->info || settings->list_parts || settings->bench || settings->reference))
         return error_set(error, "--%s prints to standard output, so the picture must go to a file",
@@ -85,7 +106,7 @@ static bool check_inputs(const Settings *settings, const Settings *typed, Error 
     if (!usage_wants_picture(settings) || usage_is_batch(settings) || settings->file_mode == FILES_ALL)
         return true;
     for (size_t i = 0; i < settings->file_count; i++)
-        if (folder_exists(settings->files[i]))
+        if (folder_exists(settings->files[i]) && !load_is_one_model(settings->files[i]))
             return error_set(error,
                              "%s is a folder; to draw each model in it, use --output '{model}.png', or "
                              "--multi-file-mode all for one mosaic",
@@ -115,6 +136,22 @@ static bool check_jobs(const Settings *settings, const Settings *typed, Error *e
         return error_set(error, "--warp-scale needs --warp");
     if (typed->given[OPTION_REFERENCE_THRESHOLD] && !settings->reference)
         return error_set(error, "--reference-threshold needs --reference");
+    if ((typed->given[OPTION_REFERENCE_LOCAL_THRESHOLD] || settings->difference_output) &&
+        !settings->reference)
+        return error_set(error, "--%s needs --reference",
+                         settings->difference_output ? "difference-output" : "reference-local-threshold");
+    if ((typed->given[OPTION_SERVE] || typed->given[OPTION_TERMINAL]) &&
+        (!usage_wants_window(settings) || (typed->given[OPTION_SERVE] && typed->given[OPTION_TERMINAL])))
+        return error_set(error, "--serve and --terminal each show the viewer, so neither goes with the "
+                                "other, or with --output and the like");
+    if (typed->given[OPTION_CAMERA_INTRINSICS] && usage_wants_window(settings))
+        return error_set(error, "--camera-intrinsics is for pictures of a fixed size; add --output");
+    if (settings->shard[1] > 1 && !usage_is_batch(settings) &&
+        (usage_wants_picture(settings) || !settings->info))
+        return error_set(error,
+                         "--shard shares out a batch; put {model} in the output's name, or use --info");
+    if (settings->camera_output && settings->look.projection == PROJECTION_ANGULAR)
+        return error_set(error, "--camera-output cannot describe the angular projection");
     return true;
 }
 

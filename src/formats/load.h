@@ -71,6 +71,8 @@ bool load_knows_extension(const char *path);
 // The same for browsing a folder, where most PNG and JSON files are something else: their content must fit
 // too.
 bool load_suits_browsing(const char *path);
+// Whether a folder holds the files of one model, as SOG's does.
+bool load_is_one_model(const char *folder);
 
 typedef struct {
     const char *name;        // as --info reports it

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -145,6 +146,12 @@ bool load_suits_browsing(const char *path) {
                                    height_png_reader.probe(&input) == MATCH_CERTAIN);
     file_close(&file);
     return suits;
+}
+
+bool load_is_one_model(const char *folder) {
+    char path[4096];
+    snprintf(path, sizeof path, "%s/meta.json", folder);
+    return load_suits_browsing(path);
 }
 
 const FormatInfo *load_format(size_t index) {

@@ -1,7 +1,9 @@
 #include "images/picture_file.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/output.h"
+#include "images/encode.h"
 #include "images/strip_png.h"
 
 #include <errno.h>
@@ -19,23 +21,60 @@ bool picture_file_write_png(const char *path, const PngDef *def, Error *error) {
     return ok;
 }
 
-typedef struct {
-    const float *values;
-    int width, height;
-} DepthMap;
+static bool write_encoded(FILE *file, const void *context) {
+    const Encoded *encoded = context;
+    return fwrite(encoded->bytes, 1, encoded->size, file) == encoded->size;
+}
 
-static bool write_depth_map(FILE *file, const void *context) {
-    const DepthMap *map = context;
-    size_t width = (size_t)map->width;
+bool picture_file_write(const char *path, const PngDef *def, Error *error) {
+    enum { JPEG_QUALITY = 92 };
+    const char *extension = path_extension(path);
+    bool is_jpeg = strcasecmp(extension, "jpg") == 0 || strcasecmp(extension, "jpeg") == 0;
+    if (!is_jpeg && strcasecmp(extension, "webp") != 0) return picture_file_write_png(path, def, error);
+    Encoded encoded = image_encode(def, is_jpeg ? IMAGE_JPEG : IMAGE_WEBP, JPEG_QUALITY);
+    bool ok = encoded.bytes ? output_write(path, write_encoded, &encoded, error)
+                            : error_set(error, "%s: the picture is too large", path);
+    free(encoded.bytes);
+    return ok;
+}
+
+// Of 32-bit values.
+typedef struct {
+    const void *values;
+    int width, height, channels;
+} Map;
+
+static bool write_pfm(FILE *file, const void *context) {
+    const Map *map = context;
+    size_t row_bytes = sizeof(float) * (size_t)map->width * (size_t)map->channels;
     // A negative scale says that the floats are little-endian.
-    bool ok = fprintf(file, "Pf\n%d %d\n-1.0\n", map->width, map->height) > 0;
+    bool ok =
+        fprintf(file, "P%c\n%d %d\n-1.0\n", map->channels == 1 ? 'f' : 'F', map->width, map->height) > 0;
     for (size_t y = (size_t)map->height; ok && y-- > 0;)
-        ok = fwrite(map->values + y * width, sizeof(float), width, file) == width;
+        ok = fwrite((const char *)map->values + y * row_bytes, row_bytes, 1, file) == 1;
     return ok;
 }
 
 bool picture_file_write_pfm(const char *path, const float *depth, int width, int height, Error *error) {
-    return output_write(path, write_depth_map, &(DepthMap){depth, width, height}, error);
+    return output_write(path, write_pfm, &(Map){depth, width, height, 1}, error);
+}
+
+bool picture_file_write_vectors(const char *path, const float *vectors, int width, int height, Error *error) {
+    return output_write(path, write_pfm, &(Map){vectors, width, height, 3}, error);
+}
+
+// Version 1.0: ten bytes, and then a header of 118 that brings the values to a multiple of 64.
+static bool write_npy(FILE *file, const void *context) {
+    const Map *map = context;
+    char header[118];
+    snprintf(header, sizeof header, "{'descr': '<u4', 'fortran_order': False, 'shape': (%d, %d), }",
+             map->height, map->width);
+    return fwrite("\x93NUMPY\1\0\x76\0", 10, 1, file) == 1 && fprintf(file, "%-117s\n", header) > 0 &&
+           fwrite(map->values, sizeof(uint32_t) * (size_t)map->width * (size_t)map->height, 1, file) == 1;
+}
+
+bool picture_file_write_npy(const char *path, const uint32_t *values, int width, int height, Error *error) {
+    return output_write(path, write_npy, &(Map){values, width, height, 1}, error);
 }
 
 static Pixel *decode_png(png_image *image, FILE *file, int width, int height, Error *error) {

@@ -15,6 +15,14 @@ typedef struct {
 // The file has an alpha channel only if some pixel is not opaque. Messages name the file.
 bool picture_file_write_png(const char *path, const PngDef *def, Error *error);
 
+// A JPEG or a lossless WebP if the name says so, and otherwise a PNG.
+bool picture_file_write(const char *path, const PngDef *def, Error *error);
+
+// NumPy's format, top row first.
+bool picture_file_write_npy(const char *path, const uint32_t *values, int width, int height, Error *error);
+
+// A PFM of three channels.
+bool picture_file_write_vectors(const char *path, const float *vectors, int width, int height, Error *error);
 // One channel, little-endian. `depth` has its top row first, and the file its bottom row.
 bool picture_file_write_pfm(const char *path, const float *depth, int width, int height, Error *error);
 

@@ -227,6 +227,20 @@ static bool prepare_eye_dome(Job *job, Error *error) {
     return provide_depth(job, error);
 }
 
+// They were taken from a squeezed scene, and brought back as directions are. Each step tilted them the same
+// way.
+static void straighten_normals(const Frame *frame) {
+    double squeeze = 1 + frame->def->lens.narrowing;
+    Vec3 right = vec3_normalize(affine_column(&frame->view.to_scene, 0));
+    for (size_t i = 0; i < (size_t)frame->picture.width * (size_t)frame->picture.height; i++) {
+        Vec3 normal = vec3_from_floats(frame->picture.normals + 3 * i);
+        if (vec3_length(normal) == 0) continue;
+        vec3_to_floats(vec3_normalize(vec3_add_scaled(
+                           normal, right, vec3_dot(normal, right) * (1 / (squeeze * squeeze) - 1))),
+                       frame->picture.normals + 3 * i);
+    }
+}
+
 static bool draw_frame(Renderer *renderer, const Snapshot *snapshot, const FrameDef *def,
                        const Picture *picture, FrameStats *stats, Error *error) {
     Job job = {.renderer = renderer};
@@ -256,6 +270,7 @@ static bool draw_frame(Renderer *renderer, const Snapshot *snapshot, const Frame
         return error_out_of_memory(error);
     lap(&job, FRAME_STEP_SHADING);
     if (progress_cancelled(def->progress)) return error_set(error, "cancelled");
+    if (picture->normals && def->lens.narrowing != 0) straighten_normals(&job.frame);
     if (stats) *stats = job.stats;
     return true;
 }

@@ -1,6 +1,6 @@
 // Gaussian splats (Kerbl, Kopanas, Leimkühler and Drettakis, 2023), packed in blocks of neighbours.
 //
-// Level 0 is the file's. Splat i of each further level stands for splats 4 i to 4 i + 3 of the one before,
+// Level 0 is the file's. Each further level has a quarter as many, and its block b stands for blocks 4 b to
 // and so block b for blocks 4 b to 4 b + 3: the tree needs no pointers.
 #pragma once
 
@@ -22,7 +22,7 @@ enum {
 // In square pixels. Trainers add this to the variance of every splat in the picture, so viewers must too.
 #define SPLAT_DILATION 0.3F
 // A block is drawn for its children when their distance from it is within this many pixels.
-#define SPLAT_TOLERANCE 0.8F
+#define SPLAT_TOLERANCE 3.4F
 
 static inline int splat_harmonics(int degree) { return (degree + 1) * (degree + 1); }
 

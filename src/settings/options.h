@@ -17,6 +17,9 @@ typedef enum {
     VALUE_COLOUR,    // Colour, opaque
     VALUE_NAME,      // char[FIELD_NAME_SIZE]
     VALUE_PAIR,      // double[2]
+    VALUE_SHARD,     // int[2]
+    VALUE_POSE,      // double[16], a rigid motion
+    VALUE_LENS,      // double[4]
     VALUE_SEGMENT,   // Vec3[2]
     VALUE_BOX,       // Bounds
     VALUE_FILTER,    // Filters, to which each value adds one

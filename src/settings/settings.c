@@ -2,6 +2,9 @@
 
 Settings settings_default(void) {
     return (Settings){.scene = BUILTIN_WAVE,
+                      .reference_local_threshold = 1,
+                      .shard = {0, 1},
+                      .zoom = 1,
                       .reference_threshold = 0.04,
                       .resolution = {1600, 800},
                       .view = VIEW_THREE_QUARTER,

@@ -21,20 +21,38 @@ typedef enum {
     OPTION_CACHE_SIZE,
     OPTION_NO_CACHE,
     OPTION_WATCH,
+    OPTION_SERVE,
+    OPTION_SERVE_HOST,
+    OPTION_TERMINAL,
 
     OPTION_OUTPUT,
     OPTION_DEPTH_OUTPUT,
+    OPTION_NORMAL_OUTPUT,
+    OPTION_ID_OUTPUT,
+    OPTION_CAMERA_OUTPUT,
     OPTION_REFERENCE,
     OPTION_REFERENCE_THRESHOLD,
+    OPTION_REFERENCE_LOCAL_THRESHOLD,
+    OPTION_DIFFERENCE_OUTPUT,
     OPTION_INFO,
     OPTION_LIST_PARTS,
     OPTION_BENCH,
+    OPTION_STRICT,
+    OPTION_RECURSIVE_DIR_ADD,
+    OPTION_SHARD,
+    OPTION_SKIP_EXISTING,
 
     OPTION_RESOLUTION,
     OPTION_CAMERA_POSITION,
     OPTION_CAMERA_FOCAL_POINT,
     OPTION_CAMERA_VIEW_UP,
     OPTION_CAMERA_VIEW_ANGLE,
+    OPTION_CAMERA_DIRECTION,
+    OPTION_CAMERA_AZIMUTH_ANGLE,
+    OPTION_CAMERA_ELEVATION_ANGLE,
+    OPTION_CAMERA_ZOOM_FACTOR,
+    OPTION_CAMERA_POSE,
+    OPTION_CAMERA_INTRINSICS,
     OPTION_VIEW,
     OPTION_UP,
     OPTION_PROJECTION,
@@ -106,6 +124,15 @@ typedef enum { DETAIL_FULL, DETAIL_AUTO, DETAIL_COUNT } Detail;
 
 typedef enum { FILES_SINGLE, FILES_ALL, FILE_MODE_COUNT } FileMode;
 
+typedef enum {
+    TERMINAL_AUTO,
+    TERMINAL_KITTY,
+    TERMINAL_SIXEL,
+    TERMINAL_ITERM,
+    TERMINAL_BLOCKS,
+    TERMINAL_KIND_COUNT
+} TerminalKind;
+
 enum { POLYLINE_MAX_POINTS = 32 };
 
 typedef struct {
@@ -142,14 +169,25 @@ typedef struct Settings {
     double max_size; // MiB; 0 for no limit
     bool watch;
 
+    // Where the viewer appears, if not in a window.
+    int port;
+    const char *serve_host;
+    TerminalKind terminal;
+
     // Jobs that need no window.
     const char *output, *depth_output, *reference;
-    double reference_threshold;
+    const char *normal_output, *id_output, *camera_output, *difference_output;
+    double reference_threshold, reference_local_threshold;
+    bool strict, recursive, skip_existing;
+    int shard[2]; // which, from 0, of how many
     bool info, list_parts;
     int bench;
 
     int resolution[2];
     Camera camera;
+    Vec3 direction;
+    double azimuth, elevation, zoom;
+    double pose[16], intrinsics[4];
     NamedView view;
     Vec3 up;
     double pixel_size;

@@ -87,6 +87,11 @@ ValueText value_format(const Option *option, const void *field) {
         return value_format_point(*vector);
     case VALUE_PAIR:
         return format_numbers(field, 2, false);
+    case VALUE_SHARD:
+        return format_numbers((const double[]){((const int *)field)[0], ((const int *)field)[1]}, 2, false);
+    case VALUE_POSE:
+    case VALUE_LENS:
+        return format_numbers(field, (int)(option->size / sizeof(double)), false);
     case VALUE_SEGMENT:
         return format_ends(vector[0], vector[1]);
     case VALUE_BOX:

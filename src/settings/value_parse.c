@@ -197,6 +197,42 @@ static bool parse_pair(const Option *option, const char *text, double pair[2], E
     return true;
 }
 
+static bool parse_shard(const char *text, int shard[2], Error *error) {
+    char plain[64];
+    snprintf(plain, sizeof plain, "%s", text);
+    if (strchr(plain, '/')) *strchr(plain, '/') = ',';
+    double n[2];
+    if (!read_numbers(plain, n, 2) || n[0] != floor(n[0]) || n[1] != floor(n[1]) || n[0] < 0 ||
+        n[0] >= n[1] || n[1] > 1e9)
+        return expected(error, "K/N, with K from 0 to N-1", text);
+    shard[0] = (int)n[0], shard[1] = (int)n[1];
+    return true;
+}
+
+static bool parse_pose(const char *text, double pose[16], Error *error) {
+    double n[16] = {[15] = 1};
+    bool is_rigid = (read_coordinates(text, n, 12) || read_coordinates(text, n, 16)) &&
+                    fabs(n[12]) + fabs(n[13]) + fabs(n[14]) + fabs(n[15] - 1) < 1e-6;
+    Vec3 x = {n[0], n[4], n[8]}, y = {n[1], n[5], n[9]}, z = {n[2], n[6], n[10]};
+    if (!is_rigid || fabs(vec3_length(x) - 1) + fabs(vec3_length(y) - 1) + fabs(vec3_dot(x, y)) +
+                             vec3_distance(vec3_cross(x, y), z) >
+                         0.01)
+        return expected(error, "the 12 or 16 numbers of a rotation and a shift, row by row", text);
+    memcpy(pose, n, sizeof n);
+    return true;
+}
+
+static bool parse_lens(const char *text, double lens[4], Error *error) {
+    double n[4];
+    if (!read_numbers(text, n, 4) ||
+        !(fmin(n[0], n[1]) > 1e-9 && fmax(n[0], n[1]) < fmin(1e9, 16 * fmin(n[0], n[1])) &&
+          fabs(n[2]) + fabs(n[3]) < 1e5))
+        return expected(error, "FX,FY,CX,CY in pixels, with positive focal lengths within a factor of 16",
+                        text);
+    memcpy(lens, n, sizeof n);
+    return true;
+}
+
 // A box's corners may come in any order.
 static bool parse_ends(ValueType type, const char *text, void *field, Error *error) {
     double n[6] = {0};
@@ -251,6 +287,12 @@ bool value_parse(const Option *option, const char *text, void *field, Error *err
         return parse_unit(option, text, field, error);
     case VALUE_PAIR:
         return parse_pair(option, text, field, error);
+    case VALUE_SHARD:
+        return parse_shard(text, field, error);
+    case VALUE_POSE:
+        return parse_pose(text, field, error);
+    case VALUE_LENS:
+        return parse_lens(text, field, error);
     case VALUE_SEGMENT:
     case VALUE_BOX:
         return parse_ends(option->type, text, field, error);

@@ -5,6 +5,11 @@
 #include "render/renderer.h"
 #include "viewer/input/event.h"
 
+typedef struct Settings Settings;
+
+// The text scale of a display whose pictures have letters, as picture.h describes them.
+#define LETTERS_SCALE 0.1
+
 typedef struct {
     int width, height;       // in pixels, each at least 1
     double text_scale;       // 1 on an ordinary display, 2 where pixels are half as wide
@@ -23,13 +28,13 @@ typedef struct {
 } Requests;
 
 typedef struct Frontend {
-    // Returns the `self` of the others, or NULL. The size is a wish.
-    void *(*open)(int width, int height, Error *error);
+    // Returns the `self` of the others, or NULL. The settings' resolution is a wish.
+    void *(*open)(const Settings *settings, Error *error);
     void (*close)(void *self);
     Display (*display)(void *self);
 
-    bool (*poll)(void *self, Event *event); // false when there are no more for now
-    Sticks (*sticks)(void *self);
+    bool (*poll)(void *self, Event *event);   // false when there are no more for now
+    Sticks (*sticks)(void *self);             // may be NULL
     void (*wait)(void *self, double seconds); // returns early if there may be input
 
     // Lends the memory of the next picture, in a size of its own choice. Every pixel is then written.

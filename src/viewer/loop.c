@@ -10,7 +10,7 @@ static const double longest_wait_seconds = 0.01;
 
 bool loop_open(Loop *loop, const Settings *settings, const Frontend *frontend, Error *error) {
     *loop = (Loop){.frontend = frontend, .was_idle = true};
-    loop->self = frontend->open(settings->resolution[0], settings->resolution[1], error);
+    loop->self = frontend->open(settings, error);
     if (!loop->self) return false;
     Display display = frontend->display(loop->self);
     loop->app = app_create(settings, &display, clock_seconds(), error);
@@ -41,7 +41,7 @@ static Held take_input(Loop *loop) {
     }
     dispatch(loop);
     Held held = keyboard_take_held(&loop->keyboard);
-    held.sticks = loop->frontend->sticks(loop->self);
+    if (loop->frontend->sticks) held.sticks = loop->frontend->sticks(loop->self);
     return held;
 }
 

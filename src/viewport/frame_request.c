@@ -1,6 +1,7 @@
 #include "viewport/frame_request.h"
 
 #include "geometry/prepared/fit.h"
+#include "viewport/calibration.h"
 #include "viewport/survey.h"
 
 void look_choose_engine(Look *look, Engine engine) {
@@ -45,13 +46,21 @@ static Camera choose_camera(const Settings *settings, const FitDef *fit) {
     const bool *given = settings->given;
     Camera camera = fit->prepared->scene->camera;
     bool framed = camera.view_angle == 0 || given[OPTION_VIEW];
-    bool placed = given[OPTION_CAMERA_POSITION] && given[OPTION_CAMERA_FOCAL_POINT];
+    bool placed =
+        (given[OPTION_CAMERA_POSITION] && given[OPTION_CAMERA_FOCAL_POINT]) || given[OPTION_CAMERA_POSE];
     if (framed)
         camera = placed ? framing_aim(fit->prepared->bounds, fit->prepared->scene->up, settings->view)
                         : fit_aim(fit, settings->view);
 
     if (given[OPTION_CAMERA_VIEW_ANGLE]) camera.view_angle = settings->camera.view_angle;
     if (given[OPTION_CAMERA_VIEW_UP]) camera.view_up = settings->camera.view_up;
+    if (given[OPTION_CAMERA_POSE]) {
+        calibration_set_pose(&camera, settings->pose, fit->prepared->bulk);
+        return camera;
+    }
+    if (given[OPTION_CAMERA_DIRECTION])
+        camera.position = vec3_add_scaled(camera.focal_point, vec3_normalize(settings->direction),
+                                          -camera_distance(&camera));
     if (given[OPTION_CAMERA_FOCAL_POINT]) {
         Vec3 shift = vec3_sub(settings->camera.focal_point, camera.focal_point);
         if (framed) camera.position = vec3_add(camera.position, shift);
@@ -68,6 +77,23 @@ static Camera choose_camera(const Settings *settings, const FitDef *fit) {
         camera.focal_point =
             vec3_add_scaled(camera.position, vec3_sub(front.focal_point, front.position), 0.1);
     }
+    return camera;
+}
+
+// About the focal point, in this order, as VTK has it.
+static Camera adjust_camera(Camera camera, const Settings *settings) {
+    if (settings->azimuth != 0) camera = camera_turned(&camera, radians(settings->azimuth));
+    if (settings->elevation != 0) {
+        CameraAxes axes = camera_axes(&camera);
+        double angle = -radians(settings->elevation);
+        camera.position =
+            vec3_add(camera.focal_point,
+                     vec3_rotate(vec3_sub(camera.position, camera.focal_point), axes.right, angle));
+        if (vec3_dot(vec3_rotate(axes.up, axes.right, angle), camera.view_up) < 0.01)
+            camera.view_up = vec3_rotate(axes.up, axes.right, angle);
+    }
+    if (settings->given[OPTION_CAMERA_ZOOM_FACTOR])
+        camera.position = vec3_lerp(camera.focal_point, camera.position, 1 / settings->zoom);
     return camera;
 }
 
@@ -113,7 +139,8 @@ FrameRequest frame_request_from_settings(const Settings *settings, PreparedScene
         .axis = settings->axis};
     FitDef fit = fit_for(&request, prepared, pool);
     fit.all_round = settings->turntable;
-    request.frame.camera = choose_camera(settings, &fit);
+    request.frame.camera = adjust_camera(choose_camera(settings, &fit), settings);
+    if (settings->given[OPTION_CAMERA_INTRINSICS]) calibration_set_lens(&request, settings->intrinsics);
     scene_pose(prepared->scene, request.clip, request.seconds, pool);
     add_survey(&request, settings, prepared, pool);
     return request;

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "render/frame/frame.h"
 #include "render/guides/guides.h"
 
 #include <assert.h>
@@ -59,8 +60,7 @@ static bool draw_figure(Viewport *viewport, const Snapshot *snapshot, const Fram
     if (!viewport->typeface) viewport->typeface = typeface_create(error);
     if (!viewport->typeface) return false;
     typeface_set_size(viewport->typeface, figure_text_size(picture->width, picture->height));
-    View view = view_create(&request->frame.camera, request->frame.look.projection, picture->width,
-                            picture->height, snapshot->bounds);
+    View view = frame_def_view(&request->frame, picture->width, picture->height, snapshot->bounds);
     figure_draw(&request->figure, &view, viewport->typeface, picture);
     return true;
 }

@@ -1,5 +1,6 @@
 // What xdotool cannot send, or not at an exact moment, goes to a window of SDL's dummy driver.
 #include "frontends/window/window.h"
+#include "settings/settings.h"
 #include "support/test.h"
 #include "viewer/input/keyboard.h"
 
@@ -11,7 +12,7 @@ static int open_window(void **state) {
     SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "dummy", SDL_HINT_OVERRIDE);
     SDL_SetHintWithPriority(SDL_HINT_RENDER_DRIVER, "software", SDL_HINT_OVERRIDE);
     SDL_SetHintWithPriority(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0", SDL_HINT_OVERRIDE);
-    *state = window_frontend.open(64, 48, &error);
+    *state = window_frontend.open(&(Settings){.resolution = {64, 48}}, &error);
     while (*state && window_frontend.poll(*state, &event)) continue;
     return !*state;
 }

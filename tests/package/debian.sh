@@ -14,7 +14,10 @@ cpack --config clone/build/CPackConfig.cmake -B "$work"
 rm -rf clone _CPack_Packages
 
 "$here/check-tree.sh" "$work/installed" zsh fish
+PYTHONPATH=$work/installed/lib/python3/dist-packages /usr/bin/python3 "$here/../python/package_test.py"
 dpkg-deb --extract swoop_*.deb unpacked
+dpkg-deb --extract python3-swoop_*.deb unpacked
+PYTHONPATH=$work/unpacked/usr/lib/python3/dist-packages /usr/bin/python3 -c 'import swoop'
 "$here/check-tree.sh" "$work/unpacked/usr" zsh fish
 
 # The package must bring every library that the program links, and apt must be able to install it.
@@ -31,5 +34,5 @@ done
 [[ $(dpkg-deb --field swoop-cad_*.deb Depends) == *libocct* ]]
 echo 'ISO-10303-21; END-ISO-10303-21;' >a.step
 [[ $(unpacked/usr/bin/swoop a.step --info 2>&1) == *swoop-cad* ]]
-apt-get install --simulate "$PWD"/swoop*.deb >/dev/null
+apt-get install --simulate "$PWD"/*.deb >/dev/null
 echo "ok: dependencies"

@@ -3,6 +3,7 @@
 #include "frontends/window/events.h"
 #include "frontends/window/gamepad.h"
 #include "frontends/window/presenter.h"
+#include "settings/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,8 +51,8 @@ static SDL_Point fit_screen(const Sdl *sdl, int width, int height) {
 static bool create_window(Window *window, int width, int height, Error *error) {
     const Sdl *sdl = &window->sdl;
     if (!start_video(sdl))
-        return error_set(
-            error, "there is no display to open a window on; --output FILE draws a picture without one");
+        return error_set(error, "there is no display to open a window on; --output FILE draws a picture "
+                                "without one, and --serve shows it in a browser");
     presenter_choose_driver(sdl);
     SDL_Point size = fit_screen(sdl, width, height);
     window->handle = sdl->SDL_CreateWindow("swoop", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.x,
@@ -76,7 +77,7 @@ static void window_close(void *self) {
     free(window);
 }
 
-static void *window_open(int width, int height, Error *error) {
+static void *window_open(const Settings *settings, Error *error) {
     Sdl sdl;
     if (!sdl_load(&sdl, error)) return NULL;
     Window *window = calloc(1, sizeof *window);
@@ -85,7 +86,7 @@ static void *window_open(int width, int height, Error *error) {
         return NULL;
     }
     window->sdl = sdl;
-    if (create_window(window, width, height, error)) return window;
+    if (create_window(window, settings->resolution[0], settings->resolution[1], error)) return window;
     window_close(window);
     return NULL;
 }

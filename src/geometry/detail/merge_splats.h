@@ -1,4 +1,4 @@
-// The coarser levels of splats: every four neighbours become the one Gaussian that has their moments.
+// The coarser levels of splats: neighbours that are alike become the one Gaussian that has their moments.
 #pragma once
 
 #include "base/error.h"

@@ -252,7 +252,9 @@ class Walker {
 };
 
 void convert(const char *path, const char *format, CadSink *sink) {
-    auto &document = *new Handle(TDocStd_Document)(new TDocStd_Document("BinXCAF"));
+    // The helper ends without freeing it, which would only take time.
+    static auto &document = *new Handle(TDocStd_Document);
+    document = new TDocStd_Document("BinXCAF");
     XCAFDoc_DocumentTool::Set(document->Main());
     XCAFDoc_DocumentTool::SetLengthUnit(document, 0.001);
     read_document(path, format, document, sink);

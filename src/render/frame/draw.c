@@ -56,7 +56,8 @@ static bool find_in_picture(Draw *draw, Bounds bounds, const Affine *to_view, co
     draw->box = (PixelBox){0, 0, view->width, view->height};
     if (view->projection == PROJECTION_ANGULAR) return true;
     double margin = 2 + draw->point_size / 2;
-    double half_width = view->width / 2.0 + margin, half_height = view->height / 2.0 + margin;
+    double half_width = fmax(view->centre[0], view->width - view->centre[0]) + margin;
+    double half_height = fmax(view->centre[1], view->height - view->centre[1]) + margin;
     Bounds seen = bounds_empty();
     unsigned outside_all = ~0U;
     for (int corner = 0; corner < 8; corner++) {
@@ -69,10 +70,10 @@ static bool find_in_picture(Draw *draw, Bounds bounds, const Affine *to_view, co
     if (outside_all || !isfinite(seen.min.z)) return false;
     if (seen.min.z <= view->near) return true;
     draw->nearest = (float)(seen.min.z - view->near);
-    draw->box = (PixelBox){pixel_within(view->width / 2.0 + seen.min.x - margin, view->width),
-                           pixel_within(view->height / 2.0 + seen.min.y - margin, view->height),
-                           pixel_within(view->width / 2.0 + seen.max.x + margin, view->width),
-                           pixel_within(view->height / 2.0 + seen.max.y + margin, view->height)};
+    draw->box = (PixelBox){pixel_within(view->centre[0] + seen.min.x - margin, view->width),
+                           pixel_within(view->centre[1] + seen.min.y - margin, view->height),
+                           pixel_within(view->centre[0] + seen.max.x + margin, view->width),
+                           pixel_within(view->centre[1] + seen.max.y + margin, view->height)};
     return draw->box.left < draw->box.right && draw->box.top < draw->box.bottom;
 }
 

@@ -21,6 +21,15 @@ int frame_def_cuts(const FrameDef *def, Section cuts[MAX_CUTS]) {
     return count;
 }
 
+View frame_def_view(const FrameDef *def, int width, int height, Bounds bounds) {
+    View view = view_create(&def->camera, def->look.projection, width, height, bounds);
+    for (int i = 0; i < 2; i++) view.centre[i] += def->lens.shift[i];
+    // Pixels stay square, and the scene is squeezed instead.
+    for (int i = 0; i < 4; i++) view.from_scene.m[0][i] /= 1 + def->lens.narrowing;
+    for (int i = 0; i < 3; i++) view.to_scene.m[i][0] *= 1 + def->lens.narrowing;
+    return view;
+}
+
 static void set_cuts(Frame *frame) {
     const View *view = &frame->view;
     frame->cut_count = frame_def_cuts(frame->def, frame->cuts);
@@ -29,7 +38,7 @@ static void set_cuts(Frame *frame) {
     double slack = 0.02 * view_pixel_size(view, view->focal_distance);
     for (int i = 0; i < frame->cut_count; i++) {
         Section cut = frame->cuts[i];
-        vec3_to_floats(affine_direction(&view->from_scene, cut.normal), frame->cuts_in_view[i]);
+        vec3_to_floats(section_before(cut, &view->to_scene).normal, frame->cuts_in_view[i]);
         frame->cuts_in_view[i][3] =
             (float)(vec3_dot(cut.normal, affine_column(&view->to_scene, 3)) - cut.offset - slack);
     }
@@ -44,7 +53,7 @@ Frame frame_create(const Snapshot *snapshot, const FrameDef *def, const DrawList
     Frame frame = {.def = def,
                    .snapshot = snapshot,
                    .draws = draws,
-                   .view = view_create(&def->camera, projection, picture.width, picture.height, bounds),
+                   .view = frame_def_view(def, picture.width, picture.height, bounds),
                    .engine = projection == PROJECTION_ANGULAR ? ENGINE_RAY : def->look.engine,
                    .picture = picture};
     Vec3 sun = vec3_length(def->sun) > 0 ? def->sun : sun_direction(snapshot->up);

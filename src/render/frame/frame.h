@@ -45,6 +45,9 @@ typedef struct {
     const LightMap *light_map; // NULL without ambient occlusion and shadows
 } Frame;
 
+// That of the camera, through the lens.
+View frame_def_view(const FrameDef *def, int width, int height, Bounds bounds);
+
 // The caller has yet to fill the draw list, and then calls frame_plan().
 Frame frame_create(const Snapshot *snapshot, const FrameDef *def, const DrawList *draws, Picture picture);
 // Chooses the quickest methods that can draw what the list holds.

@@ -36,10 +36,17 @@ typedef enum {
     PAGES_AT_HAND  // as that, but coarser pages stand in for the missing ones, which it wishes for
 } PageNeed;
 
+// How a real camera differs from an ideal one.
+typedef struct {
+    double shift[2];  // of the principal point from the middle, in pixels
+    double narrowing; // the vertical focal length over the horizontal one, less 1
+} LensShape;
+
 // Apart from the camera and the look, zero means the default throughout.
 typedef struct {
     Camera camera;
     Look look;
+    LensShape lens;
     Colour colour;     // replaces every material's base colour, unless its alpha is 0
     float point_size;  // in pixels; by default wide enough for surfaces to look closed
     float point_scale; // a factor on that default

@@ -34,8 +34,8 @@ static void add_sides_of_view(TreePlacement *placement, const Affine *to_view, c
     const View *view = def->view;
     if (view->projection == PROJECTION_ANGULAR) return;
     PixelBox box = def->picked ? *def->picked : (PixelBox){0, 0, view->width, view->height};
-    const double ends[4] = {view->width / 2.0 - box.left, box.right - view->width / 2.0,
-                            view->height / 2.0 - box.top, box.bottom - view->height / 2.0};
+    const double ends[4] = {view->centre[0] - box.left, box.right - view->centre[0],
+                            view->centre[1] - box.top, box.bottom - view->centre[1]};
     // Points that have no spacing, such as a terrain's vertices, are a few pixels wide.
     double margin = 3 + fmaxf(def->frame->point_size, 2 * def->frame->point_scale) / 2;
     bool is_flat = view->projection == PROJECTION_ORTHOGRAPHIC;

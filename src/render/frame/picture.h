@@ -7,6 +7,11 @@
 
 enum { PICTURE_MAX_SIDE = 16384 };
 
+typedef struct {
+    uint32_t character; // 0 for none
+    Pixel colour;
+} Letter;
+
 // The caller's memory, top row first. The renderer writes every pixel, fastest if rows begin on cache lines.
 typedef struct {
     int width, height;
@@ -20,6 +25,8 @@ typedef struct {
     // Optional too: x y z. The unit normal there, in the scene's axes and on the side that is seen. Lines,
     // and points without normals, face the eye. Zero where there is nothing.
     float *normals;
+    // In a terminal, text is not drawn but kept here: a letter for each pixel of every second row.
+    Letter *letters;
 } Picture;
 
 static inline Pixel *picture_row(const Picture *picture, int y) {

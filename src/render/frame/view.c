@@ -14,7 +14,8 @@ static double projection_scale(const Camera *camera, Projection projection, int 
 
 View view_create(const Camera *camera, Projection projection, int width, int height, Bounds bounds) {
     CameraAxes axes = camera_axes(camera);
-    View view = {.width = width, .height = height, .projection = projection};
+    View view = {
+        .width = width, .height = height, .projection = projection, .centre = {width / 2.0, height / 2.0}};
     view.focal_distance = camera_distance(camera) > 0 ? camera_distance(camera) : 1;
     view.scale = projection_scale(camera, projection, height, view.focal_distance);
     view.to_scene = affine_from_columns(axes.right, vec3_scale(axes.up, -1), axes.forward, camera->position);
@@ -37,12 +38,11 @@ Vec3 view_project(const View *view, Vec3 point) {
         flat = (Vec3){point.x / point.z, point.y / point.z, point.z};
     if (view->projection == PROJECTION_ANGULAR)
         flat = (Vec3){atan2(point.x, point.z), atan2(point.y, hypot(point.x, point.z)), vec3_length(point)};
-    return (Vec3){view->width / 2.0 + flat.x * view->scale, view->height / 2.0 + flat.y * view->scale,
-                  flat.z};
+    return (Vec3){view->centre[0] + flat.x * view->scale, view->centre[1] + flat.y * view->scale, flat.z};
 }
 
 Ray view_ray(const View *view, double x, double y) {
-    double across = (x - view->width / 2.0) / view->scale, down = (y - view->height / 2.0) / view->scale;
+    double across = (x - view->centre[0]) / view->scale, down = (y - view->centre[1]) / view->scale;
     if (view->projection == PROJECTION_ORTHOGRAPHIC) return (Ray){{across, down, 0}, {0, 0, 1}};
     if (view->projection == PROJECTION_ANGULAR)
         return (Ray){.direction = {cos(down) * sin(across), sin(down), cos(down) * cos(across)}};

@@ -10,7 +10,8 @@
 typedef struct {
     int width, height;
     Projection projection;
-    Affine from_scene, to_scene; // rigid
+    Affine from_scene, to_scene; // rigid, unless a lens narrows x
+    double centre[2];            // where the line of sight meets the picture
     // Pixels for each unit of x / z in perspective, for each unit of length in the orthographic projection,
     // and for each radian in the angular one.
     double scale;

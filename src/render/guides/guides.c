@@ -1,5 +1,6 @@
 #include "render/guides/guides.h"
 
+#include "render/frame/frame.h"
 #include "render/guides/contours.h"
 #include "render/guides/pen.h"
 
@@ -64,8 +65,7 @@ static void draw_axis(const View *view, const Picture *picture, int axis) {
 }
 
 void guides_draw(const GuidesDef *def, const FrameDef *frame, const Picture *picture) {
-    View view =
-        view_create(&frame->camera, frame->look.projection, picture->width, picture->height, def->bounds);
+    View view = frame_def_view(frame, picture->width, picture->height, def->bounds);
     if (def->contour_step > 0 && picture->depth)
         contours_draw(def->contour_step, def->up, &view, def->pool, picture);
     if (def->grid && !bounds_is_empty(def->bounds)) {

@@ -9,8 +9,8 @@
 INLINE Vectors light_points(const LightMap *map, const Frame *frame, Floats x, Floats y, Floats nearness) {
     const View *view = &frame->view;
     float unit = frame->per_focal_distance, per_pixel = (float)(1 / view->scale);
-    Floats across = (x + (0.5F - (float)view->width / 2)) * per_pixel,
-           down = (y + (0.5F - (float)view->height / 2)) * per_pixel;
+    Floats across = (x + (0.5F - (float)view->centre[0])) * per_pixel,
+           down = (y + (0.5F - (float)view->centre[1])) * per_pixel;
     if (view->projection == PROJECTION_ORTHOGRAPHIC)
         return (Vectors){across * unit, down * unit, -nearness * unit};
     Floats depth = unit / nearness;

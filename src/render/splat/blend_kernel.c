@@ -1,36 +1,51 @@
 // A bin has 8 x 8 blocks of pixels, so one 64-bit word says which of them still let light through, and
-// another which of them a sprite's box touches. Blocks close whole, so every instruction set does the same
+// another which of them a sprite touches. Blocks close whole, so every instruction set does the same
 // sums.
 #include "render/simd/colours.h"
 #include "render/splat/splat_kernels.h"
 
-enum { BLOCK = 16, BLOCKS_ACROSS = BIN_SIDE / 4, BATCH = 16 };
-#define LEAST_LIGHT 0.008F
+enum { BLOCK = 16, BLOCKS_ACROSS = BIN_SIDE / 4, BATCH = 16, PATCHES_AT_ONCE = 8, ALPHAS_AT_ONCE = 96 };
+#define LEAST_LIGHT 0.045F
 
-// exp(-fade) for fades from 0.01, which gives the trainers' most of 0.99, to FAINTEST_FADE: the eighth power
-// of a parabola that follows exp(-fade / 8). It is within 0.002.
-INLINE Floats alpha_of(Floats fade) {
-    Floats t = floats_max(fade, floats_of(0.01F)), root = 1.0F - t * (0.997F / 8 - 0.435F / 64 * t);
-    root *= root;
-    root *= root;
-    return root * root;
-}
+// A float's bits, read as an integer, are a straight line through each octave of its logarithm. So fades are
+// scaled by 2^23 / ln 2, and the exponential is then one conversion to an integer (Schraudolph, 1999).
+// ALPHA_ONE is the bits of 1, less what makes the mean error zero. The greatest is 4%.
+#define PER_FADE 12102203.0F
+#define ROOT_PER_FADE 3478.8221F
+#define ALPHA_ONE 1064870816.0F
+#define MOST_ALPHA 1065185444.0F // 0.99, as trainers have it
 
-// Sixteen sprites, side by side, with what the inner loop needs of each.
+// Sixteen sprites, side by side, in those units and relative to the centre of the bin's first pixel.
 typedef struct {
-    _Alignas(64) float u[BATCH]; // at the centre of the bin's first pixel
-    float v[BATCH], colours[3][BATCH];
-    int32_t columns[BATCH],
-        rows[BATCH]; // of blocks: the first, and in the second byte the one after the last
+    _Alignas(64) float u[BATCH];
+    float u_per_x[BATCH], u_per_y[BATCH], v[BATCH], v_per_y[BATCH], peak[BATCH], colours[3][BATCH];
+    uint32_t blocks[2][BATCH]; // that each can touch, in the upper and the lower half of the bin
 } Batch;
 
-INLINE Ints span_of(Floats centre, Ints packed_reach) {
-    Floats reach = floats_select(ints_equal(packed_reach, ints_of(0xFFFF)), floats_of(1e30F),
-                                 floats_from_ints(packed_reach) * SPRITE_REACH_UNIT);
-    // A pixel counts if its centre is within reach. Adding a half makes rounding go up.
-    Ints first = ints_round(floats_clamp(centre - reach + 0.5F, 0, BIN_SIDE)),
-         past = ints_round(floats_clamp(centre + reach + 0.5F, 0, BIN_SIDE));
-    return first >> 2 | (past + 3) >> 2 << 8;
+// The bit of the first block that has a pixel at or after `x`, or after the last. A half makes rounding go
+// up.
+INLINE Ints bit_at(Floats x, int extra) {
+    return ints_round(
+        floats_from_bits((((ints_round(floats_clamp(x + 0.5F, 0, BIN_SIDE)) + extra) >> 2) + 127) << 23));
+}
+
+// In each row of blocks, v is least at one height. That leaves so much for u, whose zero runs along a slant.
+INLINE void find_blocks(Batch *batch, int i, Floats x, Floats y, Quads front, Quads back) {
+    Floats room = FAINTEST_FADE - back.y, per_u = 1.0F / front.z, slant = front.w * per_u,
+           lean = 1.5F * floats_abs(slant);
+    Words halves[2] = {0};
+    for (int row = 0; row < BLOCKS_ACROSS; row++) {
+        Floats down = ((float)(4 * row) + 1.5F) - y, v = floats_positive(floats_abs(down) - 1.5F) * back.x,
+               rest = room - v * v;
+        Floats middle = x - slant * down, reach = floats_sqrt(floats_positive(rest)) * per_u + lean;
+        Ints bits = bit_at(floats_min(middle + reach, x + back.w), 3) -
+                    bit_at(floats_max(middle - reach, x - back.w), 0);
+        halves[row / 4] |=
+            (Words)ints_select(floats_less(floats_of(0), rest), ints_max(bits, ints_of(0)), ints_of(0))
+            << row % 4 * 8;
+    }
+    ints_store(batch->blocks[0] + i, (Ints)halves[0]);
+    ints_store(batch->blocks[1] + i, (Ints)halves[1]);
 }
 
 INLINE void prepare(Batch *batch, const Bin *bin, const Row *fronts, const Row *backs) {
@@ -38,28 +53,17 @@ INLINE void prepare(Batch *batch, const Bin *bin, const Row *fronts, const Row *
         Quads front = quads_gather(fronts, lanes_in_turn + i, 1),
               back = quads_gather(backs, lanes_in_turn + i, 1);
         Floats x = front.x - ((float)bin->left + 0.5F), y = front.y - ((float)bin->top + 0.5F);
-        floats_store(batch->u + i, -(x * front.z + y * front.w));
-        floats_store(batch->v + i, -(y * back.x));
+        floats_store(batch->u + i, -ROOT_PER_FADE * (x * front.z + y * front.w));
+        floats_store(batch->u_per_x + i, ROOT_PER_FADE * front.z);
+        floats_store(batch->u_per_y + i, ROOT_PER_FADE * front.w);
+        floats_store(batch->v + i, -ROOT_PER_FADE * (y * back.x));
+        floats_store(batch->v_per_y + i, ROOT_PER_FADE * back.x);
+        floats_store(batch->peak + i, ALPHA_ONE - PER_FADE * back.y);
         for (int k = 0; k < 3; k++)
             floats_store(batch->colours[k] + i,
                          floats_from_ints(floats_bits(back.z) >> 10 * k & 1023) * (1.0F / 255));
-        ints_store(batch->columns + i, span_of(x, floats_bits(back.w) & 0xFFFF));
-        ints_store(batch->rows + i, span_of(y, (Ints)((Words)floats_bits(back.w) >> 16)));
+        find_blocks(batch, i, x, y, front, back);
     }
-}
-
-INLINE uint64_t blocks_in_box(int32_t columns, int32_t rows) {
-    static const uint64_t rows_before[] = {0,
-                                           0x01,
-                                           0x0101,
-                                           0x010101,
-                                           0x01010101,
-                                           0x0101010101,
-                                           0x010101010101,
-                                           0x01010101010101,
-                                           0x0101010101010101};
-    return ((1U << (columns >> 8)) - (1U << (columns & 255))) *
-           (rows_before[rows >> 8] - rows_before[rows & 255]);
 }
 
 // Where each of the bin's pixels lies in it.
@@ -68,31 +72,74 @@ typedef struct {
     float y[BLOCKS_ACROSS * BLOCK];
 } Places;
 
-// Returns whether the block still lets light through.
-INLINE bool blend_block(Bin *bin, const Places *places, int block, const Sprite *sprite, const Batch *batch,
-                        int i, const BinEntry *entry, int32_t number) {
-    uint32_t open = 0;
-    for (int part = 0; part < BLOCK; part += LANES) {
-        int at = block * BLOCK + part;
-        Floats x = floats_load(places->x + block % BLOCKS_ACROSS * BLOCK + part),
-               y = floats_load(places->y + block / BLOCKS_ACROSS * BLOCK + part);
-        Floats u = (batch->u[i] + sprite->u_per_x * x) + sprite->u_per_y * y,
-               v = batch->v[i] + sprite->v_per_y * y;
-        Floats fade = (sprite->fade + v * v) + u * u, light = floats_load(bin->light + at);
-        Mask counts = floats_at_most(fade, floats_of(FAINTEST_FADE));
-        if (entry) counts &= floats_less(floats_of(sprite_depth(entry->depth)), floats_load(bin->limit + at));
-        Floats stopped = floats_select(counts, alpha_of(fade) * light, floats_of(0)), left = light - stopped;
-        floats_store(bin->red + at, floats_load(bin->red + at) + stopped * batch->colours[0][i]);
-        floats_store(bin->green + at, floats_load(bin->green + at) + stopped * batch->colours[1][i]);
-        floats_store(bin->blue + at, floats_load(bin->blue + at) + stopped * batch->colours[2][i]);
-        floats_store(bin->light + at, left);
-        if (entry)
-            ints_store_where(bin->surface + at,
-                             floats_less(left, floats_of(0.5F)) & floats_at_most(floats_of(0.5F), light),
-                             ints_of(number));
-        open |= mask_bits(floats_less(floats_of(LEAST_LIGHT), left));
+// A sprite's number in its batch, above that of a block.
+typedef uint16_t Patch;
+
+// One list for the whole batch: a loop for each sprite would end in a missed branch. Returns its length.
+INLINE size_t list_patches(const Batch *batch, int size, uint64_t open, Patch *patches, uint64_t *touched) {
+    size_t count = 0;
+    for (int i = 0; i < size; i++) {
+        uint64_t blocks = ((uint64_t)batch->blocks[1][i] << 32 | batch->blocks[0][i]) & open;
+        Patch *next = patches + count;
+        count += (size_t)__builtin_popcountll(blocks);
+        *touched |= blocks;
+        do
+            for (int k = 0; k < PATCHES_AT_ONCE; k++, blocks &= blocks - 1)
+                *next++ = (Patch)(i << 6 | __builtin_ctzll(blocks | 1ULL << 63));
+        while (blocks);
     }
-    return open;
+    return count;
+}
+
+INLINE void find_alphas(const Batch *batch, const Places *places, size_t patch, float alphas[BLOCK]) {
+    size_t i = patch >> 6;
+    for (int part = 0; part < BLOCK; part += LANES) {
+        Floats x = floats_load(places->x + (patch & 7) * BLOCK + part),
+               y = floats_load(places->y + (patch >> 3 & 7) * BLOCK + part);
+        Floats u = (batch->u[i] + batch->u_per_x[i] * x) + batch->u_per_y[i] * y,
+               v = batch->v[i] + batch->v_per_y[i] * y;
+        Floats bits = (batch->peak[i] - v * v) - u * u;
+        ints_store(alphas + part,
+                   ints_select(floats_less(floats_of(ALPHA_ONE - PER_FADE * FAINTEST_FADE), bits),
+                               ints_round(floats_min(bits, floats_of(MOST_ALPHA))), ints_of(0)));
+    }
+}
+
+// `entries` is NULL unless depth is heeded. The batch starts at `first` among them.
+INLINE void lay_behind(Bin *bin, const Batch *batch, size_t patch, const float alphas[BLOCK],
+                       const BinEntry *entries, size_t first) {
+    size_t i = patch >> 6;
+    for (size_t part = 0; part < BLOCK; part += LANES) {
+        size_t at = (patch & 63) * BLOCK + part;
+        BinBlock *sums = &bin->blocks[patch & 63];
+        Floats light = floats_load(sums->light + part), stopped = floats_load(alphas + part) * light;
+        if (entries) {
+            stopped = floats_select(
+                floats_less(floats_of(sprite_depth(entries[first + i].depth)), floats_load(bin->limit + at)),
+                stopped, floats_of(0));
+            ints_store_where(bin->surface + at,
+                             floats_less(light - stopped, floats_of(0.5F)) &
+                                 floats_at_most(floats_of(0.5F), light),
+                             ints_of((int32_t)(first + i)));
+        }
+        floats_store(sums->light + part, light - stopped);
+        floats_store(sums->red + part, floats_load(sums->red + part) + stopped * batch->colours[0][i]);
+        floats_store(sums->green + part, floats_load(sums->green + part) + stopped * batch->colours[1][i]);
+        floats_store(sums->blue + part, floats_load(sums->blue + part) + stopped * batch->colours[2][i]);
+    }
+}
+
+INLINE uint64_t find_closed(const Bin *bin, uint64_t blocks) {
+    uint64_t closed = 0;
+    for (; blocks; blocks &= blocks - 1) {
+        int block = __builtin_ctzll(blocks);
+        uint32_t lit = 0;
+        for (int part = 0; part < BLOCK; part += LANES)
+            lit |=
+                mask_bits(floats_less(floats_of(LEAST_LIGHT), floats_load(bin->blocks[block].light + part)));
+        closed |= (uint64_t)!lit << block;
+    }
+    return closed;
 }
 
 INLINE void blend(Bin *bin, const Sprite *sprites, const BinEntry *entries, size_t count, bool heeds_depth) {
@@ -105,7 +152,6 @@ INLINE void blend(Bin *bin, const Sprite *sprites, const BinEntry *entries, size
     uint64_t open = UINT64_MAX;
     for (size_t first = 0; first < count && open; first += BATCH) {
         Row fronts[BATCH], backs[BATCH];
-        int size = count - first < BATCH ? (int)(count - first) : BATCH;
         for (size_t i = 0; i < BATCH; i++) {
             const Sprite *sprite = &sprites[entries[first + i < count ? first + i : first].sprite];
             memcpy(&fronts[i], sprite, sizeof(Row));
@@ -114,33 +160,27 @@ INLINE void blend(Bin *bin, const Sprite *sprites, const BinEntry *entries, size
         }
         Batch batch;
         prepare(&batch, bin, fronts, backs);
-        // One list of blocks for the whole batch: a loop for each sprite would end in a missed branch.
-        uint16_t work[BATCH * 64 + 4];
-        int work_count = 0;
-        for (int i = 0; i < size; i++) {
-            uint64_t blocks = blocks_in_box(batch.columns[i], batch.rows[i]) & open;
-            uint16_t *next = work + work_count;
-            work_count += __builtin_popcountll(blocks);
-            do
-                for (int k = 0; k < 4; k++, blocks &= blocks - 1)
-                    *next++ = (uint16_t)(i << 6 | __builtin_ctzll(blocks | 1ULL << 63));
-            while (blocks);
+        Patch patches[BATCH * 64 + PATCHES_AT_ONCE];
+        uint64_t touched = 0;
+        size_t patch_count = list_patches(&batch, count - first < BATCH ? (int)(count - first) : BATCH, open,
+                                          patches, &touched);
+        // In two short loops, whose turns the processor can overlap, and not one long chain.
+        for (size_t done = 0; done < patch_count; done += ALPHAS_AT_ONCE) {
+            _Alignas(64) float alphas[ALPHAS_AT_ONCE][BLOCK];
+            size_t size = patch_count - done < ALPHAS_AT_ONCE ? patch_count - done : ALPHAS_AT_ONCE;
+            for (size_t k = 0; k < size; k++) find_alphas(&batch, &places, patches[done + k], alphas[k]);
+            for (size_t k = 0; k < size; k++)
+                lay_behind(bin, &batch, patches[done + k], alphas[k], heeds_depth ? entries : NULL, first);
         }
-        for (int k = 0; k < work_count; k++) {
-            int i = work[k] >> 6, block = work[k] & 63;
-            const BinEntry *entry = &entries[first + (size_t)i];
-            open &= ~((uint64_t)!blend_block(bin, &places, block, &sprites[entry->sprite], &batch, i,
-                                             heeds_depth ? entry : NULL, (int32_t)first + i)
-                      << block);
-        }
+        open &= ~find_closed(bin, touched);
     }
 }
 
 void KERNEL(splat_blend)(Bin *bin, const Sprite *sprites, const BinEntry *entries, size_t count) {
-    floats_fill(bin->red, BIN_PIXELS, 0);
-    floats_fill(bin->green, BIN_PIXELS, 0);
-    floats_fill(bin->blue, BIN_PIXELS, 0);
-    floats_fill(bin->light, BIN_PIXELS, 1);
+    for (BinBlock *block = bin->blocks; block < bin->blocks + BIN_PIXELS / BLOCK; block++) {
+        memset(block, 0, sizeof *block);
+        floats_fill(block->light, BLOCK, 1);
+    }
     if (bin->heeds_depth) {
         memset(bin->surface, -1, sizeof bin->surface);
         blend(bin, sprites, entries, count, true);
@@ -160,19 +200,19 @@ void KERNEL(splat_cover)(const Bin *bin, const Picture *picture) {
         Pixel pixels[BLOCK];
         for (int y = 0; y < 4; y++) memcpy(pixels + 4 * y, &rows[top + y][left], sizeof(Pixel[4]));
         for (int part = 0; part < BLOCK; part += LANES) {
-            int at = block * BLOCK + part;
+            const BinBlock *sums = &bin->blocks[block];
             Colours behind = colours_unpack(ints_load(pixels + part));
-            Floats light = floats_load(bin->light + at);
+            Floats light = floats_load(sums->light + part);
             // Where the blend may have stopped, what it left out is more like the splats than the background.
             Mask is_closed = floats_at_most(light, floats_of(LEAST_LIGHT));
             Floats through = floats_select(is_closed, floats_of(0), light * behind.a),
                    alpha = 1.0F - light + through;
             Floats per_alpha = 1.0F / floats_max(alpha, floats_of(1e-6F));
-            ints_store(pixels + part,
-                       colours_pack((Colours){(floats_load(bin->red + at) + through * behind.r) * per_alpha,
-                                              (floats_load(bin->green + at) + through * behind.g) * per_alpha,
-                                              (floats_load(bin->blue + at) + through * behind.b) * per_alpha,
-                                              floats_select(is_closed, floats_of(1), alpha)}));
+            ints_store(pixels + part, colours_pack((Colours){
+                                          (floats_load(sums->red + part) + through * behind.r) * per_alpha,
+                                          (floats_load(sums->green + part) + through * behind.g) * per_alpha,
+                                          (floats_load(sums->blue + part) + through * behind.b) * per_alpha,
+                                          floats_select(is_closed, floats_of(1), alpha)}));
         }
         for (int y = 0; y < 4; y++) memcpy(&rows[top + y][left], pixels + 4 * y, sizeof(Pixel[4]));
     }

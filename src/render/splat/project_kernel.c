@@ -96,10 +96,6 @@ INLINE Ints bin_at(Floats place, int side) {
 }
 _Static_assert(BIN_SIDE == 1 << 5, "bin_at() shifts");
 
-INLINE Words pack_reach(Floats reach) {
-    return (Words)ints_round(floats_clamp(reach * (1 / SPRITE_REACH_UNIT) + 0.5F, 0, 0xFFFF));
-}
-
 int KERNEL(splat_project)(const Frame *frame, const SplatPlacement *placement, SeenBlock seen,
                           Sprite *sprites, SpriteTag *tags) {
     const View *view = &frame->view;
@@ -128,6 +124,7 @@ int KERNEL(splat_project)(const Frame *frame, const SplatPlacement *placement, S
         Covariances c = project_shape(view, placement, words, centre, scale);
         Floats x = centre.x * scale, y = centre.y * scale, room = 2 * floats_positive(FAINTEST_FADE - fade);
         Floats reach_x = floats_sqrt(room * c.xx), reach_y = floats_sqrt(room * c.yy);
+        x += (float)view->centre[0] - half_width, y += (float)view->centre[1] - half_height;
         shown &= floats_less(floats_abs(x) - reach_x, floats_of(half_width)) &
                  floats_less(floats_abs(y) - reach_y, floats_of(half_height)) &
                  floats_less(c.determinant, floats_of(1e36F));
@@ -140,8 +137,7 @@ int KERNEL(splat_project)(const Frame *frame, const SplatPlacement *placement, S
         Row fronts[LANES], backs[LANES], tag_rows[LANES];
         quads_scatter(fronts, lanes_in_turn, 1, (Quads){x, y, u_per_x, -u_per_x * c.xy * per_yy});
         quads_scatter(backs, lanes_in_turn, 1,
-                      (Quads){floats_sqrt(0.5F * per_yy), fade, floats_from_bits(colour),
-                              floats_from_bits((Ints)(pack_reach(reach_x) | pack_reach(reach_y) << 16))});
+                      (Quads){floats_sqrt(0.5F * per_yy), fade, floats_from_bits(colour), reach_x});
         quads_scatter(
             tag_rows, lanes_in_turn, 1,
             (Quads){

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum { BIN_SIDE = 32, BIN_PIXELS = BIN_SIDE * BIN_SIDE };
-#define FAINTEST_FADE 5.5412635F // ln 255
+#define FAINTEST_FADE 4.3F // an alpha of 1/74
 
 // An instance of splats, as a frame sees it.
 typedef struct {
@@ -33,9 +33,8 @@ typedef struct {
     float u_per_x, u_per_y, v_per_y;
     float fade;
     uint32_t colour; // 10 bits each of red, green and blue, from the lowest, in 255ths
-    uint32_t reach;  // half its width and, above that, half its height: 16 bits each, in SPRITE_REACH_UNIT
+    float reach;     // half its width
 } Sprite;
-#define SPRITE_REACH_UNIT 0.25F // pixels. The greatest value stands for no limit
 
 // What is needed to put it in its bins and in order.
 typedef struct {
@@ -54,11 +53,15 @@ typedef struct {
     uint32_t sprite, depth;
 } BinEntry;
 
-// Its pixels lie in blocks of 4 x 4, row by row, as a tile's do.
+// The sums of 4 x 4 pixels, row by row.
 typedef struct {
-    _Alignas(64) float red[BIN_PIXELS];
-    float green[BIN_PIXELS], blue[BIN_PIXELS];
-    float light[BIN_PIXELS]; // the share that still comes through from behind
+    _Alignas(64) float red[16];
+    float green[16], blue[16];
+    float light[16]; // the share that still comes through from behind
+} BinBlock;
+
+typedef struct {
+    BinBlock blocks[BIN_PIXELS / 16];
     // The rest counts only if `heeds_depth`. A pixel's surface is the sprite that brings its light below a
     // half.
     float limit[BIN_PIXELS];     // the depth of the meshes

@@ -58,8 +58,8 @@ void tile_aim(Tile *tile, int sample, int plane_count) {
     tile->sample_x = (float)sample_offsets[0][sample] / SUBPIXELS;
     tile->sample_y = (float)sample_offsets[1][sample] / SUBPIXELS;
     tile->lens = (Lens){.scale = (float)view->scale,
-                        .centre_x = (float)(view->width / 2.0 - tile->left - 0.5 - tile->sample_x),
-                        .centre_y = (float)(view->height / 2.0 - tile->top - 0.5 - tile->sample_y),
+                        .centre_x = (float)(view->centre[0] - tile->left - 0.5 - tile->sample_x),
+                        .centre_y = (float)(view->centre[1] - tile->top - 0.5 - tile->sample_y),
                         .near = (float)view->near,
                         .orthographic = view->projection == PROJECTION_ORTHOGRAPHIC};
     if (view->projection == PROJECTION_ANGULAR)

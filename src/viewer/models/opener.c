@@ -69,6 +69,7 @@ bool opener_init(Opener *opener, const Settings *settings, Messages *messages, E
     opener->settings = *settings;
     opener->messages = messages;
     ModelPaths paths;
+    opener->named_a_folder = settings->file_count > 0 && folder_exists(settings->files[0]);
     if (!model_paths_from(&paths, settings->files, settings->file_count, settings->file_mode, error))
         return false;
     paths.scene = settings->scene;
@@ -93,7 +94,17 @@ void opener_open_files(Opener *opener, const char *const *paths, size_t count) {
         messages_complain(opener->messages, &error);
 }
 
+// Whoever has the page's token sees no more than the command line named.
+static bool may_browse(const Opener *opener) {
+    const Settings *settings = &opener->settings;
+    return !settings->given[OPTION_SERVE] || opener->named_a_folder;
+}
+
 void opener_browse(Opener *opener, int direction) {
+    if (!may_browse(opener)) {
+        messages_say(opener->messages, "To browse a folder in this page, name it on the command line");
+        return;
+    }
     ModelPaths neighbour;
     Error error;
     if (model_paths_neighbour(&neighbour, &opener->paths, direction, &error))

@@ -16,6 +16,7 @@ typedef struct {
     bool has_opened;    // any model, and not only a likeness of one
     bool changes_warp;  // the next reload takes it from `settings`
     Messages *messages;
+    bool named_a_folder; // first on the command line
 } Opener;
 
 // Starts to load what the settings name. What they point to must outlive the opener.

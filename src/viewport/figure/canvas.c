@@ -18,7 +18,10 @@ void canvas_fill(const Picture *picture, Box box, int radius, Pixel colour) {
     uint32_t alpha = colour >> 24;
     for (int y = part.y; y < part.y + part.height; y++) {
         Pixel *row = picture_row(picture, y);
-        double down = into_corner(y - box.y, box.height, radius);
+        if (picture->letters && alpha > 200 && part.width > 0 && y % 2 == 0)
+            memset(picture->letters + y / 2 * picture->width + part.x, 0,
+                   (size_t)part.width * sizeof(Letter));
+        double down = picture->letters ? 0 : into_corner(y - box.y, box.height, radius);
         if (down == 0) {
             for (int x = part.x; x < part.x + part.width; x++) row[x] = pixel_mix(row[x], colour, alpha);
             continue;
@@ -73,7 +76,12 @@ typedef struct {
 
 static void draw_line(const Picture *picture, Typeface *typeface, int x, int top, Line line, Pixel colour) {
     Metrics metrics = typeface_metrics(typeface);
-    for (int i = 0; i < line.length; i++)
+    for (int i = 0, row = (top + 1) / 2; picture->letters && i < line.length; i++) {
+        Letter letter = {take_character(&line.text), colour};
+        if (x + i >= 0 && x + i < picture->width && top >= 0 && row < picture->height / 2)
+            picture->letters[row * picture->width + x + i] = letter;
+    }
+    for (int i = 0; !picture->letters && i < line.length; i++)
         draw_glyph(picture, typeface_glyph(typeface, take_character(&line.text)),
                    x + (int)(i * metrics.advance), top + metrics.ascent, colour);
 }

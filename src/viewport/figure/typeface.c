@@ -71,6 +71,7 @@ Cell typeface_set_size(Typeface *typeface, int size) {
 }
 
 Metrics typeface_metrics(const Typeface *typeface) {
+    if (typeface->size == 1) return (Metrics){1, 1, 0, 2};          // a terminal's letters
     const FT_Size_Metrics *scaled = &typeface->face->size->metrics; // in 64ths of a pixel
     return (Metrics){typeface->size, typeface->size * advance_per_em, (int)(scaled->ascender / 64),
                      (int)((scaled->ascender - scaled->descender) / 64)};
