@@ -13,7 +13,7 @@ static void wrong_usage_exits_2_and_says_what_to_do(void **state) {
         {"swoop --scene wavy", "did you mean wave?"},
         {"swoop --output", "--output needs a value"},
         {"swoop --scene cube box.obj --info", "does not go with box.obj"},
-        {"swoop box.obj --output a.jpg", "writes a .png file"},
+        {"swoop box.obj --output a.gif", "writes a .png file"},
         {"swoop --output box.obj", "writes a .png file"},
         {"swoop box.obj --depth-output a.png", "writes a .pfm file"},
         {"swoop box.obj --output a --depth-output a", "both name a"},

@@ -15,6 +15,8 @@ const flags = ["--no-config", "--serve", "--shading=unlit", "--color=0,1,0", "--
 const swoop = spawn(process.argv[2], [name, ...flags], { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
 const lines = createInterface({ input: swoop.stdout })[Symbol.asyncIterator]();
 const nextLine = async () => (await lines.next()).value;
+process.on("exit", () => swoop.kill());
+setTimeout(() => assert.fail("it hangs"), 240000).unref();
 const browser = await chromium.launch({ executablePath: process.argv[3] });
 
 try {

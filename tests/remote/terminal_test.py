@@ -96,8 +96,11 @@ class InATerminal(unittest.TestCase):
     def test_the_overlay_is_text_and_a_name_cannot_steer_the_terminal(self):
         terminal = self.start_in_blocks(name="\x1b]0;x\a.obj")
         terminal.type(b"\x1b[<35;40;12Mm")
-        before = terminal.seen
-        self.assertNotIn(b"\x1b]0;", before + terminal.wait_for(rb".*point.*\.obj")[0])
+        deadline = time.monotonic() + 120
+        while not re.search(rb"point.*\.obj", re.sub(rb"\x1b\[[0-9;]*[mH]", b"", terminal.seen), re.DOTALL):
+            self.assertLess(time.monotonic(), deadline)
+            terminal.read(0.1)
+        self.assertNotIn(b"\x1b]0;", terminal.seen)
 
     def test_the_mouse_orbits_and_keys_fly_until_they_are_let_go(self):
         terminal = self.start_in_blocks()

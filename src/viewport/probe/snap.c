@@ -83,7 +83,8 @@ static bool is_seen(const Snapper *snapper, Vec3 point) {
 static void offer(Snapper *snapper, SnapKind kind, Vec3 point, const FeatureEdge *edge, Circle circle) {
     double pixels = pixels_to(snapper, point), reach = snapper->def->reach,
            score = pixels - (kind >= SNAP_SQUARE ? point_advantage * reach : 0);
-    if (pixels > reach || score >= snapper->best_score || !is_seen(snapper, point)) return;
+    // Of circles with one centre, that of the nearest edge was offered first.
+    if (pixels > reach || score > snapper->best_score - 1e-3 || !is_seen(snapper, point)) return;
     snapper->best = (Snap){.kind = kind, .position = point, .circle = circle, .instance = edge->instance};
     snapper->best_score = score;
     snapper->best_edge = edge;
