@@ -31,7 +31,9 @@ try {
   }, width);
   const eye = async () => {
     await page.keyboard.press("c");
-    return /--camera-position=(\S+)/.exec(await nextLine())[1].split(",").map(Number);
+    let match;
+    while (!(match = /--camera-position=(\S+)/.exec(await nextLine())));
+    return match[1].split(",").map(Number);
   };
 
   await page.goto(address);
@@ -44,7 +46,11 @@ try {
   assert.deepEqual(await eye(), [0, 0, 50]);
   while (!(await page.evaluate(() => navigator.clipboard.readText())).includes("--camera-position=0,0,50"));
   await page.mouse.move(250, 150);
-  await page.mouse.down();
+  await page.keyboard.press("m");
+  await page.keyboard.press("Alt+Digit4");
+  assert.match(await nextLine(), /^point 1\t0\.0\d*, -?0\.0/);
+  await page.keyboard.press("Escape");
+await page.mouse.down();
   await page.mouse.move(290, 150, { steps: 4 });
   await page.mouse.up();
   const turned = await eye();

@@ -102,6 +102,7 @@ const topRow = [...runs[1][1], "Minus", "Equal"];
 
 /** What each held key went down as. @type {Map<string, number>} */
 const held = new Map();
+let cursor = { x: 0, y: 0 };
 
 // Ctrl with W closes the tab, so Shift with C flies down instead. Alt with the top row gives F1 to F12.
 /** @param {KeyboardEvent} event @returns {number | undefined} */
@@ -116,7 +117,7 @@ addEventListener("keydown", (event) => {
   if (key !== undefined) event.preventDefault();
   if (key !== undefined && (!event.repeat || state.wantsText)) {
     held.set(event.code, key);
-    send({ kind: "down", key, shift: event.shiftKey });
+send({ kind: "down", key, ...cursor, shift: event.shiftKey });
   }
   if (state.wantsText && [...event.key].length === 1) send({ kind: "text", text: event.key });
 });
@@ -153,7 +154,8 @@ canvas.addEventListener("pointerdown", (event) => {
 });
 canvas.addEventListener("pointermove", (event) => {
   if (document.pointerLockElement) return send({ kind: "motion", dx: event.movementX, dy: event.movementY });
-  if (!pointers.has(event.pointerId)) return send({ kind: "hover", ...placeOf(event) });
+  cursor = placeOf(event);
+  if (!pointers.has(event.pointerId)) return send({ kind: "hover", ...cursor });
   const before = grip();
   pointers.set(event.pointerId, placeOf(event));
   const { x, y, span } = grip();

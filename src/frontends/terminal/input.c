@@ -13,6 +13,7 @@ static void queue(TerminalInput *input, Event event) { input->queue[input->queue
 
 static void take_key(TerminalInput *input, const Report *report, double now) {
     Event event = report->event;
+    event.x = input->x, event.y = input->y;
     input->has_releases |= report->kind != REPORT_STROKE;
     // As in the page: a terminal cannot tell Ctrl by itself, so Shift with C flies down.
     if (event.key == KEY_C && event.kind == EVENT_KEY_UP)

@@ -131,16 +131,18 @@ static Encoded encode(const Picture *picture) {
                         IMAGE_PNG, 0);
 }
 
-// Each picture has the same id, and so replaces the last.
-bool screen_write_kitty(FILE *file, const Picture *picture) {
+// A picture goes blank as soon as another of its id begins to arrive, so two ids take turns.
+bool screen_write_kitty(FILE *file, const Picture *picture, bool is_odd) {
     enum { CHUNK = 3072 };
     Encoded png = encode(picture);
     for (size_t at = 0; at < png.size; at += CHUNK) {
-        fprintf(file, "%sm=%d;", at ? "\x1b_G" : "\x1b[H\x1b_Ga=T,f=100,i=1,p=1,q=2,C=1,",
-                at + CHUNK < png.size);
+        fputs(at ? "\x1b_G" : "\x1b[H\x1b_G", file);
+        if (at == 0) fprintf(file, "a=T,f=100,i=%d,C=1,", 1 + is_odd);
+        fprintf(file, "q=2,m=%d;", at + CHUNK < png.size);
         write_base64(file, png.bytes + at, at + CHUNK < png.size ? CHUNK : png.size - at);
         fputs("\x1b\\", file);
     }
+    fprintf(file, "\x1b_Ga=d,d=I,i=%d,q=2\x1b\\", 2 - is_odd);
     free(png.bytes);
     return png.size > 0;
 }

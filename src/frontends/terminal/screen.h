@@ -17,7 +17,7 @@ void screen_write_blocks(FILE *file, const Picture *picture, bool has_true_colou
 
 // These fail when out of memory.
 bool screen_write_sixels(FILE *file, const Picture *picture);
-bool screen_write_kitty(FILE *file, const Picture *picture);
+bool screen_write_kitty(FILE *file, const Picture *picture, bool is_odd);
 bool screen_write_iterm(FILE *file, const Picture *picture);
 
 // Puts text on the clipboard of the user's own machine, if the terminal allows it.

@@ -31,7 +31,7 @@ typedef struct {
     Picture picture;
     Pixel *sent;
     ScreenCell *cells;
-    bool is_blank, is_due;
+    bool is_blank, is_due, is_odd;
     double asked_at; // 0 once it is answered
     FILE *printed;   // what would go to stdout, if that is this screen, until it has been left
     char *printed_text;
@@ -150,7 +150,8 @@ static void send_picture(Terminal *terminal) {
     terminal->is_blank = false;
     if (terminal->kind == TERMINAL_BLOCKS)
         screen_write_blocks(file, picture, terminal->has_true_colour, terminal->cells);
-    if (terminal->kind == TERMINAL_KITTY) screen_write_kitty(file, picture);
+    if (terminal->kind == TERMINAL_KITTY)
+        screen_write_kitty(file, picture, terminal->is_odd = !terminal->is_odd);
     if (terminal->kind == TERMINAL_SIXEL) screen_write_sixels(file, picture);
     if (terminal->kind == TERMINAL_ITERM) screen_write_iterm(file, picture);
     if (fclose(file) == 0 && size > 0) {
