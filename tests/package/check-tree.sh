@@ -90,7 +90,7 @@ bash_offers() {
 }
 
 check_bash() {
-    [[ $(bash_offers --sha) == '--shading --shadows' ]]
+    [[ $(bash_offers --sha) == '--shard --shading --shadows' ]]
     [[ $(bash_offers --engine ra) == 'raster ray' && $(bash_offers --engine =) == 'raster span ray' ]]
     [[ $(bash_offers --engine = s) == span && $(bash_offers --output '') == '' ]]
 }
