@@ -49,7 +49,7 @@ static bool cut(Slice *slice, const SnapshotMesh *source, Section plane, const F
         return error_out_of_memory(error);
     if (!volume && slice->mesh.primitive_count == 0) return true;
     slice->mesh.bounds = mesh_measure_bounds(&slice->mesh, NULL, pool);
-    Progress own = {0}, *progress = frame->progress ? frame->progress : &own;
+    Progress own = {.cancelled = false}, *progress = frame->progress ? frame->progress : &own;
     if (!cluster_mesh_build(&slice->clusters, &slice->mesh,
                             &(ClusterBuildDef){.pool = pool, .progress = progress, .release_source = true},
                             error))
