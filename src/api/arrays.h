@@ -5,4 +5,4 @@
 #include "scene/scene.h"
 
 // NULL if they are unsound, or when out of memory.
-Scene *arrays_to_scene(const swoop_mesh *arrays, Pool *pool, Error *error);
+Scene *arrays_to_scene(const swoop_mesh *given, Pool *pool, Error *error);

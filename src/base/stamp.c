@@ -12,8 +12,7 @@ Stamp stamp_of(const char *path) {
 
 uint64_t digest_add(uint64_t digest, const void *bytes, size_t size) {
     digest ^= 0xCBF29CE484222325U;
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it cannot follow the bytes of an
-    // integer
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it loses track of the bytes
     for (size_t i = 0; i < size; i++) digest = (digest ^ ((const uint8_t *)bytes)[i]) * 0x100000001B3U;
     return digest;
 }

@@ -30,6 +30,7 @@ class Terminal:
             [SWOOP, "--no-config", f"{folder}/{name}", *camera, *flags],
             stdin=self.slave,
             stdout=self.slave,
+            stderr=self.slave if "missing.stl" in flags else None,
             env={"TERM": "xterm", "COLORTERM": "truecolor"} | {k: v for k, v in os.environ.items() if "SAN_" in k},
             start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
@@ -115,7 +116,12 @@ class InATerminal(unittest.TestCase):
         terminal.type(b"\x1b[<0;40;12M\x1b[<32;45;12M\x1b[<0;45;12m")
         self.assertLess(terminal.eye()[0], -1)
 
-    def test_it_falls_silent_and_follows_a_new_size(self):
+    def test_a_failure_is_told_on_the_usual_screen(self):
+        terminal = self.start("missing.stl")
+        terminal.wait_for(re.escape(LEFT) + rb".*swoop: missing.stl")
+        self.assertEqual(terminal.process.wait(), 1)
+
+def test_it_falls_silent_and_follows_a_new_size(self):
         terminal = self.start_in_blocks()
         while terminal.read(1):
             pass

@@ -18,6 +18,12 @@
 static const double answer_seconds = 2, escape_seconds = 0.05, glance_seconds = 0.1;
 enum { LARGEST_SIDE = 4096 };
 
+// What is printed to this terminal would vanish with the alternate screen, so it waits in a file.
+typedef struct {
+    int descriptor, original;
+    FILE *file; // NULL if it goes elsewhere
+} Withheld;
+
 typedef struct {
     TerminalKind kind;
     bool has_true_colour, has_pixel_mouse;
@@ -33,10 +39,28 @@ typedef struct {
     ScreenCell *cells;
     bool is_blank, is_due, is_odd;
     double asked_at; // 0 once it is answered
-    FILE *printed;   // what would go to stdout, if that is this screen, until it has been left
-    char *printed_text;
-    size_t printed_size;
+    Withheld withheld[2];
 } Terminal;
+
+static Withheld withhold(int descriptor) {
+    Withheld withheld = {descriptor, -1, isatty(descriptor) ? tmpfile() : NULL};
+    if (withheld.file) withheld.original = dup(descriptor);
+    if (withheld.original >= 0) dup2(fileno(withheld.file), descriptor);
+    return withheld;
+}
+
+static void hand_over(Withheld withheld) {
+    if (!withheld.file) return;
+    if (withheld.original >= 0) {
+        dup2(withheld.original, withheld.descriptor);
+        close(withheld.original);
+    }
+    rewind(withheld.file);
+    char bytes[4096];
+    for (size_t size; (size = fread(bytes, 1, sizeof bytes, withheld.file)) > 0;)
+        if (write(withheld.descriptor, bytes, size) < 0) break;
+    fclose(withheld.file);
+}
 
 static void say(const char *text) { tty_write(text, strlen(text)); }
 
@@ -88,17 +112,15 @@ static void *terminal_open(const Settings *settings, Error *error) {
     }
     terminal->kind = settings->terminal;
     ask_what_it_can(terminal);
-    if (isatty(STDOUT_FILENO))
-        terminal->printed = open_memstream(&terminal->printed_text, &terminal->printed_size);
+    terminal->withheld[0] = withhold(STDOUT_FILENO);
+    terminal->withheld[1] = withhold(STDERR_FILENO);
     return terminal;
 }
 
 static void terminal_close(void *self) {
     Terminal *terminal = self;
     tty_close();
-    if (terminal->printed && fclose(terminal->printed) == 0) fputs(terminal->printed_text, stdout);
-    fflush(stdout);
-    free(terminal->printed_text);
+    for (size_t i = 0; i < COUNT_OF(terminal->withheld); i++) hand_over(terminal->withheld[i]);
     free(terminal->picture.pixels);
     free(terminal->picture.letters);
     free(terminal->sent);
@@ -222,7 +244,7 @@ static void terminal_follow(void *self, const Requests *requests) {
     terminal->lets_go |= requests->captured && !terminal->is_captured;
     terminal->is_captured = requests->captured;
     if (!requests->copied) return;
-    fprintf(terminal->printed ? terminal->printed : stdout, "%s\n", requests->copied);
+    puts(requests->copied);
     fflush(stdout);
     char *bytes = NULL;
     size_t size = 0;
