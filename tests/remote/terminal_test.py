@@ -121,7 +121,7 @@ class InATerminal(unittest.TestCase):
         terminal.wait_for(re.escape(LEFT) + rb".*swoop: missing.stl")
         self.assertEqual(terminal.process.wait(), 1)
 
-def test_it_falls_silent_and_follows_a_new_size(self):
+    def test_it_falls_silent_and_follows_a_new_size(self):
         terminal = self.start_in_blocks()
         while terminal.read(1):
             pass

@@ -33,8 +33,9 @@ static const ListedArray *find_array(const PieceReader *reader, VtkSection secti
 
 static bool decode(const PieceReader *reader, const ListedArray *listed, const char *what, size_t count,
                    VtkArray *array) {
-    return listed ? vtk_document_decode(reader->document, listed, count, array, reader->error)
-                  : error_set(reader->error, "a piece has no %s", what);
+    if (listed) return vtk_document_decode(reader->document, listed, count, array, reader->error);
+    error_set(reader->error, "a piece has no %s", what);
+    return false;
 }
 
 // Lists of numbers, one after another, and where each ends.
