@@ -13,6 +13,7 @@ static bool allocate_like(Mesh *mesh, const Mesh *sample, size_t count) {
     mesh->colours = sample->colours ? memory_array(count, sizeof(Pixel)) : NULL;
     for (size_t i = 0; i < sample->field_count; i++) {
         Field field = sample->fields[i];
+        field.values = NULL;
         if (!field_allocate(&field, count) || !mesh_add_field(mesh, &field)) return false;
     }
     return mesh->positions && (mesh->colours || !sample->colours);

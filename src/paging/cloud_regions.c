@@ -185,6 +185,7 @@ static bool allocate_like(Cloud *cloud, const Cloud *shape, size_t count) {
     mesh->colours = like->colours ? memory_array(count, sizeof(Pixel)) : NULL;
     for (size_t i = 0; i < like->field_count; i++) {
         Field field = like->fields[i];
+        field.values = NULL;
         if (!field_allocate(&field, count) || !mesh_add_field(mesh, &field)) return false;
     }
     cloud->intensity = shape->intensity ? mesh->fields + (shape->intensity - like->fields) : NULL;
