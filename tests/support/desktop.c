@@ -15,7 +15,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const double patience_seconds = 90;
+// Background threads give way, so on a busy machine they get very little done under a sanitizer.
+static const double patience_seconds = SWOOP_SANITIZED ? 400 : 90;
 enum { MAX_WORDS = 512, NOT_FOUND = 127 };
 
 static struct {
