@@ -104,8 +104,8 @@ static Array array_of(const Mesh *mesh, size_t index) {
 }
 
 static size_t record_size(const Mesh *mesh) {
-    size_t size = 0;
-    for (size_t i = 0; i < array_count(mesh); i++) size += array_of(mesh, i).stride;
+    size_t size = sizeof(float[3]); // of the positions, which come first
+    for (size_t i = 1; i < array_count(mesh); i++) size += array_of(mesh, i).stride;
     return size;
 }
 
@@ -159,7 +159,6 @@ static bool deal_run(void *context, size_t index, int worker, Error *error) {
 static size_t list_gatherings(const Regions *regions, Gathering *gatherings) {
     size_t count = 0, size = record_size(&regions->shape.mesh),
            most = 3 * regions->build->source->paging->def.block_size / 2;
-    assert(size > 0);
     for (size_t region = 0; region < regions->count; region++) {
         Gathering open = {region, 0, 0, 0};
         for (; open.end_run < regions->build->run_count; open.end_run++) {

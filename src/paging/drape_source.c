@@ -159,7 +159,7 @@ static void pack(Packet *index, Source *source) {
     if (index->is_reading) {
         source->own = memory_zeroed(1, sizeof(Tiles));
         source->blocks = memory_zeroed(1, sizeof *source->blocks);
-        if (!packet_require(index, source->own && source->blocks)) return;
+        if (!packet_require(index, source->own && source->blocks) || !source->own) return;
         source->block_count = 1;
     }
     Tiles *tiles = source->own;

@@ -167,7 +167,7 @@ void pyramid_pack(Packet *index, Source *source) {
     if (index->is_reading) {
         source->own = memory_zeroed(1, sizeof(Pyramid));
         source->blocks = memory_zeroed(1, sizeof *source->blocks);
-        if (!packet_require(index, source->own && source->blocks)) return;
+        if (!packet_require(index, source->own && source->blocks) || !source->own || !source->blocks) return;
         source->block_count = 1;
     }
     Pyramid *pyramid = source->own;

@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// Background threads give way, so on a busy machine they get very little done under a sanitizer.
+// Only against hangs. On a busy machine a sanitizer makes frames very slow.
 static const double patience_seconds = SWOOP_SANITIZED ? 400 : 90;
 enum { MAX_WORDS = 512, NOT_FOUND = 127 };
 
