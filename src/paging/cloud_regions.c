@@ -188,7 +188,7 @@ static bool allocate_like(Cloud *cloud, const Cloud *shape, size_t count) {
         if (!field_allocate(&field, count) || !mesh_add_field(mesh, &field)) return false;
     }
     cloud->intensity = shape->intensity ? mesh->fields + (shape->intensity - like->fields) : NULL;
-    return record_size(mesh) == record_size(like);
+    return mesh->positions && record_size(mesh) == record_size(like);
 }
 
 static bool gather(Regions *regions, const Gathering *gathering, Mesh *mesh, Error *error) {
