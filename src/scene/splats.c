@@ -84,7 +84,7 @@ static void make_sound(Gaussian *gaussian, int harmonics) {
     }
 }
 
-void splats_pack_block(Splats *splats, int level, size_t index, Gaussian *gaussians, int count) {
+void splats_pack_block(Splats *splats, int level, size_t block, Gaussian *gaussians, int count) {
     int harmonics = splat_harmonics(splats->degree);
     Bounds box = bounds_empty();
     float least = brightest, most = -brightest, strongest = 1e-6F;
@@ -96,18 +96,18 @@ void splats_pack_block(Splats *splats, int level, size_t index, Gaussian *gaussi
         for (int i = 3; i < 3 * harmonics; i++)
             if (fabsf(g->harmonics[i / 3][i % 3]) > strongest) strongest = fabsf(g->harmonics[i / 3][i % 3]);
     }
-    SplatBlock *block = &splats->levels[level].blocks[index];
-    *block = (SplatBlock){.least_colour = 0.5F + HARMONIC_ZERO * least,
-                          .colour_step = HARMONIC_ZERO * (most - least + 1e-4F) / 1023,
-                          .harmonic_step = strongest / 127};
-    vec3_to_floats(bounds_centre(box), block->middle);
-    uint32_t *words = memset(splat_rows(splats, level, index), 0,
+    SplatBlock *own = &splats->levels[level].blocks[block];
+    *own = (SplatBlock){.least_colour = 0.5F + HARMONIC_ZERO * least,
+                        .colour_step = HARMONIC_ZERO * (most - least + 1e-4F) / 1023,
+                        .harmonic_step = strongest / 127};
+    vec3_to_floats(bounds_centre(box), own->middle);
+    uint32_t *words = memset(splat_rows(splats, level, block), 0,
                              sizeof(uint32_t[SPLAT_BLOCK]) * (size_t)splats->row_count);
     for (int i = 0; i < count; i++) {
-        pack(&gaussians[i], block, harmonics, words + i);
-        block->radius = fmaxf(
-            block->radius, (float)(vec3_distance(vec3_from_floats(gaussians[i].centre), bounds_centre(box)) +
-                                   furthest_reach * sqrt(trace(&gaussians[i]))));
+        pack(&gaussians[i], own, harmonics, words + i);
+        own->radius = fmaxf(own->radius,
+                            (float)(vec3_distance(vec3_from_floats(gaussians[i].centre), bounds_centre(box)) +
+                                    furthest_reach * sqrt(trace(&gaussians[i]))));
     }
     for (int i = count; i < SPLAT_BLOCK; i++) words[SPLAT_SIZE * SPLAT_BLOCK + i] = 0xFFFF;
 }
