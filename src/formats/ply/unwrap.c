@@ -30,7 +30,8 @@ char *ply_unwrap(const PlyFile *file) {
         progress_cancelled(file->input->def->progress) ? NULL : memory_copy(bytes, file->input->size, 1);
     Text text = file->body;
     bool ok = copy;
-    for (const Element *element = file->elements; element < file->elements + file->element_count; element++)
+    for (const Element *element = file->elements; element && element < file->elements + file->element_count;
+         element++)
         for (size_t i = 0; ok && element->layout.column_count > 0 && i < element->count; i++)
             ok = take_record(&text, bytes, copy, &element->layout);
     text_skip_space(&text);

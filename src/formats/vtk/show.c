@@ -87,7 +87,7 @@ bool dataset_show(Dataset *dataset, Error *error) {
     bool is_bare = cells->cell_count == 0, has[4] = {false};
     if (is_bare && !give_each_point_a_cell(cells)) return error_out_of_memory(error);
     size_t cell_count = find_dimensions(cells, has) - is_bare;
-    for (Field *field = cells->fields; field < cells->fields + cells->field_count; field++)
+    for (Field *field = cells->fields; field && field < cells->fields + cells->field_count; field++)
         field_measure(field, field->domain == FIELD_ON_POINTS ? cells->point_count : cells->cell_count,
                       def->pool);
     Material material = material_default();
