@@ -32,6 +32,7 @@ static bool compress_jpeg(struct jpeg_compress_struct *jpeg, FILE *file, const P
     jpeg->in_color_space = JCS_EXT_BGRX;
     jpeg_set_defaults(jpeg);
     jpeg_set_quality(jpeg, quality, TRUE);
+    jpeg->optimize_coding = TRUE; // the standard tables suit a low quality badly
     jpeg_start_compress(jpeg, TRUE);
     while (jpeg->next_scanline < jpeg->image_height)
         jpeg_write_scanlines(

@@ -22,7 +22,7 @@ enum {
 // In square pixels. Trainers add this to the variance of every splat in the picture, so viewers must too.
 #define SPLAT_DILATION 0.3F
 // A block is drawn for its children when their distance from it is within this many pixels.
-#define SPLAT_TOLERANCE 2.7F
+#define SPLAT_TOLERANCE 2.4F
 
 static inline int splat_harmonics(int degree) { return (degree + 1) * (degree + 1); }
 

@@ -21,7 +21,7 @@ void link_note_shown(Link *link, double now) {
     double excess =
         fmax((double)link->sizes[0] / most_bytes, (seconds - link->quickest) / longest_queue_seconds);
     if (link->sizes[0] > 0)
-        link->quality = clamp(link->quality * clamp(1 + 0.25 * (1 - excess), 0.75, 1.05), 8, 85);
+        link->quality = clamp(link->quality * clamp(1 + 0.25 * (1 - excess), 0.75, 1.05), 5, 85);
     link->sent_at[0] = link->sent_at[1];
     link->sizes[0] = link->sizes[1];
     link->in_flight--;
