@@ -81,9 +81,10 @@ void app_hint(App *app) {
     KeyNames pause = keys_name(layout, ACTION_PAUSE), help = keys_name(layout, ACTION_HELP);
     if (app->controls.captured)
         messages_say(messages,
-                     "%s fly   Space, Ctrl up, down%s   1 to 5 scenes   %s pauses   Esc releases the mouse   "
+                     "%s fly   Space, %s up, down%s   1 to 5 scenes   %s pauses   Esc releases the mouse   "
                      "%s shows all keys",
-                     keys_group_name(layout, ACTION_FORWARD).text, walking_hint(app).text, pause.text,
+                     keys_group_name(layout, ACTION_FORWARD).text,
+                     layout && layout->lacks_ctrl ? "⇧C" : "Ctrl", walking_hint(app).text, pause.text,
                      help.text);
     else if (model_is_built_in(app->view.model))
         messages_say(messages,

@@ -239,7 +239,9 @@ static void *browser_open(const Settings *settings, Error *error) {
 static Display browser_display(void *self) {
     Browser *browser = self;
     pthread_mutex_lock(&browser->mutex);
+    static const KeyLayout layout = {.lacks_ctrl = true};
     Display display = browser->display;
+    display.layout = &layout;
     pthread_mutex_unlock(&browser->mutex);
     return display;
 }

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-// 18 Mbit/s at 30 frames a second, however good the link is.
-static const double most_bytes = 75e3, longest_queue_seconds = 0.035;
+// 15 Mbit/s at 30 frames a second, however good the link is.
+static const double most_bytes = 60e3, longest_queue_seconds = 0.035;
 
 Link link_create(void) { return (Link){.quickest = INFINITY, .quality = 60}; }
 

@@ -129,6 +129,7 @@ static void terminal_close(void *self) {
 }
 
 static Display terminal_display(void *self) {
+    static const KeyLayout layout = {.lacks_ctrl = true};
     Terminal *terminal = self;
     TtySize size = tty_size();
     int cell[2] = {1, 2};
@@ -147,7 +148,8 @@ static Display terminal_display(void *self) {
     return (Display){.width = int_min(size.columns * cell[0], LARGEST_SIDE),
                      .height = int_min(rows * cell[1], LARGEST_SIDE),
                      .text_scale = has_pixels ? clamp(cell[1] / 20.0, 1, 3) : LETTERS_SCALE,
-                     .frame_seconds = 1.0 / 30};
+                     .frame_seconds = 1.0 / 30,
+                     .layout = &layout};
 }
 
 static void send_picture(Terminal *terminal) {

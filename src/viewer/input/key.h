@@ -2,6 +2,8 @@
 // The numbers are USB's keyboard usages, as SDL's scancodes are, and the names those of a US keyboard.
 #pragma once
 
+#include <stdbool.h>
+
 // clang-format off
 typedef enum {
     KEY_NONE,
@@ -24,4 +26,5 @@ typedef enum {
 // What the user's layout prints on the keys that type a character, in UTF-8. Empty for the US label.
 typedef struct {
     char labels[KEY_SLASH + 1][8];
+    bool lacks_ctrl; // the front end gives that key for Shift with C
 } KeyLayout;

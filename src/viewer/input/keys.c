@@ -164,6 +164,8 @@ size_t keys_help(const KeyLayout *layout, HelpRow rows[HELP_MAX_ROWS]) {
     for (size_t at = 0; at < COUNT_OF(table); at++) {
         rows[at] = (HelpRow){row_names(layout, &table[at], ACTION_NONE), table[at].text};
         if (table[at].label) snprintf(rows[at].input.text, sizeof rows[at].input.text, "%s", table[at].label);
+        if (layout && layout->lacks_ctrl && table[at].keys[1].key == KEY_LEFT_CTRL)
+            snprintf(rows[at].input.text, sizeof rows[at].input.text, "Space, ⇧C");
     }
     return COUNT_OF(table);
 }
