@@ -87,8 +87,8 @@ static bool fill_bins(Job *job) {
         }
         if (total - before > job->fullest) job->fullest = total - before;
     }
-    if (total > memory_allowed() / 2 / sizeof(BinEntry) ||
-        !ARRAY_RESERVE(pass->entries, pass->entry_capacity, total + 1) ||
+    if (!pass->most_entries) pass->most_entries = memory_allowed() / 2 / sizeof(BinEntry);
+    if (total > pass->most_entries || !ARRAY_RESERVE(pass->entries, pass->entry_capacity, total + 1) ||
         !ARRAY_RESERVE(pass->spares, pass->spare_capacity, job->fullest * (size_t)pool_size(pool) + 1))
         return false;
     pool_run(pool, job->run_count, list_run, job);

@@ -14,6 +14,7 @@ typedef struct {
     size_t sprite_capacity, tag_capacity, entry_capacity, start_capacity;
     BinEntry *spares; // for each thread, as many as the fullest bin has
     size_t spare_capacity;
+    size_t most_entries; // that memory allows, which takes reading files to find out; 0 until then
 } SplatPass;
 
 typedef struct {

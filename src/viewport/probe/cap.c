@@ -52,13 +52,12 @@ static bool add_edge(void *context, const ProbedPrimitive *triangle) {
     return true;
 }
 
-static int compare(double a, double b) { return (a > b) - (a < b); }
 static int by_foot(const void *a, const void *b) {
-    return compare(((const Edge *)a)->y[0], ((const Edge *)b)->y[0]);
+    return compare_doubles(((const Edge *)a)->y, ((const Edge *)b)->y);
 }
 static int by_middle(const void *a, const void *b) {
     const Edge *first = a, *second = b;
-    return compare(first->left + first->right, second->left + second->right);
+    return compare_doubles(&(double){first->left + first->right}, &(double){second->left + second->right});
 }
 
 static double x_at(const Edge *edge, double y) {
