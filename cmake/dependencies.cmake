@@ -39,7 +39,7 @@ swoop_load_on_demand(SDL2 SDL2 PkgConfig::SDL2)
 pkg_check_modules(FREETYPE REQUIRED IMPORTED_TARGET freetype2)
 swoop_load_on_demand(FREETYPE freetype PkgConfig::FREETYPE)
 # Each of these adds 0.1 to 0.3 ms to every start.
-pkg_check_modules(IMAGES REQUIRED IMPORTED_TARGET zlib libpng libjpeg libwebp stb)
+pkg_check_modules(IMAGES REQUIRED IMPORTED_TARGET zlib libdeflate libpng libjpeg libwebp stb)
 pkg_check_modules(READERS REQUIRED IMPORTED_TARGET jansson expat liblzf)
 # And each of these, with the libraries that it brings, would add 1 to 2 ms.
 pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4>=4.5)

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/vec.h"
 
+#include <libdeflate.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -54,7 +55,7 @@ static void compress_strip(PngStrip *strip, uint8_t *raw, bool last) {
     strip->bytes = stream.next_out = memory_array(stream.avail_out, 1);
     if (strip->bytes) deflate(&stream, last ? Z_FINISH : Z_SYNC_FLUSH);
     strip->size = stream.total_out;
-    strip->raw_adler = adler32(1, raw, (uInt)strip->raw_size);
+    strip->raw_adler = libdeflate_adler32(1, raw, strip->raw_size);
     deflateEnd(&stream);
 }
 

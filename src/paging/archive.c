@@ -1,7 +1,7 @@
 #include "paging/archive.h"
 #include "geometry/pages/bit_packing.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include "base/disk.h"
 #include "base/error.h"
@@ -23,7 +23,7 @@ typedef struct {
     uint32_t index_size, index_checksum;
 } Trailer;
 
-static uint32_t checksum_of(const uint8_t *bytes, size_t size) { return (uint32_t)crc32_z(0, bytes, size); }
+static uint32_t checksum_of(const uint8_t *bytes, size_t size) { return libdeflate_crc32(0, bytes, size); }
 
 static uint8_t *read_checked(int descriptor, const Blob *blob) {
     uint8_t *bytes = malloc((size_t)blob->size + PACKING_SLACK);

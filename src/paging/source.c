@@ -12,7 +12,7 @@
 #include <string.h>
 
 // Add one with any change to what is built, or to how it is packed.
-enum { ARCHIVE_FORMAT = 2 };
+enum { ARCHIVE_FORMAT = 3 };
 
 // A load of less is built again in a moment, and is not worth a place on the disk.
 #define LEAST_CACHED_BYTES ((double)(512 << 20))

@@ -43,15 +43,20 @@ static int source_texel(int i, int source_side, int target_side) {
     return 2 * i + (source_side > 2 * target_side && 2 * i >= target_side);
 }
 
+static void halve_run(const Pixel *upper, const Pixel *lower, Pixel *restrict row, ptrdiff_t count) {
+    for (ptrdiff_t x = 0; x < count; x++)
+        row[x] = texels_average(upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]);
+}
+
 static void halve(Level source, Level target) {
     for (int y = 0; y < target.height; y++) {
         const Pixel *upper = source.texels + source_texel(y, source.height, target.height) * source.pitch;
         const Pixel *lower = upper + source.pitch;
         Pixel *row = target.texels + y * target.pitch;
-        for (int x = 0; x < target.width; x++) {
-            int from = source_texel(x, source.width, target.width);
-            row[x] = texels_average(upper[from], upper[from + 1], lower[from], lower[from + 1]);
-        }
+        // In two runs, each of which is simple enough to be vectorized.
+        int middle = (target.width + 1) / 2, rest = source_texel(middle, source.width, target.width);
+        halve_run(upper, lower, row, middle);
+        halve_run(upper + rest, lower + rest, row + middle, target.width - middle);
     }
 }
 

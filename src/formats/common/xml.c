@@ -30,7 +30,9 @@ struct XmlParser {
     const char *const *namespaces;
     Declaration declarations[MAX_DECLARATIONS]; // those in force, outermost first
     size_t declaration_count, foreign_count;
-    int skipped_depth; // of the foreign element that is open; 0 if none is
+    size_t fed, tag_end; // bytes that Expat has been given, and where among them the last start tag ends
+    unsigned long passed_lines; // that it has not seen
+    int skipped_depth;          // of the foreign element that is open; 0 if none is
 };
 
 static const char *without_prefix(const char *name) {
@@ -41,9 +43,9 @@ static const char *without_prefix(const char *name) {
 
 static unsigned long current_line(const XmlParser *parser) {
 #if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209 // which deprecates the other
-    return (unsigned long)XML_GetCurrentLineNumber64(parser->expat);
+    return (unsigned long)XML_GetCurrentLineNumber64(parser->expat) + parser->passed_lines;
 #else
-    return (unsigned long)XML_GetCurrentLineNumber(parser->expat);
+    return (unsigned long)XML_GetCurrentLineNumber(parser->expat) + parser->passed_lines;
 #endif
 }
 
@@ -103,6 +105,8 @@ static bool visit_unless_foreign(XmlParser *parser, XmlTag tag, const char *full
 static void start_tag(void *context, const char *name, const char **attributes) {
     XmlParser *parser = context;
     XmlTag tag = {.name = without_prefix(name), .depth = parser->depth++, .attributes = attributes};
+    parser->tag_end =
+        (size_t)XML_GetCurrentByteIndex(parser->expat) + (size_t)XML_GetCurrentByteCount(parser->expat);
     if (tag.depth <= XML_LINE_DEPTH) tag.line = current_line(parser);
     bool ok = tag.depth < XML_MAX_DEPTH ||
               error_set(parser->error, "elements nest more than %d deep", XML_MAX_DEPTH);
@@ -165,11 +169,35 @@ void xml_destroy(XmlParser *parser) {
 bool xml_feed(XmlParser *parser, const char *bytes, size_t size, Error *error) {
     assert(size <= INT_MAX && !parser->has_failed);
     parser->error = error;
+    parser->fed += size;
     if (XML_Parse(parser->expat, bytes, (int)size, size == 0) == XML_STATUS_OK) return true;
     if (parser->has_failed) return false;
     return error_set(error, "line %lu: %s: %s", current_line(parser),
                      size == 0 ? "the XML is cut short" : "bad XML",
                      XML_ErrorString(XML_GetErrorCode(parser->expat)));
+}
+
+static size_t length_before(const char *bytes, size_t size, char mark) {
+    const char *found = memchr(bytes, mark, size);
+    return found ? (size_t)(found - bytes) : size;
+}
+
+bool xml_feed_long_texts(XmlParser *parser, const char *bytes, size_t size, Error *error) {
+    parser->error = error;
+    for (size_t step; size > 0; bytes += step, size -= step) {
+        bool follows_tag = parser->depth > 0 && parser->tag_end == parser->fed;
+        step = follows_tag ? length_before(bytes, length_before(bytes, size, '<'), '&') : 0;
+        if (step > 0) {
+            take_text(parser, bytes, (int)step);
+            if (parser->has_failed) return false;
+            for (size_t at = 0; (at += length_before(bytes + at, step - at, '\n')) < step; at++)
+                parser->passed_lines++;
+            continue;
+        }
+        step = length_before(bytes, size - 1, '>') + 1;
+        if (!xml_feed(parser, bytes, step, error)) return false;
+    }
+    return true;
 }
 
 bool xml_is(const XmlTag *tag, const char *name) { return strcmp(tag->name, name) == 0; }

@@ -8,12 +8,12 @@
 #include "formats/common/text.h"
 #include "formats/reader.h"
 
+#include <libdeflate.h>
 #include <limits.h>
 #include <lz4.h>
 #include <lzma.h>
 #include <math.h>
 #include <string.h>
-#include <zlib.h>
 
 // A block may unpack to this many times its size.
 enum { MOST_INFLATION = 8192 };
@@ -90,8 +90,10 @@ static bool unpack_block(void *context, size_t index, int worker, Error *error) 
     if (size > blocks->block_size) size = blocks->block_size;
     bool ok;
     if (blocks->compressor == VTK_ZLIB) {
-        made = size;
-        ok = uncompress(to, &made, from, packed) == Z_OK;
+        struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+        if (!inflater) return error_out_of_memory(error);
+        ok = libdeflate_zlib_decompress(inflater, from, packed, to, size, &made) == LIBDEFLATE_SUCCESS;
+        libdeflate_free_decompressor(inflater);
     } else if (blocks->compressor == VTK_LZ4) {
         ok = packed <= INT_MAX && size <= INT_MAX;
         if (ok)

@@ -164,7 +164,7 @@ bool vtk_document_read(VtkDocument *document, const InputFile *input, Error *err
     bool ok = true;
     for (size_t size; ok && !text_is_empty(xml); xml.at += size) {
         size = text_length(xml) < STRETCH ? text_length(xml) : STRETCH;
-        ok = xml_feed(parser, xml.at, size, error) &&
+        ok = xml_feed_long_texts(parser, xml.at, size, error) &&
              (input_consume(input, xml.at, size) || error_set(error, "cancelled"));
     }
     static const char ending[] = "</AppendedData></VTKFile>";

@@ -33,14 +33,16 @@ static float neighbour_distance(const Cluster *cluster, int point) {
         float dx = x[i] - x[point], dy = y[i] - y[point], dz = z[i] - z[point];
         squares[i] = dx * dx + dy * dy + dz * dz;
     }
-    // Each of four lanes keeps its own nearest in order, without a branch. Then those are merged.
-    Float4 kept[NEIGHBOURS];
-    for (int i = 0; i < NEIGHBOURS; i++) kept[i] = float4_all(INFINITY);
+    // Each of four lanes keeps its own few nearest in order, without a branch. Then those are merged. The
+    // rare lane that holds more of the neighbours makes the distance a little too great.
+    enum { KEPT = NEIGHBOURS / 2 };
+    Float4 kept[KEPT + 1];
+    for (int i = 0; i <= KEPT; i++) kept[i] = float4_all(INFINITY);
     for (int i = count; i % 4; i++) squares[i] = INFINITY;
     for (int first = 0; first < count; first += 4) {
         Float4 square = float4_load(squares + first);
         square = (Float4)((Int4)square | ((square == 0) & (Int4)float4_all(INFINITY)));
-        for (int i = 0; i < NEIGHBOURS; i++) {
+        for (int i = 0; i < KEPT; i++) {
             Float4 farther = float4_max(square, kept[i]);
             kept[i] = float4_min(square, kept[i]);
             square = farther;
@@ -52,7 +54,8 @@ static float neighbour_distance(const Cluster *cluster, int point) {
         int lane = 0;
         for (int other = 1; other < 4; other++)
             lane = kept[taken[other]][other] < kept[taken[lane]][lane] ? other : lane;
-        square = kept[taken[lane]++][lane];
+        square = kept[taken[lane]][lane];
+        taken[lane] += taken[lane] < KEPT;
     }
     return square < INFINITY ? sqrtf(square) : 0;
 }

@@ -9,8 +9,8 @@
 // Both directions work in whole words, and may touch this many bytes after the packed ones.
 enum { PACKING_SLACK = 8 };
 
-static inline size_t bits_most_bytes(size_t count) { return 1 + (count + 1) * sizeof(int64_t); }
+static inline size_t bits_most_bytes(size_t count) { return 1 + (count + 1) * sizeof(int32_t); }
 
 // These return the end of the packed bytes. That is NULL if they are not there, or if `from` is NULL.
-uint8_t *bits_pack(uint8_t *to, const int64_t *values, size_t count);
-const uint8_t *bits_unpack(const uint8_t *from, const uint8_t *end, int64_t *values, size_t count);
+uint8_t *bits_pack(uint8_t *to, const int32_t *values, size_t count);
+const uint8_t *bits_unpack(const uint8_t *from, const uint8_t *end, int32_t *values, size_t count);

@@ -48,17 +48,20 @@ typedef struct {
         LOOP(uint8_t);            \
     else if ((size) == 2)         \
         LOOP(uint16_t);           \
-    else if ((size) == 4)         \
-        LOOP(int32_t);            \
     else                          \
-        LOOP(int64_t)
+        LOOP(int32_t)
+
+// A value of eight bytes is packed as two halves.
+static Lane lane_of(const Field *field) {
+    return (Lane){(size_t)int_min((int)scalar_size(field->type), sizeof(int32_t)), field_stride(field)};
+}
 
 #define GATHER(type)                \
     for (int i = 0; i < count; i++) \
     values[i] = SCALAR_AT(type, (const uint8_t *)from + points[i] * lane.stride)
 
 static uint8_t *pack_lane(uint8_t *to, const void *from, Lane lane, const uint32_t *points, int count) {
-    int64_t values[CLUSTER_MAX_POINTS];
+    int32_t values[CLUSTER_MAX_POINTS];
     FOR_LANE_TYPE(lane.size, GATHER);
     return bits_pack(to, values, (size_t)count);
 }
@@ -68,14 +71,14 @@ static uint8_t *pack_lane(uint8_t *to, const void *from, Lane lane, const uint32
     memcpy((uint8_t *)to + i * lane.stride, &(type){(type)values[i]}, sizeof(type))
 
 // The values are padded as a cluster's are.
-static const uint8_t *unpack_values(const uint8_t *from, const uint8_t *end, int64_t *values, int count) {
+static const uint8_t *unpack_values(const uint8_t *from, const uint8_t *end, int32_t *values, int count) {
     from = bits_unpack(from, end, values, (size_t)count);
     for (int i = count; from && i < cluster_padded(count); i++) values[i] = values[count - 1];
     return from;
 }
 
 static const uint8_t *unpack_lane(const uint8_t *from, const uint8_t *end, void *to, Lane lane, int count) {
-    int64_t values[CLUSTER_MAX_POINTS];
+    int32_t values[CLUSTER_MAX_POINTS];
     from = unpack_values(from, end, values, count);
     if (!from) return NULL;
     FOR_LANE_TYPE(lane.size, SCATTER);
@@ -87,21 +90,27 @@ static float coordinate_of(const PointFormat *format, int axis, int32_t whole) {
     return (float)(whole * format->scales[axis] + format->shifts[axis] - format->origin[axis]);
 }
 
+// Returns whether they give those very coordinates back. Each loop is simple enough to be vectorized.
+static bool find_wholes(const PointFormat *format, int axis, const float *column, int count,
+                        int32_t *restrict wholes) {
+    // Doubles of this size lie 1 apart, so adding it rounds, and leaves the integer in the lower half.
+    const double rounder = 0x1.8p52, per_step = 1 / format->scales[axis],
+                 shift = format->origin[axis] - format->shifts[axis];
+    uint32_t bits[CLUSTER_MAX_POINTS];
+    for (int i = 0; i < count; i++)
+        memcpy(&bits[i], &(double){(column[i] + shift) * per_step + rounder}, sizeof *bits);
+    for (int i = 0; i < count; i++) wholes[i] = (int32_t)(uint32_t)bits[i];
+    int misses = 0;
+    for (int i = 0; i < count; i++) misses |= coordinate_of(format, axis, wholes[i]) != column[i];
+    return !misses;
+}
+
 static uint8_t *pack_coordinates(uint8_t *to, const PointFormat *format, const Cluster *cluster,
                                  ClusterHead *head) {
     for (int axis = 0, count = cluster->vertex_count; axis < 3; axis++) {
         const float *column = cluster_column(cluster, axis);
-        int64_t values[CLUSTER_MAX_POINTS];
-        int misses = format->scales[axis] == 0;
-        if (!misses) {
-            double per_step = 1 / format->scales[axis], shift = format->origin[axis] - format->shifts[axis];
-            for (int i = 0; i < count; i++) {
-                double steps = clamp((column[i] + shift) * per_step, -INT32_MAX, INT32_MAX - 1);
-                int32_t whole = (int32_t)(steps + copysign(0.5, steps));
-                misses |= coordinate_of(format, axis, whole) != column[i];
-                values[i] = whole;
-            }
-        }
+        int32_t values[CLUSTER_MAX_POINTS];
+        bool misses = format->scales[axis] == 0 || !find_wholes(format, axis, column, count, values);
         for (int i = 0; misses && i < count; i++) values[i] = SCALAR_AT(int32_t, column + i);
         head->whole_axes |= (uint16_t)(!misses << axis);
         to = bits_pack(to, values, (size_t)count);
@@ -112,10 +121,10 @@ static uint8_t *pack_coordinates(uint8_t *to, const PointFormat *format, const C
 static uint8_t *pack_attributes(uint8_t *to, const PointFormat *format, const Mesh *cloud,
                                 const uint32_t *points, int count) {
     if (cloud->normals) {
-        int64_t normals[CLUSTER_MAX_POINTS];
+        int32_t normals[CLUSTER_MAX_POINTS];
         for (int i = 0; i < count; i++) {
             uint32_t packed = normal_pack(float4_from_xyz(cloud->normals + 3 * (size_t)points[i]));
-            normals[i] = packed ? packed : NORMAL_FALLBACK;
+            normals[i] = (int32_t)(packed ? packed : NORMAL_FALLBACK);
         }
         to = bits_pack(to, normals, (size_t)count);
     }
@@ -123,7 +132,7 @@ static uint8_t *pack_attributes(uint8_t *to, const PointFormat *format, const Me
         to =
             pack_lane(to, (const uint8_t *)cloud->colours + channel, (Lane){1, sizeof(Pixel)}, points, count);
     for (const Field *field = cloud->fields; field < cloud->fields + format->field_count; field++) {
-        Lane lane = {scalar_size(field->type), field_stride(field)};
+        Lane lane = lane_of(field);
         for (size_t at = 0; at < lane.stride; at += lane.size)
             to = pack_lane(to, (const uint8_t *)field->values + at, lane, points, count);
     }
@@ -135,14 +144,14 @@ static const uint8_t *unpack_cluster(const uint8_t *from, const uint8_t *end, co
     const ClusterLayout *layout = &format->layout;
     const Lane words = {sizeof(uint32_t), sizeof(uint32_t)};
     int count = head.count, padded = cluster_padded(count);
-    int64_t values[CLUSTER_MAX_POINTS];
+    int32_t values[CLUSTER_MAX_POINTS];
     for (int axis = 0; axis < 3; axis++) {
         float *column = cluster_column(cluster, axis);
         bool is_whole = head.whole_axes >> axis & 1;
         from =
             is_whole ? unpack_values(from, end, values, count) : unpack_lane(from, end, column, words, count);
         for (int i = 0; from && is_whole && i < padded; i++)
-            column[i] = coordinate_of(format, axis, (int32_t)values[i]);
+            column[i] = coordinate_of(format, axis, values[i]);
     }
     if (layout->place[COLUMN_NORMAL] != COLUMN_ABSENT)
         from = unpack_lane(from, end, cluster_column(cluster, layout->place[COLUMN_NORMAL]), words, count);
@@ -153,7 +162,7 @@ static const uint8_t *unpack_cluster(const uint8_t *from, const uint8_t *end, co
             colours[i] = (channel ? colours[i] : 0xFF000000) | (Pixel)values[i] << 8 * channel;
     }
     for (const Field *field = format->fields; field < format->fields + format->field_count; field++) {
-        Lane lane = {scalar_size(field->type), field_stride(field)};
+        Lane lane = lane_of(field);
         for (size_t at = 0; at < lane.stride; at += lane.size)
             from = unpack_lane(from, end, (uint8_t *)cluster_field_values(cluster, layout, field) + at, lane,
                                count);
@@ -184,6 +193,7 @@ static Cluster gather_cluster(const Mesh *cloud, const uint32_t *points, int cou
     float *x = cluster_column(&cluster, COLUMN_X), *y = cluster_column(&cluster, COLUMN_Y),
           *z = cluster_column(&cluster, COLUMN_Z);
     for (int i = 0; i < cluster_padded(count); i++) {
+        if (cloud->colours && i < count) __builtin_prefetch(cloud->colours + points[i]);
         const float *position = cloud->positions + 3 * (size_t)points[int_min(i, count - 1)];
         x[i] = position[0], y[i] = position[1], z[i] = position[2];
     }
@@ -192,7 +202,8 @@ static Cluster gather_cluster(const Mesh *cloud, const uint32_t *points, int cou
 
 static size_t count_lanes(const PointFormat *format) {
     size_t count = (size_t)format->layout.count + 2; // a colour has three
-    for (size_t i = 0; i < format->field_count; i++) count += format->fields[i].components;
+    for (size_t i = 0; i < format->field_count; i++)
+        count += field_stride(&format->fields[i]) / lane_of(&format->fields[i]).size;
     return count;
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     size_t node_capacity, span_capacity;
     uint32_t points[PAGE_POINTS]; // of a thinned page
     uint8_t shared[PAGE_POINTS];
+    uint32_t starts[PAGE_POINTS + 1]; // of its cells, in the order
 } Build;
 
 static size_t count_points(const Build *build, Span span) {
@@ -82,16 +83,20 @@ static Span root_span(const Build *build) {
     return span;
 }
 
+enum { CANDIDATES = 4 };
+static uint32_t candidate(const MortonOrder *order, size_t begin, size_t end, size_t number) {
+    return order->points[begin + (end - begin) * (2 * number + 1) / (2 * (size_t)CANDIDATES)];
+}
+
 // Of a few from all over the cell, the nearest to its middle, so that the chosen points are evenly spread.
 static uint32_t choose_point(const Build *build, size_t begin, size_t end, float per_cell) {
-    enum { CANDIDATES = 4 };
     const MortonOrder *order = &build->order;
     if (end - begin == 1) return order->points[begin];
     Float4 corner = {(float)order->corner.x, (float)order->corner.y, (float)order->corner.z, 0};
     uint32_t chosen = order->points[begin];
     float least = INFINITY;
     for (size_t i = 0; i < CANDIDATES; i++) {
-        uint32_t point = order->points[begin + (end - begin) * (2 * i + 1) / (2 * (size_t)CANDIDATES)];
+        uint32_t point = candidate(order, begin, end, i);
         Float4 place = float4_min(
             (float4_from_xyz(build->def->cloud->positions + 3 * (size_t)point) - corner) * per_cell,
             float4_all(1 << 30));
@@ -105,11 +110,22 @@ static uint32_t choose_point(const Build *build, size_t begin, size_t end, float
 
 static PointRun thin(Build *build, Span span, float cell) {
     const uint8_t *shared = build->order.shared;
-    size_t count = 0;
-    for (size_t first = span.begin, next; first < span.end; first = next) {
-        for (next = first + 1; next < span.end && shared[next] >= 3 * span.level;) next++;
-        build->shared[count] = shared[first];
-        build->points[count++] = choose_point(build, first, next, 1 / cell);
+    uint32_t *starts = build->starts;
+    size_t count = 1;
+    starts[0] = (uint32_t)span.begin;
+    for (size_t i = span.begin + 1; i < span.end; i++) {
+        starts[count] = (uint32_t)i; // overwritten unless a cell starts there
+        count += shared[i] < 3 * span.level;
+    }
+    starts[count] = (uint32_t)span.end;
+    enum { AHEAD = 8 };
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0; i + AHEAD < count && k < CANDIDATES; k++)
+            __builtin_prefetch(
+                build->def->cloud->positions +
+                3 * (size_t)candidate(&build->order, starts[i + AHEAD], starts[i + AHEAD + 1], k));
+        build->shared[i] = shared[starts[i]];
+        build->points[i] = choose_point(build, starts[i], starts[i + 1], 1 / cell);
     }
     return (PointRun){build->def->cloud,       build->points,       build->shared,        count,
                       least_cells_wide * cell, build->most_spacing, thinned_spacing_scale};

@@ -21,9 +21,11 @@
 #include <TDocStd_Document.hxx>
 #include <TopExp_Explorer.hxx>
 #include <TopoDS.hxx>
+#include <Transfer_TransientProcess.hxx>
 #include <XCAFDoc_ColorTool.hxx>
 #include <XCAFDoc_DocumentTool.hxx>
 #include <XCAFDoc_ShapeTool.hxx>
+#include <XSControl_TransferReader.hxx>
 #include <XSControl_WorkSession.hxx>
 
 #include <map>
@@ -42,9 +44,10 @@ void require(bool holds, const char *failure = "out of memory") {
     if (!holds) throw std::runtime_error(failure);
 }
 
+// An entity that could not be read matters only if a shape needed it, and then its transfer fails.
 void warn_of_faults(XSControl_Reader &reader, CadSink *sink) {
-    Interface_CheckIterator faults = reader.WS()->ModelCheckList(false);
-    if (!faults.IsEmpty(true))
+    if (!reader.WS()->TransferReader()->TransientProcess()->CheckList(true).IsEmpty(true) ||
+        reader.Model()->GlobalCheck()->HasFailed())
         cad_warn(sink, "some of its entities are faulty, so parts of it may be missing");
 }
 
@@ -56,8 +59,8 @@ void read_step(const char *path, Handle(TDocStd_Document) & document, CadSink *s
     reader.SetPropsMode(false);
     reader.SetLayerMode(false);
     require(reader.ReadFile(path) == IFSelect_RetDone, "it is not valid STEP");
-    warn_of_faults(reader.ChangeReader(), sink);
     require(reader.Transfer(document), "it holds no shape that OpenCASCADE reads");
+    warn_of_faults(reader.ChangeReader(), sink);
     for (const auto &file : reader.ExternFiles())
         if (!file->GetTransferStatus())
             cad_warn(sink, (std::string("the part in ") + file->GetName()->ToCString() +

@@ -16,22 +16,45 @@ INLINE uint32_t *layer_words(const Blender *blender, uint32_t number, bool multi
 
 // The light that has come through a vector's layers so far.
 typedef struct {
-    Colours sums;
+    Floats r, g, b; // premultiplied
     Floats transmittance;
 } Light;
 
-INLINE void light_pass_through(Light *light, Mask covered, Colours colour) {
-    Floats weight = floats_select(covered, light->transmittance * colour.a, floats_of(0));
-    light->sums = sums_with(light->sums, colour,
-                            floats_select(floats_less(floats_of(LEAST_TRANSMITTANCE), light->transmittance),
-                                          weight, floats_of(0)));
-    light->transmittance -= weight;
+INLINE Light light_unhindered(void) {
+    return (Light){floats_of(0), floats_of(0), floats_of(0), floats_of(1)};
 }
 
-INLINE Light light_so_far(const Blender *blender, size_t place) {
-    return (Light){{floats_load(blender->sums[0] + place), floats_load(blender->sums[1] + place),
-                    floats_load(blender->sums[2] + place), floats_load(blender->sums[3] + place)},
-                   floats_load(blender->transmittance + place)};
+INLINE void light_pass_through(Light *light, Mask covered, Colours colour) {
+    Floats weight = floats_select(covered, light->transmittance * colour.a, floats_of(0));
+    Floats seen = floats_select(floats_less(floats_of(LEAST_TRANSMITTANCE), light->transmittance), weight,
+                                floats_of(0));
+    *light = (Light){light->r + seen * colour.r, light->g + seen * colour.g, light->b + seen * colour.b,
+                     light->transmittance - weight};
+}
+
+// A vector's layers that cover every sample, as they have come. With one sample they are composited too, and
+// that stands unless one came out of order. It is all that the next layer touches, so it lies together.
+typedef struct {
+    Light light;
+    Floats furthest;
+} Veil;
+
+INLINE Veil veil_load(const Blender *blender, size_t place) {
+    const float *at = blender->veils + 5 * place;
+    return (Veil){
+        {floats_load(at), floats_load(at + LANES), floats_load(at + 2 * LANES), floats_load(at + 3 * LANES)},
+        floats_load(at + 4 * LANES)};
+}
+
+INLINE void veil_store(Blender *blender, size_t place, Veil veil, bool with_colours) {
+    float *at = blender->veils + 5 * place;
+    if (with_colours) {
+        floats_store(at, veil.light.r);
+        floats_store(at + LANES, veil.light.g);
+        floats_store(at + 2 * LANES, veil.light.b);
+    }
+    floats_store(at + 3 * LANES, veil.light.transmittance);
+    floats_store(at + 4 * LANES, veil.furthest);
 }
 
 void KERNEL(blend_begin)(Blender *blender);

@@ -8,10 +8,9 @@ void KERNEL(blend_begin)(Blender *blender) {
     blender->count = 1;
     blender->triangle_count = 0;
     for (int i = 0; i < TILE_PIXELS / LANES; i++) blender->latest[i] = 0;
-    floats_fill(blender->transmittance, TILE_PIXELS, 1);
-    memset(blender->sums, 0, sizeof blender->sums);
-    memset(blender->disordered, 0, sizeof blender->disordered);
-    floats_fill(blender->furthest, TILE_PIXELS, INFINITY);
+    memset(blender->disordered, 0, TILE_PIXELS / LANES);
+    for (size_t place = 0; place < TILE_PIXELS; place += LANES)
+        veil_store(blender, place, (Veil){light_unhindered(), floats_of(INFINITY)}, true);
 }
 
 // Compositing stops at LEAST_TRANSMITTANCE. Closing only well below it leaves room for rounding in another
@@ -21,7 +20,7 @@ void KERNEL(blend_begin)(Blender *blender) {
 static __attribute__((noinline)) void close_pixels(const Blender *blender, Tile *tile, size_t place,
                                                    uint32_t lanes) {
     // What ties with the furthest layer may yet lie in front of it.
-    Floats furthest = floats_load(blender->furthest + place),
+    Floats furthest = veil_load(blender, place).furthest,
            limit = furthest - 2.0F * tie_margins(&tile->lens, furthest);
     for (int plane = 0; plane < tile->plane_count; plane++) {
         float *nearness = tile->nearness + plane * PLANE_STRIDE + place;
@@ -32,22 +31,16 @@ static __attribute__((noinline)) void close_pixels(const Blender *blender, Tile 
 // For the lanes in which a layer covers every sample.
 INLINE void dim(Blender *blender, Tile *tile, const Lens *lens, size_t place, Mask whole, Floats nearness,
                 Ints pixels, bool composites) {
-    Light light = light_so_far(blender, place);
-    Floats furthest = floats_load(blender->furthest + place);
-    if (composites)
-        blender->disordered[place / LANES] |=
-            mask_any(whole & floats_at_most(furthest, nearness + tie_margins(lens, nearness)));
-    light_pass_through(&light, whole, colours_unpack(pixels));
-    floats_store(blender->transmittance + place, light.transmittance);
-    floats_store(blender->furthest + place, floats_select(whole, floats_min(nearness, furthest), furthest));
-    if (composites) {
-        floats_store(blender->sums[0] + place, light.sums.r);
-        floats_store(blender->sums[1] + place, light.sums.g);
-        floats_store(blender->sums[2] + place, light.sums.b);
-        floats_store(blender->sums[3] + place, light.sums.a);
-    }
+    Veil veil = veil_load(blender, place);
+    if (composites &&
+        __builtin_expect(
+            mask_any(whole & floats_at_most(veil.furthest, nearness + tie_margins(lens, nearness))), 0))
+        blender->disordered[place / LANES] = true;
+    light_pass_through(&veil.light, whole, colours_unpack(pixels));
+    veil.furthest = floats_select(whole, floats_min(nearness, veil.furthest), veil.furthest);
+    veil_store(blender, place, veil, composites);
     uint32_t closed =
-        mask_bits(whole & floats_at_most(light.transmittance, floats_of(CLOSING_TRANSMITTANCE)));
+        mask_bits(whole & floats_at_most(veil.light.transmittance, floats_of(CLOSING_TRANSMITTANCE)));
     if (closed) close_pixels(blender, tile, place, closed);
 }
 

@@ -106,8 +106,8 @@ static void redo_lane(const Stack *stack, int sample, int lane, Light *light) {
 }
 
 INLINE Light composite(const Stack *stack, bool multisampled, int sample) {
-    const Colours sums = colours_of((Colour){0});
-    Light light = {sums, floats_of(1)};
+    const Light none = light_unhindered();
+    Light light = none;
     const Lens lens = stack->tile->lens;
     Floats limit = floats_of(INFINITY); // that the next layer must lie beyond
     Mask disordered = mask_first(0);
@@ -120,10 +120,9 @@ INLINE Light composite(const Stack *stack, bool multisampled, int sample) {
         light_pass_through(&light, covered, colours_unpack(layer_colours(stack, number, multisampled)));
     }
     if (!mask_any(disordered)) return light;
-    Light again = {
-        {floats_select(disordered, sums.r, light.sums.r), floats_select(disordered, sums.g, light.sums.g),
-         floats_select(disordered, sums.b, light.sums.b), floats_select(disordered, sums.a, light.sums.a)},
-        floats_select(disordered, floats_of(1), light.transmittance)};
+    Light again = {floats_select(disordered, none.r, light.r), floats_select(disordered, none.g, light.g),
+                   floats_select(disordered, none.b, light.b),
+                   floats_select(disordered, none.transmittance, light.transmittance)};
     for (uint32_t lanes = mask_bits(disordered); lanes; lanes &= lanes - 1)
         redo_lane(stack, sample, lowest_bit(lanes), &again);
     return again;
@@ -138,14 +137,13 @@ INLINE void resolve(const Blender *blender, Tile *tile, Compositor *compositor, 
         if (sorts) gather_and_sort(&stack, multisampled);
         Colours sums = sums_load(compositor, stack.place);
         for (int sample = 0; sample < (multisampled ? SAMPLE_COUNT : 1); sample++) {
-            Light light =
-                sorts ? composite(&stack, multisampled, sample) : light_so_far(blender, (size_t)stack.place);
-            sums = (Colours){sums.r + light.sums.r, sums.g + light.sums.g, sums.b + light.sums.b,
-                             sums.a + light.sums.a};
+            Light light = sorts ? composite(&stack, multisampled, sample)
+                                : veil_load(blender, (size_t)stack.place).light;
             // What is too dim for another layer is too dim for the opaque surface behind.
-            floats_store(compositor->transmittance + sample * PLANE_STRIDE + stack.place,
-                         floats_select(floats_less(floats_of(LEAST_TRANSMITTANCE), light.transmittance),
-                                       light.transmittance, floats_of(0)));
+            Floats left = floats_select(floats_less(floats_of(LEAST_TRANSMITTANCE), light.transmittance),
+                                        light.transmittance, floats_of(0));
+            floats_store(compositor->transmittance + sample * PLANE_STRIDE + stack.place, left);
+            sums = (Colours){sums.r + light.r, sums.g + light.g, sums.b + light.b, sums.a + (1.0F - left)};
         }
         sums_store(compositor, stack.place, sums);
     }

@@ -26,12 +26,9 @@ typedef struct {
     bool out_of_memory;
 
     uint32_t latest[TILE_PIXELS]; // for each vector, its last layer
-    // For each pixel, what gets through all its layers that cover every sample, and the furthest of those.
-    _Alignas(64) float transmittance[TILE_PIXELS];
-    float furthest[TILE_PIXELS];
-    // With one sample, layers are also composited as they come. That stands unless one came out of order.
-    float sums[4][TILE_PIXELS + BLOCK_PIXELS];
-    bool disordered[TILE_PIXELS]; // for each vector
+    // For each vector, a Veil.
+    _Alignas(64) float veils[5 * TILE_PIXELS];
+    bool disordered[TILE_PIXELS]; // for each vector: some layer came out of order
 } Blender;
 
 // Room in `order` for each layer, in words.

@@ -10,6 +10,7 @@ static const double detail_tolerance = 0.9;
 static const double widest_point = 1.0 / 16, lone_point = 1.0 / 64;
 
 enum { HANDFUL = 64 };
+enum { SMALL_PART = 96 }; // pixels across
 
 static PrimitiveKind kind_drawn(PrimitiveKind kind, Style style) {
     if (style == STYLE_POINTS) return PRIMITIVE_POINTS;
@@ -51,24 +52,36 @@ static int pixel_within(double position, int size) {
     return position > 0 ? (int)clamp(position, 0, size) : 0;
 }
 
+// Whether a box lies beyond one side of the view, which also holds for corners behind the eye.
+static bool lies_outside(const Vec3 corners[8], const View *view, double margin) {
+    double half_width = fmax(view->centre[0], view->width - view->centre[0]) + margin;
+    double half_height = fmax(view->centre[1], view->height - view->centre[1]) + margin;
+    unsigned outside_all = ~0U;
+    for (const Vec3 *p = corners; p < corners + 8; p++) {
+        double w = (view->projection == PROJECTION_PERSPECTIVE ? p->z : 1) / view->scale;
+        outside_all &= (p->z < view->near) | (p->x < -half_width * w) << 1 | (p->x > half_width * w) << 2 |
+                       (p->y < -half_height * w) << 3 | (p->y > half_height * w) << 4;
+    }
+    return outside_all;
+}
+
 // Sets the box and the nearest depth from the corners of the mesh's bounds.
 static bool find_in_picture(Draw *draw, Bounds bounds, const Affine *to_view, const View *view) {
     draw->box = (PixelBox){0, 0, view->width, view->height};
     if (view->projection == PROJECTION_ANGULAR) return true;
     double margin = 2 + draw->point_size / 2;
-    double half_width = fmax(view->centre[0], view->width - view->centre[0]) + margin;
-    double half_height = fmax(view->centre[1], view->height - view->centre[1]) + margin;
+    Vec3 size = bounds_size(bounds), corners[8] = {affine_point(to_view, bounds.min)};
+    const double sides[3] = {size.x, size.y, size.z};
+    for (int axis = 0; axis < 3; axis++)
+        for (int i = 0; i < 1 << axis; i++)
+            corners[(1 << axis) + i] = vec3_add_scaled(corners[i], affine_column(to_view, axis), sides[axis]);
     Bounds seen = bounds_empty();
-    unsigned outside_all = ~0U;
-    for (int corner = 0; corner < 8; corner++) {
-        Vec3 p = affine_point(to_view, bounds_corner(bounds, corner));
-        double w = (view->projection == PROJECTION_PERSPECTIVE ? p.z : 1) / view->scale;
-        outside_all &= (p.z < view->near) | (p.x < -half_width * w) << 1 | (p.x > half_width * w) << 2 |
-                       (p.y < -half_height * w) << 3 | (p.y > half_height * w) << 4;
-        seen = bounds_include(seen, (Vec3){p.x / w, p.y / w, p.z});
+    for (const Vec3 *p = corners; p < corners + 8; p++) {
+        double scale = view->projection == PROJECTION_PERSPECTIVE ? view->scale / p->z : view->scale;
+        seen = bounds_include(seen, (Vec3){p->x * scale, p->y * scale, p->z});
     }
-    if (outside_all || !isfinite(seen.min.z)) return false;
-    if (seen.min.z <= view->near) return true;
+    if (!isfinite(seen.min.z)) return false;
+    if (seen.min.z <= view->near) return !lies_outside(corners, view, margin);
     draw->nearest = (float)(seen.min.z - view->near);
     draw->box = (PixelBox){pixel_within(view->centre[0] + seen.min.x - margin, view->width),
                            pixel_within(view->centre[1] + seen.min.y - margin, view->height),
@@ -329,5 +342,9 @@ bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const
     bool may_simplify = def->look.style == STYLE_SOLID && view->projection != PROJECTION_ANGULAR;
     if (def->auto_detail && may_simplify && has_eye && !draw->turned && !draw->faces)
         choose_detail(draw, source->detail, view, stretch);
+    draw->is_small_part =
+        mesh->full.cluster_count == 1 && !draw->detail && draw->nearest > 0 &&
+        view->projection == PROJECTION_PERSPECTIVE && draw->drawn_as == PRIMITIVE_TRIANGLES &&
+        draw->box.right - draw->box.left <= SMALL_PART && draw->box.bottom - draw->box.top <= SMALL_PART;
     return true;
 }

@@ -37,6 +37,7 @@ typedef struct {
     bool
         is_borrowed; // it is a page that each tile must fetch, and `mesh` is only its shape; see tile/loans.h
     bool has_round_points;
+    bool is_small_part; // one cluster, in perspective, whose box in the picture fits it well enough
 
     int hidden_side;        // 1 if back faces are not drawn, -1 if front faces are not, else 0
     const uint32_t *turned; // the mesh's, if a section is to be filled by it

@@ -72,6 +72,43 @@ INLINE void add_pixels(Scatter *scatter, Mask mask, Ints x, Ints y, Ints index, 
         scatter_add(scatter, scatter->count, mask, (TILE_PLACE(x, y) << ID_SLOT_SHIFT) + index, nearness);
 }
 
+// The pixel and the nearness of each of a cluster's points, with a margin at either end.
+enum { RIVALS = 2, MARGIN = CLUSTER_ROW };
+typedef struct {
+    _Alignas(64) int32_t places[CLUSTER_MAX_POINTS + 2 * MARGIN];
+    float nearness[CLUSTER_MAX_POINTS + 2 * MARGIN];
+} Offers;
+
+// Points that follow each other are neighbours, and often share a pixel. Testing them in turn would make each
+// wait for the last, so those that a neighbour hides are dropped first, a vector at a time.
+INLINE int drop_outdone(Offers *all, int count, int32_t *kept) {
+    int kept_count = 0;
+    for (int first = 0; first < count; first += LANES) {
+        const int32_t *places = all->places + MARGIN + first;
+        const float *nearness = all->nearness + MARGIN + first;
+        Mask stays = mask_first(count - first) & shows_something(floats_load(nearness));
+        for (int i = -RIVALS; i <= RIVALS; i++)
+            if (i != 0)
+                stays =
+                    mask_without(stays, ints_equal(ints_load(places), ints_load(places + i)) &
+                                            floats_less(floats_load(nearness), floats_load(nearness + i)));
+        kept_count += ints_compress(kept + kept_count, stays, first + lane_numbers());
+    }
+    return kept_count;
+}
+
+// The depth test has no branch to mispredict.
+INLINE void plot_offers(Tile *tile, Offers *all, int count, int32_t first_id) {
+    int32_t kept[CLUSTER_MAX_POINTS + LANES];
+    for (int i = 0, kept_count = drop_outdone(all, count, kept); i < kept_count; i++) {
+        size_t index = (size_t)kept[i], place = (size_t)all->places[MARGIN + index];
+        float old = tile->nearness[place], offer = all->nearness[MARGIN + index];
+        int32_t loses = -(int32_t)(old > offer);
+        tile->nearness[place] = offer > old ? offer : old;
+        tile->ids[place] = (tile->ids[place] & loses) | ((first_id + kept[i]) & ~loses);
+    }
+}
+
 // A dense cloud has many points for each pixel, and they get the shortest way. Returns false, having drawn
 // nothing, if some point is wider than a pixel. Of points that coincide, here the last is seen.
 static bool draw_single_pixels(Tile *tile, const Draw *draw, const Cluster *cluster, int32_t first_id) {
@@ -90,8 +127,11 @@ static bool draw_single_pixels(Tile *tile, const Draw *draw, const Cluster *clus
     }
     if (mask_any(floats_at_most(floats_of(1.5F), squares_width(&lens, draw, cluster, nearest)))) return false;
 
-    int32_t places[CLUSTER_MAX_POINTS];
-    float offers[CLUSTER_MAX_POINTS];
+    Offers all; // large, and an initializer would clear it
+    int32_t *places = all.places + MARGIN;
+    float *offers = all.nearness + MARGIN;
+    for (int i = 0; i < RIVALS; i++)
+        offers[-1 - i] = offers[(count + LANES - 1) / LANES * LANES + i] = NEARNESS_NONE;
     float last_x = (float)(tile->width - 1), last_y = (float)(tile->height - 1);
     for (int first = 0; first < count; first += LANES) {
         lookahead_step(&tile->lookahead);
@@ -104,23 +144,7 @@ static bool draw_single_pixels(Tile *tile, const Draw *draw, const Cluster *clus
         ints_store(places + first, TILE_PLACE(column, row));
         floats_store(offers + first, floats_select(inside, p.nearness, floats_of(NEARNESS_NONE)));
     }
-    // The depth test alone is one maximum, with no branch to mispredict. Then the few winners are looked for.
-    for (int i = 0; i < count; i++) {
-        float old = tile->nearness[places[i]];
-        tile->nearness[places[i]] = offers[i] > old ? offers[i] : old;
-    }
-    int32_t winners[CLUSTER_MAX_POINTS + LANES];
-    int winner_count = 0;
-    for (int first = 0; first < count; first += LANES) {
-        int32_t best[LANES];
-        for (int lane = 0; lane < LANES; lane++)
-            memcpy(&best[lane], &tile->nearness[places[first + lane]], sizeof *best);
-        Floats offer = floats_load(offers + first);
-        Mask won = ints_equal(ints_from_lanes(best), floats_bits(offer)) & shows_something(offer) &
-                   mask_first(count - first);
-        winner_count += ints_compress(winners + winner_count, won, first + lane_numbers());
-    }
-    for (int i = 0; i < winner_count; i++) tile->ids[places[winners[i]]] = first_id + winners[i];
+    plot_offers(tile, &all, count, first_id);
     return true;
 }
 
@@ -192,6 +216,7 @@ INLINE void draw_in_windows(Tile *tile, uint32_t rank, const Cluster *cluster, i
 
 // Of the first point, which says what the cluster's are like.
 INLINE float typical_width(const Tile *tile, const Draw *draw, const Cluster *cluster) {
+    if (draw->spacing_scale == 0) return draw->point_size;
     Floats widths = squares_width(&tile->lens, draw, cluster,
                                   project(&tile->lens, vertices_in_view(draw, cluster, 0)).nearness);
     return floats_lane(&widths, 0);

@@ -1,21 +1,13 @@
 #include "render/shade/faces.h"
 
+#include "render/shade/basis.h"
 #include "render/shade/colour_map.h"
 #include "render/shade/srgb.h"
-#include "render/tile/vertices.h"
 
 // In pixels. The triangles on both sides of an edge each paint this much.
 #define EDGE_HALF_WIDTH 0.55F
 
 enum { MAX_VECTORS = CLUSTER_MAX_PRIMITIVES / LANES, INDEX_BYTE = 3 };
-
-// The planes of a vector of triangles' weights.
-typedef struct {
-    Vectors total, weights[2];
-    Vectors edges[2];   // in view space
-    Floats spread;      // a pixel spans spread * |n| / (d . n)^2 of the surface, at most
-    Floats normal_sign; // negative where the file's normals point away from the side that is seen
-} Basis;
 
 typedef struct {
     Faces *faces;
@@ -64,90 +56,9 @@ INLINE void store_rows(Row *rows, const Work *work, int vector, Vectors v, Float
                   (Quads){v.x, v.y, v.z, last});
 }
 
-// For a value that is a, b and c at the corners.
-INLINE Vectors plane_through(const Basis *basis, Floats a, Floats b, Floats c) {
-    Vectors plane = vectors_add_scaled(vectors_scale(basis->total, a), basis->weights[0], b - a);
-    return vectors_add_scaled(plane, basis->weights[1], c - a);
-}
-
 INLINE void store_plane(Row *rows, const Work *work, int vector, Floats a, Floats b, Floats c) {
     Vectors plane = plane_through(&work->bases[vector], a, b, c);
     store_rows(rows, work, vector, plane, plane.z);
-}
-
-// |n| times the most that a value changes over one unit of the surface.
-INLINE Floats steepness(const Basis *basis, Floats a, Floats b, Floats c) {
-    return vectors_length(vectors_add_scaled(vectors_scale(basis->edges[1], b - a), basis->edges[0], a - c));
-}
-
-INLINE Vectors vectors_select(Mask mask, Vectors yes, Vectors no) {
-    return (Vectors){floats_select(mask, yes.x, no.x), floats_select(mask, yes.y, no.y),
-                     floats_select(mask, yes.z, no.z)};
-}
-
-// How fast d . plane changes across the picture, squared. Only on a curved one does a step change d's z.
-INLINE Floats slope_squared(Vectors plane, bool curved) {
-    Floats flat = plane.x * plane.x + plane.y * plane.y;
-    return curved ? flat + plane.z * plane.z : flat;
-}
-
-// The plane of the weight of the corner opposite an edge, which is zero along that edge.
-INLINE Vectors edge_plane(const Basis *basis, int edge) {
-    if (edge == 1) return vectors_sub(vectors_sub(basis->total, basis->weights[0]), basis->weights[1]);
-    return basis->weights[edge == 0];
-}
-
-// A wireframe's pixels lie up to half a pixel outside their triangle. Where that is thinner than a pixel,
-// its planes would give wild values there, so it gets those of its middle throughout.
-static void level_thin(Basis *basis, const Tile *tile, Vectors start) {
-    bool flat = tile->lens.orthographic;
-    Vectors corners[3] = {start, vectors_add(start, basis->edges[0]), vectors_add(start, basis->edges[1])};
-    Floats volume = flat ? basis->total.z : vectors_dot(start, basis->total);
-    Mask thin = mask_first(0);
-    for (int edge = 0; edge < 3; edge++) {
-        Vectors opposite = corners[(edge + 2) % 3];
-        Floats reach = slope_squared(edge_plane(basis, edge), !flat) *
-                       (flat ? floats_of(1) : vectors_dot(opposite, opposite));
-        thin |= floats_at_most(floats_abs(volume) * tile->lens.scale, floats_sqrt(reach));
-    }
-    Vectors towards = flat ? (Vectors){floats_of(0), floats_of(0), floats_of(1)} : start;
-    basis->total = vectors_select(thin, towards, basis->total);
-    for (int i = 0; i < 2; i++)
-        basis->weights[i] =
-            vectors_select(thin, vectors_scale(towards, floats_of(1.0F / 3)), basis->weights[i]);
-}
-
-// Returns the faces' own normals, on the side that is seen. `behind` is positive if that is the back.
-INLINE Vectors find_basis(Basis *basis, const Surfaces *surfaces, const Quads corners[3], Floats *behind) {
-    const Draw *draw = surfaces->draw;
-    const Tile *tile = surfaces->tile;
-    // Lengths count in focal distances, so that their products fit a float whatever the file's unit is.
-    Floats unit = floats_of(tile->frame->per_focal_distance);
-    Vectors first = vectors_from_quads(corners[0]),
-            start = vectors_scale(positions_in_view(draw, first), unit), e[2];
-    for (int i = 0; i < 2; i++)
-        basis->edges[i] = e[i] = vectors_scale(
-            vectors_transform(draw->to_view, vectors_sub(vectors_from_quads(corners[i + 1]), first)), unit);
-    Vectors normal = vectors_cross(e[0], e[1]);
-    Floats side = tile->lens.orthographic ? normal.z : vectors_dot(normal, start);
-    *behind = draw->mirrored != (draw->mesh->closed_winding < 0) ? -side : side;
-    normal = vectors_flip(normal, side);
-    if (tile->lens.orthographic) {
-        // Parallel rays see what the eye would of the triangle pressed flat onto the plane z = 1.
-        basis->total = (Vectors){floats_of(0), floats_of(0), normal.z};
-        basis->weights[0] =
-            vectors_flip((Vectors){e[1].y * unit, -e[1].x * unit, e[1].x * start.y - e[1].y * start.x}, side);
-        basis->weights[1] =
-            vectors_flip((Vectors){-e[0].y * unit, e[0].x * unit, e[0].y * start.x - e[0].x * start.y}, side);
-    } else {
-        Vectors turned = vectors_flip(start, side);
-        basis->total = normal;
-        basis->weights[0] = vectors_cross(e[1], turned);
-        basis->weights[1] = vectors_cross(turned, e[0]);
-    }
-    basis->spread = floats_abs(side) * (tile->lens.orthographic ? unit : floats_of(1)) / tile->lens.scale;
-    if (draw->drawn_as != PRIMITIVE_TRIANGLES) level_thin(basis, tile, start);
-    return (Vectors){-normal.x, -normal.y, -normal.z};
 }
 
 static Floats as_mended(const Work *work, int vector, Floats behind) {
@@ -164,7 +75,6 @@ static Floats as_mended(const Work *work, int vector, Floats behind) {
 
 static void prepare_shape(Work *work) {
     const Surfaces *surfaces = work->surfaces;
-    bool faceted = draw_is_faceted(surfaces->draw);
     QuadTable table;
     tabulate(&table, work, COLUMN_X, COLUMN_Y, COLUMN_Z, COLUMN_NORMAL);
     for (int vector = 0; vector < work->vector_count; vector++) {
@@ -179,14 +89,7 @@ static void prepare_shape(Work *work) {
         if (!(surfaces->needs & NEEDS_NORMALS)) continue;
 
         Vectors n[3];
-        if (faceted) {
-            n[0] = n[1] = n[2] = vectors_normalize(face);
-            basis->normal_sign = -behind;
-        } else {
-            for (int i = 0; i < 3; i++) n[i] = normals_in_view(surfaces->draw, floats_bits(corners[i].w));
-            basis->normal_sign = vectors_dot(vectors_add(vectors_add(n[0], n[1]), n[2]), face);
-            for (int i = 0; i < 3; i++) n[i] = vectors_flip(n[i], basis->normal_sign);
-        }
+        find_corner_normals(n, basis, surfaces->draw, corners, face, behind);
         store_plane(work->faces->normal[0], work, vector, n[0].x, n[1].x, n[2].x);
         store_plane(work->faces->normal[1], work, vector, n[0].y, n[1].y, n[2].y);
         store_plane(work->faces->normal[2], work, vector, n[0].z, n[1].z, n[2].z);
@@ -216,7 +119,8 @@ static void prepare_uvs(const Work *work, int set) {
     bool has_tangents =
         surfaces->needs & NEEDS_TANGENTS && (surfaces->draw->material->maps[MAP_NORMAL].uv_set != 0) == set;
     const MaterialMap *map = first_map_of(surfaces->draw, set);
-    float per_u = texels_per_unit(surfaces->tile, map, 0), per_v = texels_per_unit(surfaces->tile, map, 1);
+    const float texels[2] = {texels_per_unit(surfaces->tile, map, 0),
+                             texels_per_unit(surfaces->tile, map, 1)};
     Column u = set ? COLUMN_U1 : COLUMN_U0, v = set ? COLUMN_V1 : COLUMN_V0;
     QuadTable table;
     tabulate(&table, work, u, v, u, v);
@@ -224,10 +128,9 @@ static void prepare_uvs(const Work *work, int set) {
         Quads uv[3];
         lookup_corners(uv, &table, work, vector);
         const Basis *basis = &work->bases[vector];
-        Floats texels = floats_max(steepness(basis, uv[0].x, uv[1].x, uv[2].x) * per_u,
-                                   steepness(basis, uv[0].y, uv[1].y, uv[2].y) * per_v);
         store_rows(work->faces->uvs[set][0], work, vector, plane_through(basis, uv[0].x, uv[1].x, uv[2].x),
-                   texels * basis->spread);
+                   texel_span(basis, (Floats[3]){uv[0].x, uv[1].x, uv[2].x},
+                              (Floats[3]){uv[0].y, uv[1].y, uv[2].y}, texels));
         store_plane(work->faces->uvs[set][1], work, vector, uv[0].y, uv[1].y, uv[2].y);
         if (has_tangents) store_tangents(work, vector, uv);
     }

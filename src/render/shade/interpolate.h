@@ -54,8 +54,12 @@ INLINE TexturePoints texture_points_at(const TexturePlanes *t, Vectors ray) {
 }
 
 // Snapping lets a triangle cover samples just outside it, where its colours may leave their range.
+INLINE Floats channel_at(Vectors plane, Vectors ray, Floats per_total) {
+    return floats_clamp(vectors_dot(plane, ray) * per_total, 0, 1);
+}
+
 INLINE Floats find_channel(const Faces *faces, int channel, Lanes lanes, Vectors ray, Floats per_total) {
-    return floats_clamp(evaluate(faces->colour[channel], lanes, ray) * per_total, 0, 1);
+    return channel_at(plane_of(faces->colour[channel], lanes), ray, per_total);
 }
 
 INLINE Colours find_colours(const Faces *faces, Lanes lanes, Vectors ray, const Draw *draw) {

@@ -112,10 +112,48 @@ static void shade_slot(Surfaces *surfaces, const Cluster *cluster, RunLists list
         KERNEL(surfaces_add_triangles)(surfaces, cluster, lists);
 }
 
+// Lists the first slot of each draw, and then the end. Returns how many draws there are, or 0 unless they are
+// few, and all could be shaded as micro triangles.
+enum { MICRO_DRAWS = 8 };
+static int list_micro_draws(Surfaces *surfaces, int starts[MICRO_DRAWS + 1]) {
+    const Tile *tile = surfaces->tile;
+    int count = 0;
+    for (int slot = 1; slot < tile->slot_count; slot++) {
+        if (slot > 1 && tile->slots[slot].rank == tile->slots[slot - 1].rank) continue;
+        begin_draw(surfaces, tile->slots[slot].rank);
+        if (count == MICRO_DRAWS || surfaces->draw->drawn_as != PRIMITIVE_TRIANGLES || !surfaces->needs ||
+            surfaces->needs & ~(Needs)MICRO_NEEDS)
+            return 0;
+        starts[count++] = slot;
+    }
+    starts[count] = tile->slot_count;
+    return count;
+}
+
+// Returns false if sorting by cluster is likely to be quicker: that costs about as much for a cluster as this
+// does for MICRO_PIXELS pixels.
+enum { MICRO_PIXELS = 48, MICRO_LEAST_SLOTS = 48 };
+static bool shade_micro_triangles(Surfaces *surfaces, size_t length, Pixel background) {
+    const Canvas *canvas = &surfaces->canvas;
+    int starts[MICRO_DRAWS + 1], slots = surfaces->tile->slot_count, covered = 0;
+    int count = slots < MICRO_LEAST_SLOTS ? 0 : list_micro_draws(surfaces, starts);
+    for (size_t place = 0; count > 0 && place < length; place += LANES) {
+        covered += mask_any(ints_less(ints_of(ID_NOTHING), ints_load(canvas->ids + place))) ? LANES : 0;
+        ints_store(canvas->colours + place, ints_of((int32_t)background));
+    }
+    if (count == 0 || covered > slots * MICRO_PIXELS) return false;
+    for (int i = 0; i < count; i++) {
+        begin_draw(surfaces, surfaces->tile->slots[starts[i]].rank);
+        KERNEL(surfaces_add_micro_triangles)(surfaces, length, starts[i], starts[i + 1]);
+    }
+    return true;
+}
+
 static void shade_canvas(Shader *shader, Tile *tile, Canvas canvas, size_t length, Pixel background) {
-    list_runs(shader, tile, &canvas, length, background);
     Surfaces surfaces;
     surfaces_begin(&surfaces, shader, tile, canvas);
+    if (shade_micro_triangles(&surfaces, length, background)) return;
+    list_runs(shader, tile, &canvas, length, background);
     for (int slot = next_seen_slot(shader, tile, 0), next; slot < tile->slot_count; slot = next) {
         next = next_seen_slot(shader, tile, slot);
         if (next < tile->slot_count) prefetch_slot(tile, &tile->slots[next]);

@@ -94,6 +94,11 @@ void KERNEL(surfaces_add_triangles)(Surfaces *surfaces, const Cluster *cluster, 
 void KERNEL(surfaces_add_lines)(Surfaces *surfaces, const Cluster *cluster, RunLists lists);
 void KERNEL(surfaces_add_points)(Surfaces *surfaces, const Cluster *cluster, RunLists lists);
 
+// Instead, for triangles of about a pixel: queues all among the canvas's first `length` places that show the
+// slots [first, end). They are one draw's, which needs no more than MICRO_NEEDS.
+enum { MICRO_NEEDS = NEEDS_NORMALS | NEEDS_COLOURS | NEEDS_UVS };
+void KERNEL(surfaces_add_micro_triangles)(Surfaces *surfaces, size_t length, int first, int end);
+
 // Instead of both halves, for shade_list_mask().
 void KERNEL(surfaces_test_list)(const Surfaces *surfaces, const Cluster *cluster, RunLists lists,
                                 const Fragments *list);

@@ -76,15 +76,17 @@ INLINE Ints bytes_translate(const uint8_t table[64], Ints v) {
                                         _mm512_mask_blend_epi8(bit_4, found[2], found[3]));
 }
 
+INLINE __m128i load_two_pairs(const uint32_t *texels, const int32_t *index) {
+    __m128i first = _mm_loadu_si64(texels + (uint32_t)index[0]);
+    return _mm_castps_si128(
+        _mm_loadh_pi(_mm_castsi128_ps(first), (const __m64 *)(texels + (uint32_t)index[1])));
+}
+
 // The texel pairs of two neighbouring lanes in each quarter.
 INLINE __m512i load_pairs(const uint32_t *texels, const int32_t *index) {
-    __m512i pairs = _mm512_setzero_si512();
-    for (int i = 0; i < 8; i++) {
-        int64_t pair;
-        memcpy(&pair, texels + (uint32_t)index[i / 2 * 4 + i % 2], sizeof pair);
-        pairs = _mm512_mask_set1_epi64(pairs, (__mmask8)(1 << i), pair);
-    }
-    return pairs;
+    __m256i low = _mm256_set_m128i(load_two_pairs(texels, index + 4), load_two_pairs(texels, index));
+    __m256i high = _mm256_set_m128i(load_two_pairs(texels, index + 12), load_two_pairs(texels, index + 8));
+    return _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
 }
 
 // The multiplying addition wants each channel's two values side by side, and signed.

@@ -10,6 +10,9 @@
 // In pixels, for snapping.
 #define SNAP_SLACK (1.0F / 64)
 
+// A mesh of no more clusters is likely to be in the cache.
+enum { CACHED_CLUSTERS = 32 };
+
 // A plane through one side of the tile, in the mesh's coordinates about the pivot. Inside is positive.
 typedef struct {
     float normal[3], reach[3]; // the second is the first's absolute values
@@ -31,6 +34,7 @@ typedef struct {
     const ClusterSet *set;
     const DetailRange *ranges; // NULL to take every cluster
     float max_spacing;
+    const Cluster *waiting; // found, and on its way from memory; may be NULL
 } Walk;
 
 // What is known of a node's children in this tile.
@@ -231,17 +235,35 @@ static uint32_t select_detail(const Walk *walk, uint32_t index, uint32_t lanes, 
     return lanes;
 }
 
-INLINE void prefetch_child(const Walk *walk, uint32_t child) {
-    if (child & NODE_CHILD_IS_CLUSTER) {
-        const Cluster *cluster = &walk->set->clusters[child & ~NODE_CHILD_IS_CLUSTER];
-        lookahead_begin(&walk->tile->lookahead, cluster->words, cluster_column(cluster, COLUMN_Z + 1));
-    } else {
-        lookahead_begin(&walk->tile->lookahead, &walk->set->nodes[child], &walk->set->nodes[child + 1]);
-        lookahead_finish(&walk->tile->lookahead);
-    }
+INLINE void visit_cluster(const Walk *walk, const Cluster *cluster) {
+    Tile *tile = walk->tile;
+    tile->stats.clusters++;
+    tile->stats.primitives += cluster_cell_count(cluster);
+    if (walk->draw->is_sieved)
+        KERNEL(sieve_visit)(tile, walk->rank, cluster, walk->visit, walk->context);
+    else
+        walk->visit(tile, walk->rank, cluster, walk->context);
 }
 
-static void walk_node(const Walk *walk, uint32_t index) {
+// A cluster is drawn a turn after it is found, while the next is fetched.
+INLINE void queue_cluster(Walk *walk, const Cluster *cluster) {
+    if (walk->set->cluster_count <= CACHED_CLUSTERS) {
+        visit_cluster(walk, cluster);
+        return;
+    }
+    lookahead_begin(&walk->tile->lookahead, cluster->words, cluster_column(cluster, COLUMN_Z + 1));
+    if (walk->waiting) visit_cluster(walk, walk->waiting);
+    walk->waiting = cluster;
+    lookahead_finish(&walk->tile->lookahead);
+}
+
+INLINE void prefetch_node(const Walk *walk, uint32_t child) {
+    if (child & NODE_CHILD_IS_CLUSTER) return;
+    lookahead_begin(&walk->tile->lookahead, &walk->set->nodes[child], &walk->set->nodes[child + 1]);
+    lookahead_finish(&walk->tile->lookahead);
+}
+
+static void walk_node(Walk *walk, uint32_t index) {
     const ClusterNode *node = &walk->set->nodes[index];
     Tile *tile = walk->tile;
     Children children;
@@ -265,21 +287,12 @@ static void walk_node(const Walk *walk, uint32_t index) {
     int count = sort_children(&children, lanes, order);
     for (int i = 0; i < count; i++) {
         if (walk->tests_occlusion && !tile->is_clear && is_hidden(tile, &children, order[i])) continue;
-        if (i + 1 < count) prefetch_child(walk, node->child[order[i + 1]]);
+        if (i + 1 < count) prefetch_node(walk, node->child[order[i + 1]]);
         uint32_t child = node->child[order[i]];
-        if (child & NODE_CHILD_IS_CLUSTER) {
-            const Cluster *cluster = &walk->set->clusters[child & ~NODE_CHILD_IS_CLUSTER];
-            tile->stats.clusters++;
-            tile->stats.primitives +=
-                cluster->primitive_count ? cluster->primitive_count : cluster->vertex_count;
-            if (walk->draw->is_sieved)
-                KERNEL(sieve_visit)(tile, walk->rank, cluster, walk->visit, walk->context);
-            else
-                walk->visit(tile, walk->rank, cluster, walk->context);
-            lookahead_finish(&tile->lookahead);
-        } else {
+        if (child & NODE_CHILD_IS_CLUSTER)
+            queue_cluster(walk, &walk->set->clusters[child & ~NODE_CHILD_IS_CLUSTER]);
+        else
             walk_node(walk, child);
-        }
     }
 }
 
@@ -288,6 +301,8 @@ static void walk_set(Walk *walk, const ClusterSet *set, const DetailRange *range
     walk->ranges = ranges;
     walk->max_spacing = max_spacing;
     if (set->node_count > 0) walk_node(walk, 0);
+    if (walk->waiting) visit_cluster(walk, walk->waiting);
+    walk->waiting = NULL;
 }
 
 // A page is fetched only if its box can be seen.
@@ -302,9 +317,32 @@ __attribute__((noinline)) static const ClusterMesh *borrow_if_seen(Walk *walk) {
     return loans_take(tile, walk->draw);
 }
 
+// A part of one cluster has the draw's own box, which is known already.
+static void walk_small_part(Walk *walk, uint32_t rank, const Draw *draw) {
+    Tile *tile = walk->tile;
+    walk->draw = draw;
+    walk->rank = rank;
+    if (walk->tests_occlusion && !tile->is_clear) {
+        Children children; // large, and an initializer would clear it
+        children.left[0] = int_max(draw->box.left - tile->left, 0);
+        children.top[0] = int_max(draw->box.top - tile->top, 0);
+        children.right[0] = int_min(draw->box.right - tile->left, tile->width) - 1;
+        children.bottom[0] = int_min(draw->box.bottom - tile->top, tile->height) - 1;
+        float nearest = 1 / (draw->nearest + tile->lens.near);
+        children.nearest[0] =
+            nearest * (1 + 4 * ROUNDING_SLACK) + tie_margin_at_any_slope(&tile->lens, nearest);
+        if (is_hidden(tile, &children, 0)) return;
+    }
+    visit_cluster(walk, draw->mesh->full.clusters);
+}
+
 static void walk_draw(Walk *walk, uint32_t rank, unsigned passes) {
     const Draw *draw = draw_list_at(walk->tile->frame->draws, rank);
     if (!(draw->pass & passes)) return;
+    if (draw->is_small_part) {
+        walk_small_part(walk, rank, draw);
+        return;
+    }
     begin_draw(walk, rank);
     if (!draw->detail) {
         const ClusterMesh *mesh = draw->is_borrowed ? borrow_if_seen(walk) : draw->mesh;
