@@ -4,11 +4,15 @@
 // Sites wait in a heap by the cost of removing them. A cost is not updated when the neighbourhood changes,
 // but worked out again when the site's turn comes, and the site goes back if it has become dearer.
 //
+// In haste there is no order by cost: sweeps remove every site that is cheap enough.
+//
 // A removed vertex stays on as a *witness* with the triangle that now lies under it, and later collapses are
 // measured against it too, as in Klein, Liebich and Strasser (1996).
 #include "geometry/detail/simplify.h"
 
 #include "geometry/detail/collapse.h"
+
+#include <float.h>
 
 enum {
     MAX_VALENCE = 12,  // twice a regular mesh's; more makes fans of slivers
@@ -21,6 +25,8 @@ enum {
 #define NEAR_ENOUGH 1.15F
 // The last collapses set the whole chunk's error, so none may cost more than this times the middle one.
 #define MOST_OVER_TYPICAL 3.0F
+// The same for sweeps, which know only the middle cost of the first collapses.
+#define SWEEP_OVER_TYPICAL 1.8F
 
 typedef struct {
     uint16_t first_corner; // of its list; a corner is 4 * triangle + 0, 1 or 2
@@ -153,15 +159,15 @@ static bool call_witnesses(const Simplifier *s, Ring *ring) {
     return true;
 }
 
-// The cost is infinite if there is none. The topology is checked only `in_earnest`.
-static Collapse choose_collapse(Simplifier *s, int site, Ring *ring, bool in_earnest) {
+// The best of so many targets. The cost is infinite if there is none. The topology is checked only `in_earnest`.
+static Collapse choose_collapse(Simplifier *s, int site, Ring *ring, int targets, bool in_earnest) {
     Collapse best = {.cost = INFINITY}, trial = {0};
     if (!call_witnesses(s, ring) || !ring_measure(ring, s->chunk)) return best;
     for (int i = 0; i < ring->count; i++)
         trial.carried =
             float_max(trial.carried, (ring->is_plain ? s->carried : s->errors)[ring->triangles[i]]);
     Float4 position = chunk_position(s->chunk, site);
-    for (int tried = 0; tried < (in_earnest ? TARGETS_TRIED : 1);) {
+    for (int tried = 0; tried < targets;) {
         int target = 0;
         for (int i = 1; i < ring->count; i++) target = ring->promise[i] < ring->promise[target] ? i : target;
         if (!(ring->promise[target] < INFINITY)) break;
@@ -215,10 +221,6 @@ static void apply_collapse(Simplifier *s, int site, const Ring *ring, Collapse c
     s->sites[site].valence = 0;
     assert(!s->sites[site].pinned);
     s->triangle_count -= 2;
-    // Those that could not be removed before get another chance.
-    for (int i = 0; i < ring->count; i++)
-        if (!s->sites[ring->sites[i]].queued && !s->sites[ring->sites[i]].pinned)
-            heap_push(s, ring->sites[i], collapse.cost);
 }
 
 static void list_triangles(Simplifier *s) {
@@ -235,11 +237,11 @@ static void list_triangles(Simplifier *s) {
     }
 }
 
-static void remove_sites(Simplifier *s, int target) {
+static void remove_cheapest_first(Simplifier *s, int target) {
     Ring ring;
     for (int site = 0; site < s->chunk->vertex_count; site++) {
         s->sites[site].pinned = !find_ring(s, site, &ring);
-        float cost = s->sites[site].pinned ? INFINITY : choose_collapse(s, site, &ring, false).cost;
+        float cost = s->sites[site].pinned ? INFINITY : choose_collapse(s, site, &ring, 1, false).cost;
         if (cost < INFINITY) heap_push(s, site, cost);
     }
     float limit = INFINITY, dearest = 0;
@@ -247,7 +249,7 @@ static void remove_sites(Simplifier *s, int target) {
          s->triangle_count > target && s->heap_count > 0 && heap_least_cost(s) <= limit;) {
         int site = heap_pop(s);
         if (!find_ring(s, site, &ring)) continue;
-        Collapse collapse = choose_collapse(s, site, &ring, true);
+        Collapse collapse = choose_collapse(s, site, &ring, TARGETS_TRIED, true);
         if (collapse.cost == INFINITY) continue;
         if (collapse.cost > float_min(limit, NEAR_ENOUGH * float_max(dearest, heap_least_cost(s)))) {
             heap_push(s, site, collapse.cost);
@@ -255,12 +257,45 @@ static void remove_sites(Simplifier *s, int target) {
         }
         dearest = float_max(dearest, collapse.cost / NEAR_ENOUGH);
         apply_collapse(s, site, &ring, collapse);
+        // Those that could not be removed before get another chance.
+        for (int i = 0; i < ring.count; i++)
+            if (!s->sites[ring.sites[i]].queued && !s->sites[ring.sites[i]].pinned) heap_push(s, ring.sites[i], collapse.cost);
         if (s->triangle_count > halfway) continue;
         if (limit == INFINITY) limit = MOST_OVER_TYPICAL * dearest;
     }
 }
 
-float simplify_chunk(MeshChunk *chunk, float *errors, int target, Scratch scratch) {
+// Finds the pinned sites, and returns the median cost of a sample of the others.
+static float survey_sites(Simplifier *s) {
+    enum { SAMPLES = 32 };
+    Ring ring;
+    for (int site = 0; site < s->chunk->vertex_count; site++) {
+        s->sites[site].pinned = !find_ring(s, site, &ring);
+        if (!s->sites[site].pinned && site % (s->chunk->vertex_count / SAMPLES + 1) == 0)
+            heap_push(s, site, choose_collapse(s, site, &ring, 1, false).cost);
+    }
+    for (int half = s->heap_count / 2; half > 0; half--) heap_pop(s);
+    return heap_least_cost(s);
+}
+
+// In a sweep a site is removed unless it is dear, or a neighbour has just gone. So each is measured about once.
+static void remove_in_sweeps(Simplifier *s, int target) {
+    enum { SWEEPS = 5 };
+    float limit = float_min(SWEEP_OVER_TYPICAL * survey_sites(s), FLT_MAX);
+    Ring ring;
+    for (int sweep = 0; sweep < SWEEPS; sweep++) {
+        for (int site = 0; site < s->chunk->vertex_count; site++) s->sites[site].queued = true;
+        for (int site = 0; site < s->chunk->vertex_count && s->triangle_count > target; site++) {
+            if (!s->sites[site].queued || s->sites[site].pinned || !find_ring(s, site, &ring)) continue;
+            Collapse collapse = choose_collapse(s, site, &ring, 1, true);
+            if (!(collapse.cost <= limit)) continue;
+            apply_collapse(s, site, &ring, collapse);
+            for (int i = 0; i < ring.count; i++) s->sites[ring.sites[i]].queued = false;
+        }
+    }
+}
+
+float simplify_chunk(MeshChunk *chunk, float *errors, int target, bool in_haste, Scratch scratch) {
     size_t vertices = (size_t)chunk->vertex_count, triangles = (size_t)chunk->primitive_count;
     Simplifier s = {.chunk = chunk, .errors = errors};
     s.sites = scratch_take(&scratch, vertices, sizeof *s.sites);
@@ -271,7 +306,7 @@ float simplify_chunk(MeshChunk *chunk, float *errors, int target, Scratch scratc
     s.first_witness = scratch_filled(&scratch, triangles, sizeof *s.first_witness, 0xFF);
     s.next_witness = scratch_take(&scratch, vertices, sizeof *s.next_witness);
     list_triangles(&s);
-    remove_sites(&s, target);
+    (in_haste ? remove_in_sweeps : remove_cheapest_first)(&s, target);
     float error = 0;
     chunk->primitive_count = 0;
     for (size_t i = 0; i < triangles; i++) {

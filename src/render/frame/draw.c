@@ -318,7 +318,7 @@ bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const
                    .material = source->material,
                    .instance = instance,
                    .part = placed->part,
-                   .is_borrowed = is_borrowed,
+                   .is_borrowed = is_borrowed, .has_skirts = source->page && mesh->kind == PRIMITIVE_TRIANGLES,
                    .drawn_as = kind_drawn(mesh->kind, def->look.style)};
     Affine to_view = affine_multiply(&view->from_scene, &placed->transform);
     double stretch = largest_stretch(&to_view);

@@ -37,6 +37,7 @@ typedef struct {
     bool
         is_borrowed; // it is a page that each tile must fetch, and `mesh` is only its shape; see tile/loans.h
     bool has_round_points;
+    bool has_skirts; // as a page of terrain: their normals are the ground's, so only the winding tells their side
     bool is_small_part; // one cluster, in perspective, whose box in the picture fits it well enough
 
     int hidden_side;        // 1 if back faces are not drawn, -1 if front faces are not, else 0

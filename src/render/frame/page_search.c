@@ -13,7 +13,7 @@ static const float auto_tolerance = 1, full_terrain_tolerance = 0.125F;
 
 // Points for each pixel, and the least size of picture that this is counted for. A triangle counts as
 // several.
-enum { TRIANGLE_COST = 3 };
+enum { TRIANGLE_COST = 5 };
 static const double auto_allowance = 0.45, bounded_allowance = 16, least_pixels = 1 << 19;
 
 // Terrain that is out of sight may cast its shadow into it, for which this much less detail will do.
@@ -78,8 +78,11 @@ static bool lies_beyond(const Section *sides, int count, Bounds box) {
 static bool is_cloud(PageName name) { return name.tree->shape.kind == PRIMITIVE_POINTS; }
 
 static double cost_of(const Search *search, PageName name) {
-    return (double)page_node(name)->primitive_count *
-           (search->is_auto && !is_cloud(name) ? TRIANGLE_COST : 1);
+    double count = page_node(name)->primitive_count;
+    if (!search->is_auto) return count;
+    if (!is_cloud(name)) return count * TRIANGLE_COST;
+    // Points of a set size do not grow to close a coarse page's gaps, so they get what a still view does.
+    return search->def->frame->point_size > 0 ? count * (auto_allowance / bounded_allowance) : count;
 }
 
 static float pixels_across(const Search *search, const TreePlacement *placement, float length,
@@ -95,7 +98,8 @@ static float tolerance_of(const Search *search, PageName name) {
     if (!is_cloud(name))
         return search->is_auto && frame->look.style == STYLE_SOLID ? auto_tolerance : full_terrain_tolerance;
     // A cut or a filter may leave few of a coarse page's points, and so show that it is coarse.
-    return search->is_auto && !frame_def_is_cut(frame) && frame->filters.count == 0 ? auto_tolerance : 0;
+    if (!search->is_auto || frame_def_is_cut(frame) || frame->filters.count > 0) return 0;
+    return auto_tolerance * fmaxf(frame->point_size, 1);
 }
 
 // Sets `is_drawn` if it can appear, and its error.

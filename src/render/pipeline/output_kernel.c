@@ -14,13 +14,13 @@ INLINE void write_rows(const Tile *tile, const uint32_t *blocks, int step, Rows 
     for (int y = 0; y < height; y++) {
         const uint32_t *from = blocks + TILE_ROW_PLACE(y) * step;
         uint32_t *to = rows.words + (size_t)(tile->top + y) * rows.pitch + tile->left;
-        // Streaming pays only for whole cache lines, and not if eye-dome lighting reads them back.
-        if (width == TILE_WIDTH && (uintptr_t)to % CACHE_LINE == 0 && !tile->frame->disc_widths) {
+        // Streaming pays only for whole cache lines.
+        if (width == TILE_WIDTH && (uintptr_t)to % CACHE_LINE == 0 ) {
             for (int x = 0; x < TILE_WIDTH; x += BLOCK_SIDE)
                 stream_four(to + x, from + x * BLOCK_SIDE * step);
             continue;
         }
-        for (int x = 0; x < whole; x += BLOCK_SIDE)
+for (int x = 0; x < whole; x += BLOCK_SIDE)
             memcpy(to + x, from + x * BLOCK_SIDE * step, BLOCK_SIDE * sizeof *to);
         for (int x = whole; x < width; x++) memcpy(to + x, from + TILE_COLUMN_PLACE(x) * step, sizeof *to);
     }

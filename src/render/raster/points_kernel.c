@@ -41,7 +41,8 @@ static void fill_square(Tile *tile, const Squares *squares, int lane, bool is_ro
 INLINE void plot_blindly(Tile *tile, size_t place, Mask covered, Floats nearness, Ints id) {
     Floats old = floats_load(tile->nearness + place);
     Mask seen = covered & floats_less(old, nearness);
-    floats_store(tile->nearness + place, floats_select(seen, nearness, old));
+    // Not from `seen`, since the next point is often waiting for these pixels.
+    floats_store(tile->nearness + place, floats_select(covered, floats_max(nearness, old), old));
     ints_store_where(tile->ids + place, seen, id);
 }
 

@@ -51,10 +51,8 @@ INLINE void ramp_positions_at_corners(const Draw *draw, const Cluster *cluster, 
         positions[i] = constant ? positions[0] : ramp_positions(draw, cluster, ints_byte(words, i));
 }
 
-INLINE Colours ramp_colours(const Frame *frame, const Draw *draw, Floats positions) {
-    Ints steps = ints_round(floats_floor(floats_clamp(positions, 0, RAMP_STEPS - 1)));
-    Ints colours = ints_gather(frame->ramps[draw->colouring->ramp].colours, steps);
-    if (draw->field)
-        colours = ints_select(floats_at_most(positions, positions), colours, ints_of((int32_t)RAMP_MISSING));
-    return colours_unpack(colours);
+// What a queue with NEEDS_RAMP holds in place of a colour until it is flushed. The position is a quotient.
+INLINE void ramp_defer(Colours *colours, Floats dividend, Floats divisor) {
+    colours->r = dividend;
+    colours->g = divisor;
 }

@@ -19,6 +19,15 @@ INLINE const float *find_stretch(const Picture *picture, int left, int y,
     return copy + MAX_RADIUS;
 }
 
+// Wide vectors pick from a short table faster than they gather from it.
+INLINE Floats widths_of_slots(const Shader *shader, int count, Ints slots) {
+    if (count > LANES * LANES / 2) return floats_gather(shader->slot_widths, slots);
+    Ints found = ints_of(0);
+    for (int first = 0; first < count; first += 16)
+        found = ints_select(ints_less(slots, ints_of(first)), found, ints_pick((const int32_t *)(const void *)(shader->slot_widths + first), slots & 15));
+    return floats_from_bits(found);
+}
+
 void KERNEL(eye_dome_note_discs)(Shader *shader, const Tile *tile) {
     const Frame *frame = tile->frame;
     frame->tiles_with_discs[tile->row * frame->draws->tile_columns + tile->column] = true;
@@ -33,9 +42,8 @@ void KERNEL(eye_dome_note_discs)(Shader *shader, const Tile *tile) {
     const Lens lens = tile->lens;
     uint8_t bytes[TILE_PIXELS];
     for (int place = 0; place < TILE_PIXELS; place += LANES) {
-        Floats widths = squares_spaced_width(
-            &lens, floats_gather(shader->slot_widths, ints_load(tile->ids + place) >> ID_SLOT_SHIFT),
-            floats_load(tile->nearness + place), widest);
+        Floats spacings = widths_of_slots(shader, tile->slot_count, ints_load(tile->ids + place) >> ID_SLOT_SHIFT);
+        Floats widths = squares_spaced_width(&lens, spacings, floats_load(tile->nearness + place), widest);
         bytes_store(bytes + place, ints_select(floats_less(floats_of(WIDEST_SQUARE), widths),
                                                ints_round(floats_floor(widths)), ints_of(0)));
     }
@@ -56,6 +64,13 @@ INLINE Floats depths_at(const Picture *picture, int x, int y) {
                          ints_min(ints_max(x + lane_numbers(), ints_of(0)), ints_of(picture->width - 1)));
 }
 
+// Of a power of two, without a division.
+INLINE float inverse_of_power(int power) {
+    float inverse;
+    memcpy(&inverse, &(int32_t){(127 - lowest_bit((uint32_t)power)) << 23}, sizeof inverse);
+    return inverse;
+}
+
 // A disc is flat, so next to a pixel there is either no slope or the step to another disc, which would
 // outline every one like a fish's scale. So the slope is taken about half a disc away, and only a step that
 // is deeper than the discs are wide makes an outline. That reach is a power of two, so that most vectors have
@@ -66,7 +81,7 @@ INLINE Floats slopes_among_discs(const Picture *picture, int x, int y, Mask is_d
     Ints reaches = ints_round(floats_from_bits(floats_bits(widths * 0.75F) & 0x7f800000));
     for (uint32_t rest = mask_bits(is_disc); rest;) {
         int reach = ints_lane(&reaches, lowest_bit(rest));
-        Floats per_disc = per_step * ((float)radius / (float)(2 * reach)), sum = floats_of(0);
+        Floats per_disc = per_step * (0.5F * (float)radius * inverse_of_power(reach)), sum = floats_of(0);
         const Floats around[4] = {depths_at(picture, x - reach, y), depths_at(picture, x + reach, y),
                                   depths_at(picture, x, y - reach), depths_at(picture, x, y + reach)};
         for (int i = 0; i < 4; i++) sum += floats_clamp((depth - around[i]) * per_disc, 0, 1.5F);
@@ -98,27 +113,27 @@ INLINE void light_stretch(const Frame *frame, int left, int y, int radius, Pixel
     const float *above = find_stretch(&picture, left, y - radius, copies[0]),
                 *here = find_stretch(&picture, left, y, copies[1]),
                 *below = find_stretch(&picture, left, y + radius, copies[2]);
-    bool is_flat = frame->view.projection == PROJECTION_ORTHOGRAPHIC;
+    Floats nearest = floats_of(INFINITY);
+    for (int x = 0; x < STRETCH; x += LANES) nearest = floats_min(nearest, floats_load(here + x));
+    if (!mask_any(floats_less(nearest, floats_of(INFINITY)))) return;
+bool is_flat = frame->view.projection == PROJECTION_ORTHOGRAPHIC;
     Floats scale = floats_of((float)(frame->view.scale / radius));
+    // Short loops, so that no vector waits for one division after another.
+    Floats per_steps[STRETCH / LANES], slopes[STRETCH / LANES];
+    for (int x = 0; x < STRETCH; x += LANES) per_steps[x / LANES] = is_flat ? scale : scale / floats_load(here + x);
     for (int x = 0; x < STRETCH; x += LANES) {
-        Floats depth = floats_load(here + x);
-        Mask covered = floats_less(depth, floats_of(INFINITY));
-        if (!mask_any(covered)) continue;
         // A slope of one is a depth change as large as the step to the neighbour.
-        Floats per_step = is_flat ? scale : scale / depth, rises[4], slopes = floats_of(0);
+        Floats depth = floats_load(here + x), per_step = per_steps[x / LANES], rises[4], sum = floats_of(0);
         const float *neighbours[4] = {here + x - radius, here + x + radius, above + x, below + x};
-        for (int i = 0; i < 4; i++) {
-            rises[i] = (depth - floats_load(neighbours[i])) * per_step;
-            slopes += floats_clamp(rises[i], 0, 8);
-        }
+        for (int i = 0; i < 4; i++) rises[i] = (depth - floats_load(neighbours[i])) * per_step;
         Mask is_disc = widths ? floats_less(floats_of(0), floats_load(widths + x)) : mask_first(0);
+        for (int i = 0; mask_bits(is_disc) != ALL_LANES && i < 4; i++) sum += floats_clamp(rises[i], 0, 8);
         if (mask_any(is_disc))
-            slopes = floats_select(is_disc,
-                                   slopes_among_discs(&picture, left + x, y, is_disc, per_step,
-                                                      floats_load(widths + x), rises, radius),
-                                   slopes);
-        ints_store_where(pixels + x, covered, darken(ints_load(pixels + x), 1.0F / (1.0F + 0.14F * slopes)));
+            sum = floats_select(is_disc, slopes_among_discs(&picture, left + x, y, is_disc, per_step, floats_load(widths + x), rises, radius), sum);
+        slopes[x / LANES] = sum;
     }
+    for (int x = 0; x < STRETCH; x += LANES)
+        ints_store_where(pixels + x, floats_less(floats_load(here + x), floats_of(INFINITY)), darken(ints_load(pixels + x), 1.0F / (1.0F + 0.14F * slopes[x / LANES])));
 }
 
 static void light_row(const Frame *frame, int y, int radius) {
@@ -129,9 +144,9 @@ static void light_row(const Frame *frame, int y, int radius) {
         Pixel *pixels =
             width == STRETCH ? own : memcpy(memset(copy, 0, sizeof copy), own, (size_t)width * sizeof *own);
         if (has_discs(frame, left, y)) {
-            float widths[STRETCH] = {0};
+            float widths[STRETCH];
             const uint8_t *bytes = frame->disc_widths + (size_t)y * picture->width + left;
-            for (int x = 0; x < width; x++) widths[x] = bytes[x];
+            for (int x = 0; x < STRETCH; x++) widths[x] = bytes[x];
             light_stretch(frame, left, y, radius, pixels, widths);
         } else {
             light_stretch(frame, left, y, radius, pixels, NULL);

@@ -83,16 +83,16 @@ static void prepare_shape(Work *work) {
         Basis *basis = &work->bases[vector];
         Floats behind;
         Vectors face = find_basis(basis, surfaces, corners, &behind);
-        if (surfaces->needs != NEEDS_NORMALS)
+        if ((surfaces->needs & (NEEDS_NORMALS | NEEDS_MARKS)) != NEEDS_NORMALS)
             store_rows(work->faces->total, work, vector, basis->total,
                        surfaces->draw->turned ? as_mended(work, vector, behind) : behind);
         if (!(surfaces->needs & NEEDS_NORMALS)) continue;
 
         Vectors n[3];
         find_corner_normals(n, basis, surfaces->draw, corners, face, behind);
-        store_plane(work->faces->normal[0], work, vector, n[0].x, n[1].x, n[2].x);
-        store_plane(work->faces->normal[1], work, vector, n[0].y, n[1].y, n[2].y);
-        store_plane(work->faces->normal[2], work, vector, n[0].z, n[1].z, n[2].z);
+        store_rows(work->faces->normal[0], work, vector, plane_through(basis, n[0].x, n[1].x, n[2].x), basis->total.x);
+        store_rows(work->faces->normal[1], work, vector, plane_through(basis, n[0].y, n[1].y, n[2].y), basis->total.y);
+        store_rows(work->faces->normal[2], work, vector, plane_through(basis, n[0].z, n[1].z, n[2].z), basis->total.z);
     }
 }
 

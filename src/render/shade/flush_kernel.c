@@ -37,6 +37,23 @@ static void fill_section(const Surfaces *surfaces, Ints *pixels) {
     }
 }
 
+// Three loops, since in one each vector would wait for its division and then for its colours.
+static void look_up_ramp(Surfaces *surfaces) {
+    const Pixel *ramp = surfaces->tile->frame->ramps[surfaces->draw->colouring->ramp].colours;
+    int32_t steps[QUEUE_LENGTH * LANES];
+    int count = surfaces->count;
+    for (int i = 0; i < count; i++) {
+        Floats position = surfaces->colours[i].r /= surfaces->colours[i].g;
+        ints_store(steps + i * LANES, ints_round(floats_floor(floats_clamp(position, 0, RAMP_STEPS - 1))));
+    }
+    Ints colours[QUEUE_LENGTH];
+    for (int i = 0; i < count; i++) colours[i] = ints_gather_listed(ramp, steps + i * LANES);
+    for (int i = 0; i < count; i++) {
+        Floats position = surfaces->draw->field ? surfaces->colours[i].r : floats_of(0);
+        surfaces->colours[i] = colours_unpack(ints_select(floats_at_most(position, position), colours[i], ints_of((int32_t)RAMP_MISSING)));
+    }
+}
+
 static void colour(const Surfaces *surfaces, Ints *pixels) {
     Tile *tile = surfaces->tile;
     const Draw *draw = surfaces->draw;
@@ -54,7 +71,8 @@ void KERNEL(surfaces_flush)(Surfaces *surfaces) {
     int count = surfaces->count;
     if (count == 0) return;
     Ints pixels[QUEUE_LENGTH];
-    colour(surfaces, pixels);
+    if (surfaces->needs & NEEDS_RAMP) look_up_ramp(surfaces);
+colour(surfaces, pixels);
     for (int i = 0; i < count; i++)
         ints_store_where(surfaces->canvas.colours + surfaces->places[i], mask_from_bits(surfaces->lanes[i]),
                          pixels[i]);

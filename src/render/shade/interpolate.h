@@ -25,9 +25,11 @@ typedef struct {
     Vectors planes[3];
 } NormalPlanes;
 
-INLINE NormalPlanes normal_planes(const Faces *faces, Lanes lanes) {
-    return (NormalPlanes){{plane_of(faces->normal[0], lanes), plane_of(faces->normal[1], lanes),
-                           plane_of(faces->normal[2], lanes)}};
+// Also gives Faces.total.
+INLINE NormalPlanes normal_planes(const Faces *faces, Lanes lanes, Vectors *total) {
+    Quads x = row_of(faces->normal[0], lanes), y = row_of(faces->normal[1], lanes), z = row_of(faces->normal[2], lanes);
+    *total = (Vectors){x.w, y.w, z.w};
+    return (NormalPlanes){{vectors_from_quads(x), vectors_from_quads(y), vectors_from_quads(z)}};
 }
 
 INLINE Vectors normals_at(const NormalPlanes *n, Vectors ray) {
@@ -40,9 +42,9 @@ typedef struct {
     Floats span;
 } TexturePlanes;
 
-INLINE TexturePlanes texture_planes(const Faces *faces, int set, Lanes lanes) {
+INLINE TexturePlanes texture_planes(const Faces *faces, int set, Lanes lanes, Vectors total) {
     Quads u = row_of(faces->uvs[set][0], lanes);
-    return (TexturePlanes){plane_of(faces->total, lanes), vectors_from_quads(u),
+    return (TexturePlanes){total, vectors_from_quads(u),
                            plane_of(faces->uvs[set][1], lanes), u.w};
 }
 
@@ -62,8 +64,8 @@ INLINE Floats find_channel(const Faces *faces, int channel, Lanes lanes, Vectors
     return channel_at(plane_of(faces->colour[channel], lanes), ray, per_total);
 }
 
-INLINE Colours find_colours(const Faces *faces, Lanes lanes, Vectors ray, const Draw *draw) {
-    Floats inverse = 1.0F / evaluate(faces->total, lanes, ray), channels[4] = {[3] = floats_of(1)};
+INLINE Colours find_colours(const Faces *faces, Lanes lanes, Vectors total, Vectors ray, const Draw *draw) {
+    Floats inverse = 1.0F / vectors_dot(total, ray), channels[4] = {[3] = floats_of(1)};
     for (int i = 0; i < 4; i++)
         if (i < 3 || draw->translucent) channels[i] = find_channel(faces, i, lanes, ray, inverse);
     Colours mixed = {channels[0], channels[1], channels[2], channels[3]};

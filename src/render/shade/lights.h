@@ -8,9 +8,8 @@ typedef struct {
     Floats shade, shine;
 } Lit;
 
-// Light adds up linearly, and its square root is close to its display value.
-INLINE Lit light_studio(Vectors normal, float intensity, Floats ambient, Floats direct) {
-    Vectors n = vectors_normalize(normal);
+// For a unit normal. Light adds up linearly, and its square root is close to its display value.
+INLINE Lit light_studio(Vectors n, float intensity, Floats ambient, Floats direct) {
     // The least value keeps its 32nd power clear of the slow, denormal floats.
     Floats shine = floats_max(vectors_along(n, studio_highlight), floats_of(0.125F));
     for (int i = 0; i < 5; i++) shine *= shine;

@@ -5,15 +5,14 @@
 static void light_in_studio(const Surfaces *surfaces, Lit *restrict lit) {
     const Tile *tile = surfaces->tile;
     float intensity = tile->frame->def->look.light_intensity;
-    if (!tile->frame->light_map) {
-        for (int i = 0; i < surfaces->count; i++)
-            lit[i] = light_studio(surfaces->normals[i], intensity, floats_of(1), floats_of(1));
-        return;
-    }
-    for (int i = 0; i < surfaces->count; i++) {
-        lit[i] =
-            light_studio(surfaces->normals[i], intensity, ambient_share(surfaces, i), key_share(surfaces, i));
-    }
+    // In a loop of their own: a root, a division and another root in a row are too long a wait.
+    Floats per_length[QUEUE_LENGTH];
+    int count = surfaces->count;
+    for (int i = 0; i < count; i++) per_length[i] = 1.0F / vectors_length(surfaces->normals[i]);
+    for (int i = 0; !tile->frame->light_map && i < count; i++)
+        lit[i] = light_studio(vectors_scale(surfaces->normals[i], per_length[i]), intensity, floats_of(1), floats_of(1));
+    for (int i = 0; tile->frame->light_map && i < count; i++)
+        lit[i] = light_studio(vectors_scale(surfaces->normals[i], per_length[i]), intensity, ambient_share(surfaces, i), key_share(surfaces, i));
 }
 
 static void light_plainly(const Surfaces *surfaces, Shading shading, Lit *restrict lit) {

@@ -36,7 +36,7 @@ static inline void add_line_pixels(Surfaces *surfaces, const Cluster *cluster, i
     if (surfaces->needs & NEEDS_RAMP) {
         Floats ends[3];
         ramp_positions_at_corners(draw, cluster, indices, lines, 2, ends);
-        surfaces->colours[at] = ramp_colours(surfaces->tile->frame, draw, floats_lerp(ends[0], ends[1], t));
+ramp_defer(&surfaces->colours[at], floats_lerp(ends[0], ends[1], t), floats_of(1));
         return;
     }
     Colours a = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, from));
@@ -52,8 +52,7 @@ static inline void add_point_pixels(Surfaces *surfaces, const Cluster *cluster, 
     const Draw *draw = surfaces->draw;
     int at = surfaces_push(surfaces, place, lanes);
     if (surfaces->needs & NEEDS_RAMP)
-        surfaces->colours[at] =
-            ramp_colours(surfaces->tile->frame, draw, ramp_positions(draw, cluster, vertex));
+        ramp_defer(&surfaces->colours[at], ramp_positions(draw, cluster, vertex), floats_of(1));
     else if (surfaces->needs & NEEDS_COLOURS)
         surfaces->colours[at] = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, vertex));
     for (int set = 0; set < MESH_UV_SETS; set++)

@@ -21,28 +21,26 @@ INLINE Vectors rays_at(const Surfaces *surfaces, int place, bool flat) {
 // Where `needs` and `flat` are constants, the compiler drops all that they rule out.
 INLINE void interpolate(Surfaces *restrict surfaces, int first, int count, int place, const Faces *faces,
                         Lanes lanes, Needs needs, bool flat) {
-    const Tile *tile = surfaces->tile;
+    Vectors total = needs && !(needs & NEEDS_NORMALS) ? plane_of(faces->total, lanes) : (Vectors){0};
     if (needs & NEEDS_NORMALS) {
-        NormalPlanes planes = normal_planes(faces, lanes);
+        NormalPlanes planes = normal_planes(faces, lanes, &total);
         for (int i = 0; i < count; i++)
             surfaces->normals[first + i] = normals_at(&planes, rays_at(surfaces, place + i * LANES, flat));
     }
     for (int set = 0; set < MESH_UV_SETS; set++) {
         if (!(needs & needs_uv_set(set))) continue;
-        TexturePlanes planes = texture_planes(faces, set, lanes);
+        TexturePlanes planes = texture_planes(faces, set, lanes, total);
         for (int i = 0; i < count; i++)
             surfaces->points[set][first + i] =
                 texture_points_at(&planes, rays_at(surfaces, place + i * LANES, flat));
     }
     for (int i = 0; needs & NEEDS_RAMP && i < count; i++) {
         Vectors ray = rays_at(surfaces, place + i * LANES, flat);
-        surfaces->colours[first + i] =
-            ramp_colours(tile->frame, surfaces->draw,
-                         evaluate(faces->colour[0], lanes, ray) / evaluate(faces->total, lanes, ray));
+        ramp_defer(&surfaces->colours[first + i], evaluate(faces->colour[0], lanes, ray), vectors_dot(total, ray));
     }
     for (int i = 0; (needs & (NEEDS_COLOURS | NEEDS_RAMP)) == NEEDS_COLOURS && i < count; i++)
         surfaces->colours[first + i] =
-            find_colours(faces, lanes, rays_at(surfaces, place + i * LANES, flat), surfaces->draw);
+find_colours(faces, lanes, total, rays_at(surfaces, place + i * LANES, flat), surfaces->draw);
     for (int i = 0; needs & NEEDS_TANGENTS && i < count; i++)
         for (int axis = 0; axis < 2; axis++)
             surfaces->tangents[axis][first + i] = plane_of(faces->tangents[axis], lanes);
