@@ -54,3 +54,14 @@ Bounds bounds_transform(Bounds b, const Affine *a) {
         moved = bounds_include(moved, affine_point(a, bounds_corner(b, corner)));
     return moved;
 }
+
+// Gershgorin's bound on the largest singular value.
+double affine_largest_stretch(const Affine *a) {
+    double largest = 0;
+    for (int i = 0; i < 3; i++) {
+        double sum = 0;
+        for (int j = 0; j < 3; j++) sum += fabs(vec3_dot(affine_column(a, i), affine_column(a, j)));
+        if (sum > largest) largest = sum;
+    }
+    return sqrt(largest);
+}

@@ -82,6 +82,7 @@ Affine affine_rotation(Vec3 axis, double angle);
 Affine affine_multiply(const Affine *outer, const Affine *inner);
 // Negative for a mirror.
 double affine_determinant(const Affine *a);
+double affine_largest_stretch(const Affine *a); // no vector is stretched by more
 // Takes normals along with `a`, up to a positive factor, even if `a` flattens space.
 Affine affine_for_normals(const Affine *a);
 // False if `a` flattens space.

@@ -12,7 +12,8 @@ bool destinations_init(Destinations *destinations, const PathList *inputs, const
     FileSet *referred = destinations->load.referred;
     if (!destinations->load.folders || !referred || !destinations->known || !destinations->claimants)
         return error_out_of_memory(error);
-    const char *const named[] = {settings->drape, settings->compare_to, settings->camera_path};
+    const char *const named[] = {settings->drape, settings->hdri_file, settings->compare_to,
+                                 settings->camera_path};
     for (size_t i = 0; i < COUNT_OF(named); i++)
         if (named[i]) file_set_add(referred, named[i]);
     for (size_t i = 0; i < inputs->count; i++)

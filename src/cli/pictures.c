@@ -56,6 +56,13 @@ static void follow_path(const Batch *batch, const FrameRequest *first, double sh
     if (batch->settings->given[OPTION_PIXEL_SIZE]) survey_set_scale(request, batch->settings->pixel_size);
 }
 
+// The file's camera may be animated.
+static Camera filming_camera(const Batch *batch, PreparedScene *prepared, double seconds) {
+    Settings then = *batch->settings;
+    then.animation_time = seconds;
+    return frame_request_from_settings(&then, prepared, batch->pool).frame.camera;
+}
+
 static Status draw_sequence(Batch *batch, PreparedScene *prepared, const FrameRequest *first,
                             const char *name) {
     const Settings *settings = batch->settings;
@@ -75,6 +82,8 @@ static Status draw_sequence(Batch *batch, PreparedScene *prepared, const FrameRe
             request.seconds =
                 series->steps[(clip_step_at(series, first->seconds) + (size_t)frame) % series->step_count];
         }
+        if (settings->camera_index >= 0 && frame > 0)
+            request.frame.camera = filming_camera(batch, prepared, request.seconds);
         if (settings->turntable && frame > 0)
             request.frame.camera = camera_turned(&first->frame.camera, 2 * PI * frame / count);
         if (batch->path.count) follow_path(batch, first, (double)frame / int_max(count - 1, 1), &request);

@@ -124,6 +124,9 @@ static bool check_jobs(const Settings *settings, const Settings *typed, Error *e
     if (typed->clipping.thickness > 0 && vec3_length(settings->section.normal) == 0 &&
         !settings->given[OPTION_PROFILE] && usage_wants_picture(settings))
         return error_set(error, "--section-thickness needs --section or --profile");
+    if (typed->hdri_file && !settings->hdri_ambient && !settings->hdri_skybox &&
+        usage_wants_picture(settings))
+        return error_set(error, "--hdri-file needs --hdri-ambient, --hdri-skybox or both");
     if (typed->compare_to && settings->file_count == 0)
         return error_set(error, "--compare-to needs a file to compare");
     if (sequence_flag && settings->bench)

@@ -29,3 +29,8 @@ bool image_decode(const EncodedImage *file, DecodedImage *image, Error *error);
 // For PNG, JPEG and TIFF files of any size. It fails without beginning for other formats, and for files whose
 // rows do not come from the top down.
 bool image_stream(const EncodedImage *file, const RowSink *sink, bool *is_partial, Error *error);
+
+// A Radiance .hdr file.
+bool image_is_radiance(const EncodedImage *file);
+// Returns its linear red, green and blue for each pixel, from the top row, to free(). NULL on failure.
+float *image_decode_radiance(const EncodedImage *file, int *width, int *height, Error *error);

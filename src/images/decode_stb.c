@@ -46,6 +46,11 @@ static int on_read(void *context, char *bytes, int wanted) {
     stream->is_cut_short |= size < (bytes == stream->read_ahead ? 1 : (size_t)wanted);
     memcpy(bytes, stream->file->bytes + stream->offset, size);
     stream->offset += size;
+    // Its decoder of Radiance files would go on for ever on the zeros that it makes up.
+    if (size == 0 && image_is_radiance(stream->file)) {
+        memset(bytes, 1, (size_t)wanted);
+        return wanted;
+    }
     return (int)size;
 }
 
@@ -88,4 +93,17 @@ bool decode_with_stb(const EncodedImage *file, DecodedImage *image, Error *error
     stbi_image_free(rgba);
     if (cause && strcmp(cause, "outofmem") == 0) return error_out_of_memory(error);
     return ok || decode_failed(error, cause ? cause : "damaged");
+}
+
+bool image_is_radiance(const EncodedImage *file) { return starts_with(file, "#?R"); }
+
+float *image_decode_radiance(const EncodedImage *file, int *width, int *height, Error *error) {
+    if (read_size(file, width, height) && !texture_check_size(*width, *height, error)) return NULL;
+    Stream stream = {.file = file};
+    float *light = stbi_loadf_from_callbacks(&(stbi_io_callbacks){on_read, on_skip, on_end}, &stream, width,
+                                             height, NULL, 3);
+    if (light && !stream.is_cut_short) return light;
+    decode_failed(error, stream.is_cut_short ? "cut short" : stbi_failure_reason());
+    free(light);
+    return NULL;
 }

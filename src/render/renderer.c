@@ -218,7 +218,8 @@ static bool prepare_eye_dome(Job *job, Error *error) {
     Renderer *renderer = job->renderer;
     Picture *picture = &job->frame.picture;
     size_t tiles = (size_t)renderer->draws.tile_columns * renderer->draws.tile_rows;
-    if (!ARRAY_RESERVE(renderer->disc_widths, renderer->disc_capacity, (size_t)picture->width * picture->height + TILE_WIDTH) ||
+    if (!ARRAY_RESERVE(renderer->disc_widths, renderer->disc_capacity,
+                       (size_t)picture->width * picture->height + TILE_WIDTH) ||
         !ARRAY_RESERVE(renderer->tiles_with_discs, renderer->tile_capacity, tiles))
         return error_out_of_memory(error);
     job->frame.disc_widths = renderer->disc_widths;

@@ -26,6 +26,7 @@ void rig_destroy(Rig *rig) {
     free(rig->rest_weights);
     free(rig->weights);
     free(rig->attachments);
+    free(rig->camera_nodes);
     free(rig->bodies);
     free(rig->runs);
     free(rig->clips);
@@ -101,6 +102,16 @@ bool rig_attach_deformed(Rig *rig, Scene *scene, uint32_t node, uint32_t part, R
     if (mesh->normals) kept->rest_normals = memory_copy(mesh->normals, mesh->vertex_count, sizeof(float[3]));
     if (!kept->rest_positions || (mesh->normals && !kept->rest_normals)) return error_out_of_memory(error);
     return scene_add_instance(scene, &(Instance){.mesh = deformer->mesh, .part = part}, error);
+}
+
+bool rig_attach_camera(Rig *rig, Scene *scene, uint32_t node, SceneCamera camera, Error *error) {
+    assert(node < rig->node_count && rig->camera_count == scene->camera_count);
+    if (!ARRAY_RESERVE(rig->camera_nodes, rig->camera_capacity, rig->camera_count + 1))
+        return error_out_of_memory(error);
+    if (!scene_reserve(scene, (SceneCounts){.cameras = 1}, error)) return false;
+    rig->camera_nodes[rig->camera_count++] = node;
+    scene->cameras[scene->camera_count++] = camera;
+    return true;
 }
 
 bool rig_add_clip(Rig *rig, const char *name, Error *error) {
@@ -228,7 +239,7 @@ static bool add_animator(Rig *rig, Clip *clips, Scene *scene, Error *error) {
 bool rig_install(Rig *rig, Scene *scene, Pool *pool, Error *error) {
     rig->weights = memory_array(rig->weight_count, sizeof *rig->weights);
     bool ok = rig->weights && cut_into_runs(rig);
-    if (ok) rig_pose(rig, NULL, 0, (PoseTarget){scene->instances, scene->meshes, pool});
+    if (ok) rig_pose(rig, NULL, 0, (PoseTarget){scene->instances, scene->meshes, pool, scene->cameras});
     if (ok && rig->clip_count > 0) {
         Clip *clips = keep_only_what_moves(rig, scene) ? memory_array(rig->clip_count, sizeof *clips) : NULL;
         if (clips) return add_animator(rig, clips, scene, error);

@@ -60,6 +60,9 @@ bool rig_attach(Rig *rig, Scene *scene, uint32_t node, const Instance *instance,
 bool rig_attach_deformed(Rig *rig, Scene *scene, uint32_t node, uint32_t part, RigDeformer *deformer,
                          Error *error);
 
+// Adds a camera to the scene, which has none but the rig's. It goes where `node` does.
+bool rig_attach_camera(Rig *rig, Scene *scene, uint32_t node, SceneCamera camera, Error *error);
+
 // A channel belongs to the latest clip, which lasts until its last key and then repeats.
 bool rig_add_clip(Rig *rig, const char *name, Error *error);
 bool rig_add_channel(Rig *rig, RigChannel *channel, Error *error);

@@ -128,5 +128,7 @@ void rig_pose(Rig *rig, const RigClip *clip, double seconds, PoseTarget target) 
     }
     for (size_t i = 0; i < rig->skin_count; i++)
         if (!clip || rig->skins[i].moves) pose_skin(rig, &rig->skins[i]);
+    for (size_t i = 0; i < rig->camera_count; i++)
+        target.cameras[i].transform = rig->nodes[rig->camera_nodes[i]].world;
     if (rig->body_count) pose_bodies(rig, target);
 }

@@ -60,6 +60,8 @@ struct Rig {
     size_t skin_count, skin_capacity;
     double *rest_weights, *weights;
     size_t weight_count, weight_capacity;
+    uint32_t *camera_nodes; // for each of its cameras
+    size_t camera_count, camera_capacity;
     RigAttachment *attachments;
     size_t attachment_count, attachment_capacity;
     RigBody *bodies;

@@ -32,6 +32,7 @@ void scene_destroy(Scene *scene) {
     free(scene->instances);
     free(scene->parts);
     free(scene->animators);
+    free(scene->cameras);
     free(scene->warnings);
     free(scene);
 }
@@ -182,7 +183,8 @@ void scene_pose(Scene *scene, size_t clip, double seconds, Pool *pool) {
     for (size_t i = 0; i < scene->animator_count; i++) {
         const Animator *animator = &scene->animators[i];
         PoseTarget target = {scene->instances + animator->first_instance,
-                             scene->meshes + animator->first_mesh, pool};
+                             scene->meshes + animator->first_mesh, pool,
+                             scene->cameras ? scene->cameras + animator->first_camera : NULL};
         animator->pose(animator->state, target, clip < animator->clip_count ? clip : animator->clip_count - 1,
                        seconds);
     }

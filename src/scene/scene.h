@@ -38,6 +38,13 @@ enum { PART_MAX_FOLDER = 512, PART_MAX_DEPTH = 64 };
 // room, is left out.
 bool part_enclose(Part *part, const char *assembly, Error *error);
 
+// One of a file's own cameras. In its coordinates it looks along -z, with y up.
+typedef struct {
+    Affine transform;   // to the scene's
+    double view_angle;  // vertical, in degrees
+    double half_height; // of what it shows, if it is orthographic; otherwise 0
+} SceneCamera;
+
 // What the player asks of the objects that a scene marks as driven.
 typedef struct {
     double forward, turn; // -1 to 1; a positive turn is to the left
@@ -49,6 +56,7 @@ typedef struct {
     Instance *instances;
     Mesh *meshes;
     Pool *pool;
+    SceneCamera *cameras;
 } PoseTarget;
 
 typedef struct {
@@ -73,7 +81,7 @@ typedef struct {
     void (*destroy)(void *state);
     Clip *clips;
     size_t clip_count; // at least 1
-    size_t first_instance, first_mesh;
+    size_t first_instance, first_mesh, first_camera;
 } Animator;
 
 void animator_release(Animator *animator);
@@ -108,6 +116,8 @@ typedef struct {
     size_t part_count, part_capacity;
     Animator *animators;
     size_t animator_count, animator_capacity;
+    SceneCamera *cameras;
+    size_t camera_count, camera_capacity;
     char **warnings;
     size_t warning_count, warning_capacity;
     size_t reported_count; // of those, for whoever passes them on as they come
@@ -163,7 +173,7 @@ void scene_warn_of_system(Scene *scene, const char *earlier);
 
 // How many of each element a scene has, or where a run of them starts.
 typedef struct {
-    size_t meshes, materials, textures, instances, parts, animators;
+    size_t meshes, materials, textures, instances, parts, animators, cameras;
 } SceneCounts;
 
 SceneCounts scene_counts(const Scene *scene);

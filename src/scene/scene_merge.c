@@ -8,7 +8,8 @@
 
 SceneCounts scene_counts(const Scene *scene) {
     return (SceneCounts){scene->mesh_count,     scene->material_count, scene->texture_count,
-                         scene->instance_count, scene->part_count,     scene->animator_count};
+                         scene->instance_count, scene->part_count,     scene->animator_count,
+                         scene->camera_count};
 }
 
 void scene_warn_of_system(Scene *scene, const char *earlier) {
@@ -19,7 +20,8 @@ void scene_warn_of_system(Scene *scene, const char *earlier) {
 
 SceneCounts scene_counts_less(SceneCounts a, SceneCounts b) {
     return (SceneCounts){a.meshes - b.meshes,       a.materials - b.materials, a.textures - b.textures,
-                         a.instances - b.instances, a.parts - b.parts,         a.animators - b.animators};
+                         a.instances - b.instances, a.parts - b.parts,         a.animators - b.animators,
+                         a.cameras - b.cameras};
 }
 
 bool scene_reserve(Scene *scene, SceneCounts more, Error *error) {
@@ -31,7 +33,8 @@ bool scene_reserve(Scene *scene, SceneCounts more, Error *error) {
         ARRAY_RESERVE(scene->textures, scene->texture_capacity, scene->texture_count + more.textures) &&
         ARRAY_RESERVE(scene->instances, scene->instance_capacity, scene->instance_count + more.instances) &&
         ARRAY_RESERVE(scene->parts, scene->part_capacity, scene->part_count + more.parts) &&
-        ARRAY_RESERVE(scene->animators, scene->animator_capacity, scene->animator_count + more.animators);
+        ARRAY_RESERVE(scene->animators, scene->animator_capacity, scene->animator_count + more.animators) &&
+        ARRAY_RESERVE(scene->cameras, scene->camera_capacity, scene->camera_count + more.cameras);
     return reserved || error_out_of_memory(error);
 }
 
@@ -40,6 +43,7 @@ static void move_contents(Scene *scene, Scene *other) {
     for (size_t i = 0; i < other->animator_count; i++) {
         other->animators[i].first_instance += scene->instance_count;
         other->animators[i].first_mesh += scene->mesh_count;
+        other->animators[i].first_camera += scene->camera_count;
         scene->animators[scene->animator_count++] = other->animators[i];
     }
     for (size_t i = 0; i < other->instance_count; i++) {
@@ -59,6 +63,8 @@ static void move_contents(Scene *scene, Scene *other) {
     for (size_t i = 0; i < other->texture_count; i++)
         scene->textures[scene->texture_count++] = other->textures[i];
     for (size_t i = 0; i < other->part_count; i++) scene->parts[scene->part_count++] = other->parts[i];
+    for (size_t i = 0; i < other->camera_count; i++)
+        scene->cameras[scene->camera_count++] = other->cameras[i];
     other->animator_count = other->mesh_count = other->texture_count = other->part_count = 0;
 }
 
@@ -97,6 +103,7 @@ static void renumber(Scene *scene, SceneCounts first, SceneCounts gone) {
     for (size_t i = first.animators; i < scene->animator_count; i++) {
         scene->animators[i].first_instance -= gone.instances;
         scene->animators[i].first_mesh -= gone.meshes;
+        scene->animators[i].first_camera -= gone.cameras;
     }
     for (size_t i = first.instances; i < scene->instance_count; i++) {
         scene->instances[i].mesh -= (uint32_t)gone.meshes;
@@ -121,6 +128,7 @@ void scene_remove(Scene *scene, SceneCounts first, SceneCounts count) {
     close_gap(scene->instances, &scene->instance_count, first.instances, count.instances, sizeof(Instance));
     close_gap(scene->parts, &scene->part_count, first.parts, count.parts, sizeof(Part));
     close_gap(scene->animators, &scene->animator_count, first.animators, count.animators, sizeof(Animator));
+    close_gap(scene->cameras, &scene->camera_count, first.cameras, count.cameras, sizeof(SceneCamera));
     renumber(scene, first, count);
     scene->revision++;
 }

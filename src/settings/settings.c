@@ -12,6 +12,7 @@ Settings settings_default(void) {
                       .point_scale = 1,
                       .overhang_angle = 45,
                       .opacity = 1,
+                      .camera_index = -1,
                       .warp_scale = 1,
                       .colouring.scale.component = FIELD_MAGNITUDE,
                       .frames = 1,

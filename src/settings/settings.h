@@ -53,6 +53,7 @@ typedef enum {
     OPTION_CAMERA_ZOOM_FACTOR,
     OPTION_CAMERA_POSE,
     OPTION_CAMERA_INTRINSICS,
+    OPTION_CAMERA_INDEX,
     OPTION_VIEW,
     OPTION_UP,
     OPTION_PROJECTION,
@@ -66,20 +67,26 @@ typedef enum {
     OPTION_OUTLINES,
     OPTION_OVERHANG_ANGLE,
     OPTION_OPACITY,
+    OPTION_CHANNEL,
     OPTION_COLOR,
     OPTION_BACKGROUND_COLOR,
     OPTION_NO_BACKGROUND,
     OPTION_BACKFACE_TYPE,
     OPTION_ANTI_ALIASING,
-    OPTION_AMBIENT_OCCLUSION,
-    OPTION_SHADOWS,
     OPTION_DETAIL,
     OPTION_POINT_SIZE,
     OPTION_POINT_SCALE,
-    OPTION_LIGHT_INTENSITY,
-    OPTION_SUN,
     OPTION_GRID,
     OPTION_AXIS,
+
+    OPTION_LIGHT_INTENSITY,
+    OPTION_SUN,
+    OPTION_AMBIENT_OCCLUSION,
+    OPTION_SHADOWS,
+    OPTION_GROUND_SHADOW,
+    OPTION_HDRI_FILE,
+    OPTION_HDRI_AMBIENT,
+    OPTION_HDRI_SKYBOX,
 
     OPTION_COLORING_ARRAY,
     OPTION_COLORING_COMPONENT,
@@ -188,6 +195,7 @@ typedef struct Settings {
     Vec3 direction;
     double azimuth, elevation, zoom;
     double pose[16], intrinsics[4];
+    int camera_index; // -1 for none
     NamedView view;
     Vec3 up;
     double pixel_size;
@@ -198,7 +206,9 @@ typedef struct Settings {
     double overhang_angle, opacity;
     bool no_background;
     AntiAliasing anti_aliasing;
-    bool ambient_occlusion, shadows;
+    Channel channel;
+    bool ambient_occlusion, shadows, ground_shadow, hdri_ambient, hdri_skybox;
+    const char *hdri_file;
     Detail detail;
     double point_size, point_scale;
     double sun[2]; // the azimuth and the elevation, in degrees

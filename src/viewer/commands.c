@@ -92,6 +92,25 @@ static void change_look(ViewState *state, Action action, Messages *messages) {
     }
 }
 
+static void change_lighting(FrameRequest *request, Action action, Messages *messages) {
+    SceneryRequest *scenery = &request->scenery;
+    if (action == ACTION_NEXT_CHANNEL) {
+        request->frame.channel = (request->frame.channel + 1) % CHANNEL_COUNT;
+        messages_say(messages, "Channel: %s", channel_names[request->frame.channel]);
+    } else if (action == ACTION_GROUND_SHADOW) {
+        scenery->ground_shadow = !scenery->ground_shadow;
+        messages_say(messages, "Shadow on the ground: %s", scenery->ground_shadow ? "on" : "off");
+    } else {
+        bool was_lit = scenery->hdri_ambient;
+        scenery->hdri_ambient = !scenery->hdri_skybox;
+        scenery->hdri_skybox = was_lit && !scenery->hdri_skybox;
+        messages_say(messages, "Panorama: %s",
+                     scenery->hdri_skybox    ? "as light and background"
+                     : scenery->hdri_ambient ? "as light"
+                                             : "off");
+    }
+}
+
 // There must be a clip.
 static size_t neighbouring_clip(const ViewState *state, Action action) {
     size_t count = scene_clip_count(state->model->scene);
@@ -199,6 +218,11 @@ static void run_on_model(App *app, Action action, const Answer *answer) {
     case ACTION_NEXT_SHADING:
     case ACTION_NEXT_PROJECTION:
         change_look(state, action, &app->messages);
+        break;
+    case ACTION_NEXT_CHANNEL:
+    case ACTION_NEXT_ENVIRONMENT:
+    case ACTION_GROUND_SHADOW:
+        change_lighting(request, action, &app->messages);
         break;
     case ACTION_EFFECTS:
         state->effects = !state->effects;

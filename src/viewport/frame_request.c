@@ -19,6 +19,10 @@ static Look choose_look(const Settings *settings, const Scene *scene) {
     const bool *given = settings->given;
     const Look *chosen = &settings->look;
     Look look = scene->look;
+    if (settings->camera_index >= 0 && (size_t)settings->camera_index < scene->camera_count)
+        look_choose_projection(&look, scene->cameras[settings->camera_index].half_height > 0
+                                          ? PROJECTION_ORTHOGRAPHIC
+                                          : PROJECTION_PERSPECTIVE);
     if (given[OPTION_ENGINE]) look_choose_engine(&look, chosen->engine);
     if (given[OPTION_PROJECTION]) look_choose_projection(&look, chosen->projection);
     if (given[OPTION_PIXEL_SIZE]) look_choose_projection(&look, PROJECTION_ORTHOGRAPHIC);
@@ -41,10 +45,30 @@ static FitDef fit_for(const FrameRequest *request, PreparedScene *prepared, Pool
                     .clip = request->clip};
 }
 
+// One of the file's cameras at the settings' moment, or else the scene's own view.
+static Camera first_camera(const Settings *settings, const FitDef *fit) {
+    Scene *scene = fit->prepared->scene;
+    if (settings->camera_index < 0 || (size_t)settings->camera_index >= scene->camera_count)
+        return scene->camera;
+    scene_pose(scene, fit->clip, settings->animation_time, fit->pool);
+    const SceneCamera *own = &scene->cameras[settings->camera_index];
+    Vec3 eye = affine_column(&own->transform, 3), up = vec3_normalize(affine_column(&own->transform, 1)),
+         back = vec3_normalize(affine_column(&own->transform, 2));
+    if (!(vec3_length(vec3_cross(up, back)) > 0) || !vec3_is_finite(eye)) return scene->camera;
+    Camera camera = {.view_angle = own->view_angle};
+    calibration_set_pose(
+        &camera,
+        (const double[16]){0, -up.x, -back.x, eye.x, 0, -up.y, -back.y, eye.y, 0, -up.z, -back.z, eye.z},
+        fit->prepared->bulk);
+    if (own->half_height > 0)
+        camera.view_angle = 2 * atan(own->half_height / camera_distance(&camera)) * 180 / PI;
+    return camera;
+}
+
 // Each camera flag replaces its own part of the scene's camera, or of the named view.
 static Camera choose_camera(const Settings *settings, const FitDef *fit) {
     const bool *given = settings->given;
-    Camera camera = fit->prepared->scene->camera;
+    Camera camera = first_camera(settings, fit);
     bool framed = camera.view_angle == 0 || given[OPTION_VIEW];
     bool placed =
         (given[OPTION_CAMERA_POSITION] && given[OPTION_CAMERA_FOCAL_POINT]) || given[OPTION_CAMERA_POSE];
@@ -128,6 +152,7 @@ FrameRequest frame_request_from_settings(const Settings *settings, PreparedScene
                       !settings->given[OPTION_ANTI_ALIASING] || settings->anti_aliasing == ANTI_ALIASING_SSAA,
                   .ambient_occlusion = settings->ambient_occlusion,
                   .shadows = settings->shadows,
+                  .channel = settings->channel,
                   .outlines = settings->given[OPTION_OUTLINES] ? settings->outlines : prepared->scene->is_cad,
                   .clearness = 1 - (float)settings->opacity,
                   .overhang_angle = settings->overhang_angle},
@@ -135,6 +160,8 @@ FrameRequest frame_request_from_settings(const Settings *settings, PreparedScene
         .height = settings->resolution[1],
         .clip = (size_t)settings->animation_index,
         .seconds = settings->animation_time,
+        .scenery = {settings->hdri_file, settings->hdri_ambient, settings->hdri_skybox,
+                    settings->ground_shadow},
         .grid = settings->grid,
         .axis = settings->axis};
     FitDef fit = fit_for(&request, prepared, pool);

@@ -1,6 +1,8 @@
 // From settings to a picture's description and back again, the same for the viewer and for files.
 #pragma once
 
+#include "viewport/scenery.h"
+
 #include "geometry/prepared/prepared_scene.h"
 #include "settings/settings.h"
 #include "viewport/figure/figure.h"
@@ -11,6 +13,7 @@ typedef struct {
     int width, height;
     size_t clip;
     double seconds;
+    SceneryRequest scenery;
     bool grid, axis;
     double contours; // the height between them, with any exaggeration; 0 for none
     double sun[2];   // the angles that frame.sun was made from, if it is set

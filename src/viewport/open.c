@@ -156,6 +156,11 @@ bool viewport_check_survey(const Settings *settings, const Scene *scene, NameLis
     if (vec3_length(along) > 0 &&
         vec3_length(vec3_cross(along, settings->given[OPTION_UP] ? settings->up : scene->up)) == 0)
         return error_set(error, "--profile: one point is straight above the other");
+    if (settings->camera_index >= 0 && (size_t)settings->camera_index >= scene->camera_count)
+        return scene->camera_count == 0
+                   ? error_set(error, "--camera-index: it has no camera, and swoop reads only those of glTF")
+                   : error_set(error, "--camera-index: its cameras go from 0 to %zu",
+                               scene->camera_count - 1);
     return quantities_check(settings, scene, offered, error) && parts_check(scene, settings, error) &&
            (!*settings->warp || warp_check(scene, settings->warp, error));
 }

@@ -39,8 +39,8 @@ PreparedScene *viewport_prepare(Scene *scene, const Settings *settings, const Op
 // Reads and prepares the settings' files as one more model, for prepared_scene_add().
 PreparedModel *viewport_open_model(const Settings *settings, const OpenDef *def, Error *error);
 
-// Whether the scene has the fields and the parts that the settings name, and stands so that their profile can
-// be cut.
+// Whether the scene has the fields, the parts and the camera that the settings name, and stands so that their
+// profile can be cut.
 bool viewport_check_survey(const Settings *settings, const Scene *scene, NameList offered, Error *error);
 
 // Whether the scene has the clip that was asked for. The message calls the scene `name`.

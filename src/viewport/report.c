@@ -100,6 +100,7 @@ static bool add_contents(json_t *info, const Scene *scene, Error *error) {
                         json_sprintf("%c%c", scene->up.x + scene->up.y + scene->up.z < 0 ? '-' : '+',
                                      "XYZ"[vec3_nearest_axis(scene->up)]));
     json_object_set_new(info, "clips", list_clips(scene));
+    json_object_set_new(info, "cameras", json_integer((json_int_t)scene->camera_count));
     json_object_set_new(info, "cells", json_integer((json_int_t)cells));
     json_object_set_new(info, "fields", list_fields(scene));
     json_object_set_new(info, "classes", classes);

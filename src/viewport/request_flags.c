@@ -57,6 +57,10 @@ static Settings settings_of_request(const FrameRequest *request, const Settings 
     settings.overhang_angle = frame->overhang_angle;
     if (frame->clearness != 1 - (float)settings.opacity) settings.opacity = 1 - frame->clearness;
     settings.detail = frame->auto_detail ? DETAIL_AUTO : DETAIL_FULL;
+    settings.channel = frame->channel;
+    settings.hdri_ambient = request->scenery.hdri_ambient;
+    settings.hdri_skybox = request->scenery.hdri_skybox;
+    settings.ground_shadow = request->scenery.ground_shadow;
     settings.grid = request->grid;
     settings.axis = request->axis;
     settings.section = frame->section;
@@ -157,11 +161,16 @@ RequestFlags frame_request_to_flags(const FrameRequest *request, const Settings 
                                             OPTION_OVERHANG_ANGLE,
                                             OPTION_OPACITY,
                                             OPTION_WARP_SCALE,
-                                            OPTION_ANIMATION_INDICES};
+                                            OPTION_ANIMATION_INDICES,
+                                            OPTION_CHANNEL,
+                                            OPTION_HDRI_AMBIENT,
+                                            OPTION_HDRI_SKYBOX,
+                                            OPTION_GROUND_SHADOW};
 
     Settings now = settings_of_request(request, settings), plain = settings_default();
     now.contours = request->contours / survey_exaggeration(scene);
     now.given[OPTION_SHADING] |= vec3_length(request->frame.sun) > 0; // which --sun would otherwise choose
+    now.given[OPTION_PROJECTION] |= now.camera_index >= 0;
     plain.look = scene->look;
     plain.outlines = scene->is_cad;
     plain.anti_aliasing = ANTI_ALIASING_SSAA;
@@ -177,6 +186,7 @@ RequestFlags frame_request_to_flags(const FrameRequest *request, const Settings 
             append_option(&flags, &now, id);
     }
     if (*now.warp) append_option(&flags, &now, OPTION_WARP);
+    if (now.hdri_file) append_option(&flags, &now, OPTION_HDRI_FILE);
     if (now.drape) append_option(&flags, &now, OPTION_DRAPE);
     if (now.compare_to) append_option(&flags, &now, OPTION_COMPARE_TO);
     if (vec3_length(request->frame.sun) > 0) append_option(&flags, &now, OPTION_SUN);

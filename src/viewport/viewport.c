@@ -13,6 +13,7 @@ struct Viewport {
     Pool *pool;
     Renderer *renderer;
     Slices slices;
+    Scenery scenery;
     Typeface *typeface; // made for the first figure
     float *depth;       // for the guides, when the caller wants none
     size_t depth_capacity;
@@ -35,6 +36,7 @@ void viewport_destroy(Viewport *viewport) {
     if (!viewport) return;
     renderer_destroy(viewport->renderer);
     slices_release(&viewport->slices);
+    scenery_release(&viewport->scenery);
     typeface_destroy(viewport->typeface);
     free(viewport->depth);
     free(viewport);
@@ -77,10 +79,13 @@ bool viewport_draw(Viewport *viewport, const Snapshot *snapshot, const FrameRequ
     double start = clock_seconds();
     if (!provide_winding(viewport, snapshot, &request->frame, error)) return false;
     const Snapshot *sliced = slices_add(&viewport->slices, snapshot, &request->frame, viewport->pool, error);
-    double mending_seconds = clock_seconds() - start;
-    if (!sliced || !renderer_draw(viewport->renderer, sliced, &request->frame, &target, stats, error))
+    FrameDef frame = request->frame;
+    if (!sliced || !scenery_provide(&viewport->scenery, &request->scenery, viewport->renderer, sliced,
+                                    viewport->pool, &frame, error))
         return false;
-    if (stats) stats->seconds[FRAME_STEP_GEOMETRY] += mending_seconds;
+    double preparing_seconds = clock_seconds() - start;
+    if (!renderer_draw(viewport->renderer, sliced, &frame, &target, stats, error)) return false;
+    if (stats) stats->seconds[FRAME_STEP_GEOMETRY] += preparing_seconds;
 
     GuidesDef guides = {.grid = request->grid,
                         .axes = request->axis,

@@ -3,6 +3,7 @@
 #include "formats/common/text.h"
 #include "formats/common/uri.h"
 #include "formats/gltf/animations.h"
+#include "formats/gltf/cameras.h"
 #include "formats/gltf/geometry.h"
 #include "formats/gltf/views.h"
 
@@ -93,6 +94,7 @@ static bool read_gltf(const InputFile *input, Scene *scene, Error *error) {
     bool ok = open_document(&gltf, input, error) && check_requirements(&gltf, error) &&
               supply_nodes(&gltf, error) && views_load(&gltf, error) &&
               nodes_read(&gltf, rig, &nodes, error) && animations_read(&gltf, &nodes, rig, scene, error) &&
+              cameras_read(&gltf, &nodes, rig, scene, error) &&
               geometry_read(&gltf, &nodes, &materials, rig, scene, error) &&
               materials_load_textures(&gltf, &materials, scene, error);
     ok = views_check_unchanged(&gltf, error) && ok;

@@ -159,7 +159,8 @@ static bool call_witnesses(const Simplifier *s, Ring *ring) {
     return true;
 }
 
-// The best of so many targets. The cost is infinite if there is none. The topology is checked only `in_earnest`.
+// The best of so many targets. The cost is infinite if there is none. The topology is checked only
+// `in_earnest`.
 static Collapse choose_collapse(Simplifier *s, int site, Ring *ring, int targets, bool in_earnest) {
     Collapse best = {.cost = INFINITY}, trial = {0};
     if (!call_witnesses(s, ring) || !ring_measure(ring, s->chunk)) return best;
@@ -259,7 +260,8 @@ static void remove_cheapest_first(Simplifier *s, int target) {
         apply_collapse(s, site, &ring, collapse);
         // Those that could not be removed before get another chance.
         for (int i = 0; i < ring.count; i++)
-            if (!s->sites[ring.sites[i]].queued && !s->sites[ring.sites[i]].pinned) heap_push(s, ring.sites[i], collapse.cost);
+            if (!s->sites[ring.sites[i]].queued && !s->sites[ring.sites[i]].pinned)
+                heap_push(s, ring.sites[i], collapse.cost);
         if (s->triangle_count > halfway) continue;
         if (limit == INFINITY) limit = MOST_OVER_TYPICAL * dearest;
     }
@@ -278,7 +280,8 @@ static float survey_sites(Simplifier *s) {
     return heap_least_cost(s);
 }
 
-// In a sweep a site is removed unless it is dear, or a neighbour has just gone. So each is measured about once.
+// In a sweep a site is removed unless it is dear, or a neighbour has just gone. So each is measured about
+// once.
 static void remove_in_sweeps(Simplifier *s, int target) {
     enum { SWEEPS = 5 };
     float limit = float_min(SWEEP_OVER_TYPICAL * survey_sites(s), FLT_MAX);

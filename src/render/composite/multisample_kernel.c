@@ -122,7 +122,7 @@ void KERNEL(multisample_resolve)(Compositor *compositor, const Tile *tile, const
     for (int i = 0; i < count; i++)
         add_centres(compositor, tile, samples, samples->blended ? i * LANES : groups->mixed[i], colours);
     add_further_surfaces(compositor, samples);
-    Colour background = tile->frame->def->look.background;
+    Colour background = tile->frame->background;
     Pixel empty = pixel_from_colour(background);
     for (int i = 0; i < count; i++) {
         int place = samples->blended ? i * LANES : groups->mixed[i];

@@ -17,17 +17,6 @@ static PrimitiveKind kind_drawn(PrimitiveKind kind, Style style) {
     return style == STYLE_WIREFRAME && kind == PRIMITIVE_TRIANGLES ? PRIMITIVE_LINES : kind;
 }
 
-// No vector is stretched by more than this: Gershgorin's bound on the largest singular value.
-static double largest_stretch(const Affine *a) {
-    double largest = 0;
-    for (int i = 0; i < 3; i++) {
-        double sum = 0;
-        for (int j = 0; j < 3; j++) sum += fabs(vec3_dot(affine_column(a, i), affine_column(a, j)));
-        if (sum > largest) largest = sum;
-    }
-    return sqrt(largest);
-}
-
 static void choose_point_size(Draw *draw, const ChosenPage *page, const FrameDef *def, const View *view,
                               double stretch) {
     draw->point_size = def->point_size > 1 ? def->point_size : 1;
@@ -90,8 +79,7 @@ static bool find_in_picture(Draw *draw, Bounds bounds, const Affine *to_view, co
     return draw->box.left < draw->box.right && draw->box.top < draw->box.bottom;
 }
 
-// Returns false if the transform flattens space, so that the eye has no place in the mesh's coordinates.
-static bool set_transform(Draw *draw, const Affine *to_view) {
+bool draw_set_transform(Draw *draw, const Affine *to_view) {
     Affine from_view;
     bool invertible = affine_invert(to_view, &from_view) && vec3_length(affine_column(&from_view, 3)) < 1e30;
     if (invertible) {
@@ -100,7 +88,7 @@ static bool set_transform(Draw *draw, const Affine *to_view) {
     }
     vec3_to_floats(affine_point(to_view, vec3_from_floats(draw->pivot)), draw->offset);
     Affine for_normals = affine_for_normals(to_view);
-    double stretch = largest_stretch(&for_normals);
+    double stretch = affine_largest_stretch(&for_normals);
     for (int row = 0; row < 3; row++) {
         vec3_to_floats(affine_row(to_view, row), draw->to_view[row]);
         vec3_to_floats(vec3_scale(affine_row(&for_normals, row), stretch > 0 ? 1 / stretch : 0),
@@ -118,15 +106,19 @@ static bool needs_physics(const Material *material) {
     return material->physical && !plain;
 }
 
-static Shading choose_shading(const Draw *draw, Shading asked) {
+static Shading choose_shading(const Draw *draw, const FrameDef *def) {
+    Shading asked = def->look.shading;
     const ClusterMesh *mesh = draw->mesh;
     bool has_faces = mesh->kind == PRIMITIVE_TRIANGLES && draw->drawn_as != PRIMITIVE_POINTS;
     bool has_normals =
         draw->drawn_as == PRIMITIVE_POINTS && mesh->layout.place[COLUMN_NORMAL] != COLUMN_ABSENT;
     if (!has_faces && !has_normals) return SHADING_UNLIT;
+    if (has_faces && def->channel != CHANNEL_NONE) return SHADING_PBR;
     if (asked != SHADING_AUTO && asked != SHADING_PBR) return asked;
     if (draw->material->unlit) return SHADING_UNLIT;
-    return has_faces && (asked == SHADING_PBR || needs_physics(draw->material)) ? SHADING_PBR : SHADING_AUTO;
+    return has_faces && (asked == SHADING_PBR || def->surroundings.light || needs_physics(draw->material))
+               ? SHADING_PBR
+               : SHADING_AUTO;
 }
 
 static Colour without_negatives(Colour c) {
@@ -195,7 +187,7 @@ static void choose_surface(Draw *draw, const Snapshot *snapshot, const SnapshotM
     const Material *material = draw->material;
     const int8_t *place = draw->mesh->layout.place;
     if (*def->colouring.name) {
-        draw->shading = choose_shading(draw, def->look.shading);
+        draw->shading = choose_shading(draw, def);
         colour_by_choice(draw, snapshot, source, &def->colouring);
         return;
     }
@@ -204,7 +196,7 @@ static void choose_surface(Draw *draw, const Snapshot *snapshot, const SnapshotM
         draw->base = def->colour.a > 0 ? def->colour : def->look.wire_colour;
         return;
     }
-    draw->shading = choose_shading(draw, def->look.shading);
+    draw->shading = choose_shading(draw, def);
     if (def->colour.a == 0) choose_colours(draw, source);
     for (int map = 0; map < (draw->shading == SHADING_PBR ? MAP_COUNT : MAP_BASE + 1); map++)
         if (material->maps[map].texture != NO_TEXTURE && draw->mesh->kind != PRIMITIVE_LINES &&
@@ -318,15 +310,16 @@ bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const
                    .material = source->material,
                    .instance = instance,
                    .part = placed->part,
-                   .is_borrowed = is_borrowed, .has_skirts = source->page && mesh->kind == PRIMITIVE_TRIANGLES,
+                   .is_borrowed = is_borrowed,
+                   .has_skirts = source->page && mesh->kind == PRIMITIVE_TRIANGLES,
                    .drawn_as = kind_drawn(mesh->kind, def->look.style)};
     Affine to_view = affine_multiply(&view->from_scene, &placed->transform);
-    double stretch = largest_stretch(&to_view);
+    double stretch = affine_largest_stretch(&to_view);
     choose_point_size(draw, source->page, def, view, stretch);
     if (!find_in_picture(draw, source->bounds, &to_view, view)) return false;
 
     if (!apply_filters(draw, source, def)) return false;
-    bool has_eye = set_transform(draw, &to_view);
+    bool has_eye = draw_set_transform(draw, &to_view);
     choose_surface(draw, snapshot, source, def);
     heed_user(draw, placed, source, def);
     draw->pass = choose_pass(draw);

@@ -37,7 +37,8 @@ typedef struct {
     bool
         is_borrowed; // it is a page that each tile must fetch, and `mesh` is only its shape; see tile/loans.h
     bool has_round_points;
-    bool has_skirts; // as a page of terrain: their normals are the ground's, so only the winding tells their side
+    bool has_skirts; // as a page of terrain: their normals are the ground's, so only the winding tells their
+                     // side
     bool is_small_part; // one cluster, in perspective, whose box in the picture fits it well enough
 
     int hidden_side;        // 1 if back faces are not drawn, -1 if front faces are not, else 0
@@ -74,6 +75,10 @@ typedef struct {
 // Returns false, leaving the draw incomplete, if the instance cannot appear in the picture.
 bool draw_prepare(Draw *draw, const Snapshot *snapshot, uint32_t instance, const FrameDef *def,
                   const View *view);
+
+// The step of that which sets the pivot and all that is relative to it. Returns false if the transform
+// flattens space, so that the eye has no place in the mesh's coordinates.
+bool draw_set_transform(Draw *draw, const Affine *to_view);
 
 // The factor that the user puts on it.
 static inline float instance_opacity(const Instance *instance, const FrameDef *def) {

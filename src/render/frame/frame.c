@@ -1,5 +1,10 @@
 #include "render/frame/frame.h"
 
+#include "scene/framing.h"
+
+const char *const channel_names[CHANNEL_COUNT] = {"none",   "base-color", "metallic", "roughness",
+                                                  "normal", "occlusion",  "emissive", "opacity"};
+
 // The sun stands high, a little to one side. Its direction is given for the up axis z, and turned to fit.
 static Vec3 sun_direction(Vec3 up) {
     Vec3 side = {up.z, up.x, up.y}, ahead = vec3_cross(up, side);
@@ -44,6 +49,35 @@ static void set_cuts(Frame *frame) {
     }
 }
 
+// The middle of a panorama is what the front view looks at.
+static void place_surroundings(Frame *frame) {
+    const Surroundings *around = &frame->def->surroundings;
+    const View *view = &frame->view;
+    frame->has_backdrop = around->backdrop || around->shadow;
+    frame->background = frame->has_backdrop ? (Colour){0} : frame->def->look.background;
+    Camera front = framing_aim((Bounds){{-1, -1, -1}, {1, 1, 1}}, frame->snapshot->up, VIEW_FRONT);
+    CameraAxes axes = camera_axes(&front);
+    Affine to_scene = affine_from_columns(axes.right, vec3_scale(axes.up, -1), axes.forward, (Vec3){0, 0, 0});
+    Affine to_ground =
+        around->shadow ? affine_multiply(&around->shadow->from_scene, &view->to_scene) : affine_identity();
+    for (int i = 0; i < 3; i++) {
+        for (int k = 0; k < 3; k++)
+            frame->to_environment[i][k] =
+                (float)vec3_dot(affine_column(&to_scene, i), affine_column(&view->to_scene, k));
+        vec3_to_floats(affine_row(&to_ground, i), frame->to_ground[i]);
+    }
+    vec3_to_floats(affine_column(&to_ground, 3), frame->eye_over_ground);
+    if (around->light && frame->def->look.shading != SHADING_SUN)
+        vec3_to_floats(affine_direction(&view->from_scene, affine_direction(&to_scene, around->light->sun)),
+                       frame->sun);
+    if (!around->backdrop) return;
+    const Texture *sky = &around->backdrop->sky;
+    double pixels_per_radian =
+        view->scale * (view->projection == PROJECTION_ORTHOGRAPHIC ? view->focal_distance : 1);
+    frame->sky_level =
+        int_min(ilogb(clamp(sky->height / PI / pixels_per_radian, 1, sky->height)), sky->level_count - 1);
+}
+
 Frame frame_create(const Snapshot *snapshot, const FrameDef *def, const DrawList *draws, Picture picture) {
     Projection projection = def->look.projection;
     // Only the orthographic depth range has to hold all that has moved since it was prepared.
@@ -63,6 +97,7 @@ Frame frame_create(const Snapshot *snapshot, const FrameDef *def, const DrawList
     frame.overhang_sine = (float)sin(radians(fmin(def->overhang_angle + 0.05, 90)));
     frame.per_focal_distance = (float)(1 / frame.view.focal_distance);
     set_cuts(&frame);
+    place_surroundings(&frame);
     return frame;
 }
 

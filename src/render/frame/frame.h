@@ -23,8 +23,13 @@ typedef struct {
 
     const Ramp *ramps; // [RampKind]; only their colours count
 
+    Colour background; // that tiles are drawn over: transparent if a backdrop follows
+    bool has_backdrop;
+    float to_environment[3][3];                // from view space
+    int sky_level;                             // the mip level of the backdrop's sky
+    float to_ground[3][3], eye_over_ground[3]; // as GroundShadow.from_scene, but from view space
     float per_focal_distance;
-    float sun[3];                    // for SHADING_SUN: the unit vector towards it, in view space
+    float sun[3]; // of SHADING_SUN or the environment: the unit vector towards it, in view space
     float down[3], overhang_sine;    // for SHADING_OVERHANG, likewise
     Section cuts[MAX_CUTS];          // in the scene's coordinates
     float cuts_in_view[MAX_CUTS][4]; // what has one of these . (p, 1) > 0 is removed

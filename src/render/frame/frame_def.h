@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "render/frame/surroundings.h"
 #include "scene/camera.h"
 #include "scene/colouring.h"
 #include "scene/filter.h"
@@ -36,6 +37,21 @@ typedef enum {
     PAGES_AT_HAND  // as that, but coarser pages stand in for the missing ones, which it wishes for
 } PageNeed;
 
+// One input of the physical shading, shown by itself and without light.
+typedef enum {
+    CHANNEL_NONE,
+    CHANNEL_BASE_COLOUR,
+    CHANNEL_METALLIC,
+    CHANNEL_ROUGHNESS,
+    CHANNEL_NORMAL,
+    CHANNEL_OCCLUSION,
+    CHANNEL_EMISSIVE,
+    CHANNEL_OPACITY,
+    CHANNEL_COUNT
+} Channel;
+
+extern const char *const channel_names[CHANNEL_COUNT];
+
 // How a real camera differs from an ideal one.
 typedef struct {
     double shift[2];  // of the principal point from the middle, in pixels
@@ -54,6 +70,8 @@ typedef struct {
     Clipping clipping;
     SceneColouring colouring;
     Filters filters;
+    Surroundings surroundings;
+    Channel channel;
     Vec3 sun;          // towards it, for SHADING_SUN
     bool auto_detail;  // draw coarser geometry where it differs by less than a pixel
     bool anti_aliased; // many samples in each pixel, instead of one at its centre

@@ -12,7 +12,7 @@ typedef struct {
 bool effects_are_wanted(const Frame *frame) {
     const FrameDef *def = frame->def;
     return (def->ambient_occlusion || def->shadows) && def->look.shading != SHADING_UNLIT &&
-           def->look.shading != SHADING_NORMALS &&
+           def->look.shading != SHADING_NORMALS && def->channel == CHANNEL_NONE &&
            frame->draws->contents & (DRAW_OPAQUE | DRAW_MASKED | DRAW_BLENDED);
 }
 

@@ -15,12 +15,12 @@ INLINE void write_rows(const Tile *tile, const uint32_t *blocks, int step, Rows 
         const uint32_t *from = blocks + TILE_ROW_PLACE(y) * step;
         uint32_t *to = rows.words + (size_t)(tile->top + y) * rows.pitch + tile->left;
         // Streaming pays only for whole cache lines.
-        if (width == TILE_WIDTH && (uintptr_t)to % CACHE_LINE == 0 ) {
+        if (width == TILE_WIDTH && (uintptr_t)to % CACHE_LINE == 0) {
             for (int x = 0; x < TILE_WIDTH; x += BLOCK_SIDE)
                 stream_four(to + x, from + x * BLOCK_SIDE * step);
             continue;
         }
-for (int x = 0; x < whole; x += BLOCK_SIDE)
+        for (int x = 0; x < whole; x += BLOCK_SIDE)
             memcpy(to + x, from + x * BLOCK_SIDE * step, BLOCK_SIDE * sizeof *to);
         for (int x = whole; x < width; x++) memcpy(to + x, from + TILE_COLUMN_PLACE(x) * step, sizeof *to);
     }
@@ -73,11 +73,12 @@ void KERNEL(output_tile)(Worker *worker) {
     Rows pixels = {picture->pixels, picture->pitch ? picture->pitch : (size_t)picture->width};
     Rows depths = {(uint32_t *)picture->depth, (size_t)picture->width};
     if (picture->part_ids || picture->normals) write_parts_and_normals(worker);
-    if (worker->shows_anything) {
+    if (worker->shows_anything || tile->frame->has_backdrop)
         copy_rows(tile, worker->shader.colours, pixels);
-        if (picture->depth) write_depth(worker, depths);
-    } else {
-        fill_rows(tile, &(Pixel){pixel_from_colour(tile->frame->def->look.background)}, pixels);
-        if (picture->depth) fill_rows(tile, &(float){INFINITY}, depths);
-    }
+    else
+        fill_rows(tile, &(Pixel){pixel_from_colour(tile->frame->background)}, pixels);
+    if (picture->depth && worker->shows_anything)
+        write_depth(worker, depths);
+    else if (picture->depth)
+        fill_rows(tile, &(float){INFINITY}, depths);
 }

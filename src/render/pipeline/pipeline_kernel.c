@@ -1,6 +1,7 @@
 #include "render/pipeline/pipeline.h"
 
 #include "base/clock.h"
+#include "render/composite/backdrop.h"
 #include "render/composite/blend.h"
 #include "render/composite/first_hits.h"
 #include "render/composite/layers.h"
@@ -81,7 +82,7 @@ static bool draw_opaque(Worker *worker) {
     tile_aim(tile, 0, 1);
     KERNEL(peel_begin_first)(tile);
     if (!find_visible(worker)) return false;
-    shade(worker, pixel_from_colour(tile->frame->def->look.background));
+    shade(worker, pixel_from_colour(tile->frame->background));
     return true;
 }
 
@@ -91,7 +92,7 @@ static bool draw_multisampled(Worker *worker) {
     tile_aim(tile, 0, SAMPLE_COUNT);
     KERNEL(peel_begin_first)(tile);
     if (!find_visible(worker) && !blends(tile->frame)) return false;
-    shade(worker, pixel_from_colour(tile->frame->def->look.background));
+    shade(worker, pixel_from_colour(tile->frame->background));
     KERNEL(multisample_group)(&worker->groups, tile, &worker->edges);
     if (tile->frame->light_map) KERNEL(light_apply_to_fragments)(shader, tile, &worker->edges);
     KERNEL(shade_fragments)(shader, tile, &worker->edges);
@@ -138,7 +139,7 @@ static void draw_sample_by_sample(Worker *worker) {
     KERNEL(layers_clear)(&worker->compositor);
     for (int sample = 0; sample < sample_count; sample++) add_sample(worker, sample);
     KERNEL(layers_finish)
-    (&worker->compositor, sample_count, frame->def->look.background, worker->shader.colours);
+    (&worker->compositor, sample_count, frame->background, worker->shader.colours);
 }
 
 // Returns false if the tile is certainly empty.
@@ -158,10 +159,21 @@ static bool has_draws(const Tile *tile) {
     return false;
 }
 
+static void add_backdrop(Worker *worker) {
+    if (!worker->shows_anything) {
+        tile_aim(&worker->tile, 0, 1);
+        memset(worker->shader.colours, 0, sizeof worker->shader.colours);
+    } else if (worker->tile.sample != 0) {
+        tile_aim(&worker->tile, 0, 1);
+    }
+    KERNEL(backdrop_add)(&worker->tile, worker->shader.colours);
+}
+
 void KERNEL(pipeline_draw_tile)(Worker *worker) {
     const Frame *frame = worker->tile.frame;
     worker->tile.has_discs = false;
     worker->shows_anything = has_draws(&worker->tile) && draw(worker);
+    if (frame->picture.pixels && frame->has_backdrop) add_backdrop(worker);
     if (frame->picture.pixels) KERNEL(output_tile)(worker);
 }
 

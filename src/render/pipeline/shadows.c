@@ -160,7 +160,9 @@ bool effects_cast_shadows(const Crew *crew, const Frame *frame, LightMap *receiv
                        .no_culling = def->no_culling,
                        .progress = def->progress}};
     Vec3 z = vec3_normalize(
-        vec3_scale(vec3_from_floats(def->look.shading == SHADING_SUN ? frame->sun : studio_key), -1));
+        vec3_scale(vec3_from_floats(def->look.shading == SHADING_SUN || def->surroundings.light ? frame->sun
+                                                                                                : studio_key),
+                   -1));
     Vec3 x = vec3_normalize(vec3_cross(fabs(z.y) < 0.9 ? (Vec3){0, 1, 0} : (Vec3){1, 0, 0}, z));
     Affine light_to_view = affine_from_columns(x, vec3_cross(z, x), z, (Vec3){0, 0, 0});
     for (int axis = 0; axis < 3; axis++)

@@ -143,7 +143,7 @@ static SplatHit hit_at(const Job *job, const Bin *bin, const BinEntry *entries, 
             low = middle + 1;
     }
     return (SplatHit){true, sprite_depth(entries[surface].depth),
-                      choice->placements[choice->blocks[low].placement].instance};
+                      choice->placements[choice->blocks[low].placement].draw.instance};
 }
 
 static void write_surfaces(const Job *job, const Bin *bin, const BinEntry *entries) {

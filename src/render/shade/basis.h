@@ -102,7 +102,8 @@ INLINE void find_corner_normals(Vectors n[3], Basis *basis, const Draw *draw, co
         return;
     }
     for (int i = 0; i < 3; i++) n[i] = normals_in_view(draw, floats_bits(corners[i].w));
-    basis->normal_sign = draw->has_skirts ? -behind : vectors_dot(vectors_add(vectors_add(n[0], n[1]), n[2]), face);
+    basis->normal_sign =
+        draw->has_skirts ? -behind : vectors_dot(vectors_add(vectors_add(n[0], n[1]), n[2]), face);
     for (int i = 0; i < 3; i++) n[i] = vectors_flip(n[i], basis->normal_sign);
 }
 

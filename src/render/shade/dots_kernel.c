@@ -68,7 +68,8 @@ static bool list_values(Shader *shader, const Tile *tile, Scheme *scheme) {
         shader->dots[slot] = dots;
         // The rasterizer has not read them.
         size_t bytes = cluster ? cluster->vertex_count * scalar_size(scheme->type) : 0;
-        for (size_t at = 0; tile->slot_count < FEW_SLOTS && at < bytes; at += CACHE_LINE) __builtin_prefetch((const char *)dots.values + at);
+        for (size_t at = 0; tile->slot_count < FEW_SLOTS && at < bytes; at += CACHE_LINE)
+            __builtin_prefetch((const char *)dots.values + at);
     }
     shader->dots[0] = (DotValues){.values = shader->dots}; // anything that can be read
     return draw;
@@ -81,7 +82,9 @@ typedef struct {
     int count; // a multiple of LANES
 } Dots;
 
-INLINE const DotValues *dots_slot(Dots dots, int i) { return dots.ids ? &dots.dots[(uint32_t)dots.ids[i] >> ID_SLOT_SHIFT] : dots.dots; }
+INLINE const DotValues *dots_slot(Dots dots, int i) {
+    return dots.ids ? &dots.dots[(uint32_t)dots.ids[i] >> ID_SLOT_SHIFT] : dots.dots;
+}
 
 #define DOT_VALUE(type, i) ((const type *)dots_slot(dots, i)->values)[dots.ids ? dots.ids[i] & 255 : (i)]
 
@@ -89,10 +92,12 @@ INLINE void find_steps(Dots dots, const Scheme *scheme, int32_t *restrict found)
     float positions[STRIP];
     if (scheme->type == SCALAR_FLOAT32) {
         for (int i = 0; i < dots.count; i++)
-            positions[i] = (DOT_VALUE(float, i) - dots_slot(dots, i)->before) * scheme->steps + dots_slot(dots, i)->after;
+            positions[i] = (DOT_VALUE(float, i) - dots_slot(dots, i)->before) * scheme->steps +
+                           dots_slot(dots, i)->after;
     } else {
         for (int i = 0; scheme->type == SCALAR_UINT8 && i < dots.count; i++) found[i] = DOT_VALUE(uint8_t, i);
-        for (int i = 0; scheme->type != SCALAR_UINT8 && i < dots.count; i++) found[i] = DOT_VALUE(uint16_t, i);
+        for (int i = 0; scheme->type != SCALAR_UINT8 && i < dots.count; i++)
+            found[i] = DOT_VALUE(uint16_t, i);
         if (ramp_is_categorical(scheme->colouring->ramp)) {
             for (int i = 0; i < dots.count; i++) found[i] &= RAMP_STEPS - 1;
             return;
@@ -101,7 +106,8 @@ INLINE void find_steps(Dots dots, const Scheme *scheme, int32_t *restrict found)
         for (int i = 0; i < dots.count; i++) positions[i] = (float)((found[i] - low) * steps);
     }
     for (int i = 0; i < dots.count; i += LANES)
-        ints_store(found + i, ints_round(floats_floor(floats_clamp(floats_load(positions + i), 0, RAMP_STEPS - 1))));
+        ints_store(found + i,
+                   ints_round(floats_floor(floats_clamp(floats_load(positions + i), 0, RAMP_STEPS - 1))));
 }
 
 INLINE void find_colours(Dots dots, const Scheme *scheme, const Frame *frame, int32_t *restrict found) {
@@ -123,7 +129,8 @@ static void shade_by_table(Shader *shader, const Tile *tile, const Scheme *schem
         int count = cluster ? cluster_padded(cluster->vertex_count) : 0;
         int32_t *own = table + (slot << ID_SLOT_SHIFT);
         find_colours((Dots){&shader->dots[slot], NULL, count}, scheme, tile->frame, own);
-        for (int i = 0; i < count; i += LANES) ints_store(own + i, (Ints)((Words)ints_load(own + i) | 0xff000000U));
+        for (int i = 0; i < count; i += LANES)
+            ints_store(own + i, (Ints)((Words)ints_load(own + i) | 0xff000000U));
     }
     for (int place = 0; place < TILE_PIXELS; place += LANES)
         ints_store(shader->colours + place, ints_gather_listed(table, tile->ids + place));
@@ -142,7 +149,9 @@ bool KERNEL(shade_dots)(Shader *shader, const Tile *tile, Pixel background) {
         find_colours((Dots){shader->dots, ids, STRIP}, &scheme, tile->frame, found);
         for (int i = 0; i < STRIP; i += LANES)
             ints_store(shader->colours + first + i,
-                       ints_select(ints_less(ints_of(ID_NOTHING), ints_load(ids + i)), (Ints)((Words)ints_load(found + i) | 0xff000000U), ints_of((int32_t)background)));
+                       ints_select(ints_less(ints_of(ID_NOTHING), ints_load(ids + i)),
+                                   (Ints)((Words)ints_load(found + i) | 0xff000000U),
+                                   ints_of((int32_t)background)));
     }
     return true;
 }

@@ -24,7 +24,9 @@ INLINE Floats widths_of_slots(const Shader *shader, int count, Ints slots) {
     if (count > LANES * LANES / 2) return floats_gather(shader->slot_widths, slots);
     Ints found = ints_of(0);
     for (int first = 0; first < count; first += 16)
-        found = ints_select(ints_less(slots, ints_of(first)), found, ints_pick((const int32_t *)(const void *)(shader->slot_widths + first), slots & 15));
+        found =
+            ints_select(ints_less(slots, ints_of(first)), found,
+                        ints_pick((const int32_t *)(const void *)(shader->slot_widths + first), slots & 15));
     return floats_from_bits(found);
 }
 
@@ -42,7 +44,8 @@ void KERNEL(eye_dome_note_discs)(Shader *shader, const Tile *tile) {
     const Lens lens = tile->lens;
     uint8_t bytes[TILE_PIXELS];
     for (int place = 0; place < TILE_PIXELS; place += LANES) {
-        Floats spacings = widths_of_slots(shader, tile->slot_count, ints_load(tile->ids + place) >> ID_SLOT_SHIFT);
+        Floats spacings =
+            widths_of_slots(shader, tile->slot_count, ints_load(tile->ids + place) >> ID_SLOT_SHIFT);
         Floats widths = squares_spaced_width(&lens, spacings, floats_load(tile->nearness + place), widest);
         bytes_store(bytes + place, ints_select(floats_less(floats_of(WIDEST_SQUARE), widths),
                                                ints_round(floats_floor(widths)), ints_of(0)));
@@ -116,11 +119,12 @@ INLINE void light_stretch(const Frame *frame, int left, int y, int radius, Pixel
     Floats nearest = floats_of(INFINITY);
     for (int x = 0; x < STRETCH; x += LANES) nearest = floats_min(nearest, floats_load(here + x));
     if (!mask_any(floats_less(nearest, floats_of(INFINITY)))) return;
-bool is_flat = frame->view.projection == PROJECTION_ORTHOGRAPHIC;
+    bool is_flat = frame->view.projection == PROJECTION_ORTHOGRAPHIC;
     Floats scale = floats_of((float)(frame->view.scale / radius));
     // Short loops, so that no vector waits for one division after another.
     Floats per_steps[STRETCH / LANES], slopes[STRETCH / LANES];
-    for (int x = 0; x < STRETCH; x += LANES) per_steps[x / LANES] = is_flat ? scale : scale / floats_load(here + x);
+    for (int x = 0; x < STRETCH; x += LANES)
+        per_steps[x / LANES] = is_flat ? scale : scale / floats_load(here + x);
     for (int x = 0; x < STRETCH; x += LANES) {
         // A slope of one is a depth change as large as the step to the neighbour.
         Floats depth = floats_load(here + x), per_step = per_steps[x / LANES], rises[4], sum = floats_of(0);
@@ -129,11 +133,15 @@ bool is_flat = frame->view.projection == PROJECTION_ORTHOGRAPHIC;
         Mask is_disc = widths ? floats_less(floats_of(0), floats_load(widths + x)) : mask_first(0);
         for (int i = 0; mask_bits(is_disc) != ALL_LANES && i < 4; i++) sum += floats_clamp(rises[i], 0, 8);
         if (mask_any(is_disc))
-            sum = floats_select(is_disc, slopes_among_discs(&picture, left + x, y, is_disc, per_step, floats_load(widths + x), rises, radius), sum);
+            sum = floats_select(is_disc,
+                                slopes_among_discs(&picture, left + x, y, is_disc, per_step,
+                                                   floats_load(widths + x), rises, radius),
+                                sum);
         slopes[x / LANES] = sum;
     }
     for (int x = 0; x < STRETCH; x += LANES)
-        ints_store_where(pixels + x, floats_less(floats_load(here + x), floats_of(INFINITY)), darken(ints_load(pixels + x), 1.0F / (1.0F + 0.14F * slopes[x / LANES])));
+        ints_store_where(pixels + x, floats_less(floats_load(here + x), floats_of(INFINITY)),
+                         darken(ints_load(pixels + x), 1.0F / (1.0F + 0.14F * slopes[x / LANES])));
 }
 
 static void light_row(const Frame *frame, int y, int radius) {

@@ -13,7 +13,7 @@
 
 // Each array is indexed by primitive, and holds only those that are seen.
 typedef struct {
-    Row total[CLUSTER_MAX_PRIMITIVES]; // n, turned so that d . n > 0; the last value is > 0 from behind
+    Row total[CLUSTER_MAX_PRIMITIVES];     // n, turned so that d . n > 0; the last value is > 0 from behind
     Row normal[3][CLUSTER_MAX_PRIMITIVES]; // their last values are n again, which spares a lookup
     Row uvs[MESH_UV_SETS][2][CLUSTER_MAX_PRIMITIVES]; // the last value of u, over (d . n)^2, is the span
     Row colour[4][CLUSTER_MAX_PRIMITIVES];            // or in the first, the position on a ramp

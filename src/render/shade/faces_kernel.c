@@ -90,9 +90,12 @@ static void prepare_shape(Work *work) {
 
         Vectors n[3];
         find_corner_normals(n, basis, surfaces->draw, corners, face, behind);
-        store_rows(work->faces->normal[0], work, vector, plane_through(basis, n[0].x, n[1].x, n[2].x), basis->total.x);
-        store_rows(work->faces->normal[1], work, vector, plane_through(basis, n[0].y, n[1].y, n[2].y), basis->total.y);
-        store_rows(work->faces->normal[2], work, vector, plane_through(basis, n[0].z, n[1].z, n[2].z), basis->total.z);
+        store_rows(work->faces->normal[0], work, vector, plane_through(basis, n[0].x, n[1].x, n[2].x),
+                   basis->total.x);
+        store_rows(work->faces->normal[1], work, vector, plane_through(basis, n[0].y, n[1].y, n[2].y),
+                   basis->total.y);
+        store_rows(work->faces->normal[2], work, vector, plane_through(basis, n[0].z, n[1].z, n[2].z),
+                   basis->total.z);
     }
 }
 

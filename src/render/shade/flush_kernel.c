@@ -50,7 +50,8 @@ static void look_up_ramp(Surfaces *surfaces) {
     for (int i = 0; i < count; i++) colours[i] = ints_gather_listed(ramp, steps + i * LANES);
     for (int i = 0; i < count; i++) {
         Floats position = surfaces->draw->field ? surfaces->colours[i].r : floats_of(0);
-        surfaces->colours[i] = colours_unpack(ints_select(floats_at_most(position, position), colours[i], ints_of((int32_t)RAMP_MISSING)));
+        surfaces->colours[i] = colours_unpack(
+            ints_select(floats_at_most(position, position), colours[i], ints_of((int32_t)RAMP_MISSING)));
     }
 }
 
@@ -72,7 +73,7 @@ void KERNEL(surfaces_flush)(Surfaces *surfaces) {
     if (count == 0) return;
     Ints pixels[QUEUE_LENGTH];
     if (surfaces->needs & NEEDS_RAMP) look_up_ramp(surfaces);
-colour(surfaces, pixels);
+    colour(surfaces, pixels);
     for (int i = 0; i < count; i++)
         ints_store_where(surfaces->canvas.colours + surfaces->places[i], mask_from_bits(surfaces->lanes[i]),
                          pixels[i]);

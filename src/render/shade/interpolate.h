@@ -27,7 +27,8 @@ typedef struct {
 
 // Also gives Faces.total.
 INLINE NormalPlanes normal_planes(const Faces *faces, Lanes lanes, Vectors *total) {
-    Quads x = row_of(faces->normal[0], lanes), y = row_of(faces->normal[1], lanes), z = row_of(faces->normal[2], lanes);
+    Quads x = row_of(faces->normal[0], lanes), y = row_of(faces->normal[1], lanes),
+          z = row_of(faces->normal[2], lanes);
     *total = (Vectors){x.w, y.w, z.w};
     return (NormalPlanes){{vectors_from_quads(x), vectors_from_quads(y), vectors_from_quads(z)}};
 }
@@ -44,8 +45,7 @@ typedef struct {
 
 INLINE TexturePlanes texture_planes(const Faces *faces, int set, Lanes lanes, Vectors total) {
     Quads u = row_of(faces->uvs[set][0], lanes);
-    return (TexturePlanes){total, vectors_from_quads(u),
-                           plane_of(faces->uvs[set][1], lanes), u.w};
+    return (TexturePlanes){total, vectors_from_quads(u), plane_of(faces->uvs[set][1], lanes), u.w};
 }
 
 // The span is that of a cone through the pixel, so it needs no neighbouring pixels.

@@ -10,9 +10,11 @@ static void light_in_studio(const Surfaces *surfaces, Lit *restrict lit) {
     int count = surfaces->count;
     for (int i = 0; i < count; i++) per_length[i] = 1.0F / vectors_length(surfaces->normals[i]);
     for (int i = 0; !tile->frame->light_map && i < count; i++)
-        lit[i] = light_studio(vectors_scale(surfaces->normals[i], per_length[i]), intensity, floats_of(1), floats_of(1));
+        lit[i] = light_studio(vectors_scale(surfaces->normals[i], per_length[i]), intensity, floats_of(1),
+                              floats_of(1));
     for (int i = 0; tile->frame->light_map && i < count; i++)
-        lit[i] = light_studio(vectors_scale(surfaces->normals[i], per_length[i]), intensity, ambient_share(surfaces, i), key_share(surfaces, i));
+        lit[i] = light_studio(vectors_scale(surfaces->normals[i], per_length[i]), intensity,
+                              ambient_share(surfaces, i), key_share(surfaces, i));
 }
 
 static void light_plainly(const Surfaces *surfaces, Shading shading, Lit *restrict lit) {

@@ -134,7 +134,8 @@ INLINE void test_list(const Surfaces *surfaces, const Faces *faces, const Fragme
     FOR_EACH_LISTED (triangle, list) {
         Lanes lanes = {&(uint8_t){(uint8_t)triangle->id}, true};
         TexturePlanes planes = {0};
-        if (textured) planes = texture_planes(faces, stencil.map->uv_set != 0, lanes, plane_of(faces->total, lanes));
+        if (textured)
+            planes = texture_planes(faces, stencil.map->uv_set != 0, lanes, plane_of(faces->total, lanes));
         Ints id = ints_of(triangle->id);
         for (int first = triangle->begin, end = triangle->end; first < end; first += LANES) {
             int place = fragments_place(list, first);

@@ -3,24 +3,7 @@
 #pragma once
 
 #include "render/shade/diffuse.h"
-#include "render/shade/srgb.h"
-
-INLINE Vectors colours_to_linear(Colours c) {
-    return (Vectors){linear_from_display(c.r), linear_from_display(c.g), linear_from_display(c.b)};
-}
-
-// Khronos's PBR Neutral curve: colours stay true up to a knee, and above it fade towards white.
-INLINE Vectors tone_map(Vectors light) {
-    const float knee = 0.76F, headroom = 1 - knee, fading = 0.15F;
-    Floats least = floats_clamp(floats_min(floats_min(light.x, light.y), light.z), 0, 0.08F);
-    Floats reflection = least - 6.25F * least * least;
-    light = vectors_sub(light, (Vectors){reflection, reflection, reflection});
-    Floats peak = floats_max(floats_max(light.x, light.y), floats_max(light.z, floats_of(knee)));
-    Floats pressed = 1.0F - headroom * headroom / (peak + (headroom - knee));
-    Floats kept = 1.0F / (fading * (peak - pressed) + 1.0F);
-    Floats gain = kept * pressed / peak, white = pressed * (1.0F - kept);
-    return (Vectors){light.x * gain + white, light.y * gain + white, light.z * gain + white};
-}
+#include "render/shade/tone.h"
 
 // Colours are linear, with red, green and blue in x, y and z.
 typedef struct {
@@ -77,11 +60,11 @@ INLINE Floats light_channel(const PbrInputs *pbr, Floats albedo, Floats grazing,
     return mirrored * reflected + (1.0F - mirrored) * albedo * scattered;
 }
 
-INLINE Vectors leaving_light(const PbrInputs *pbr, Floats reflected) {
+// From the light that a mirror and that a white matt surface would send to the eye.
+INLINE Vectors leaving_light(const PbrInputs *pbr, Vectors reflected, Vectors scattered) {
     Floats away = 1.0F - facing_of(pbr), grazing = away * away * (away * away) * away;
-    Floats scattered =
-        diffuse_light(pbr->normal, pbr->ambient_share, pbr->key_share) * MATT_GAIN * (1.0F - pbr->metallic);
-    return (Vectors){light_channel(pbr, pbr->albedo.x, grazing, reflected, scattered),
-                     light_channel(pbr, pbr->albedo.y, grazing, reflected, scattered),
-                     light_channel(pbr, pbr->albedo.z, grazing, reflected, scattered)};
+    scattered = vectors_scale(scattered, 1.0F - pbr->metallic);
+    return (Vectors){light_channel(pbr, pbr->albedo.x, grazing, reflected.x, scattered.x),
+                     light_channel(pbr, pbr->albedo.y, grazing, reflected.y, scattered.y),
+                     light_channel(pbr, pbr->albedo.z, grazing, reflected.z, scattered.z)};
 }

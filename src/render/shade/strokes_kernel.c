@@ -36,7 +36,7 @@ static inline void add_line_pixels(Surfaces *surfaces, const Cluster *cluster, i
     if (surfaces->needs & NEEDS_RAMP) {
         Floats ends[3];
         ramp_positions_at_corners(draw, cluster, indices, lines, 2, ends);
-ramp_defer(&surfaces->colours[at], floats_lerp(ends[0], ends[1], t), floats_of(1));
+        ramp_defer(&surfaces->colours[at], floats_lerp(ends[0], ends[1], t), floats_of(1));
         return;
     }
     Colours a = colours_unpack(column_gather(draw, cluster, COLUMN_COLOUR, from));

@@ -36,11 +36,12 @@ INLINE void interpolate(Surfaces *restrict surfaces, int first, int count, int p
     }
     for (int i = 0; needs & NEEDS_RAMP && i < count; i++) {
         Vectors ray = rays_at(surfaces, place + i * LANES, flat);
-        ramp_defer(&surfaces->colours[first + i], evaluate(faces->colour[0], lanes, ray), vectors_dot(total, ray));
+        ramp_defer(&surfaces->colours[first + i], evaluate(faces->colour[0], lanes, ray),
+                   vectors_dot(total, ray));
     }
     for (int i = 0; (needs & (NEEDS_COLOURS | NEEDS_RAMP)) == NEEDS_COLOURS && i < count; i++)
         surfaces->colours[first + i] =
-find_colours(faces, lanes, total, rays_at(surfaces, place + i * LANES, flat), surfaces->draw);
+            find_colours(faces, lanes, total, rays_at(surfaces, place + i * LANES, flat), surfaces->draw);
     for (int i = 0; needs & NEEDS_TANGENTS && i < count; i++)
         for (int axis = 0; axis < 2; axis++)
             surfaces->tangents[axis][first + i] = plane_of(faces->tangents[axis], lanes);

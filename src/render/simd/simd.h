@@ -108,7 +108,8 @@ INLINE Ints ints_gather(const void *words, Ints index) {
 // For indices that lie in memory anyway.
 INLINE Ints ints_gather_listed(const void *words, const int32_t index[LANES]) {
     int32_t values[LANES];
-    for (int lane = 0; lane < LANES; lane++) memcpy(&values[lane], (const int32_t *)words + (uint32_t)index[lane], sizeof *values);
+    for (int lane = 0; lane < LANES; lane++)
+        memcpy(&values[lane], (const int32_t *)words + (uint32_t)index[lane], sizeof *values);
     return ints_from_lanes(values);
 }
 INLINE Floats floats_gather(const void *floats, Ints index) {

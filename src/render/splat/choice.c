@@ -54,19 +54,10 @@ static bool visit(const Search *search, int level, size_t index) {
 static bool place(Search *search, const Frame *frame, uint32_t number, SplatPlacement *placement) {
     const Instance *instance = &frame->snapshot->instances[number];
     search->to_view = affine_multiply(&frame->view.from_scene, &instance->transform);
-    Affine from_view;
-    if (!affine_invert(&search->to_view, &from_view)) return false;
+    search->stretch = affine_largest_stretch(&search->to_view);
     *placement =
-        (SplatPlacement){search->splats, number, .fade = -logf(instance_opacity(instance, frame->def))};
-    vec3_to_floats(affine_column(&from_view, 3), placement->pivot);
-    vec3_to_floats(affine_column(&from_view, 2), placement->forward);
-    vec3_to_floats(affine_point(&search->to_view, vec3_from_floats(placement->pivot)), placement->offset);
-    search->stretch = 0;
-    for (int i = 0; i < 3; i++) {
-        for (int k = 0; k < 3; k++) placement->to_view[i][k] = (float)search->to_view.m[i][k];
-        search->stretch = fmax(search->stretch, vec3_length(affine_column(&search->to_view, i)));
-    }
-    return true;
+        (SplatPlacement){search->splats, {.instance = number}, -logf(instance_opacity(instance, frame->def))};
+    return draw_set_transform(&placement->draw, &search->to_view);
 }
 
 bool splat_choose(SplatChoice *choice, const Frame *frame, PixelBox box) {

@@ -77,11 +77,11 @@ INLINE Covariances project_shape(const View *view, const SplatPlacement *placeme
     float most = view->projection == PROJECTION_ORTHOGRAPHIC ? 0 : (float)(0.65 / view->scale);
     float most_x = most * (float)view->width, most_y = most * (float)view->height;
     Floats per_depth = scale * (float)(1 / view->scale);
-    Vectors ahead = vectors_of(placement->to_view[2]);
-    Vectors x = through_shape(vectors_add_scaled(vectors_of(placement->to_view[0]), ahead,
+    Vectors ahead = vectors_of(placement->draw.to_view[2]);
+    Vectors x = through_shape(vectors_add_scaled(vectors_of(placement->draw.to_view[0]), ahead,
                                                  -floats_clamp(centre.x * per_depth, -most_x, most_x)),
                               shape);
-    Vectors y = through_shape(vectors_add_scaled(vectors_of(placement->to_view[1]), ahead,
+    Vectors y = through_shape(vectors_add_scaled(vectors_of(placement->draw.to_view[1]), ahead,
                                                  -floats_clamp(centre.y * per_depth, -most_y, most_y)),
                               shape);
     // By Lagrange's identity, since xx yy - xy xy would cancel for a long thin splat.
@@ -111,9 +111,9 @@ int KERNEL(splat_project)(const Frame *frame, const SplatPlacement *placement, S
         Vectors away = vectors_sub((Vectors){floats_from_bits(row_of(words, SPLAT_X)),
                                              floats_from_bits(row_of(words, SPLAT_Y)),
                                              floats_from_bits(row_of(words, SPLAT_Z))},
-                                   vectors_of(placement->pivot));
+                                   vectors_of(placement->draw.pivot));
         Vectors centre =
-            vectors_add(vectors_transform(placement->to_view, away), vectors_of(placement->offset));
+            vectors_add(vectors_transform(placement->draw.to_view, away), vectors_of(placement->draw.offset));
         Floats fade = floats_from_ints(row_of(words, SPLAT_SIZE) & 0xFFFF) * (1 / SPLAT_FADE_UNIT) +
                       (placement->fade - 2);
         Mask shown = floats_less(floats_of(near), centre.z) & floats_less(fade, floats_of(FAINTEST_FADE));
@@ -133,7 +133,7 @@ int KERNEL(splat_project)(const Frame *frame, const SplatPlacement *placement, S
         // Completing the square in half the inverse of the covariance gives u u + v v.
         Floats u_per_x = floats_sqrt(0.5F * c.yy / c.determinant), per_yy = 1.0F / c.yy;
         Ints colour =
-            colour_of(words, block, is_parallel ? vectors_of(placement->forward) : away, splats->degree);
+            colour_of(words, block, is_parallel ? vectors_of(placement->draw.forward) : away, splats->degree);
         Row fronts[LANES], backs[LANES], tag_rows[LANES];
         quads_scatter(fronts, lanes_in_turn, 1, (Quads){x, y, u_per_x, -u_per_x * c.xy * per_yy});
         quads_scatter(backs, lanes_in_turn, 1,

@@ -16,10 +16,8 @@ enum { BIN_SIDE = 32, BIN_PIXELS = BIN_SIDE * BIN_SIDE };
 // An instance of splats, as a frame sees it.
 typedef struct {
     const Splats *splats;
-    uint32_t instance;
-    float pivot[3], to_view[3][3], offset[3]; // as in Draw
-    float forward[3];                         // the line of sight, in the splats' coordinates
-    float fade;                               // that the user adds
+    Draw draw;  // only its instance and its transform are set
+    float fade; // that the user adds
 } SplatPlacement;
 
 typedef struct {

@@ -25,11 +25,14 @@ static bool same_look(const FrameDef *a, const FrameDef *b) {
            a->look.style == b->look.style && a->look.shading == b->look.shading &&
            a->auto_detail == b->auto_detail && a->anti_aliased == b->anti_aliased &&
            a->ambient_occlusion == b->ambient_occlusion && a->shadows == b->shadows &&
-           a->outlines == b->outlines && a->shows_selection == b->shows_selection &&
-           a->clearness == b->clearness && a->overhang_angle == b->overhang_angle;
+           a->outlines == b->outlines && a->channel == b->channel &&
+           a->shows_selection == b->shows_selection && a->clearness == b->clearness &&
+           a->overhang_angle == b->overhang_angle;
 }
 
 bool requests_share_look(const FrameRequest *a, const FrameRequest *b) {
-    return same_look(&a->frame, &b->frame) && a->grid == b->grid && a->axis == b->axis &&
+    return same_look(&a->frame, &b->frame) && a->scenery.hdri_ambient == b->scenery.hdri_ambient &&
+           a->scenery.hdri_skybox == b->scenery.hdri_skybox &&
+           a->scenery.ground_shadow == b->scenery.ground_shadow && a->grid == b->grid && a->axis == b->axis &&
            a->contours == b->contours && a->clip == b->clip;
 }

@@ -57,6 +57,8 @@ static const Row table[] = {
     {"next style, shading, projection",
      .keys = {KEY(V, NEXT_STYLE), KEY(B, NEXT_SHADING), KEY(O, NEXT_PROJECTION)}},
     {"occlusion and shadows when still", .keys = {KEY(T, EFFECTS)}},
+    {"panorama, ground shadow, channel",
+     .keys = {SHIFTED(O, NEXT_ENVIRONMENT), SHIFTED(G, GROUND_SHADOW), SHIFTED(V, NEXT_CHANNEL)}},
     {"outlines, overhangs", .keys = {SHIFTED(E, OUTLINES), SHIFTED(B, OVERHANGS)}},
     {"smaller, larger points", .keys = {KEY(MINUS, SMALLER_POINTS), KEY(EQUALS, LARGER_POINTS)}},
     {"pause; a step back, on", .keys = {KEY(P, PAUSE), SHIFTED(COMMA, STEP_BACK), SHIFTED(PERIOD, STEP_ON)}},
