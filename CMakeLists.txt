@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(swoop VERSION 0.1.0 DESCRIPTION "A 3D viewer that needs no GPU" LANGUAGES C)
+project(swoop VERSION 0.2.0 DESCRIPTION "A 3D viewer that needs no GPU" LANGUAGES C)
 
 option(SWOOP_WERROR "Treat compiler warnings as errors" OFF)
 option(SWOOP_TESTS "Build the tests, when cmocka is installed" ON)

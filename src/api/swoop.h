@@ -21,7 +21,7 @@ extern "C" {
 /* One model, the options for drawing it, and worker threads. */
 typedef struct swoop_context swoop_context;
 
-/* The library's version, such as "0.1.0". */
+/* The library's version, such as "0.2.0". */
 const char *swoop_version(void);
 
 /* `threads` counts the caller; 0 means one for each core. Returns NULL when out of memory. */

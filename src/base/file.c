@@ -19,6 +19,18 @@ static bool system_error(Error *error) {
     return errno == ENOMEM ? error_out_of_memory(error) : error_set(error, "%s", strerror(errno));
 }
 
+void file_prefetch_ends(const char *path) {
+    enum { HEAD_BYTES = 16 << 10, TAIL_BYTES = 8 << 10 };
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    if (descriptor < 0) return;
+    posix_fadvise(descriptor, 0, HEAD_BYTES, POSIX_FADV_WILLNEED);
+    if (status.st_size > TAIL_BYTES)
+        posix_fadvise(descriptor, status.st_size - TAIL_BYTES, TAIL_BYTES, POSIX_FADV_WILLNEED);
+    close(descriptor);
+}
+
 bool file_check_size(uint64_t size, uint64_t max_bytes, Error *error) {
     if (max_bytes == 0 || size <= max_bytes) return true;
     return error_set(error, "larger than the size limit of %.5g MiB", (double)max_bytes / (1 << 20));

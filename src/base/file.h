@@ -40,6 +40,10 @@ bool file_check_unchanged(const File *file, Error *error);
 // Takes a part of a mapped file out of the process's resident memory. It can still be read.
 void file_evict(const void *mapped_bytes, size_t size);
 
+// Starts fetching a file's first and last bytes from the disk, and does not wait for them. Touching them
+// through a mapping would wait, and would fetch far more.
+void file_prefetch_ends(const char *path);
+
 // Fails with the message that file_open() gives for a file past `max_bytes`.
 bool file_check_size(uint64_t size, uint64_t max_bytes, Error *error);
 

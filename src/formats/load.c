@@ -159,6 +159,8 @@ static Scene *load_together(const char *const *paths, size_t count, LoadDef def,
     Scene *scene = def.folders ? scene_create() : NULL;
     bool ok = scene;
     if (!ok) error_out_of_memory(error);
+    // Of a survey's tiles only the headers are read here, so the time is the disk's.
+    for (size_t i = 0; def.overflow && i < count; i++) file_prefetch_ends(paths[i]);
     for (size_t i = 0; ok && i < count; i++) ok = merge_file(scene, i, paths[i], &def, error);
     if (ok && def.inspect_reports) scene->reported_count = scene->warning_count;
     ok = ok && mosaic_finish(&mosaic, &def, scene, error);

@@ -73,6 +73,15 @@ bool cloud_stream_glance(const CloudStream *stream, PartRange parts, CloudGlance
 bool cloud_stream_read(const CloudStream *stream, PartRange parts, Cloud *cloud, size_t *withheld,
                        Error *error);
 
+// A small copy of a whole grid that its file holds. Its samples may be averages, so it serves only as a
+// sketch.
+typedef struct {
+    size_t width, height;
+    float *samples; // to free(); NULL if the file has none of at most the size that was asked for
+} GridOverview;
+
+typedef GridOverview OverviewReader(void *context, size_t most_cells);
+
 typedef struct {
     const struct InputFile *input;
     size_t width, height;
@@ -81,6 +90,7 @@ typedef struct {
     bool (*read)(void *context, size_t first_row, size_t row_count, float *samples, Error *error);
     void *context;
     const Affine *place; // about where a column, a row and a sample will lie; NULL if that is not known yet
+    OverviewReader *read_overview; // takes `context`; may be NULL
 } GridStream;
 
 // A grid that has been taken.

@@ -118,9 +118,10 @@ const Reader *reader_choose(const InputFile *input, Error *error) {
         best = *reader;
         best_score = score;
     }
-    // SPZ is a gzip stream.
-    const Lacking *known = best == &spz_reader ? NULL : lacking_by_content(input);
-    if (!known && best_score < 2 * MATCH_CERTAIN) known = lacking_by_extension(input->path);
+    // A reader that is certain overrules these, as SPZ does gzip.
+    bool is_certain = best_score >= 2 * MATCH_CERTAIN;
+    const Lacking *known = is_certain ? NULL : lacking_by_content(input);
+    if (!known && !is_certain) known = lacking_by_extension(input->path);
     if (known) {
         error_set(error, "swoop does not read %s files; %s", known->name, known->advice);
         return NULL;

@@ -8,17 +8,6 @@
 
 static const Block *block_of(const PageTree *tree) { return tree->source; }
 
-static bool allocate_like(Mesh *mesh, const Mesh *sample, size_t count) {
-    mesh->positions = memory_array(count, sizeof(float[3]));
-    mesh->colours = sample->colours ? memory_array(count, sizeof(Pixel)) : NULL;
-    for (size_t i = 0; i < sample->field_count; i++) {
-        Field field = sample->fields[i];
-        field.values = NULL;
-        if (!field_allocate(&field, count) || !mesh_add_field(mesh, &field)) return false;
-    }
-    return mesh->positions && (mesh->colours || !sample->colours);
-}
-
 static void append_sample(Mesh *mesh, const Mesh *sample, Vec3 shift) {
     size_t first = mesh->vertex_count, count = sample->vertex_count;
     for (size_t i = 0; i < count; i++)
@@ -41,7 +30,7 @@ static bool join_samples(Cloud *cloud, PagedMesh *paged) {
     size_t count = 0;
     for (size_t i = 0; i < paged->tree_count; i++) count += block_of(paged->trees[i])->sample.vertex_count;
     Mesh *mesh = &cloud->mesh;
-    if (!allocate_like(mesh, &first->sample, count)) return false;
+    if (!mesh_allocate_like(mesh, &first->sample, count)) return false;
     cloud->origin = paged->origin = first->tree.origin;
     cloud->intensity = first->intensity ? &mesh->fields[first->intensity - 1] : NULL;
     mesh->bounds = bounds_empty();

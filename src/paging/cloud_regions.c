@@ -177,18 +177,9 @@ static size_t list_gatherings(const Regions *regions, Gathering *gatherings) {
 }
 
 static bool allocate_like(Cloud *cloud, const Cloud *shape, size_t count) {
-    const Mesh *like = &shape->mesh;
-    Mesh *mesh = &cloud->mesh;
-    mesh->positions = memory_array(count, sizeof(float[3]));
-    mesh->normals = like->normals ? memory_array(count, sizeof(float[3])) : NULL;
-    mesh->colours = like->colours ? memory_array(count, sizeof(Pixel)) : NULL;
-    for (size_t i = 0; i < like->field_count; i++) {
-        Field field = like->fields[i];
-        field.values = NULL;
-        if (!field_allocate(&field, count) || !mesh_add_field(mesh, &field)) return false;
-    }
-    cloud->intensity = shape->intensity ? mesh->fields + (shape->intensity - like->fields) : NULL;
-    return mesh->positions && record_size(mesh) == record_size(like);
+    if (!mesh_allocate_like(&cloud->mesh, &shape->mesh, count)) return false;
+    cloud->intensity = shape->intensity ? cloud->mesh.fields + (shape->intensity - shape->mesh.fields) : NULL;
+    return true;
 }
 
 static bool gather(Regions *regions, const Gathering *gathering, Mesh *mesh, Error *error) {

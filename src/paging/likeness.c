@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "formats/overflow.h"
 #include <math.h>
+#include <stdlib.h>
 
 enum { SKETCHED_CELLS = 1 << 18 };
 
@@ -47,6 +48,33 @@ void likeness_show_clouds(const Paging *paging, const Scene *scene) {
     sketch_release(&boxes);
 }
 
+static void show_terrain_if_due(Paging *paging, double first_due) {
+    double start = clock_seconds();
+    if (start < fmax(first_due, paging->next_sketch)) return;
+    sketch_show(&paging->terrain_sketch,
+                sketch_begin_scene(&(Scene){.up = {0, 0, 1}, .look = look_default()}), paging->def.onlooker);
+    paging->next_sketch = likeness_next_due(start);
+}
+
+bool likeness_add_overview(Paging *paging, const GridStream *stream) {
+    if (!paging->def.onlooker || !stream->place || !stream->read_overview) return false;
+    GridOverview overview = stream->read_overview(stream->context, SKETCHED_CELLS / paging->def.file_count);
+    if (!overview.samples) return false;
+    // Both cover the same ground, from the outer edge of the first cell to that of the last.
+    double across = (double)stream->width / (double)overview.width,
+           down = (double)stream->height / (double)overview.height;
+    for (size_t y = 0; y < overview.height; y++)
+        for (size_t x = 0; x < overview.width; x++) {
+            Vec3 cell = {((double)x + 0.5) * across - 0.5, ((double)y + 0.5) * down - 0.5,
+                         overview.samples[y * overview.width + x]};
+            sketch_add_point(&paging->terrain_sketch, affine_point(stream->place, cell));
+        }
+    free(overview.samples);
+    bool is_slow = stream->width * stream->height > SLOW_BLOCKS * paging->def.block_size;
+    show_terrain_if_due(paging, is_slow ? 0 : likeness_first_due(paging));
+    return true;
+}
+
 void likeness_add_rows(Paging *paging, const GridStream *stream, size_t first_row, size_t row_count,
                        const float *samples) {
     if (!paging->def.onlooker || !stream->place) return;
@@ -67,11 +95,7 @@ void likeness_add_rows(Paging *paging, const GridStream *stream, size_t first_ro
             sketch_add_point(
                 sketch, affine_point(stream->place, (Vec3){(double)x, (double)y,
                                                            samples[(y - first_row) * stream->width + x]}));
-    double start = clock_seconds();
-    if (start < fmax(likeness_first_due(paging), paging->next_sketch)) return;
-    sketch_show(sketch, sketch_begin_scene(&(Scene){.up = {0, 0, 1}, .look = look_default()}),
-                paging->def.onlooker);
-    paging->next_sketch = likeness_next_due(start);
+    show_terrain_if_due(paging, likeness_first_due(paging));
 }
 
 void likeness_release(Paging *paging) { sketch_release(&paging->terrain_sketch); }

@@ -149,14 +149,14 @@ bool pyramid_build(Source *source, const GridStream *stream, Pool *pool, const P
     pyramid_count_levels(build.pyramid);
     size_t band = (BAND_CELLS / stream->width / stream->band_rows + 1) * stream->band_rows;
     bool ok = source_begin(source, 1, error) && (allocate(&build, band) || error_out_of_memory(error));
+    bool needs_sketch = ok && !source->is_rebuilt && !likeness_add_overview(source->paging, stream);
     for (Level *grid = build.levels; ok && grid->row_count < grid->height;) {
         size_t first = grid->row_count, count = grid->height - first < band ? grid->height - first : band;
         grid->row_count += count;
         ok = stream->read(stream->context, first, count, row_of(grid, first), error) &&
              use_rows(&build, pool, progress, error);
         if (ok) keep_rims(&build.pyramid->field, grid, first);
-        if (ok && !source->is_rebuilt)
-            likeness_add_rows(source->paging, stream, first, count, row_of(grid, first));
+        if (ok && needs_sketch) likeness_add_rows(source->paging, stream, first, count, row_of(grid, first));
     }
     for (uint32_t i = 0; i < build.pyramid->level_count; i++) free(build.levels[i].samples);
     if (ok) source_commit(source);

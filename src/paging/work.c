@@ -143,6 +143,9 @@ bool work_build_clouds(Paging *paging, const Scene *scene, Pool *pool, Progress 
         bool by_blocks = largest > paging->def.block_size && largest * 4 * (uint64_t)pool_size(pool) > total;
         list.context = &(CloudJob){&work, sources, by_blocks ? pool : NULL};
         progress_begin(progress, "indexing", total);
+        // The extent need not wait for the first block. It also gives the camera that the order follows.
+        if (work.scene && total > SLOW_BLOCKS * (uint64_t)paging->def.block_size)
+            likeness_show_clouds(paging, scene);
         ok = work_run(&work, &list, by_blocks ? NULL : pool, error);
     }
     free(sources);

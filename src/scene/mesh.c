@@ -1,5 +1,7 @@
 #include "scene/mesh.h"
 
+#include "base/memory.h"
+
 #include "scene/cells.h"
 #include "scene/splats.h"
 
@@ -22,6 +24,18 @@ bool mesh_add_field(Mesh *mesh, Field *field) {
 
 const Field *mesh_find_field(const Mesh *mesh, const char *name, FieldDomain preferred) {
     return fields_find(mesh->fields, mesh->field_count, name, preferred);
+}
+
+bool mesh_allocate_like(Mesh *mesh, const Mesh *like, size_t count) {
+    mesh->positions = memory_array(count, sizeof(float[3]));
+    mesh->normals = like->normals ? memory_array(count, sizeof(float[3])) : NULL;
+    mesh->colours = like->colours ? memory_array(count, sizeof(Pixel)) : NULL;
+    for (size_t i = 0; i < like->field_count; i++) {
+        Field field = like->fields[i];
+        field.values = NULL;
+        if (!field_allocate(&field, count) || !mesh_add_field(mesh, &field)) return false;
+    }
+    return mesh->positions && (mesh->normals || !like->normals) && (mesh->colours || !like->colours);
 }
 
 void mesh_release(Mesh *mesh) {

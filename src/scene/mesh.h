@@ -89,5 +89,9 @@ bool mesh_add_field(Mesh *mesh, Field *field);
 // NULL if there is none. A name may stand both on points and on cells, and then `preferred` decides.
 const Field *mesh_find_field(const Mesh *mesh, const char *name, FieldDomain preferred);
 
+// Gives an empty mesh room for `count` points with the normals, colours and fields that `like` has. It takes
+// the fields' ranges too. Release it even after a failure, which is a lack of memory.
+bool mesh_allocate_like(Mesh *mesh, const Mesh *like, size_t count);
+
 // Frees the arrays, the fields among them, and sets them to NULL. The counts and the bounds stay.
 void mesh_release(Mesh *mesh);

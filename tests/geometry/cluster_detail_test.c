@@ -6,14 +6,14 @@
 #include <string.h>
 
 // Releases the mesh.
-static ClusterMesh build_with_detail(Mesh mesh, int threads) {
+static ClusterMesh build_levels(Mesh mesh, int threads, size_t huge_mesh) {
     ClusterMesh clusters = must_build_clusters(&mesh, 1);
     mesh_release(&mesh);
     Pool *pool = pool_create(threads);
     Progress progress = {.step = NULL};
     Error error;
-    assert_true(
-        cluster_detail_build(&clusters, &(DetailBuildDef){.pool = pool, .progress = &progress}, &error));
+    assert_true(cluster_detail_build(
+        &clusters, &(DetailBuildDef){.pool = pool, .progress = &progress, .huge_mesh = huge_mesh}, &error));
     assert_int_equal(progress.done, clusters.full.cluster_count);
     pool_destroy(pool);
     const ClusterDetail *detail = clusters.detail;
@@ -21,6 +21,8 @@ static ClusterMesh build_with_detail(Mesh mesh, int threads) {
         assert_cluster_set_valid(&detail->levels[i].set, clusters.kind, &clusters.layout);
     return clusters;
 }
+
+static ClusterMesh build_with_detail(Mesh mesh, int threads) { return build_levels(mesh, threads, 0); }
 
 enum { MAX_SELECTED = 4096 };
 
@@ -92,8 +94,8 @@ static double closed_volume(const Selection *selection) {
 
 static double distance_from_torus(Vec3 p) { return fabs(hypot(hypot(p.x, p.y) - 1, p.z) - 0.4); }
 
-static void every_view_is_closed_and_within_its_tolerance(void **state) {
-    ClusterMesh mesh = build_with_detail(surface_torus(360, 120), 2);
+static void check_views_of_a_torus(size_t huge_mesh) {
+    ClusterMesh mesh = build_levels(surface_torus(360, 120), 2, huge_mesh);
     Random random = {1};
     for (int view = 0; view < 40; view++) {
         DetailViewer viewer = {.tolerance_per_distance = (float)exp(random_between(&random, -9, -4))};
@@ -117,6 +119,10 @@ static void every_view_is_closed_and_within_its_tolerance(void **state) {
     assert_true(select_for(&mesh, (DetailViewer){.tolerance = 0.01F}).primitives < 86400 / 8);
     cluster_mesh_release(&mesh);
 }
+
+static void every_view_is_closed_and_within_its_tolerance(void **state) { check_views_of_a_torus(0); }
+
+static void so_is_every_view_of_levels_that_began_in_haste(void **state) { check_views_of_a_torus(1); }
 
 static void each_level_can_be_drawn_as_it_arrives(void **state) {
     Mesh torus = surface_torus(360, 120);
@@ -289,6 +295,7 @@ static void a_cancelled_build_publishes_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_view_is_closed_and_within_its_tolerance),
+        cmocka_unit_test(so_is_every_view_of_levels_that_began_in_haste),
         cmocka_unit_test(each_level_can_be_drawn_as_it_arrives),
         cmocka_unit_test(thin_and_tiny_parts_survive_any_distance),
         cmocka_unit_test(colours_do_not_smear_across_a_flat_surface),

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from vtkmodules import vtkCommonDataModel as data
+from vtkmodules import vtkIOParallelXML as parallel
 from vtkmodules import vtkIOXML as xml
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkIdList, vtkPoints
@@ -20,6 +21,7 @@ from vtkmodules.vtkFiltersCore import vtkAppendFilter, vtkMassProperties, vtkTri
 from vtkmodules.vtkFiltersGeneral import vtkImageDataToPointSet
 from vtkmodules.vtkFiltersGeometry import vtkDataSetSurfaceFilter
 from vtkmodules.vtkFiltersSources import vtkCellTypeSource, vtkSphereSource
+from vtkmodules.vtkImagingCore import vtkRTAnalyticSource
 from vtkmodules.vtkIOLegacy import vtkDataSetWriter
 
 SWOOP = sys.argv.pop(1)
@@ -105,19 +107,25 @@ class AgainstVtk(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
-    def check(self, writer, name, dataset, whole=None):
+    def write_and_read(self, writer, name):
         writer.SetFileName(str(self.folder / name))
-        writer.SetInputData(dataset)
         self.assertTrue(writer.Write())
         done = subprocess.run([SWOOP, "--no-config", "--info", self.folder / name], capture_output=True, check=False)
         self.assertEqual((done.returncode, done.stderr), (0, b""))
-        info = json.loads(done.stdout)
-        whole = dataset if whole is None else whole
+        return json.loads(done.stdout)
+
+    def check_shape(self, info, whole):
         mass = vtkMassProperties()
         mass.SetInputData(run(vtkTriangleFilter(), run(vtkDataSetSurfaceFilter(), whole)))
         self.assertEqual(info["cells"], whole.GetNumberOfCells())
         np.testing.assert_allclose(info["area"], mass.GetSurfaceArea(), rtol=1e-5)
         np.testing.assert_allclose(info["bounds"], np.reshape(whole.GetBounds(), (3, 2)).T.ravel(), atol=1e-5)
+
+    def check(self, writer, name, dataset, whole=None):
+        writer.SetInputData(dataset)
+        info = self.write_and_read(writer, name)
+        whole = dataset if whole is None else whole
+        self.check_shape(info, whole)
         found = {field["name"]: field for field in info["fields"]}
         for owner, field in [(whole.GetPointData(), "heat flow"), (whole.GetCellData(), "rank")]:
             values = vtk_to_numpy(owner.GetArray(field))
@@ -164,6 +172,29 @@ class AgainstVtk(unittest.TestCase):
     def test_polyhedra(self):
         self.check(xml.vtkXMLDataSetWriter(), "a.vtu", polyhedra())
         self.check_legacy(polyhedra())
+
+    def test_pieces_join_without_their_ghosts_or_the_faces_between_them(self):
+        source = vtkRTAnalyticSource()
+        source.SetWholeExtent(0, 6, 0, 4, 0, 9)
+        image, points, cells = source, vtkImageDataToPointSet(), vtkAppendFilter()
+        points.SetInputConnection(source.GetOutputPort())
+        cells.SetInputConnection(source.GetOutputPort())
+        forms = [
+            ("pvti", image, parallel.vtkXMLPImageDataWriter),
+            ("pvts", points, parallel.vtkXMLPStructuredGridWriter),
+            ("pvtu", cells, parallel.vtkXMLPUnstructuredGridWriter),
+            ("pvtp", vtkSphereSource(), parallel.vtkXMLPPolyDataWriter),
+        ]
+        for (kind, producer, make_writer), ghosts in itertools.product(forms, [0, 1]):
+            with self.subTest(kind=kind, ghosts=ghosts):
+                writer = make_writer()
+                writer.SetInputConnection(producer.GetOutputPort())
+                writer.SetNumberOfPieces(3)
+                writer.SetEndPiece(2)
+                writer.SetGhostLevel(ghosts)
+                info = self.write_and_read(writer, f"a.{kind}")
+                producer.UpdatePiece(0, 1, 0)
+                self.check_shape(info, producer.GetOutput())
 
     def test_blocks(self):
         blocks, joined = data.vtkMultiBlockDataSet(), vtkAppendFilter()

@@ -25,6 +25,29 @@ static void every_instruction_set_equals_plain_c(void **state) {
     set_destroy(&set);
 }
 
+// With a point in it, a tile is shaded cluster by cluster. Without, these triangles are shaded pixel by
+// pixel.
+static void micro_triangles_have_the_colours_that_any_others_would(void **state) {
+    (void)state;
+    Set alone = set_create(128, 64), mixed = set_create(128, 64);
+    set_add(&alone, shape_ball((Vec3){0, 0, 0}, 2, 160), paint((Colour){0.9F, 0.6F, 0.3F, 1}));
+    set_add(&mixed, shape_ball((Vec3){0, 0, 0}, 2, 160), paint((Colour){0.9F, 0.6F, 0.3F, 1}));
+    set_add(&mixed, shape_from(PRIMITIVE_POINTS, &(Vec3){3, 0, 0}, 1), paint((Colour){1, 1, 1, 1}));
+    alone.def.look.shading = mixed.def.look.shading = SHADING_SMOOTH;
+    mixed.def.point_size = 1;
+    Photo reference = set_shoot(&mixed);
+    assert_true(photo_count_covered(&reference) > 300);
+    for (alone.simd = SIMD_SCALAR; alone.simd < SIMD_COUNT; alone.simd++) {
+        if (!cpu_supports(alone.simd)) continue;
+        Photo photo = set_shoot(&alone);
+        assert_int_equal(photo_count_differences(&reference, &photo), 1); // the point
+        photo_release(&photo);
+    }
+    photo_release(&reference);
+    set_destroy(&alone);
+    set_destroy(&mixed);
+}
+
 static void every_thread_count_gives_the_same_picture(void **state) {
     (void)state;
     Set alone = crowd_create(WIDTH, HEIGHT), together = crowd_create(WIDTH, HEIGHT);
@@ -85,6 +108,7 @@ static void a_cancelled_frame_fails_and_the_next_is_whole(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_equals_plain_c),
+        cmocka_unit_test(micro_triangles_have_the_colours_that_any_others_would),
 #ifndef SWOOP_EMULATED // An emulator is there for its instruction set, and would spend minutes on the rest.
         cmocka_unit_test(every_thread_count_gives_the_same_picture),
         cmocka_unit_test(culling_saves_work_and_changes_nothing),

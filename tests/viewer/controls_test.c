@@ -247,8 +247,25 @@ static void quitting_takes_two_presses_in_a_row(void **state) {
     driver_close(&driver);
 }
 
+static void the_keys_for_scenery_change_the_picture_and_are_printed_as_flags(void **state) {
+    (void)state;
+    Driver driver = driver_open_box(6);
+    driver_settle(&driver);
+    Pixel bare = driver.screen.pixels[driver.screen.width * driver.screen.height / 2];
+    const Action presses[] = {ACTION_NEXT_ENVIRONMENT, ACTION_NEXT_ENVIRONMENT, ACTION_GROUND_SHADOW,
+                              ACTION_NEXT_CHANNEL, ACTION_PRINT_VIEW};
+    for (size_t i = 0; i < sizeof presses / sizeof *presses; i++) driver_press(&driver, presses[i]);
+    driver_settle(&driver);
+    assert_int_not_equal(driver.screen.pixels[driver.screen.width * driver.screen.height / 2], bare);
+    const char *flags[] = {"--hdri-ambient", "--hdri-skybox", "--ground-shadow", "base-color"};
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+        assert_non_null(strstr(driver.copied.text, flags[i]));
+    driver_close(&driver);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_keys_for_scenery_change_the_picture_and_are_printed_as_flags),
         cmocka_unit_test(flying_is_level_and_goes_by_the_second),
         cmocka_unit_test(a_diagonal_is_no_faster_and_the_wheel_sets_the_speed),
         cmocka_unit_test(a_count_of_the_captured_mouse_is_a_thirtieth_of_a_degree),

@@ -130,6 +130,32 @@ static void an_assembly_has_its_tree_unit_and_volume(void **state) {
     json_t *info = run_json_line(&run, 0);
     assert_near(json_number_at(info, "volume"), PI * 25 * 200, 60);
     json_decref(info);
+    const char *const harms[] = {"PLANE", "ADVANCED_FACE", "CLOSED_SHELL", "MANIFOLD_SOLID_BREP"};
+    for (size_t i = 0; i < COUNT_OF(harms); i++)
+        assert_contains(
+            must_run("sed '0,/= %s(/s//= UNHEARD_OF(/' '%s' | swoop - --info", harms[i], path).err,
+            "may be missing");
+}
+
+// Arrays bypass the XML parser, which must still see what is markup, and count their lines.
+static void long_arrays_may_hold_comments_and_faults_keep_their_lines(void **state) {
+    (void)state;
+    for (int is_sound = 0; is_sound < 2; is_sound++) {
+        Bytes file = {0};
+        bytes_print(
+            &file,
+            "<VTKFile type='ImageData'><ImageData WholeExtent='0 9 0 9 0 9'>\n"
+            "<Piece Extent='0 9 0 9 0 9'><PointData><DataArray type='Int32' Name='n' format='ascii'>\n");
+        for (int i = 0; i < 1000; i++) bytes_print(&file, i == 500 ? "<!-- 9999 -->%d&#32;\r\n" : "%d\n", i);
+        bytes_print(&file, "</DataArray></%s></Piece></ImageData></VTKFile>",
+                    is_sound ? "PointData" : "Other");
+        scratch_write("long.vti", file.data, file.size);
+        free(file.data);
+        if (is_sound)
+            assert_contains(must_run("swoop long.vti --info").out, "\"min\": 0.0, \"max\": 999.0");
+        else
+            must_fail(1, "line 1003", "swoop long.vti --info");
+    }
 }
 
 int main(void) {
@@ -139,6 +165,7 @@ int main(void) {
         cmocka_unit_test(a_series_has_one_range_and_a_frame_for_each_step),
         cmocka_unit_test(parts_are_listed_hidden_and_isolated),
         cmocka_unit_test(an_assembly_has_its_tree_unit_and_volume),
+        cmocka_unit_test(long_arrays_may_hold_comments_and_faults_keep_their_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <tiffio.h>
 
 enum { SIDE = 400, POINTS = SIDE * SIDE, BLOCK = 20000, WHOLE = 1 << 30 };
 
@@ -241,6 +242,76 @@ static void a_frame_that_must_not_wait_wishes_until_it_is_complete(void **state)
     session_close(waited);
 }
 
+static void automatic_detail_leaves_no_holes_between_points_of_a_fixed_size(void **state) {
+    (void)state;
+    const char *path = write_cloud("cloud.ply", 1, 0),
+               *flags = "--up=+Z --no-cache --view=top --point-size=1";
+    Session *full = session_open(BLOCK, "%s %s", path, flags),
+            *coarse = session_open(BLOCK, "%s %s --detail=auto", path, flags);
+    assert_true(session_coverage(coarse) > 0.93 * session_coverage(full));
+    session_close(full);
+    session_close(coarse);
+}
+
+// Its heights are 1 in full, and 7 in the overview of a quarter of their width.
+static const char *write_tiff_with_overview(void) {
+    enum { WIDTH = 1024 };
+    static uint8_t row[WIDTH];
+    const char *path = scratch_path("pyramid.tif");
+    TIFF *tiff = TIFFOpen(path, "w");
+    for (uint32_t side = WIDTH; side >= WIDTH / 4; side /= 4) {
+        TIFFSetField(tiff, TIFFTAG_SUBFILETYPE, side < WIDTH ? FILETYPE_REDUCEDIMAGE : 0);
+        TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, side);
+        TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, side);
+        TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8);
+        TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+        for (uint32_t x = 0; x < side; x++) row[x] = side < WIDTH ? 7 : 1;
+        for (uint32_t y = 0; y < side; y++) TIFFWriteScanline(tiff, row, y, 0);
+        TIFFWriteDirectory(tiff);
+    }
+    TIFFClose(tiff);
+    return path;
+}
+
+static void keep_first(void *context, Scene *likeness) {
+    Scene **first = context;
+    if (*first)
+        scene_destroy(likeness);
+    else
+        *first = likeness;
+}
+
+static bool has_no_camera(void *context, Camera *camera) { return false; }
+
+// The bounds of the first thing that an onlooker is shown, and of what is loaded in the end.
+static void watch_load(const char *path, size_t block_size, Bounds *first, Bounds *last) {
+    Settings settings = settings_default();
+    settings.files = &path;
+    settings.file_count = 1;
+    settings.cell_size = 1;
+    settings.no_cache = true;
+    Scene *likeness = NULL;
+    OpenDef def = {.block_size = block_size, .onlooker = &(Onlooker){keep_first, has_no_camera, &likeness}};
+    Scene *scene = viewport_load(&settings, &def, &(Error){""});
+    assert_non_null(scene);
+    assert_non_null(likeness);
+    *first = scene_bounds(likeness);
+    *last = scene_bounds(scene);
+    scene_destroy(likeness);
+    scene_destroy(scene);
+}
+
+static void an_overview_is_shown_at_once_and_is_no_part_of_the_terrain(void **state) {
+    (void)state;
+    Bounds first, last;
+    watch_load(write_tiff_with_overview(), BLOCK, &first, &last);
+    assert_near(first.min.z, 7, 0);
+    assert_near(last.max.z, 1, 0);
+    // The middle of four cells.
+    assert_near(first.min.x - last.min.x, 1.5, 1e-6);
+    assert_near(last.max.y - first.max.y, 1.5, 1e-6);
+}
+
 static void copc_is_read_through_its_own_index(void **state) {
     (void)state;
     const char *path = shared_model("survey/lone-star.copc.laz"),
@@ -268,6 +339,8 @@ int main(void) {
         cmocka_unit_test(terrain_in_pages_is_the_same_surface),
         cmocka_unit_test(a_drape_in_pages_is_as_sharp_as_one_texture),
         cmocka_unit_test(a_frame_that_must_not_wait_wishes_until_it_is_complete),
+        cmocka_unit_test(automatic_detail_leaves_no_holes_between_points_of_a_fixed_size),
+        cmocka_unit_test(an_overview_is_shown_at_once_and_is_no_part_of_the_terrain),
         cmocka_unit_test(copc_is_read_through_its_own_index),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -111,6 +111,22 @@ static void every_instruction_set_gives_the_same_bits_and_merged_splats_look_ali
     json_decref(figures);
 }
 
+static void floaters_far_away_do_not_spoil_the_first_view(void **state) {
+    (void)state;
+    enum { COUNT = 3000, FLOATERS = 150 };
+    static Blob blobs[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        float turn = 2.4F * (float)i, z = (float)(i % 101) / 50 - 1, far = i < FLOATERS ? 20 + (float)i : 1;
+        float size = 0.03F * sqrtf(far);
+        blobs[i] =
+            (Blob){{far * cosf(turn), far * sinf(turn), far * z}, {size, size, size}, 0, 0.9F, {1, 1, 1}, 0};
+    }
+    Session *session = session_open(0, "--no-config %s", write_ply("floaters.ply", blobs, COUNT));
+    assert_in_range((int)vec3_length(session->request.frame.camera.position), 3, 12);
+    assert_true(session_coverage(session) > 0.1);
+    session_close(session);
+}
+
 static void other_formats_give_the_same_splat_and_are_refused_when_cut_short(void **state) {
     (void)state;
     Blob blob = {{1, 0, 0}, {1, 0.36788F, 0.36788F}, 1.5708F, 0.8F, {1, 0.5F, 0.5F}, 0};
@@ -159,6 +175,7 @@ int main(void) {
         cmocka_unit_test(a_splat_is_a_gaussian_whose_colour_depends_on_the_view),
         cmocka_unit_test(splats_and_meshes_hide_each_other_by_depth),
         cmocka_unit_test(every_instruction_set_gives_the_same_bits_and_merged_splats_look_alike),
+        cmocka_unit_test(floaters_far_away_do_not_spoil_the_first_view),
         cmocka_unit_test(other_formats_give_the_same_splat_and_are_refused_when_cut_short),
         cmocka_unit_test(real_files_of_one_capture_look_the_same),
     };

@@ -11,6 +11,8 @@
 // Whatever the compression, a file may decode to this many times its size, and always to the lesser figure.
 enum { MOST_INFLATION = 8192, ALWAYS_ALLOWED_BYTES = 64 << 20 };
 
+enum { MOST_DIRECTORIES = 64 };
+
 // Float rasters mark holes with about -3.4e38, often without saying so or with too few digits to match.
 #define ABSURD_HEIGHT 1e30
 
@@ -267,7 +269,6 @@ static bool find_alpha(Bands *bands, const TiffStream *tiff, const InputFile *in
 // A mask is a directory of its own, among the overviews and their masks.
 static bool find_inner_mask(Bands *bands, const TiffStream *tiff, const InputFile *input, Grid *grid,
                             Error *error) {
-    enum { MOST_DIRECTORIES = 64 };
     for (unsigned directory = 1; directory < MOST_DIRECTORIES && tiff->TIFFReadDirectory(tiff->handle);
          directory++) {
         uint32_t kind = 0;
@@ -292,12 +293,47 @@ static bool find_mask_file(Bands *bands, const InputFile *input, Grid *grid, Err
     return ok;
 }
 
+// Overviews follow each other from the largest to the smallest. Returns 0 for none.
+static unsigned find_overview(const TiffStream *tiff, size_t most_cells) {
+    for (unsigned directory = 1; directory < MOST_DIRECTORIES && tiff->TIFFReadDirectory(tiff->handle);
+         directory++) {
+        uint32_t kind = 0, width = 0, height = 0;
+        tiff->TIFFGetField(tiff->handle, TIFFTAG_SUBFILETYPE, &kind);
+        tiff->TIFFGetField(tiff->handle, TIFFTAG_IMAGEWIDTH, &width);
+        tiff->TIFFGetField(tiff->handle, TIFFTAG_IMAGELENGTH, &height);
+        if (kind == FILETYPE_REDUCEDIMAGE && (uint64_t)width * height <= most_cells) return directory;
+    }
+    return 0;
+}
+
+static GridOverview read_overview(void *context, size_t most_cells) {
+    const Bands *full = context;
+    const InputFile *input = full->jobs->input;
+    TiffStream tiff;
+    // With a mask, what lies in its holes is not heights.
+    if (full->count > 1 || !tiff_open(&tiff, input->bytes, input->size)) return (GridOverview){0};
+    unsigned directory = find_overview(&tiff, most_cells);
+    Grid grid = {.raster = full->jobs->grid->raster};
+    Bands bands = {0};
+    Error ignored;
+    bool ok = directory > 0 && add_band(&bands, &tiff, (Job){input, directory, .grid = &grid}, &ignored) &&
+              grid_allocate(&grid, &ignored) && read_rows(&bands, 0, grid.height, grid.heights, &ignored);
+    release_bands(&bands);
+    tiff_close(&tiff);
+    if (ok) return (GridOverview){grid.width, grid.height, grid.heights};
+    free(grid.heights);
+    return (GridOverview){0};
+}
+
 static bool read_geotiff(const InputFile *input, Scene *scene, Error *error) {
     TiffStream tiff;
     if (!tiff_open(&tiff, input->bytes, input->size))
         return error_set(error, "header: %s", tiff.complaint.message);
     Bands bands = {0};
-    Grid grid = {.raster = raster_describe(input, &tiff, scene), .read = read_rows, .context = &bands};
+    Grid grid = {.raster = raster_describe(input, &tiff, scene),
+                 .read = read_rows,
+                 .read_overview = read_overview,
+                 .context = &bands};
     bool ok = add_band(&bands, &tiff, (Job){input, .grid = &grid}, error) &&
               find_alpha(&bands, &tiff, input, &grid, error) &&
               find_inner_mask(&bands, &tiff, input, &grid, error) &&

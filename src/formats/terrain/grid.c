@@ -167,11 +167,15 @@ static bool take_heights(Grid *grid, const InputFile *input, GridPages *pages, S
         return grid->heights || (grid_allocate(grid, error) &&
                                  grid->read(grid->context, 0, grid->height, grid->heights, error));
     Affine to_scene;
-    GridStream stream = {
-        input,           grid->width,
-        grid->height,    grid->digest,
-        grid->band_rows, grid->read,
-        grid->context,   foresee_place(grid, input->def, scene, &to_scene) ? &to_scene : NULL};
+    GridStream stream = {.input = input,
+                         .width = grid->width,
+                         .height = grid->height,
+                         .digest = grid->digest,
+                         .band_rows = grid->band_rows,
+                         .read = grid->read,
+                         .context = grid->context,
+                         .place = foresee_place(grid, input->def, scene, &to_scene) ? &to_scene : NULL,
+                         .read_overview = grid->read_overview};
     if (grid->heights) stream.band_rows = 1, stream.read = copy_rows, stream.context = grid;
     const double holes[] = {grid->raster.has_no_data, grid->raster.no_data};
     DIGEST_ADD(stream.digest, holes);

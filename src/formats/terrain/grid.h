@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/geo/raster.h"
+#include "formats/overflow.h"
 
 // Of a grid that is read whole, and of one that is read by rows.
 #define GRID_MAX_CELLS ((size_t)1 << 28)
@@ -16,6 +17,7 @@ typedef struct {
 
     // As in GridStream.
     bool (*read)(void *context, size_t first_row, size_t row_count, float *samples, Error *error);
+    OverviewReader *read_overview;
     void *context;
     size_t band_rows;
     uint64_t digest;

@@ -68,7 +68,7 @@ typedef struct {
     Pool *pool;
     Progress *progress;         // advanced by the full set's number of clusters in all
     _Atomic uint32_t *revision; // grows with each new level. May be NULL
-
+    size_t huge_mesh;           // more clusters than this get their first level in haste. 0 for the default
 } DetailBuildDef;
 
 // Works from the full clusters alone, so frames may be drawn meanwhile, and sets `mesh->detail` after each

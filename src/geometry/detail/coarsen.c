@@ -7,9 +7,6 @@
 
 // Each level aims at a third of the triangles, so that all of them together add half to the mesh's memory.
 enum { REDUCTION = 3, CELL_SIZES_TRIED = 4 };
-// A mesh of more clusters, about ten million triangles, gets its first level in haste. That level is two
-// thirds of the work, and its error is small beside those of the levels that a whole view shows.
-enum { HUGE_MESH = 120000 };
 
 static const Cluster *member(const Group *group, int index) {
     return &group->set->clusters[group->members[index].index];
@@ -68,9 +65,7 @@ static bool coarsen_triangles(const Group *group, Coarser *coarser, Scratch *scr
             chunk->primitives[chunk->primitive_count++] = triangle;
         }
     }
-    bool in_haste =
-        group->set->clusters == group->mesh->full.clusters && group->set->cluster_count > HUGE_MESH;
-    coarser->error = simplify_chunk(chunk, errors, count / REDUCTION, in_haste, *scratch);
+    coarser->error = simplify_chunk(chunk, errors, count / REDUCTION, group->in_haste, *scratch);
     face_normals_find(chunk, NULL);
     // A lost value lay about half an edge from the nearest one that is kept, at most.
     coarser->field_error = longest_edge(chunk) / 2;

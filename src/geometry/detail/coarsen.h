@@ -11,6 +11,7 @@ typedef struct {
     const DetailRange *ranges; // for each of the set's clusters; only `own` is read
     const TreeItem *members;
     int member_count;
+    bool in_haste; // as in simplify_chunk()
 } Group;
 
 // A group must fit in a chunk. The larger it is, the less of it is border, which cannot be simplified.

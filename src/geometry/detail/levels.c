@@ -13,6 +13,10 @@ enum { SMALLEST_MESH = 16, SMALLEST_LEVEL = 3 }; // in clusters
 #define MARGIN 1.0001F
 
 // The making of one level from the one before.
+// A mesh of more clusters, about ten million triangles, gets its first level in haste. That level is two
+// thirds of the work, and its error is small beside those of the levels that a whole view shows.
+enum { HUGE_MESH = 120000 };
+
 typedef struct {
     const ClusterMesh *mesh;
     const ClusterSet *set;
@@ -24,7 +28,7 @@ typedef struct {
     ScratchPool *scratch;
     Progress *progress;
     uint64_t progress_share;
-
+    bool in_haste;
 } Step;
 
 static Float4 bound_centre(const DetailBound *bound) { return float4_from_xyz(bound->centre); }
@@ -103,7 +107,8 @@ static bool run_group(void *context, size_t index, int worker, Error *error) {
     Step *step = context;
     size_t begin = index ? step->group_ends[index - 1] : 0, end = step->group_ends[index],
            total = step->set->cluster_count;
-    Group group = {step->mesh, step->set, step->ranges, step->members + begin, (int)(end - begin)};
+    Group group = {step->mesh,         step->set,     step->ranges, step->members + begin,
+                   (int)(end - begin), step->in_haste};
     Scratch scratch;
     if (!scratch_pool_get(step->scratch, worker, &scratch) || !replace_group(step, index, &group, scratch))
         return error_out_of_memory(error);
@@ -219,7 +224,9 @@ static bool build_levels(ClusterMesh *mesh, const DetailBuildDef *def, uint64_t 
                      .ranges = ranges,
                      .scratch = &scratch,
                      .progress = def->progress,
-                     .progress_share = *progress_left * 2 / 3};
+                     .progress_share = *progress_left * 2 / 3,
+                     .in_haste =
+                         index == 0 && set.cluster_count > (def->huge_mesh ? def->huge_mesh : HUGE_MESH)};
         ClusterSet coarser = {0};
         DetailRange *both[2] = {ranges, take_step(&step, index, &coarser, def->pool)};
         *progress_left -= step.progress_share;

@@ -12,6 +12,7 @@
 #include <GCPnts_TangentialDeflection.hxx>
 #include <IGESCAFControl_Reader.hxx>
 #include <Interface_CheckIterator.hxx>
+#include <Interface_ReportEntity.hxx>
 #include <OSD_Parallel.hxx>
 #include <OSD_ThreadPool.hxx>
 #include <Quantity_ColorRGBA.hxx>
@@ -44,10 +45,23 @@ void require(bool holds, const char *failure = "out of memory") {
     if (!holds) throw std::runtime_error(failure);
 }
 
-// An entity that could not be read matters only if a shape needed it, and then its transfer fails.
+// A list that names an entity of the wrong or of an unknown type is read without it, and transfers well.
+bool lacks_topology(const Interface_InterfaceModel &model) {
+    for (int i = 1; i <= model.NbEntities(); i++) {
+        if (!model.IsReportEntity(i) || !model.ReportEntity(i)->Check()->HasFailed()) continue;
+        const Handle(Standard_Transient) &entity = model.Value(i);
+        if (entity->IsKind("StepShape_TopologicalRepresentationItem") ||
+            entity->IsKind("StepShape_SolidModel") ||
+            entity->IsKind("StepShape_AdvancedBrepShapeRepresentation"))
+            return true;
+    }
+    return false;
+}
+
+// Any other entity that could not be read matters only if a shape needed it, and then its transfer fails.
 void warn_of_faults(XSControl_Reader &reader, CadSink *sink) {
     if (!reader.WS()->TransferReader()->TransientProcess()->CheckList(true).IsEmpty(true) ||
-        reader.Model()->GlobalCheck()->HasFailed())
+        reader.Model()->GlobalCheck()->HasFailed() || lacks_topology(*reader.Model()))
         cad_warn(sink, "some of its entities are faulty, so parts of it may be missing");
 }
 
