@@ -9,5 +9,5 @@
 // Its cells of the dimension that `kind` draws, with their fields. For triangles, those are the flat cells
 // and the faces that no two solid cells share. The mesh has no primitive if there are none. Release it either
 // way.
-bool cell_surface(const CellMesh *cells, PrimitiveKind kind, Mesh *mesh, const Progress *progress,
+bool cell_surface(const CellMesh *cells, PrimitiveKind kind, Mesh *mesh, Pool *pool, const Progress *progress,
                   Error *error);

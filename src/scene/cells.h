@@ -67,6 +67,11 @@ void cell_mesh_release(CellMesh *cells);
 bool cell_mesh_spell_positions(CellMesh *cells);
 bool cell_mesh_bound_blocks(CellMesh *cells, Pool *pool);
 
+// Of solid cells, none of which is empty.
+static inline bool cell_mesh_is_full_grid(const CellMesh *cells) {
+    return !cells->types && cells->sides[0] > 1 && cells->sides[1] > 1 && cells->sides[2] > 1;
+}
+
 static inline Vec3 cell_mesh_point(const CellMesh *cells, uint32_t point) {
     if (cells->positions) return vec3_from_floats(cells->positions + 3 * (size_t)point);
     uint32_t columns = (uint32_t)cells->sides[0], rows = (uint32_t)cells->sides[1], row = point / columns;

@@ -56,8 +56,13 @@ static inline bool decoder_ended_well(const Decoder *decoder) {
     return decoder->taken <= decoder->size && decoder->size - decoder->taken <= 3;
 }
 
+// A run of symbols is decoded from a local copy, which no store can alias, so that it stays in registers.
+static inline void decoder_save(Decoder *decoder, const Decoder *copy) {
+    decoder->taken = copy->taken, decoder->code = copy->code, decoder->length = copy->length;
+}
+
 // Takes whole bytes until the interval is at least 2^24 long again.
-static inline void decoder_refill(Decoder *decoder) {
+__attribute__((always_inline)) static inline void decoder_refill(Decoder *decoder) {
     uint32_t next = 0, length = decoder->length;
     uint32_t bits = 8U * ((length < 1 << 24) + (length < 1 << 16) + (length < 1 << 8));
     if (decoder->taken + sizeof next <= decoder->size)
@@ -113,7 +118,7 @@ decode_usual_symbol(Decoder *decoder, SymbolModel **slot, uint32_t symbols) {
     return symbol;
 }
 
-static inline uint32_t decode_bit(Decoder *decoder, BitModel *model) {
+__attribute__((always_inline)) static inline uint32_t decode_bit(Decoder *decoder, BitModel *model) {
     if (model->until_update == 0) bit_model_update(model);
     uint32_t cut = model->zero_share * (decoder->length >> BIT_BITS), bit = decoder->code >= cut;
     decoder->code -= bit ? cut : 0;
@@ -124,7 +129,7 @@ static inline uint32_t decode_bit(Decoder *decoder, BitModel *model) {
     return bit;
 }
 
-static inline uint32_t decode_few_bits(Decoder *decoder, uint32_t count) {
+__attribute__((always_inline)) static inline uint32_t decode_few_bits(Decoder *decoder, uint32_t count) {
     decoder->length >>= count;
     uint32_t bits = decoder->code / decoder->length;
     decoder->code -= bits * decoder->length;
@@ -133,7 +138,7 @@ static inline uint32_t decode_few_bits(Decoder *decoder, uint32_t count) {
 }
 
 // Up to 32 bits of which every value is as likely.
-static inline uint32_t decode_bits(Decoder *decoder, uint32_t count) {
+__attribute__((always_inline)) static inline uint32_t decode_bits(Decoder *decoder, uint32_t count) {
     if (count <= 19) return decode_few_bits(decoder, count);
     uint32_t low = decode_few_bits(decoder, 16);
     return decode_few_bits(decoder, count - 16) << 16 | low;

@@ -63,7 +63,8 @@ void decode_time(Decoder *decoder, TimeCoder *coder, bool may_repeat, uint8_t ti
 }
 
 // A channel's low and high bytes are coded apart. Green is expected to change as red did, and blue as both.
-void decode_colour(Decoder *decoder, ColourCoder *coder, uint8_t rgb[6]) {
+void decode_colour(Decoder *kept, ColourCoder *coder, uint8_t rgb[6]) {
+    Decoder copy = *kept, *decoder = &copy;
     enum { RED = 0, GREEN = 2, BLUE = 4, NOT_GREY = 6 };
     uint32_t changed = decode_usual_symbol(decoder, &coder->changed, 128);
     const int last[6] = {rgb[0], rgb[1], rgb[2], rgb[3], rgb[4], rgb[5]};
@@ -84,6 +85,7 @@ void decode_colour(Decoder *decoder, ColourCoder *coder, uint8_t rgb[6]) {
             change = (change + rgb[at] - last[at]) / 2;
         }
     }
+    decoder_save(kept, decoder);
 }
 
 void decode_infrared(Decoder *decoder, ColourCoder *coder, uint8_t value[2]) {

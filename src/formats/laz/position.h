@@ -32,7 +32,8 @@ enum { POSITION_MODELS = 3 * RESIDUAL_MODELS };
 
 // Moves the x and y at the start of `record`. `kind` sorts returns by their number and their pulse's count.
 __attribute__((always_inline)) static inline void
-decode_plan(Decoder *decoder, PositionCoder *coder, uint32_t kind, bool is_single, uint8_t *record) {
+decode_plan(Decoder *kept, PositionCoder *coder, uint32_t kind, bool is_single, uint8_t *record) {
+    Decoder copy = *kept, *decoder = &copy;
 #pragma GCC unroll 2
     for (int axis = 0; axis < 2; axis++) {
         uint32_t hint = axis ? (uint32_t)int_min((int)coder->residuals[0].width & ~1, 20) : 0;
@@ -43,14 +44,17 @@ decode_plan(Decoder *decoder, PositionCoder *coder, uint32_t kind, bool is_singl
         uint8_t *coordinate = record + axis * sizeof step;
         memcpy(coordinate, &(uint32_t){SCALAR_AT(uint32_t, coordinate) + step}, sizeof step);
     }
+    decoder_save(kept, decoder);
 }
 
 // Follows decode_plan().
-__attribute__((always_inline)) static inline void decode_height(Decoder *decoder, PositionCoder *coder,
+__attribute__((always_inline)) static inline void decode_height(Decoder *kept, PositionCoder *coder,
                                                                 int number, int count, uint8_t *record) {
+    Decoder copy = *kept, *decoder = &copy;
     uint32_t hint =
         (uint32_t)int_min((int)(coder->residuals[0].width + coder->residuals[1].width) / 2 & ~1, 18);
     uint32_t *height = &coder->heights[int_min(int_max(count - number, number - count), 7)];
     *height += decode_residual(decoder, &coder->residuals[2], 32, (count == 1) + hint);
     memcpy(record + 2 * sizeof *height, height, sizeof *height);
+    decoder_save(kept, decoder);
 }

@@ -99,7 +99,7 @@ bool dataset_show(Dataset *dataset, Error *error) {
     for (PrimitiveKind kind = PRIMITIVE_TRIANGLES; ok && kind >= PRIMITIVE_POINTS; kind--) {
         if (!has[kind - 1] && !(kind == PRIMITIVE_TRIANGLES && has[3])) continue;
         Mesh mesh;
-        ok = cell_surface(cells, kind, &mesh, def->progress, error) &&
+        ok = cell_surface(cells, kind, &mesh, def->pool, def->progress, error) &&
              (choose_colours(dataset, &mesh) || error_out_of_memory(error));
         if (ok && mesh.primitive_count > 0) {
             mesh.material = (uint32_t)scene->material_count - 1;

@@ -41,6 +41,7 @@ static size_t digit_of(uint64_t item, int pass) {
 static void sort_by_digits(uint64_t *items, uint64_t *spare, size_t count) {
     uint32_t starts[PASSES][DIGITS + 1] = {0};
     for (size_t i = 0; i < count; i++)
+#pragma GCC unroll 4
         for (int pass = 0; pass < PASSES; pass++) starts[pass][digit_of(items[i], pass) + 1]++;
     for (int pass = 0; pass < PASSES; pass++) {
         uint32_t *next = starts[pass];
@@ -51,19 +52,25 @@ static void sort_by_digits(uint64_t *items, uint64_t *spare, size_t count) {
     }
 }
 
-static void write_codes(const Sort *sort, uint64_t *items, size_t count, const double corner[3],
+typedef double Double4 __attribute__((vector_size(4 * sizeof(double))));
+
+static void write_codes(const Sort *sort, uint64_t *restrict items, size_t count, const double corner[3],
                         double cell) {
+    Double4 from = {corner[0], corner[1], corner[2], 0};
     double per_cell = 1 / cell;
     for (size_t i = 0; i < count; i++) {
-        const float *position = position_of(sort, items[i]);
-        uint64_t code = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            int place = (int)clamp((position[axis] - corner[axis]) * per_cell, 0, (1 << LEVELS) - 1);
-            code |= (sort->spread[place % (1 << LEVELS / 2)] | (uint64_t)sort->spread[place >> LEVELS / 2]
-                                                                   << CODE_BITS / 2)
-                    << axis;
-        }
-        items[i] = code << MORTON_INDEX_BITS | (items[i] & (MORTON_MAX_POINTS - 1));
+        Double4 exact =
+            (__builtin_convertvector(float4_from_xyz(position_of(sort, items[i])), Double4) - from) *
+            per_cell;
+        Float4 inside = float4_min(float4_max(__builtin_convertvector(exact, Float4), float4_all(0)),
+                                   float4_all((1 << LEVELS) - 1));
+        Int4 place = __builtin_convertvector(inside, Int4), low = place & ((1 << LEVELS / 2) - 1),
+             high = place >> LEVELS / 2;
+        const uint32_t *spread = sort->spread;
+        uint64_t lower = spread[low[0]] | spread[low[1]] << 1 | spread[low[2]] << 2,
+                 upper = spread[high[0]] | spread[high[1]] << 1 | spread[high[2]] << 2;
+        items[i] =
+            (upper << CODE_BITS / 2 | lower) << MORTON_INDEX_BITS | (items[i] & (MORTON_MAX_POINTS - 1));
     }
 }
 

@@ -128,9 +128,15 @@ static uint8_t *pack_attributes(uint8_t *to, const PointFormat *format, const Me
         }
         to = bits_pack(to, normals, (size_t)count);
     }
-    for (size_t channel = 0; cloud->colours && channel < 3; channel++)
-        to =
-            pack_lane(to, (const uint8_t *)cloud->colours + channel, (Lane){1, sizeof(Pixel)}, points, count);
+    if (cloud->colours) {
+        Pixel colours[CLUSTER_MAX_POINTS];
+        int32_t values[CLUSTER_MAX_POINTS];
+        for (int i = 0; i < count; i++) colours[i] = cloud->colours[points[i]];
+        for (int channel = 0; channel < 3; channel++) {
+            for (int i = 0; i < count; i++) values[i] = (int32_t)(colours[i] >> 8 * channel & 255);
+            to = bits_pack(to, values, (size_t)count);
+        }
+    }
     for (const Field *field = cloud->fields; field < cloud->fields + format->field_count; field++) {
         Lane lane = lane_of(field);
         for (size_t at = 0; at < lane.stride; at += lane.size)

@@ -14,7 +14,7 @@ static const float auto_tolerance = 1, full_terrain_tolerance = 0.125F;
 // Points for each pixel, and the least size of picture that this is counted for. A triangle counts as
 // several.
 enum { TRIANGLE_COST = 5 };
-static const double auto_allowance = 0.45, bounded_allowance = 16, least_pixels = 1 << 19;
+static const double auto_allowance = 0.36, bounded_allowance = 16, least_pixels = 1 << 19;
 
 // Terrain that is out of sight may cast its shadow into it, for which this much less detail will do.
 static const float unseen_share = 0.125F;

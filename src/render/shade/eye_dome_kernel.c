@@ -5,18 +5,19 @@
 #include "render/tile/pixels.h"
 
 // Rows are copied a stretch at a time with a margin, so that the picture's borders need no special case.
-enum { STRETCH = 128, MAX_RADIUS = 16 };
+enum { STRETCH = 128, MAX_RADIUS = 16, MARGIN = 128 };
 _Static_assert(TILE_WIDTH % STRETCH == 0, "a stretch lies in one tile");
+_Static_assert(2 * MARGIN > UINT8_MAX * 3 / 4, "a disc has its neighbours within the margin");
 
 // Returns where the depth of the stretch's first pixel is.
-INLINE const float *find_stretch(const Picture *picture, int left, int y,
-                                 float copy[STRETCH + 2 * MAX_RADIUS]) {
+INLINE const float *find_stretch(const Picture *picture, int left, int y, float copy[STRETCH + 2 * MARGIN],
+                                 int margin) {
     const float *row = picture->depth + (size_t)int_min(int_max(y, 0), picture->height - 1) * picture->width;
-    int begin = int_max(left - MAX_RADIUS, 0), end = int_min(left + STRETCH + MAX_RADIUS, picture->width);
-    if (end - begin == STRETCH + 2 * MAX_RADIUS) return row + left;
-    floats_fill(copy, STRETCH + 2 * MAX_RADIUS, INFINITY);
-    memcpy(copy + begin - (left - MAX_RADIUS), row + begin, (size_t)(end - begin) * sizeof *row);
-    return copy + MAX_RADIUS;
+    int begin = int_max(left - margin, 0), end = int_min(left + STRETCH + margin, picture->width);
+    if (end - begin == STRETCH + 2 * margin) return row + left;
+    floats_fill(copy, STRETCH + 2 * margin, INFINITY);
+    memcpy(copy + begin - (left - margin), row + begin, (size_t)(end - begin) * sizeof *row);
+    return copy + margin;
 }
 
 // Wide vectors pick from a short table faster than they gather from it.
@@ -59,41 +60,29 @@ void KERNEL(eye_dome_note_discs)(Shader *shader, const Tile *tile) {
     }
 }
 
-// Of the pixels from (x, y) on, or the nearest that the picture has.
-INLINE Floats depths_at(const Picture *picture, int x, int y) {
-    const float *row = picture->depth + (size_t)int_min(int_max(y, 0), picture->height - 1) * picture->width;
-    if (x >= 0 && x + LANES <= picture->width) return floats_load(row + x);
-    return floats_gather(row,
-                         ints_min(ints_max(x + lane_numbers(), ints_of(0)), ints_of(picture->width - 1)));
-}
-
-// Of a power of two, without a division.
-INLINE float inverse_of_power(int power) {
-    float inverse;
-    memcpy(&inverse, &(int32_t){(127 - lowest_bit((uint32_t)power)) << 23}, sizeof inverse);
-    return inverse;
-}
-
 // A disc is flat, so next to a pixel there is either no slope or the step to another disc, which would
-// outline every one like a fish's scale. So the slope is taken about half a disc away, and only a step that
-// is deeper than the discs are wide makes an outline. That reach is a power of two, so that most vectors have
-// only one, and their neighbours lie side by side.
-INLINE Floats slopes_among_discs(const Picture *picture, int x, int y, Mask is_disc, Floats per_step,
-                                 Floats widths, const Floats rises[4], int radius) {
-    Floats depth = depths_at(picture, x, y), per_width = 1.0F / widths, slopes = floats_of(0);
-    Ints reaches = ints_round(floats_from_bits(floats_bits(widths * 0.75F) & 0x7f800000));
-    for (uint32_t rest = mask_bits(is_disc); rest;) {
-        int reach = ints_lane(&reaches, lowest_bit(rest));
-        Floats per_disc = per_step * (0.5F * (float)radius * inverse_of_power(reach)), sum = floats_of(0);
-        const Floats around[4] = {depths_at(picture, x - reach, y), depths_at(picture, x + reach, y),
-                                  depths_at(picture, x, y - reach), depths_at(picture, x, y + reach)};
-        for (int i = 0; i < 4; i++) sum += floats_clamp((depth - around[i]) * per_disc, 0, 1.5F);
-        Mask alike = ints_equal(reaches, ints_of(reach));
-        slopes = floats_select(alike, sum, slopes);
-        rest &= ~mask_bits(alike);
+// outline every one like a fish's scale. So the slope is taken about half a disc away. That reach is a power
+// of two, so that a stretch has only one or two, and the neighbours at each lie side by side.
+INLINE void add_slopes_among_discs(const Picture *picture, int left, int y, int radius, const float *here,
+                                   const float *widths, const Floats *per_steps, Floats *restrict slopes) {
+    Ints reaches[STRETCH / LANES], all = ints_of(0);
+    for (int x = 0; x < STRETCH; x += LANES)
+        all |= reaches[x / LANES] =
+            ints_round(floats_from_bits(floats_bits(floats_load(widths + x) * 0.75F) & 0x7f800000));
+    for (int reach = 2; reach <= MARGIN; reach *= 2) {
+        if (!mask_any(ints_less(ints_of(0), all & reach))) continue;
+        float copies[2][STRETCH + 2 * MARGIN], share = 0.5F * (float)radius / (float)reach;
+        const float *around[4] = {here - reach, here + reach,
+                                  find_stretch(picture, left, y - reach, copies[0], 0),
+                                  find_stretch(picture, left, y + reach, copies[1], 0)};
+        for (int x = 0; x < STRETCH; x += LANES) {
+            Floats depth = floats_load(here + x), per_disc = per_steps[x / LANES] * share, sum = floats_of(0);
+            for (int i = 0; i < 4; i++)
+                sum += floats_clamp((depth - floats_load(around[i] + x)) * per_disc, 0, 1.5F);
+            slopes[x / LANES] +=
+                floats_select(ints_equal(reaches[x / LANES], ints_of(reach)), sum, floats_of(0));
+        }
     }
-    for (int i = 0; i < 4; i++) slopes += floats_clamp(rises[i] * per_width - 3.0F / (float)radius, 0, 4);
-    return slopes;
 }
 
 static bool has_discs(const Frame *frame, int x, int y) {
@@ -112,10 +101,10 @@ INLINE Ints darken(Ints pixels, Floats light) {
 INLINE void light_stretch(const Frame *frame, int left, int y, int radius, Pixel *restrict pixels,
                           const float *widths) {
     const Picture picture = frame->picture;
-    float copies[3][STRETCH + 2 * MAX_RADIUS];
-    const float *above = find_stretch(&picture, left, y - radius, copies[0]),
-                *here = find_stretch(&picture, left, y, copies[1]),
-                *below = find_stretch(&picture, left, y + radius, copies[2]);
+    float copies[3][STRETCH + 2 * MARGIN];
+    const float *above = find_stretch(&picture, left, y - radius, copies[0], 0),
+                *here = find_stretch(&picture, left, y, copies[1], widths ? MARGIN : MAX_RADIUS),
+                *below = find_stretch(&picture, left, y + radius, copies[2], 0);
     Floats nearest = floats_of(INFINITY);
     for (int x = 0; x < STRETCH; x += LANES) nearest = floats_min(nearest, floats_load(here + x));
     if (!mask_any(floats_less(nearest, floats_of(INFINITY)))) return;
@@ -127,18 +116,21 @@ INLINE void light_stretch(const Frame *frame, int left, int y, int radius, Pixel
         per_steps[x / LANES] = is_flat ? scale : scale / floats_load(here + x);
     for (int x = 0; x < STRETCH; x += LANES) {
         // A slope of one is a depth change as large as the step to the neighbour.
-        Floats depth = floats_load(here + x), per_step = per_steps[x / LANES], rises[4], sum = floats_of(0);
+        Floats depth = floats_load(here + x), per_step = per_steps[x / LANES], sum = floats_of(0);
+        Floats least = floats_of(0), most = floats_of(8);
+        if (widths) {
+            // Among discs, only a step that is deeper than they are wide makes an outline.
+            Mask is_disc = floats_less(floats_of(0), floats_load(widths + x));
+            per_step = floats_select(is_disc, per_step / floats_load(widths + x), per_step);
+            least = floats_select(is_disc, floats_of(3.0F / (float)radius), least);
+            most = floats_select(is_disc, floats_of(4), most);
+        }
         const float *neighbours[4] = {here + x - radius, here + x + radius, above + x, below + x};
-        for (int i = 0; i < 4; i++) rises[i] = (depth - floats_load(neighbours[i])) * per_step;
-        Mask is_disc = widths ? floats_less(floats_of(0), floats_load(widths + x)) : mask_first(0);
-        for (int i = 0; mask_bits(is_disc) != ALL_LANES && i < 4; i++) sum += floats_clamp(rises[i], 0, 8);
-        if (mask_any(is_disc))
-            sum = floats_select(is_disc,
-                                slopes_among_discs(&picture, left + x, y, is_disc, per_step,
-                                                   floats_load(widths + x), rises, radius),
-                                sum);
+        for (int i = 0; i < 4; i++)
+            sum += floats_min(floats_positive((depth - floats_load(neighbours[i])) * per_step - least), most);
         slopes[x / LANES] = sum;
     }
+    if (widths) add_slopes_among_discs(&picture, left, y, radius, here, widths, per_steps, slopes);
     for (int x = 0; x < STRETCH; x += LANES)
         ints_store_where(pixels + x, floats_less(floats_load(here + x), floats_of(INFINITY)),
                          darken(ints_load(pixels + x), 1.0F / (1.0F + 0.14F * slopes[x / LANES])));
