@@ -47,9 +47,13 @@ bool swoop_get_bounds(swoop_context *context, double bounds[6]) {
     const Settings *settings = &context->settings;
     Scene *scene = context->prepared->scene;
     scene_pose(scene, (size_t)settings->animation_index, settings->animation_time, context->pool);
-    const PreparedScene *prepared = context->prepared;
+    PreparedScene *prepared = context->prepared;
     bool is_alone = prepared->model_count == 1 && !prepared->models->moved && !prepared->models->hidden;
-    Bounds box = is_alone ? scene_true_bounds(scene) : prepared->bounds;
+    const Snapshot *snapshot =
+        is_alone ? NULL : prepared_scene_snapshot(prepared, context->pool, &context->error);
+    if (!is_alone && !snapshot) return false;
+    Bounds box = is_alone ? scene_true_bounds(scene) : snapshot_posed_bounds(snapshot);
+    snapshot_release(snapshot);
     if (bounds_is_empty(box)) return error_set(&context->error, "the model has no finite vertex");
     const double corners[6] = {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
     for (int i = 0; i < 6; i++) bounds[i] = corners[i];

@@ -39,13 +39,8 @@ static bool report_input(void *context, const char *name, Scene *scene, Error *e
 
     // Figures of parts that were meant to be hidden would mislead. The caller reports the mistake.
     if (settings->file_count <= 1 && !parts_check(scene, settings, error)) return true;
-    const Settings plain = settings_default();
-    parts_choose(scene, settings);
     double start = clock_seconds();
-    scene_pose(scene, (size_t)settings->animation_index, settings->animation_time, batch->pool);
     bool ok = info_print(batch, scene, name, error);
-    scene_pose(scene, 0, 0, batch->pool);
-    parts_choose(scene, &plain);
     reporter->seconds += clock_seconds() - start;
     return ok;
 }

@@ -3,7 +3,7 @@
 
 #include "cli/batch.h"
 
-// Prints the figures of the scene as it is posed. `name` is its file's path, or the built-in scene's name.
+// Prints the figures of the chosen moment and parts. `name` is its file's path, or the built-in scene's name.
 bool info_print(Batch *batch, Scene *scene, const char *name, Error *error);
 
 // Prints a line for each part that is shown.

@@ -1,5 +1,6 @@
 // Reads a file into an XCAF document, meshes it, and walks its assembly.
 #include "helpers/cad/import.h"
+#include "helpers/cad/lexer.h"
 
 #include <BRepAdaptor_Curve.hxx>
 #include <BRepBndLib.hxx>
@@ -29,6 +30,7 @@
 #include <XSControl_TransferReader.hxx>
 #include <XSControl_WorkSession.hxx>
 
+#include <fstream>
 #include <map>
 #include <stdexcept>
 #include <string>
@@ -72,7 +74,12 @@ void read_step(const char *path, Handle(TDocStd_Document) & document, CadSink *s
     reader.SetViewMode(false);
     reader.SetPropsMode(false);
     reader.SetLayerMode(false);
-    require(reader.ReadFile(path) == IFSelect_RetDone, "it is not valid STEP");
+    reader.SetMatMode(false);
+    {
+        std::ifstream file(path, std::ios::binary);
+        BulkInput bulk(file);
+        require(reader.ChangeReader().ReadStream(path, file) == IFSelect_RetDone, "it is not valid STEP");
+    }
     require(reader.Transfer(document), "it holds no shape that OpenCASCADE reads");
     warn_of_faults(reader.ChangeReader(), sink);
     for (const auto &file : reader.ExternFiles())

@@ -170,8 +170,10 @@ static void admit(Search *search, uint32_t index) {
     const ChosenPage *page = &search->choice->pages[index];
     if (!page->is_drawn) return;
     search->primitives_left -= cost_of(search, page->name);
-    if (page_node(page->name)->child_count > 0 && page->error > tolerance_of(search, page->name))
-        heap_push(search, index);
+    const PageNode *node = page_node(page->name);
+    if (node->child_count == 0 || !(page->error > tolerance_of(search, page->name))) return;
+    __builtin_prefetch(&page->name.tree->nodes[node->first_child].child_count);
+    heap_push(search, index);
 }
 
 static bool add_root(Search *search, uint32_t instance, const PagedMesh *mesh, const PageTree *tree) {
@@ -271,9 +273,26 @@ static Search begin(PageChoice *choice, const PageSearch *def) {
     return search;
 }
 
+// Each of a survey's thousands of tiles is four loads away, which the last frame has pushed out of the
+// caches. In a loop that does nothing else, the waits overlap.
+static void prefetch_roots(const Snapshot *snapshot) {
+    for (size_t i = 0; i < snapshot->mesh_count; i++) {
+        const PagedMesh *mesh = paged_mesh(snapshot->meshes[i].paged);
+        for (size_t k = 0; mesh && k < mesh->tree_count; k++) {
+            const PageTree *tree = mesh->trees[k];
+            __builtin_prefetch(tree->nodes);
+            __builtin_prefetch(tree->nodes + 1);
+            __builtin_prefetch(tree->resident);
+            __builtin_prefetch(&tree->shape.kind);
+            __builtin_prefetch(&tree->origin);
+        }
+    }
+}
+
 bool page_choice_search(PageChoice *choice, const PageSearch *def) {
     Search search = begin(choice, def);
     const Snapshot *snapshot = def->snapshot;
+    prefetch_roots(snapshot);
     for (uint32_t i = 0; i < snapshot->instance_count; i++) {
         const PagedMesh *mesh = paged_mesh(snapshot->meshes[snapshot->instances[i].mesh].paged);
         for (size_t k = 0; mesh && !snapshot->instances[i].suspended && k < mesh->tree_count; k++)
