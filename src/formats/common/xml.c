@@ -41,12 +41,15 @@ static const char *without_prefix(const char *name) {
     return name;
 }
 
-static unsigned long current_line(const XmlParser *parser) {
-#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209 // which deprecates the other
-    return (unsigned long)XML_GetCurrentLineNumber64(parser->expat) + parser->passed_lines;
+// Newer versions of Expat deprecate the forms that may have only 32 bits.
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+#define XML_CURRENT(what) XML_GetCurrent##what##64
 #else
-    return (unsigned long)XML_GetCurrentLineNumber(parser->expat) + parser->passed_lines;
+#define XML_CURRENT(what) XML_GetCurrent##what
 #endif
+
+static unsigned long current_line(const XmlParser *parser) {
+    return (unsigned long)XML_CURRENT(LineNumber)(parser->expat) + parser->passed_lines;
 }
 
 static void stop(XmlParser *parser) {
@@ -106,7 +109,7 @@ static void start_tag(void *context, const char *name, const char **attributes) 
     XmlParser *parser = context;
     XmlTag tag = {.name = without_prefix(name), .depth = parser->depth++, .attributes = attributes};
     parser->tag_end =
-        (size_t)XML_GetCurrentByteIndex(parser->expat) + (size_t)XML_GetCurrentByteCount(parser->expat);
+        (size_t)XML_CURRENT(ByteIndex)(parser->expat) + (size_t)XML_CURRENT(ByteCount)(parser->expat);
     if (tag.depth <= XML_LINE_DEPTH) tag.line = current_line(parser);
     bool ok = tag.depth < XML_MAX_DEPTH ||
               error_set(parser->error, "elements nest more than %d deep", XML_MAX_DEPTH);

@@ -162,15 +162,23 @@ void overlay_draw(const Overlay *overlay, const OverlayFonts *fonts, const KeyLa
     widget_panel(&sheet, rate, PANEL_COLOUR);
     draw_text(&sheet, rate.x + cell.margin, rate.y + cell.margin / 2, overlay->rate, TEXT_COLOUR);
 
+    // These keep clear of the parts' panel, whose buttons are at the bottom too.
+    // A terminal's letters have no pitch, so there they cannot.
+    int left = picture->letters ? 0 : int_min(overlay->left, middle);
+    Picture beside = *picture;
+    beside.pitch = picture->pitch ? picture->pitch : (size_t)picture->width;
+    beside.pixels += left;
+    beside.width -= left;
+    sheet.picture = &beside;
     int bottom = overlay->is_alone ? picture->height / 2 + cell.height
                                    : picture->height - 2 * cell.margin - overlay->bottom;
     if (*overlay->task) bottom = draw_task(&sheet, overlay->task, overlay->percent, bottom) - cell.margin;
     if (*overlay->problem.message)
-        bottom = canvas_notice(picture, sheet.typeface, middle, bottom, overlay->problem.message, TEXT_COLOUR,
-                               problem_colour)
+        bottom = canvas_notice(&beside, sheet.typeface, beside.width / 2, bottom, overlay->problem.message,
+                               TEXT_COLOUR, problem_colour)
                      .y -
                  cell.margin;
     if (*overlay->message.message)
-        canvas_notice(picture, sheet.typeface, middle, bottom, overlay->message.message, TEXT_COLOUR,
-                      PANEL_COLOUR);
+        canvas_notice(&beside, sheet.typeface, beside.width / 2, bottom, overlay->message.message,
+                      TEXT_COLOUR, PANEL_COLOUR);
 }

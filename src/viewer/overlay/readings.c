@@ -14,6 +14,11 @@ static int decimals_for(double precision) {
     return isnormal(precision) ? (int)clamp(ceil(-log10(precision) - 1e-9), 0, 12) : 3;
 }
 
+// What rounds to zero would otherwise keep its minus sign.
+static double signless(double value, int decimals) {
+    return fabs(value) < 0.5 * pow(10, -decimals) ? 0 : value;
+}
+
 static void write_place(const Scene *scene, Vec3 place, double precision, char *text, size_t size) {
     const double *per_degree = scene->map.per_degree;
     int decimals = decimals_for(precision);
@@ -22,7 +27,8 @@ static void write_place(const Scene *scene, Vec3 place, double precision, char *
         snprintf(text, size, "%.*f°, %.*f°, %.*f", more, place.x / per_degree[0], more,
                  place.y / per_degree[1], decimals, place.z);
     } else {
-        snprintf(text, size, "%.*f, %.*f, %.*f", decimals, place.x, decimals, place.y, decimals, place.z);
+        snprintf(text, size, "%.*f, %.*f, %.*f", decimals, signless(place.x, decimals), decimals,
+                 signless(place.y, decimals), decimals, signless(place.z, decimals));
     }
 }
 
