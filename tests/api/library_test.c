@@ -59,6 +59,11 @@ static void the_bounds_follow_the_animation(void **state) {
     for (int i = 0; i < 6; i++) assert_near(later[i], start[i] + (i % 3 == 0 ? 6 : 0), 1e-12);
     assert_true(swoop_set(swoop, "animation-time", NULL) && swoop_get_bounds(swoop, later));
     assert_near(later[0], start[0], 0);
+    const double beside[16] = {1, 0, 0, -90, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    assert_true(swoop_place_model(swoop, swoop_add_mesh(swoop, &square), beside));
+    assert_true(swoop_set(swoop, "animation-time", "2") && swoop_get_bounds(swoop, later));
+    assert_near(later[0], -95, 1e-6);
+    assert_near(later[3], start[3] + 6, 1e-6);
     swoop_destroy(swoop);
 }
 
