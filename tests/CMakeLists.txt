@@ -51,6 +51,8 @@ function(swoop_add_test name)
     set_tests_properties(${name} PROPERTIES
                          ENVIRONMENT "TSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/thread_sanitizer.supp'")
   endif()
+  # With a display, SDL would have libdbus start a bus, and that leaks.
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT DBUS_SESSION_BUS_ADDRESS=disabled:)
 endfunction()
 
 # FOLDER/NAME_test.c becomes the program NAME_test and the test FOLDER/NAME.
