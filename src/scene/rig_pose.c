@@ -18,7 +18,8 @@
 #include <string.h>
 
 static void return_to_rest(Rig *rig, const RigClip *clip) {
-    for (RigNode *node = rig->nodes; node < rig->nodes + rig->node_count; node++) {
+    for (size_t i = 0; i < rig->node_count; i++) {
+        RigNode *node = &rig->nodes[i];
         node->keyed = false;
         if (node->moves || !clip) node->hidden = node->hidden_at_rest;
     }
@@ -103,7 +104,8 @@ static void deform_run(void *context, size_t index, int worker) {
 }
 
 static void pose_bodies(Rig *rig, PoseTarget target) {
-    for (RigBody *body = rig->bodies; body < rig->bodies + rig->body_count; body++) {
+    for (size_t index = 0; index < rig->body_count; index++) {
+        RigBody *body = &rig->bodies[index];
         place_body(rig, body, &target.instances[body->instance]);
         target.meshes[body->deformer.mesh].bounds = bounds_empty();
         target.meshes[body->deformer.mesh].revision++;
