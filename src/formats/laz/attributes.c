@@ -63,14 +63,14 @@ void decode_time(Decoder *decoder, TimeCoder *coder, bool may_repeat, uint8_t ti
 }
 
 // A channel's low and high bytes are coded apart. Green is expected to change as red did, and blue as both.
-void decode_colour(Decoder *kept, ColourCoder *coder, uint8_t rgb[6]) {
-    Decoder copy = *kept, *decoder = &copy;
+void decode_colour(Decoder *decoder, ColourCoder *coder, uint8_t rgb[6]) {
+    Decoder copy = *decoder;
     enum { RED = 0, GREEN = 2, BLUE = 4, NOT_GREY = 6 };
-    uint32_t changed = decode_usual_symbol(decoder, &coder->changed, 128);
+    uint32_t changed = decode_usual_symbol(&copy, &coder->changed, 128);
     const int last[6] = {rgb[0], rgb[1], rgb[2], rgb[3], rgb[4], rgb[5]};
 #pragma GCC unroll 2
     for (int at = RED; at < GREEN; at++)
-        if (changed >> at & 1) decode_byte(decoder, &coder->bytes[at], &rgb[at]);
+        if (changed >> at & 1) decode_byte(&copy, &coder->bytes[at], &rgb[at]);
 #pragma GCC unroll 2
     for (int half = 0; half < 2; half++) {
         int change = rgb[RED + half] - last[RED + half];
@@ -80,12 +80,12 @@ void decode_colour(Decoder *kept, ColourCoder *coder, uint8_t rgb[6]) {
                 rgb[at] = rgb[RED + half];
             } else if (changed >> at & 1) {
                 rgb[at] = (uint8_t)int_min(int_max(last[at] + change, 0), 255);
-                decode_byte(decoder, &coder->bytes[at], &rgb[at]);
+                decode_byte(&copy, &coder->bytes[at], &rgb[at]);
             }
             change = (change + rgb[at] - last[at]) / 2;
         }
     }
-    decoder_save(kept, decoder);
+    decoder_save(decoder, &copy);
 }
 
 void decode_infrared(Decoder *decoder, ColourCoder *coder, uint8_t value[2]) {

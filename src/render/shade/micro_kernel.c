@@ -115,7 +115,7 @@ static void shade_strip(Surfaces *surfaces, const int32_t *ids) {
 
 void KERNEL(surfaces_add_micro_triangles)(Surfaces *surfaces, size_t length, int first, int end) {
     assert(surfaces->count == 0 && !(surfaces->needs & ~(Needs)MICRO_NEEDS));
-    int32_t queued[STRIP];
+    int32_t queued[STRIP] = {0};
     for (size_t place = 0; place < length; place += LANES) {
         const int32_t *ids = surfaces->canvas.ids + place;
         Ints slots = ints_load(ids) >> ID_SLOT_SHIFT;
