@@ -1,5 +1,5 @@
 // Each face is listed under its lowest point, and struck out when its twin arrives, so that only the front of
-// the sweep through the cells takes memory. Each thread sweeps for the faces of its own range of points.
+// the sweep through the cells takes memory. Each thread sweeps for the faces of its own runs of points.
 #include "scene/outer_faces.h"
 
 #include "base/memory.h"
@@ -13,11 +13,11 @@ typedef struct {
 } OpenFace;
 
 typedef struct {
-    uint32_t first_point, end_point;
-    uint32_t *heads, unused; // the lists of its points, from the first; the list of struck faces
+    uint32_t number, count; // among the sweeps
+    uint32_t *heads;        // of each point's list, shared by them all
+    uint32_t unused;        // the list of struck faces
     OpenFace *open;
     size_t open_count, open_capacity, struck_count;
-    OuterFace *found; // its part of the result
     bool ok;
 } Sweep;
 
@@ -43,14 +43,18 @@ static inline bool find_lowest(const CellFace *face, uint32_t lowest[3]) {
     return c != NO_NODE;
 }
 
-static bool is_own(const Sweep *sweep, uint32_t point) {
-    return point - sweep->first_point < sweep->end_point - sweep->first_point;
+// Runs are scattered over the sweeps, since a quadratic mesh often has all its corners first.
+static uint32_t owner_of(uint32_t point, uint32_t count) {
+    enum { RUN_BITS = 11 };
+    return (uint32_t)((uint64_t)((point >> RUN_BITS) * 0x9E3779B9U) * count >> 32);
 }
+
+static bool is_own(const Sweep *sweep, uint32_t point) { return owner_of(point, sweep->count) == sweep->number; }
 
 static bool meet_face(Sweep *sweep, size_t cell, uint32_t cursor, const CellFace *face) {
     uint32_t lowest[3];
     if (!find_lowest(face, lowest) || !is_own(sweep, lowest[0])) return true;
-    uint32_t *head = &sweep->heads[lowest[0] - sweep->first_point];
+    uint32_t *head = &sweep->heads[lowest[0]];
     for (uint32_t *link = head; *link; link = &sweep->open[*link - 1].next) {
         uint32_t number = *link;
         OpenFace *twin = &sweep->open[number - 1];
@@ -76,7 +80,7 @@ static bool meet_cell(Sweep *sweep, const CellMesh *cells, size_t index) {
     cell_mesh_get(cells, index, &cell);
     if (!cell.shape->is_known || cell.shape->dimension < 3) return true;
     bool is_near = false, ok = true;
-    for (uint32_t i = 0; i < cell.count; i++) is_near |= is_own(sweep, cell.nodes[i]);
+    for (uint32_t i = 0; i < (cell.type == CELL_POLYHEDRON ? cell.count : cell.shape->corner_count); i++) is_near |= is_own(sweep, cell.nodes[i]);
     CellFace face;
     for (uint32_t cursor = 0, start = 0; is_near && ok && cell_next_corners(&cell, &cursor, &face);
          start = cursor)
@@ -88,46 +92,39 @@ static void run_sweep(void *context, size_t index, int worker) {
     (void)worker;
     const Search *search = context;
     Sweep sweep = search->sweeps[index]; // or it would share a cache line with its neighbour
-    sweep.heads = memory_zeroed(sweep.end_point - sweep.first_point, sizeof *sweep.heads);
-    sweep.ok = sweep.heads;
     for (size_t i = 0; sweep.ok && i < search->cells->cell_count; i++)
         sweep.ok = meet_cell(&sweep, search->cells, i) &&
                    (i % CELLS_PER_BLOCK != 0 || !progress_cancelled(search->progress));
     search->sweeps[index] = sweep;
 }
 
-static void list_open_faces(void *context, size_t index, int worker) {
-    (void)worker;
-    const Sweep *sweep = &((const Search *)context)->sweeps[index];
-    OuterFace *found = sweep->found;
-    for (size_t i = 0; sweep->open && i < sweep->end_point - sweep->first_point; i++)
-        for (uint32_t next = sweep->heads[i]; next; next = sweep->open[next - 1].next)
-            *found++ = (OuterFace){sweep->open[next - 1].cell, sweep->open[next - 1].cursor, false};
+static bool list_open_faces(const Search *search) {
+    const Sweep *sweeps = search->sweeps;
+    size_t count = 0;
+    for (const Sweep *sweep = sweeps; sweep < sweeps + sweeps->count; sweep++) {
+        if (!sweep->ok) return false;
+        count += sweep->open_count - sweep->struck_count;
+    }
+    OuterFaces *outer = search->outer;
+    outer->faces = memory_array(count, sizeof *outer->faces);
+    for (uint32_t point = 0; outer->faces && point < search->cells->point_count; point++) {
+        const OpenFace *open = sweeps[owner_of(point, sweeps->count)].open;
+        for (uint32_t next = sweeps->heads[point]; open && next; next = open[next - 1].next)
+            outer->faces[outer->count++] = (OuterFace){open[next - 1].cell, open[next - 1].cursor, false};
+    }
+    return outer->faces;
 }
 
 static bool match_faces(Search *search, Pool *pool) {
-    size_t count = (size_t)pool_size(pool), points = search->cells->point_count;
-    Sweep *sweeps = search->sweeps = memory_zeroed(count, sizeof *sweeps);
-    if (!sweeps) return false;
-    for (size_t i = 0; i < count; i++)
-        sweeps[i] = (Sweep){.first_point = (uint32_t)(points * i / count),
-                            .end_point = (uint32_t)(points * (i + 1) / count)};
-    pool_run(pool, count, run_sweep, search);
-    OuterFaces *outer = search->outer;
-    bool ok = true;
-    for (size_t i = 0; i < count; i++) {
-        ok &= sweeps[i].ok;
-        outer->count += sweeps[i].open_count - sweeps[i].struck_count;
-    }
-    outer->faces = ok ? memory_array(outer->count, sizeof *outer->faces) : NULL;
-    for (size_t i = 0, first = 0; outer->faces && i < count; i++) {
-        sweeps[i].found = outer->faces + first;
-        first += sweeps[i].open_count - sweeps[i].struck_count;
-    }
-    if (outer->faces) pool_run(pool, count, list_open_faces, search);
-    for (size_t i = 0; i < count; i++) free(sweeps[i].heads), free(sweeps[i].open);
+    uint32_t count = (uint32_t)pool_size(pool), *heads = memory_zeroed(search->cells->point_count, sizeof *heads);
+    Sweep *sweeps = search->sweeps = heads ? memory_array(count, sizeof *sweeps) : NULL;
+    for (uint32_t i = 0; sweeps && i < count; i++) sweeps[i] = (Sweep){i, count, heads, .ok = true};
+    if (sweeps) pool_run(pool, count, run_sweep, search);
+    bool ok = sweeps && list_open_faces(search);
+    for (uint32_t i = 0; sweeps && i < count; i++) free(sweeps[i].open);
     free(sweeps);
-    return outer->faces;
+    free(heads);
+    return ok;
 }
 
 // A voxel's faces are those at the low and the high end of each axis in turn.
@@ -170,7 +167,8 @@ static void orient_faces(void *context, size_t begin, size_t end, int worker) {
     const Search *search = context;
     const CellMesh *cells = search->cells;
     for (OuterFace *outer = search->outer->faces + begin; outer < search->outer->faces + end; outer++) {
-        MeshCell cell;
+        outer_faces_prefetch(cells, outer, search->outer->faces + end);
+MeshCell cell;
         cell_mesh_get(cells, outer->cell, &cell);
         CellFace face;
         cell_next_corners(&cell, &(uint32_t){outer->cursor}, &face);
