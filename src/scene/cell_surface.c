@@ -96,7 +96,7 @@ static bool add_outer_faces(Surface *surface, Pool *pool, const Progress *progre
     bool ok = outer_faces_find(surface->cells, &outer, pool, progress);
     for (size_t i = 0; ok && i < outer.count; i++) {
         outer_faces_prefetch(surface->cells, outer.faces + i, outer.faces + outer.count);
-MeshCell cell;
+        MeshCell cell;
         cell_mesh_get(surface->cells, outer.faces[i].cell, &cell);
         CellFace face;
         cell_next_face(&cell, &outer.faces[i].cursor, &face);

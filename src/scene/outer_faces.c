@@ -49,7 +49,9 @@ static uint32_t owner_of(uint32_t point, uint32_t count) {
     return (uint32_t)((uint64_t)((point >> RUN_BITS) * 0x9E3779B9U) * count >> 32);
 }
 
-static bool is_own(const Sweep *sweep, uint32_t point) { return owner_of(point, sweep->count) == sweep->number; }
+static bool is_own(const Sweep *sweep, uint32_t point) {
+    return owner_of(point, sweep->count) == sweep->number;
+}
 
 static bool meet_face(Sweep *sweep, size_t cell, uint32_t cursor, const CellFace *face) {
     uint32_t lowest[3];
@@ -80,7 +82,8 @@ static bool meet_cell(Sweep *sweep, const CellMesh *cells, size_t index) {
     cell_mesh_get(cells, index, &cell);
     if (!cell.shape->is_known || cell.shape->dimension < 3) return true;
     bool is_near = false, ok = true;
-    for (uint32_t i = 0; i < (cell.type == CELL_POLYHEDRON ? cell.count : cell.shape->corner_count); i++) is_near |= is_own(sweep, cell.nodes[i]);
+    for (uint32_t i = 0; i < (cell.type == CELL_POLYHEDRON ? cell.count : cell.shape->corner_count); i++)
+        is_near |= is_own(sweep, cell.nodes[i]);
     CellFace face;
     for (uint32_t cursor = 0, start = 0; is_near && ok && cell_next_corners(&cell, &cursor, &face);
          start = cursor)
@@ -116,7 +119,8 @@ static bool list_open_faces(const Search *search) {
 }
 
 static bool match_faces(Search *search, Pool *pool) {
-    uint32_t count = (uint32_t)pool_size(pool), *heads = memory_zeroed(search->cells->point_count, sizeof *heads);
+    uint32_t count = (uint32_t)pool_size(pool),
+             *heads = memory_zeroed(search->cells->point_count, sizeof *heads);
     Sweep *sweeps = search->sweeps = heads ? memory_array(count, sizeof *sweeps) : NULL;
     for (uint32_t i = 0; sweeps && i < count; i++) sweeps[i] = (Sweep){i, count, heads, .ok = true};
     if (sweeps) pool_run(pool, count, run_sweep, search);
@@ -168,7 +172,7 @@ static void orient_faces(void *context, size_t begin, size_t end, int worker) {
     const CellMesh *cells = search->cells;
     for (OuterFace *outer = search->outer->faces + begin; outer < search->outer->faces + end; outer++) {
         outer_faces_prefetch(cells, outer, search->outer->faces + end);
-MeshCell cell;
+        MeshCell cell;
         cell_mesh_get(cells, outer->cell, &cell);
         CellFace face;
         cell_next_corners(&cell, &(uint32_t){outer->cursor}, &face);
