@@ -130,7 +130,8 @@ static void an_assembly_has_its_tree_unit_and_volume(void **state) {
     json_t *info = run_json_line(&run, 0);
     assert_near(json_number_at(info, "volume"), PI * 25 * 200, 60);
     json_decref(info);
-    const char *const harms[] = {"PLANE", "ADVANCED_FACE", "CLOSED_SHELL", "MANIFOLD_SOLID_BREP"};
+    const char *const harms[] = {"PLANE", "ADVANCED_FACE", "CLOSED_SHELL", "MANIFOLD_SOLID_BREP",
+                                 "NEXT_ASSEMBLY_USAGE_OCCURRENCE"};
     for (size_t i = 0; i < COUNT_OF(harms); i++)
         assert_contains(
             must_run("sed '0,/= %s(/s//= UNHEARD_OF(/' '%s' | swoop - --info", harms[i], path).err,

@@ -53,7 +53,7 @@ bool lacks_topology(const Interface_InterfaceModel &model) {
         if (!model.IsReportEntity(i) || !model.ReportEntity(i)->Check()->HasFailed()) continue;
         const Handle(Standard_Transient) &entity = model.Value(i);
         if (entity->IsKind("StepShape_TopologicalRepresentationItem") ||
-            entity->IsKind("StepShape_SolidModel") ||
+            entity->IsKind("StepShape_SolidModel") || entity->IsKind("StepRepr_ProductDefinitionShape") ||
             entity->IsKind("StepShape_AdvancedBrepShapeRepresentation"))
             return true;
     }
