@@ -111,41 +111,45 @@ SceneColouring colouring_from_settings(const Settings *settings, const Scene *sc
 
 enum { LONGEST_CYCLE = 256 };
 
-static size_t add_to_cycle(const char *cycle[LONGEST_CYCLE], size_t count, const char *name) {
-    for (size_t i = 0; i < count; i++)
-        if (strcasecmp(cycle[i], name) == 0) return count;
-    if (count < LONGEST_CYCLE) cycle[count++] = name;
-    return count;
+typedef struct {
+    const char *names[LONGEST_CYCLE];
+    size_t count;
+} Names;
+
+static bool names_hold(const Names *list, const char *name) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcasecmp(list->names[i], name) == 0) return true;
+    return false;
 }
 
-// Once for each name, since a range is a pass over all the meshes. The first entry stands for no colouring.
-static size_t keep_those_that_vary(const Scene *scene, const char *cycle[LONGEST_CYCLE], size_t count) {
-    size_t kept = 1;
-    for (size_t i = 1; i < count; i++) {
-        SceneColouring colouring = colouring_named(cycle[i], FIELD_MAGNITUDE, false);
-        QuantityRange range = quantity_range(scene, &colouring);
-        if (range.min < range.max) cycle[kept++] = cycle[i];
-    }
-    return kept;
+// A range is a pass over all the meshes, so those that do not vary are remembered too.
+typedef struct {
+    Names varying, constant;
+} Cycle;
+
+static void add_to_cycle(const Scene *scene, Cycle *cycle, const char *name) {
+    if (names_hold(&cycle->varying, name) || names_hold(&cycle->constant, name)) return;
+    SceneColouring colouring = colouring_named(name, FIELD_MAGNITUDE, false);
+    QuantityRange range = quantity_range(scene, &colouring);
+    Names *list = range.min < range.max ? &cycle->varying : &cycle->constant;
+    if (list->count < LONGEST_CYCLE) list->names[list->count++] = name;
 }
 
 SceneColouring colouring_after(const Scene *scene, const SceneColouring *current, int direction) {
-    const char *cycle[LONGEST_CYCLE] = {""};
-    size_t count = add_to_cycle(cycle, 1, "classification");
-    count = add_to_cycle(cycle, count, "intensity");
+    Cycle all = {.varying = {{""}, 1}};
+    add_to_cycle(scene, &all, "classification");
+    add_to_cycle(scene, &all, "intensity");
     // A simulation is opened for its results.
     for (size_t i = 0;
          scene->mesh_count > 0 && scene->meshes->cell_count > 0 && i < scene->meshes->field_count; i++)
-        count = add_to_cycle(cycle, count, scene->meshes->fields[i].name);
-    count = add_to_cycle(cycle, count, quantity_names[vec3_nearest_axis(scene->up)]);
-    count = add_to_cycle(cycle, count, quantity_names[QUANTITY_FILE]);
-    if (scene->part_count > count_files(scene))
-        count = add_to_cycle(cycle, count, quantity_names[QUANTITY_PART]);
+        add_to_cycle(scene, &all, scene->meshes->fields[i].name);
+    add_to_cycle(scene, &all, quantity_names[vec3_nearest_axis(scene->up)]);
+    add_to_cycle(scene, &all, quantity_names[QUANTITY_FILE]);
+    if (scene->part_count > count_files(scene)) add_to_cycle(scene, &all, quantity_names[QUANTITY_PART]);
     for (const Mesh *mesh = scene->meshes; mesh < scene->meshes + scene->mesh_count; mesh++)
-        for (size_t i = 0; i < mesh->field_count; i++)
-            count = add_to_cycle(cycle, count, mesh->fields[i].name);
-    count = keep_those_that_vary(scene, cycle, count);
-    size_t at = count - 1;
+        for (size_t i = 0; i < mesh->field_count; i++) add_to_cycle(scene, &all, mesh->fields[i].name);
+    const char *const *cycle = all.varying.names;
+    size_t count = all.varying.count, at = count - 1;
     while (at > 0 && strcasecmp(cycle[at], current->name) != 0) at--;
     const char *name = cycle[(at + (direction > 0 ? 1 : count - 1)) % count];
     return *name ? colouring_by(scene, name, FIELD_MAGNITUDE, false) : (SceneColouring){0};
