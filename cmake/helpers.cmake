@@ -40,7 +40,7 @@ if(OCCT_HEADERS)
   swoop_add_helper(cad PROGRAM swoop_formats ${exchange} TKXSBase TKXCAF TKLCAF TKCDF TKMesh TKTopAlgo TKBRep TKGeomBase
                    TKG3d TKG2d TKMath TKernel)
   target_include_directories(swoop-cad SYSTEM PRIVATE ${OCCT_HEADERS})
-  # OpenCASCADE spends a sixth of its time in glibc's calloc() and free(). A sanitizer brings its own.
+  # OpenCASCADE spends an eighth of its time in glibc's calloc() and free(). A sanitizer brings its own.
   find_library(MIMALLOC mimalloc)
   if(MIMALLOC AND NOT SWOOP_SANITIZE)
     target_link_libraries(swoop-cad PRIVATE ${MIMALLOC})

@@ -118,10 +118,10 @@ const Reader *reader_choose(const InputFile *input, Error *error) {
         best = *reader;
         best_score = score;
     }
-    // A reader that is certain overrules these, as SPZ does gzip.
-    bool is_certain = best_score >= 2 * MATCH_CERTAIN;
-    const Lacking *known = is_certain ? NULL : lacking_by_content(input);
-    if (!known && !is_certain) known = lacking_by_extension(input->path);
+    // A reader that is certain overrules the formats that swoop lacks, as SPZ does gzip.
+    if (best_score >= 2 * MATCH_CERTAIN) return best;
+    const Lacking *known = lacking_by_content(input);
+    if (!known) known = lacking_by_extension(input->path);
     if (known) {
         error_set(error, "swoop does not read %s files; %s", known->name, known->advice);
         return NULL;

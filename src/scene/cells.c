@@ -139,7 +139,7 @@ static void bound_blocks(void *context, size_t begin, size_t end, int worker) {
     (void)worker;
     const CellMesh *cells = context;
     for (size_t block = begin; block < end; block++) {
-        Vec3 low = {INFINITY, INFINITY, INFINITY}, high = {-INFINITY, -INFINITY, -INFINITY};
+        Bounds box = bounds_empty();
         for (size_t i = block * CELLS_PER_BLOCK; i < (block + 1) * CELLS_PER_BLOCK && i < cells->cell_count;
              i++) {
             MeshCell cell;
@@ -149,13 +149,10 @@ static void bound_blocks(void *context, size_t begin, size_t end, int worker) {
             for (uint32_t cursor = 0; is_listed ? cell_next_corners(&cell, &cursor, &face) : cursor++ == 0;)
                 for (uint32_t k = 0; k < face.count; k++) {
                     Vec3 p = cell_mesh_point(cells, face.ring[k]);
-                    low = (Vec3){p.x < low.x ? p.x : low.x, p.y < low.y ? p.y : low.y,
-                                 p.z < low.z ? p.z : low.z};
-                    high = (Vec3){p.x > high.x ? p.x : high.x, p.y > high.y ? p.y : high.y,
-                                  p.z > high.z ? p.z : high.z};
+                    box = bounds_union((Bounds){p, p}, box);
                 }
         }
-        cells->blocks[block] = (Bounds){low, high};
+        cells->blocks[block] = box;
     }
 }
 

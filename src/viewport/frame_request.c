@@ -61,7 +61,7 @@ static Camera first_camera(const Settings *settings, const FitDef *fit) {
         (const double[16]){0, -up.x, -back.x, eye.x, 0, -up.y, -back.y, eye.y, 0, -up.z, -back.z, eye.z},
         fit->prepared->bulk);
     if (own->half_height > 0)
-        camera.view_angle = 2 * atan(own->half_height / camera_distance(&camera)) * 180 / PI;
+        camera.view_angle = degrees(2 * atan(own->half_height / camera_distance(&camera)));
     return camera;
 }
 

@@ -34,7 +34,7 @@ void xml_visit_text(XmlParser *parser, XmlTextVisitor *visit);
 bool xml_feed(XmlParser *parser, const char *bytes, size_t size, Error *error);
 
 // The same for UTF-8 that is mostly arrays of numbers. Plain text after a start tag goes straight to the
-// visitor, unchecked, which is ten times as fast.
+// visitor, unchecked, so that Expat need not scan it.
 bool xml_feed_long_texts(XmlParser *parser, const char *bytes, size_t size, Error *error);
 
 bool xml_is(const XmlTag *tag, const char *name);

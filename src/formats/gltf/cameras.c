@@ -33,7 +33,7 @@ bool cameras_read(const Gltf *gltf, const Nodes *nodes, Rig *rig, Scene *scene, 
             fabs(json_number_value(json_object_get(json_object_get(json, "orthographic"), "ymag")));
         if ((angle > 0 && angle < PI) || half_height > 0)
             ok = rig_attach_camera(rig, scene, use->node,
-                                   (SceneCamera){.view_angle = angle * 180 / PI, .half_height = half_height},
+                                   (SceneCamera){.view_angle = degrees(angle), .half_height = half_height},
                                    error);
     }
     free(uses);

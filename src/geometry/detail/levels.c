@@ -12,11 +12,11 @@ enum { SMALLEST_MESH = 16, SMALLEST_LEVEL = 3 }; // in clusters
 // Bounds that must contain others are grown by this, to outweigh rounding in detail_selects().
 #define MARGIN 1.0001F
 
-// The making of one level from the one before.
 // A mesh of more clusters, about ten million triangles, gets its first level in haste. That level is two
 // thirds of the work, and its error is small beside those of the levels that a whole view shows.
 enum { HUGE_MESH = 120000 };
 
+// The making of one level from the one before.
 typedef struct {
     const ClusterMesh *mesh;
     const ClusterSet *set;

@@ -1,5 +1,5 @@
 // OpenCASCADE builds its STEP lexer for interactive use: it asks for one byte at a time, and after each it
-// scans the token again from the start. That is a quarter of the time of opening a file. The method that it
+// scans the token again from the start. That is a fifth of the time of opening a file. The method that it
 // asks is exported, so this definition takes its place. With a version that has no such method, it is never
 // called.
 #include "helpers/cad/lexer.h"

@@ -55,6 +55,7 @@ static void place_surroundings(Frame *frame) {
     const View *view = &frame->view;
     frame->has_backdrop = around->backdrop || around->shadow;
     frame->background = frame->has_backdrop ? (Colour){0} : frame->def->look.background;
+    if (!frame->has_backdrop && !around->light) return;
     Camera front = framing_aim((Bounds){{-1, -1, -1}, {1, 1, 1}}, frame->snapshot->up, VIEW_FRONT);
     CameraAxes axes = camera_axes(&front);
     Affine to_scene = affine_from_columns(axes.right, vec3_scale(axes.up, -1), axes.forward, (Vec3){0, 0, 0});

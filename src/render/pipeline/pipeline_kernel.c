@@ -160,12 +160,8 @@ static bool has_draws(const Tile *tile) {
 }
 
 static void add_backdrop(Worker *worker) {
-    if (!worker->shows_anything) {
-        tile_aim(&worker->tile, 0, 1);
-        memset(worker->shader.colours, 0, sizeof worker->shader.colours);
-    } else if (worker->tile.sample != 0) {
-        tile_aim(&worker->tile, 0, 1);
-    }
+    if (!worker->shows_anything) memset(worker->shader.colours, 0, sizeof worker->shader.colours);
+    if (!worker->shows_anything || worker->tile.sample != 0) tile_aim(&worker->tile, 0, 1);
     KERNEL(backdrop_add)(&worker->tile, worker->shader.colours);
 }
 
