@@ -10,7 +10,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { SYMBOL_BITS = 15, BIT_BITS = 13, GUESS_BITS = 9, MOST_SYMBOLS = 516, RECENT_SYMBOLS = 64 };
+enum { SYMBOL_BITS = 15, GUESS_BITS = 9, MOST_SYMBOLS = 516 };
 
 // Models are made when they are first used, since a chunk needs few of the thousands that it may.
 typedef struct {
@@ -24,32 +24,32 @@ typedef struct {
     ModelArena *arena;
 } Decoder;
 
+// A symbol's piece of the interval.
+typedef struct {
+    uint16_t start; // in steps
+    uint16_t count; // how often the symbol was seen
+} Piece;
+
+// The format has models of their own for single bits, which are coarser and learn by another rule. Here those
+// are models of two symbols, so that the choice between the kinds takes no branch.
 typedef struct {
     uint32_t symbols, total, period, until_update;
+    uint8_t bits,
+        guess_shift; // the interval is cut into 2^bits steps, and 2^guess_shift of them share a guess
     uint32_t usual, usual_start,
         usual_share; // the symbol that has most of the interval; otherwise a share of 0
-    // Symbols wait here to be counted. Virtual machines often forbid a load to overtake a store whose address
-    // is unknown, so counting each at once would keep the next from starting.
-    uint32_t waiting; // the room that is left for them
-    uint16_t recent[RECENT_SYMBOLS];
     uint16_t guesses[(1 << GUESS_BITS) + 1]; // the symbol at the start of each equal part of the interval
-    // Where each symbol's piece starts, of 2^15; then one that no code reaches; then a count for each symbol.
-    uint16_t starts[];
+    Piece pieces[];                          // one for each symbol, and then one that no code reaches
 } SymbolModel;
 
-// Zeroed, it is ready.
-typedef struct {
-    uint32_t zeros, total, zero_share, period, until_update;
-} BitModel;
-
 // No model takes more of an arena than this.
-enum { MODEL_BYTES = sizeof(SymbolModel) + 2 * sizeof(uint16_t) * (MOST_SYMBOLS + 1) };
+enum { MODEL_BYTES = sizeof(SymbolModel) + (MOST_SYMBOLS + 1) * sizeof(Piece) };
 
 Decoder decoder_start(const uint8_t *bytes, size_t size, ModelArena *arena);
 SymbolModel *symbol_model_create(ModelArena *arena, uint32_t symbols);
-// Counts the symbols that wait, and updates the model if that is due.
-void symbol_model_learn(SymbolModel *model);
-void bit_model_update(BitModel *model);
+SymbolModel *bit_model_create(ModelArena *arena);
+// Cuts the interval anew, by the counts.
+void symbol_model_update(SymbolModel *model);
 
 // An encoder ends with just the bytes that the decoder looks ahead. Damage all but always upsets that.
 static inline bool decoder_ended_well(const Decoder *decoder) {
@@ -63,9 +63,8 @@ static inline void decoder_save(Decoder *decoder, const Decoder *copy) {
 
 // Takes whole bytes until the interval is at least 2^24 long again.
 __attribute__((always_inline)) static inline void decoder_refill(Decoder *decoder) {
-    uint32_t next = 0, length = decoder->length;
-    uint32_t bits = 8U * ((length < 1 << 24) + (length < 1 << 16) + (length < 1 << 8));
-    if (decoder->taken + sizeof next <= decoder->size)
+    uint32_t next = 0, bits = (uint32_t)__builtin_clz(decoder->length) & 24;
+    if (__builtin_expect(decoder->taken + sizeof next <= decoder->size, 1))
         memcpy(&next, decoder->bytes + decoder->taken, sizeof next);
     else
         for (size_t i = decoder->size; i > decoder->taken; i--) next = next << 8 | decoder->bytes[i - 1];
@@ -76,32 +75,39 @@ __attribute__((always_inline)) static inline void decoder_refill(Decoder *decode
 
 // A model of few symbols is updated often, so its guesses must be quick to make.
 static inline uint32_t guess_shift(uint32_t symbols) {
-    return SYMBOL_BITS - GUESS_BITS + (symbols <= 64 ? 2 : 0);
+    return SYMBOL_BITS - GUESS_BITS + (symbols <= 64 ? 3 : 0);
 }
 
 // Narrows the interval to a symbol's piece, which starts at `low` and is so long.
-__attribute__((always_inline)) static inline void
-decoder_take(Decoder *decoder, SymbolModel *model, uint32_t symbol, uint32_t low, uint32_t length) {
+__attribute__((always_inline)) static inline void decoder_take(Decoder *decoder, SymbolModel *model,
+                                                               size_t symbol, uint32_t low, uint32_t length) {
     decoder->code -= low;
     decoder->length = length;
-    model->recent[--model->waiting] = (uint16_t)symbol;
-    if (model->waiting == 0) symbol_model_learn(model);
+    model->pieces[symbol].count++;
+    if (__builtin_expect(--model->until_update == 0, 0)) symbol_model_update(model);
+}
+
+// `bits` and `shift` are the model's own; a caller that knows them spares two loads.
+__attribute__((always_inline)) static inline uint32_t decode_by_model(Decoder *decoder, SymbolModel *model,
+                                                                      uint32_t bits, uint32_t shift) {
+    // The code is always within the interval. Rounding leaves that less than a guess longer than its steps.
+    uint32_t step = decoder->length >> bits, place = decoder->code / step;
+    size_t symbol = model->guesses[place >> shift];
+    while (__builtin_expect(model->pieces[symbol + 1].start <= place, 0)) symbol++;
+    // The last piece runs to the interval's end. A branch on that would often be mispredicted.
+    uint64_t next = (uint64_t)model->pieces[symbol + 1].start * step;
+    uint32_t low = model->pieces[symbol].start * step,
+             high = (uint32_t)(next < decoder->length ? next : decoder->length);
+    decoder_take(decoder, model, symbol, low, high - low);
+    decoder_refill(decoder);
+    return (uint32_t)symbol;
 }
 
 // `slot` holds NULL until the model's first use, and `symbols` is the same each time.
 __attribute__((always_inline)) static inline uint32_t decode_symbol(Decoder *decoder, SymbolModel **slot,
                                                                     uint32_t symbols) {
-    if (!*slot) *slot = symbol_model_create(decoder->arena, symbols);
-    SymbolModel *model = *slot;
-    // Rounding leaves the last piece up to 2^6 longer than its share. Only damage leads further.
-    uint32_t step = decoder->length >> SYMBOL_BITS, place = decoder->code / step;
-    if (__builtin_expect(place > 1 << SYMBOL_BITS, 0)) place = 1 << SYMBOL_BITS;
-    uint32_t symbol = model->guesses[place >> guess_shift(symbols)];
-    while (model->starts[symbol + 1] <= place) symbol++;
-    uint32_t low = model->starts[symbol] * step, next = model->starts[symbol + 1] * step;
-    decoder_take(decoder, model, symbol, low, (symbol == symbols - 1 ? decoder->length : next) - low);
-    decoder_refill(decoder);
-    return symbol;
+    if (__builtin_expect(!*slot, 0)) *slot = symbol_model_create(decoder->arena, symbols);
+    return decode_by_model(decoder, *slot, SYMBOL_BITS, guess_shift(symbols));
 }
 
 // The same for a model that mostly gives one symbol. Trying that first takes no division, so the processor
@@ -116,17 +122,6 @@ decode_usual_symbol(Decoder *decoder, SymbolModel **slot, uint32_t symbols) {
     decoder_take(decoder, model, symbol, low, length);
     if (length < 1 << 24) decoder_refill(decoder);
     return symbol;
-}
-
-__attribute__((always_inline)) static inline uint32_t decode_bit(Decoder *decoder, BitModel *model) {
-    if (model->until_update == 0) bit_model_update(model);
-    uint32_t cut = model->zero_share * (decoder->length >> BIT_BITS), bit = decoder->code >= cut;
-    decoder->code -= bit ? cut : 0;
-    decoder->length = bit ? decoder->length - cut : cut;
-    decoder_refill(decoder);
-    model->zeros += !bit;
-    model->until_update--;
-    return bit;
 }
 
 __attribute__((always_inline)) static inline uint32_t decode_few_bits(Decoder *decoder, uint32_t count) {

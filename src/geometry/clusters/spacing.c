@@ -36,8 +36,8 @@ static float neighbour_distance(const Cluster *cluster, int point) {
     // Each of four lanes keeps its own few nearest in order, without a branch. Then those are merged. The
     // rare lane that holds more of the neighbours makes the distance a little too great.
     enum { KEPT = NEIGHBOURS / 2 };
-    Float4 kept[KEPT + 1];
-    for (int i = 0; i <= KEPT; i++) kept[i] = float4_all(INFINITY);
+    Float4 kept[KEPT];
+    for (int i = 0; i < KEPT; i++) kept[i] = float4_all(INFINITY);
     for (int i = count; i % 4; i++) squares[i] = INFINITY;
     for (int first = 0; first < count; first += 4) {
         Float4 square = float4_load(squares + first);
@@ -48,23 +48,30 @@ static float neighbour_distance(const Cluster *cluster, int point) {
             square = farther;
         }
     }
-    int taken[4] = {0};
-    float square = 0;
-    for (int i = 0; i < NEIGHBOURS; i++) {
-        int lane = 0;
-        for (int other = 1; other < 4; other++)
-            lane = kept[taken[other]][other] < kept[taken[lane]][lane] ? other : lane;
-        square = kept[taken[lane]][lane];
-        taken[lane] += taken[lane] < KEPT;
+    // The one that is sought is the greatest that has fewer than NEIGHBOURS below it.
+    Float4 greatest = float4_all(0);
+    for (int i = 0; i < KEPT; i++) {
+        Int4 below = {0};
+        for (int other = 0; other < KEPT; other++)
+            for (int lane = 0; lane < 4; lane++) below -= float4_all(kept[other][lane]) < kept[i];
+        greatest = float4_max(greatest, (Float4)((Int4)kept[i] & (below < NEIGHBOURS)));
     }
+    float square = float_max(float4_largest(greatest), greatest[3]);
     return square < INFINITY ? sqrtf(square) : 0;
 }
 
 float spacing_estimate(const Cluster *cluster) {
     float samples[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++)
-        samples[i] = neighbour_distance(cluster, (i + 1) * cluster->vertex_count / (SAMPLES + 1));
-    return median(samples, SAMPLES);
+    for (int i = 0; i < SAMPLES; i++) {
+        float sample = neighbour_distance(cluster, (i + 1) * cluster->vertex_count / (SAMPLES + 1));
+        for (int k = 0; k < i; k++) { // keeps them in order
+            float greater = float_max(sample, samples[k]);
+            samples[k] = float_min(sample, samples[k]);
+            sample = greater;
+        }
+        samples[i] = sample;
+    }
+    return samples[SAMPLES / 2];
 }
 
 void spacing_limit_strays(ClusterSet *set) {

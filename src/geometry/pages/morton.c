@@ -10,9 +10,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LEVELS = 14, CODE_BITS = 3 * LEVELS, DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, PASSES = 4 };
-enum { CROWD = 16, FEW = 96 };
-_Static_assert(CODE_BITS + MORTON_INDEX_BITS == 64 && PASSES % 2 == 0, "the items end up where they began");
+enum { LEVELS = 14, CODE_BITS = 3 * LEVELS, TOP_BITS = 12, TOPS = 1 << TOP_BITS };
+enum { PASSES = 3, DIGIT_BITS = (CODE_BITS - TOP_BITS) / PASSES, DIGITS = 1 << DIGIT_BITS };
+enum { CROWD = 16, FEW = 64 };
+_Static_assert(TOP_BITS + PASSES * DIGIT_BITS + MORTON_INDEX_BITS == 64,
+               "an item is its digits and its index");
 
 typedef struct {
     const float *positions;
@@ -25,12 +27,13 @@ static const float *position_of(const Sort *sort, uint64_t item) {
     return sort->positions + 3 * (item & (MORTON_MAX_POINTS - 1));
 }
 
-static void sort_by_insertion(uint64_t *items, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        uint64_t item = items[i];
+// `to` may be `from`.
+static void sort_by_insertion(const uint64_t *from, uint64_t *to, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint64_t item = from[i];
         size_t at = i;
-        for (; at > 0 && items[at - 1] > item; at--) items[at] = items[at - 1];
-        items[at] = item;
+        for (; at > 0 && to[at - 1] > item; at--) to[at] = to[at - 1];
+        to[at] = item;
     }
 }
 
@@ -38,18 +41,39 @@ static size_t digit_of(uint64_t item, int pass) {
     return item >> (MORTON_INDEX_BITS + pass * DIGIT_BITS) & (DIGITS - 1);
 }
 
-static void sort_by_digits(uint64_t *items, uint64_t *spare, size_t count) {
-    uint32_t starts[PASSES][DIGITS + 1] = {0};
+// From the lowest digit up. The passes go to and fro, and end in `sorted`.
+static void sort_by_low_digits(uint64_t *items, uint64_t *sorted, size_t count) {
+    uint32_t starts[PASSES][DIGITS] = {0}, below[PASSES] = {0};
     for (size_t i = 0; i < count; i++)
-#pragma GCC unroll 4
-        for (int pass = 0; pass < PASSES; pass++) starts[pass][digit_of(items[i], pass) + 1]++;
+#pragma GCC unroll 3
+        for (int pass = 0; pass < PASSES; pass++) starts[pass][digit_of(items[i], pass)]++;
+    for (int digit = 0; digit < DIGITS; digit++)
+#pragma GCC unroll 3
+        for (int pass = 0; pass < PASSES; pass++) {
+            uint32_t own = starts[pass][digit];
+            starts[pass][digit] = below[pass];
+            below[pass] += own;
+        }
+#pragma GCC unroll 3
     for (int pass = 0; pass < PASSES; pass++) {
-        uint32_t *next = starts[pass];
-        for (int digit = 0; digit < DIGITS; digit++) next[digit + 1] += next[digit];
-        const uint64_t *from = pass % 2 ? spare : items;
-        uint64_t *to = pass % 2 ? items : spare;
-        for (size_t i = 0; i < count; i++) to[next[digit_of(from[i], pass)]++] = from[i];
+        const uint64_t *from = pass % 2 ? sorted : items;
+        uint64_t *to = pass % 2 ? items : sorted;
+        for (size_t i = 0; i < count; i++) to[starts[pass][digit_of(from[i], pass)]++] = from[i];
     }
+}
+
+// The top digit comes first. A scan's order keeps to few of its buckets at a time, and each bucket then fits
+// in the cache, where a pass over all the points would miss it with every store.
+static void sort_by_digits(uint64_t *items, uint64_t *spare, size_t count) {
+    uint32_t ends[TOPS + 1] = {0};
+    for (size_t i = 0; i < count; i++) ends[(items[i] >> (64 - TOP_BITS)) + 1]++;
+    for (int top = 0; top < TOPS; top++) ends[top + 1] += ends[top];
+    for (size_t i = 0; i < count; i++) spare[ends[items[i] >> (64 - TOP_BITS)]++] = items[i];
+    for (size_t top = 0, first = 0; top < TOPS; first = ends[top++])
+        if (ends[top] - first <= FEW)
+            sort_by_insertion(spare + first, items + first, ends[top] - first);
+        else
+            sort_by_low_digits(spare + first, items + first, ends[top] - first);
 }
 
 typedef double Double4 __attribute__((vector_size(4 * sizeof(double))));
@@ -81,7 +105,7 @@ static void sort_cube(const Sort *sort, size_t begin, size_t end, const double c
     double cell = side / (1 << LEVELS);
     write_codes(sort, items + begin, end - begin, corner, cell);
     if (end - begin <= FEW)
-        sort_by_insertion(items + begin, end - begin);
+        sort_by_insertion(items + begin, items + begin, end - begin);
     else
         sort_by_digits(items + begin, sort->spare + begin, end - begin);
 
@@ -141,9 +165,36 @@ size_t morton_cut(const uint8_t *shared, size_t begin, size_t end) {
     return (size_t)((const uint8_t *)memchr(shared + begin + 1, least, end - begin - 1) - shared);
 }
 
+enum { BLOCK = 32 };
+
+// Of a block. The count fits a byte, so a vector takes sixteen at once.
+static uint8_t count_less(const uint8_t *shared, uint8_t halvings) {
+    uint8_t count = 0;
+#pragma GCC unroll 1
+    for (int i = 0; i < BLOCK; i++) count = (uint8_t)(count + (shared[i] < halvings));
+    return count;
+}
+
 size_t morton_count_cells(const uint8_t *shared, size_t begin, size_t end, int level) {
     uint8_t halvings = (uint8_t)(3 * level);
-    uint32_t count = 1;
-    for (size_t i = begin + 1; i < end; i++) count += shared[i] < halvings;
+    size_t count = 1, at = begin + 1;
+    for (; at + BLOCK <= end; at += BLOCK) count += count_less(shared + at, halvings);
+    for (; at < end; at++) count += shared[at] < halvings;
+    return count;
+}
+
+size_t morton_list_cells(const uint8_t *shared, size_t begin, size_t end, int level, uint32_t *starts) {
+    uint8_t halvings = (uint8_t)(3 * level);
+    size_t count = 1;
+    starts[0] = (uint32_t)begin;
+    for (size_t at = begin + 1; at < end; at += BLOCK) {
+        size_t stop = at + BLOCK < end ? at + BLOCK : end;
+        if (stop < end && count_less(shared + at, halvings) == 0) continue;
+        for (size_t i = at; i < stop; i++) {
+            starts[count] = (uint32_t)i; // overwritten unless a cell starts there
+            count += shared[i] < halvings;
+        }
+    }
+    starts[count] = (uint32_t)end;
     return count;
 }

@@ -28,3 +28,5 @@ void morton_release(MortonOrder *order);
 size_t morton_cut(const uint8_t *shared, size_t begin, size_t end);
 // How many cells of a level hold the points of [begin, end).
 size_t morton_count_cells(const uint8_t *shared, size_t begin, size_t end, int level);
+// Lists where they start, and then `end`. Returns their count.
+size_t morton_list_cells(const uint8_t *shared, size_t begin, size_t end, int level, uint32_t *starts);

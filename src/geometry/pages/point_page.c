@@ -96,9 +96,10 @@ static bool find_wholes(const PointFormat *format, int axis, const float *column
     // Doubles of this size lie 1 apart, so adding it rounds, and leaves the integer in the lower half.
     const double rounder = 0x1.8p52, per_step = 1 / format->scales[axis],
                  shift = format->origin[axis] - format->shifts[axis];
-    uint32_t bits[CLUSTER_MAX_POINTS];
-    for (int i = 0; i < count; i++)
-        memcpy(&bits[i], &(double){(column[i] + shift) * per_step + rounder}, sizeof *bits);
+    double rounded[CLUSTER_MAX_POINTS];
+    uint64_t bits[CLUSTER_MAX_POINTS];
+    for (int i = 0; i < count; i++) rounded[i] = (column[i] + shift) * per_step + rounder;
+    memcpy(bits, rounded, (size_t)count * sizeof *bits);
     for (int i = 0; i < count; i++) wholes[i] = (int32_t)(uint32_t)bits[i];
     int misses = 0;
     for (int i = 0; i < count; i++) misses |= coordinate_of(format, axis, wholes[i]) != column[i];
@@ -199,11 +200,18 @@ static Cluster gather_cluster(const Mesh *cloud, const uint32_t *points, int cou
     float *x = cluster_column(&cluster, COLUMN_X), *y = cluster_column(&cluster, COLUMN_Y),
           *z = cluster_column(&cluster, COLUMN_Z);
     for (int i = 0; i < cluster_padded(count); i++) {
-        if (cloud->colours && i < count) __builtin_prefetch(cloud->colours + points[i]);
         const float *position = cloud->positions + 3 * (size_t)points[int_min(i, count - 1)];
         x[i] = position[0], y[i] = position[1], z[i] = position[2];
     }
     return cluster;
+}
+
+// The points lie all over the cloud, so those of the next cluster are fetched while one is packed.
+static void prefetch_points(const Mesh *cloud, const uint32_t *points, int count) {
+    for (int i = 0; i < count; i++) {
+        __builtin_prefetch(cloud->positions + 3 * (size_t)points[i], 0, 2);
+        if (cloud->colours) __builtin_prefetch(cloud->colours + points[i], 0, 2);
+    }
 }
 
 static size_t count_lanes(const PointFormat *format) {
@@ -229,6 +237,7 @@ uint8_t *point_page_pack(const PointFormat *format, const PointRun *run, PageNod
         for (ClusterHead *head = heads; head < heads + count; points += head++->count) {
             _Alignas(CACHE_LINE) uint32_t words[3 * CLUSTER_MAX_POINTS];
             Cluster cluster = gather_cluster(run->cloud, points, head->count, words);
+            if (head + 1 < heads + count) prefetch_points(run->cloud, points + head->count, head[1].count);
             box = box_union(box, cluster_box(&cluster));
             head->spacing =
                 float_max(float_min(spacing_estimate(&cluster) * run->spacing_scale, run->most_spacing),

@@ -111,13 +111,7 @@ static uint32_t choose_point(const Build *build, size_t begin, size_t end, float
 static PointRun thin(Build *build, Span span, float cell) {
     const uint8_t *shared = build->order.shared;
     uint32_t *starts = build->starts;
-    size_t count = 1;
-    starts[0] = (uint32_t)span.begin;
-    for (size_t i = span.begin + 1; i < span.end; i++) {
-        starts[count] = (uint32_t)i; // overwritten unless a cell starts there
-        count += shared[i] < 3 * span.level;
-    }
-    starts[count] = (uint32_t)span.end;
+    size_t count = morton_list_cells(shared, span.begin, span.end, span.level, starts);
     enum { AHEAD = 8 };
     for (size_t i = 0; i < count; i++) {
         for (size_t k = 0; i + AHEAD < count && k < CANDIDATES; k++)
