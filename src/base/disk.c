@@ -76,6 +76,14 @@ bool disk_write(int descriptor, uint64_t offset, const void *bytes, size_t size)
     return true;
 }
 
+void disk_start_writing(int descriptor, uint64_t offset, uint64_t size) {
+#ifdef __linux__
+    sync_file_range(descriptor, (off_t)offset, (off_t)size, SYNC_FILE_RANGE_WRITE);
+#else
+    (void)descriptor, (void)offset, (void)size;
+#endif
+}
+
 static double seconds_of(struct timespec time) { return (double)time.tv_sec + (double)time.tv_nsec / 1e9; }
 
 DiskFacts disk_facts(const char *path) {

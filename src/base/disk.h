@@ -23,6 +23,8 @@ void disk_close(int descriptor); // accepts NO_DESCRIPTOR
 // All of the bytes, or failure.
 bool disk_read(int descriptor, uint64_t offset, void *bytes, size_t size);
 bool disk_write(int descriptor, uint64_t offset, const void *bytes, size_t size);
+// Has the system take that part of the file to the disk now, without waiting for it. It stays in the cache.
+void disk_start_writing(int descriptor, uint64_t offset, uint64_t size);
 
 typedef struct {
     uint64_t size;

@@ -95,6 +95,13 @@ void archive_begin(Archive *archive, uint64_t key, bool is_large) {
     lock_give(store->lock);
 }
 
+// Left to itself, the system would write gigabytes just when the user starts to fly.
+static void start_writing(const Archive *archive, uint64_t begin, uint64_t end) {
+    enum { STEP = 8 << 20 };
+    if (end / STEP > begin / STEP)
+        disk_start_writing(archive->descriptor, begin / STEP * STEP, (end / STEP - begin / STEP) * STEP);
+}
+
 static bool append(Archive *archive, const void *bytes, size_t size, uint64_t *offset) {
     Store *store = archive->store;
     lock_take(store->lock);
@@ -118,6 +125,7 @@ bool archive_put(Archive *archive, uint8_t *bytes, Blob *blobs, size_t count, Er
     uint64_t offset;
     if (!append(archive, bytes, size, &offset))
         return store_put(archive->store, bytes, blobs, count, archive->is_large, error);
+    start_writing(archive, offset, offset + size);
     blobs_place(blobs, count, offset, false);
     free(bytes);
     return true;
@@ -131,10 +139,12 @@ void archive_commit(Archive *archive, const Packet *index) {
     uint64_t offset;
     if (index->state == PACKET_SOUND && append(archive, index->bytes, index->size, &offset) &&
         append(archive, &trailer, sizeof trailer, &offset) &&
-        rename(archive->part_path, cache_path(&archive->store->cache, archive->key).text) == 0)
+        rename(archive->part_path, cache_path(&archive->store->cache, archive->key).text) == 0) {
+        disk_start_writing(archive->descriptor, 0, archive->size);
         close_if_one_of_many(archive);
-    else
+    } else {
         remove(archive->part_path);
+    }
     free(archive->part_path);
     archive->part_path = NULL;
 }

@@ -16,7 +16,7 @@
 const char *const frame_step_names[FRAME_STEP_COUNT] = {"serial", "geometry", "visibility", "shading",
                                                         "effects"};
 
-enum { ROWS_PER_TASK = 16 };
+enum { ROWS_PER_TASK = 32 };
 
 struct Renderer {
     Pool *pool;
@@ -207,19 +207,22 @@ static bool provide_depth(Job *job, Error *error) {
     Renderer *renderer = job->renderer;
     Picture *picture = &job->frame.picture;
     if (picture->depth) return true;
-    if (!ARRAY_RESERVE(renderer->depth, renderer->depth_capacity, (size_t)picture->width * picture->height))
-        return error_out_of_memory(error);
+    size_t area = (size_t)picture->width * picture->height;
+    if (area > renderer->depth_capacity) {
+        free(renderer->depth);
+        renderer->depth = memory_aligned(area, sizeof *renderer->depth); // so that tiles can stream into it
+        renderer->depth_capacity = renderer->depth ? area : 0;
+    }
+    if (!renderer->depth) return error_out_of_memory(error);
     picture->depth = renderer->depth;
-    job->frame.needs_hits = true;
+    job->frame.needs_hits |= !job->frame.has_one_layer;
     return true;
 }
 
 static bool prepare_eye_dome(Job *job, Error *error) {
     Renderer *renderer = job->renderer;
-    Picture *picture = &job->frame.picture;
     size_t tiles = (size_t)renderer->draws.tile_columns * renderer->draws.tile_rows;
-    if (!ARRAY_RESERVE(renderer->disc_widths, renderer->disc_capacity,
-                       (size_t)picture->width * picture->height + TILE_WIDTH) ||
+    if (!ARRAY_RESERVE(renderer->disc_widths, renderer->disc_capacity, tiles * TILE_PIXELS) ||
         !ARRAY_RESERVE(renderer->tiles_with_discs, renderer->tile_capacity, tiles))
         return error_out_of_memory(error);
     job->frame.disc_widths = renderer->disc_widths;

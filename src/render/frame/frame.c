@@ -121,7 +121,8 @@ void frame_plan(Frame *frame) {
                    (frame->view.projection == PROJECTION_ANGULAR && contents & (DRAW_MASKED | DRAW_BLENDED));
     frame->engine_passes = frame->peels ? DRAW_ANY : DRAW_OPAQUE | DRAW_STROKES;
     frame->sampling = choose_sampling(frame);
+    frame->has_one_layer = frame->sampling == SAMPLING_CENTRE && !frame->peels && !(contents & DRAW_BLENDED);
     const Picture *picture = &frame->picture;
     frame->needs_ranks = picture->part_ids || !picture->pixels;
-    frame->needs_hits = frame->needs_ranks || picture->depth || picture->normals;
+    frame->needs_hits = frame->needs_ranks || picture->normals || (picture->depth && !frame->has_one_layer);
 }

@@ -40,10 +40,11 @@ typedef struct {
     Sampling sampling;
     bool peels;             // translucent surfaces are found a layer at a time, by the engine itself
     unsigned engine_passes; // the DrawPass bits that the engine draws
-    bool needs_hits;        // depths, part ids or normals are asked for, or it is a pick
-    bool needs_ranks;       // part ids are, or it is a pick
+    bool has_one_layer;     // one sample, and nothing shows through: the visibility buffer says all
+    bool needs_hits;  // part ids, normals or the depths of several layers are asked for, or it is a pick
+    bool needs_ranks; // part ids are, or it is a pick
     // For eye-dome lighting, or NULL: how wide the disc is that each pixel shows, in pixels, and whether each
-    // tile has any. The former is set only in those that have.
+    // tile has any. The former lies tile by tile, in rows, and is set only in those that have.
     uint8_t *disc_widths;
     bool *tiles_with_discs;
     size_t loan_bytes;         // of pages of points that one tile may hold at a time

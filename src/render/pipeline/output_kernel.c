@@ -37,11 +37,14 @@ static void fill_rows(const Tile *tile, const void *word, Rows rows) {
 
 static void write_depth(Worker *worker, Rows rows) {
     const Tile *tile = &worker->tile;
+    const Lens lens = tile->lens;
     float *depths = worker->hits.nearness;
+    bool has_hits = tile->frame->needs_hits;
     for (int place = 0; place < TILE_PIXELS; place += LANES) {
-        Floats n = floats_load(depths + place);
-        floats_store(depths + place,
-                     floats_select(shows_something(n), lens_depth(&tile->lens, n), floats_of(INFINITY)));
+        Floats n = floats_load((has_hits ? depths : tile->nearness) + place);
+        Mask is_hit =
+            has_hits ? shows_something(n) : ints_less(ints_of(ID_NOTHING), ints_load(tile->ids + place));
+        floats_store(depths + place, floats_select(is_hit, lens_depth(&lens, n), floats_of(INFINITY)));
     }
     copy_rows(tile, depths, rows);
 }

@@ -76,7 +76,7 @@ static bool find_blended(Worker *worker) {
     return worker->blender.count > 1;
 }
 
-// One sample, and nothing shows through: the shader's colours are the picture's.
+// With one layer, the shader's colours are the picture's.
 static bool draw_opaque(Worker *worker) {
     Tile *tile = &worker->tile;
     tile_aim(tile, 0, 1);
@@ -147,7 +147,7 @@ static bool draw(Worker *worker) {
     const Frame *frame = worker->tile.frame;
     if (frame->needs_hits) KERNEL(first_hits_clear)(&worker->hits);
     if (frame->sampling == SAMPLING_MULTI) return draw_multisampled(worker);
-    if (frame->sampling == SAMPLING_CENTRE && !frame->peels && !blends(frame)) return draw_opaque(worker);
+    if (frame->has_one_layer) return draw_opaque(worker);
     draw_sample_by_sample(worker);
     return true;
 }

@@ -24,3 +24,5 @@ typedef struct {
 
 // Adds a slot for a cluster of triangles, and gives the sink all their pixels that pass the depth test.
 void KERNEL(raster_list)(Tile *tile, uint32_t rank, const Cluster *cluster, const FragmentSink *sink);
+// A step of raster_points(), for a cluster that has its slot.
+void KERNEL(raster_wide_points)(Tile *tile, const Draw *draw, const Cluster *cluster, int32_t first_id);

@@ -31,9 +31,21 @@ INLINE Floats widths_of_slots(const Shader *shader, int count, Ints slots) {
     return floats_from_bits(found);
 }
 
+static size_t tile_number(const Frame *frame, int x, int y) {
+    return (size_t)(y / TILE_HEIGHT) * frame->draws->tile_columns + x / TILE_WIDTH;
+}
+
+// From that pixel to the end of its tile's row. NULL if the tile has no discs.
+static uint8_t *find_disc_widths(const Frame *frame, int x, int y) {
+    size_t tile = tile_number(frame, x, y);
+    if (!frame->tiles_with_discs || !frame->tiles_with_discs[tile]) return NULL;
+    return frame->disc_widths + tile * TILE_PIXELS + y % TILE_HEIGHT * TILE_WIDTH + x % TILE_WIDTH;
+}
+
 void KERNEL(eye_dome_note_discs)(Shader *shader, const Tile *tile) {
     const Frame *frame = tile->frame;
-    frame->tiles_with_discs[tile->row * frame->draws->tile_columns + tile->column] = true;
+    frame->tiles_with_discs[tile_number(frame, tile->left, tile->top)] = true;
+    uint8_t *rows = find_disc_widths(frame, tile->left, tile->top);
     float widest = 1; // which is the same for all that are spaced
     shader->slot_widths[0] = 0;
     for (int slot = 1; slot < tile->slot_count; slot++) {
@@ -45,49 +57,57 @@ void KERNEL(eye_dome_note_discs)(Shader *shader, const Tile *tile) {
     const Lens lens = tile->lens;
     uint8_t bytes[TILE_PIXELS];
     for (int place = 0; place < TILE_PIXELS; place += LANES) {
+        if (place % CACHE_LINE == 0) __builtin_prefetch(rows + place, 1);
         Floats spacings =
             widths_of_slots(shader, tile->slot_count, ints_load(tile->ids + place) >> ID_SLOT_SHIFT);
         Floats widths = squares_spaced_width(&lens, spacings, floats_load(tile->nearness + place), widest);
         bytes_store(bytes + place, ints_select(floats_less(floats_of(WIDEST_SQUARE), widths),
                                                ints_round(floats_floor(widths)), ints_of(0)));
     }
-    for (int y = 0; y < tile->height; y++) {
-        uint8_t row[TILE_WIDTH];
+    for (int y = 0; y < TILE_HEIGHT; y++)
         for (int x = 0; x < TILE_WIDTH; x += BLOCK_SIDE)
-            memcpy(row + x, bytes + TILE_PLACE(x, y), BLOCK_SIDE);
-        memcpy(frame->disc_widths + (size_t)(tile->top + y) * frame->picture.width + tile->left, row,
-               (size_t)tile->width);
-    }
+            memcpy(rows + y * TILE_WIDTH + x, bytes + TILE_PLACE(x, y), BLOCK_SIDE);
 }
+
+// By how much four neighbours together stand in front of a depth, each counted up to `most`.
+INLINE Floats sum_of_leads(const float *const around[4], int x, Floats depth, Floats most) {
+    Floats least = depth - most, kept[4];
+    for (int i = 0; i < 4; i++) kept[i] = floats_max(floats_min(floats_load(around[i] + x), depth), least);
+    return 4.0F * depth - ((kept[0] + kept[1]) + (kept[2] + kept[3]));
+}
+
+// The depth by which a slope of one rises from a pixel to the neighbours that light it.
+typedef struct {
+    float fixed, per_depth;
+} Rise;
+
+INLINE Floats rise_at(Rise rise, Floats depth) { return depth * rise.per_depth + rise.fixed; }
 
 // A disc is flat, so next to a pixel there is either no slope or the step to another disc, which would
 // outline every one like a fish's scale. So the slope is taken about half a disc away. That reach is a power
 // of two, so that a stretch has only one or two, and the neighbours at each lie side by side.
-INLINE void add_slopes_among_discs(const Picture *picture, int left, int y, int radius, const float *here,
-                                   const float *widths, const Floats *per_steps, Floats *restrict slopes) {
+INLINE void find_leads_among_discs(const Picture *picture, int left, int y, int radius, Rise rise,
+                                   const float *here, const float *widths, Floats *restrict leads) {
     Ints reaches[STRETCH / LANES], all = ints_of(0);
-    for (int x = 0; x < STRETCH; x += LANES)
+    for (int x = 0; x < STRETCH; x += LANES) {
         all |= reaches[x / LANES] =
             ints_round(floats_from_bits(floats_bits(floats_load(widths + x) * 0.75F) & 0x7f800000));
+        leads[x / LANES] = floats_of(0);
+    }
     for (int reach = 2; reach <= MARGIN; reach *= 2) {
         if (!mask_any(ints_less(ints_of(0), all & reach))) continue;
         float copies[2][STRETCH + 2 * MARGIN], share = 0.5F * (float)radius / (float)reach;
+        Rise steepest = {1.5F / share * rise.fixed, 1.5F / share * rise.per_depth};
         const float *around[4] = {here - reach, here + reach,
                                   find_stretch(picture, left, y - reach, copies[0], 0),
                                   find_stretch(picture, left, y + reach, copies[1], 0)};
         for (int x = 0; x < STRETCH; x += LANES) {
-            Floats depth = floats_load(here + x), per_disc = per_steps[x / LANES] * share, sum = floats_of(0);
-            for (int i = 0; i < 4; i++)
-                sum += floats_clamp((depth - floats_load(around[i] + x)) * per_disc, 0, 1.5F);
-            slopes[x / LANES] +=
-                floats_select(ints_equal(reaches[x / LANES], ints_of(reach)), sum, floats_of(0));
+            Floats depth = floats_load(here + x);
+            leads[x / LANES] = floats_select(ints_equal(reaches[x / LANES], ints_of(reach)),
+                                             sum_of_leads(around, x, depth, rise_at(steepest, depth)) * share,
+                                             leads[x / LANES]);
         }
     }
-}
-
-static bool has_discs(const Frame *frame, int x, int y) {
-    return frame->tiles_with_discs &&
-           frame->tiles_with_discs[y / TILE_HEIGHT * frame->draws->tile_columns + x / TILE_WIDTH];
 }
 
 // Red and blue are multiplied together, since neither product passes 16 bits.
@@ -108,44 +128,56 @@ INLINE void light_stretch(const Frame *frame, int left, int y, int radius, Pixel
     Floats nearest = floats_of(INFINITY);
     for (int x = 0; x < STRETCH; x += LANES) nearest = floats_min(nearest, floats_load(here + x));
     if (!mask_any(floats_less(nearest, floats_of(INFINITY)))) return;
-    bool is_flat = frame->view.projection == PROJECTION_ORTHOGRAPHIC;
-    Floats scale = floats_of((float)(frame->view.scale / radius));
-    // Short loops, so that no vector waits for one division after another.
-    Floats per_steps[STRETCH / LANES], slopes[STRETCH / LANES];
-    for (int x = 0; x < STRETCH; x += LANES)
-        per_steps[x / LANES] = is_flat ? scale : scale / floats_load(here + x);
+    float pixel = (float)(radius / frame->view.scale);
+    Rise rise = frame->view.projection == PROJECTION_ORTHOGRAPHIC ? (Rise){pixel, 0} : (Rise){0, pixel};
+    Floats leads[STRETCH / LANES], light[STRETCH / LANES];
+    if (widths) find_leads_among_discs(&picture, left, y, radius, rise, here, widths, leads);
+    const float *around[4] = {here - radius, here + radius, above, below};
     for (int x = 0; x < STRETCH; x += LANES) {
-        // A slope of one is a depth change as large as the step to the neighbour.
-        Floats depth = floats_load(here + x), per_step = per_steps[x / LANES], sum = floats_of(0);
-        Floats least = floats_of(0), most = floats_of(8);
+        Floats depth = floats_load(here + x), unit = rise_at(rise, depth), most = 8.0F * unit,
+               lead = floats_of(0);
         if (widths) {
             // Among discs, only a step that is deeper than they are wide makes an outline.
-            Mask is_disc = floats_less(floats_of(0), floats_load(widths + x));
-            per_step = floats_select(is_disc, per_step / floats_load(widths + x), per_step);
-            least = floats_select(is_disc, floats_of(3.0F / (float)radius), least);
-            most = floats_select(is_disc, floats_of(4), most);
+            Floats width = floats_load(widths + x), across = unit * width;
+            Mask is_disc = floats_less(floats_of(0), width);
+            unit = floats_select(is_disc, across, unit);
+            most = floats_select(is_disc, 4.0F * across, most);
+            depth -= 3.0F / (float)radius * across;
+            lead = leads[x / LANES] * width;
         }
-        const float *neighbours[4] = {here + x - radius, here + x + radius, above + x, below + x};
-        for (int i = 0; i < 4; i++)
-            sum += floats_min(floats_positive((depth - floats_load(neighbours[i])) * per_step - least), most);
-        slopes[x / LANES] = sum;
+        // This is 1 / (1 + 0.14 slopes), where a slope is a lead in units.
+        light[x / LANES] = unit / (unit + 0.14F * (lead + sum_of_leads(around, x, depth, most)));
     }
-    if (widths) add_slopes_among_discs(&picture, left, y, radius, here, widths, per_steps, slopes);
     for (int x = 0; x < STRETCH; x += LANES)
         ints_store_where(pixels + x, floats_less(floats_load(here + x), floats_of(INFINITY)),
-                         darken(ints_load(pixels + x), 1.0F / (1.0F + 0.14F * slopes[x / LANES])));
+                         darken(ints_load(pixels + x), light[x / LANES]));
+}
+
+// The tiles have streamed the picture out of the caches. Depths are needed some rows before their turn.
+INLINE void prefetch_stretch(const Frame *frame, int left, int y) {
+    enum { USUAL_REACH = 8 };
+    const Picture *picture = &frame->picture;
+    if (y + USUAL_REACH >= picture->height || left + STRETCH > picture->width) return;
+    size_t at = (size_t)y * picture->width + left;
+    for (int x = 0; x < STRETCH; x += CACHE_LINE / sizeof(Pixel)) {
+        __builtin_prefetch(picture_row(picture, y) + left + x, 0, 2);
+        __builtin_prefetch(picture->depth + at + (size_t)USUAL_REACH * picture->width + x, 0, 2);
+    }
+    const uint8_t *widths = find_disc_widths(frame, left, y);
+    for (int x = 0; widths && x < STRETCH; x += CACHE_LINE) __builtin_prefetch(widths + x, 0, 2);
 }
 
 static void light_row(const Frame *frame, int y, int radius) {
     const Picture *picture = &frame->picture;
     for (int left = 0; left < picture->width; left += STRETCH) {
+        prefetch_stretch(frame, left, y + 1);
         int width = int_min(STRETCH, picture->width - left);
         Pixel *own = picture_row(picture, y) + left, copy[STRETCH];
         Pixel *pixels =
             width == STRETCH ? own : memcpy(memset(copy, 0, sizeof copy), own, (size_t)width * sizeof *own);
-        if (has_discs(frame, left, y)) {
+        const uint8_t *bytes = find_disc_widths(frame, left, y);
+        if (bytes) {
             float widths[STRETCH];
-            const uint8_t *bytes = frame->disc_widths + (size_t)y * picture->width + left;
             for (int x = 0; x < STRETCH; x++) widths[x] = bytes[x];
             light_stretch(frame, left, y, radius, pixels, widths);
         } else {

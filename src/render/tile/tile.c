@@ -2,7 +2,7 @@
 #include "render/tile/loans.h"
 
 void tile_init(Tile *tile) {
-    tile->is_clear = false;
+    tile->is_clear = tile->stamps.is_ready = false;
     tile->slots[0] = (Slot){0};
     tile->lookahead = (Lookahead){0};
     tile->loans = (Loans){0};

@@ -6,6 +6,7 @@
 #include "render/tile/lens.h"
 #include "render/tile/lookahead.h"
 #include "render/tile/samples.h"
+#include "render/tile/stamps.h"
 
 #include <assert.h>
 #include <string.h>
@@ -105,6 +106,7 @@ typedef struct {
     float sample_x, sample_y; // from each pixel's centre to where it is sampled now
     Lens lens;
     TileRays rays;
+    Stamps stamps;
 
     Lookahead lookahead;
     Loans loans;
