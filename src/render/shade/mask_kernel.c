@@ -35,13 +35,10 @@ static Stencil stencil_of(const Tile *tile, const Draw *draw) {
 // From 0 to 255, and evenly spread among neighbouring pixels: Roberts's R2 sequence, whose steps are 2^32
 // over the plastic number and its square. Each triangle starts elsewhere, or surfaces behind one another
 // would all have their gaps in the same samples.
-INLINE Ints dither(const Tile *tile, const Stencil *stencil, int place, Ints id) {
+INLINE Ints dither(const Tile *tile, const Stencil *stencil, Ints x, Ints y, Ints id) {
     const uint32_t across = 0xc13fa9a9U, down = 0x91e10da6U;
-    uint32_t corner = (uint32_t)(tile->left + TILE_PLACE_X(place)) * across +
-                      (uint32_t)(tile->top + TILE_PLACE_Y(place)) * down;
-    return (Ints)(((Words)pixels_x(0) * across + (Words)pixels_y(0) * down + (Words)(id & 255) * 0x9e3779b9U +
-                   (corner + stencil->seed)) >>
-                  24);
+    uint32_t corner = (uint32_t)tile->left * across + (uint32_t)tile->top * down;
+    return (Ints)(((Words)x * across + (Words)y * down + (Words)(id & 255) * 0x9e3779b9U + (corner + stencil->seed)) >> 24);
 }
 
 // For a share from 0 to 255.
@@ -117,38 +114,79 @@ void KERNEL(surfaces_cut_by_mask)(const Surfaces *surfaces, Ints pixels[QUEUE_LE
             spots = find_spots(&stencil, surfaces->points[stencil.map->uv_set != 0][i], false);
         Floats factor =
             (surfaces->draw->vertex_colours ? surfaces->colours[i].a : floats_of(1)) * stencil.factor;
-        Ints noise = dither(tile, &stencil, surfaces->places[i], ints_load(tile->ids + surfaces->places[i]));
+        int place = surfaces->places[i];
+        Ints noise = dither(tile, &stencil, pixels_x(place), pixels_y(place), ints_load(tile->ids + place));
         Mask cut = ints_equal(solid_samples(&stencil, &spots, factor, noise, false), ints_of(0));
         pixels[i] = ints_select(cut, pixels[i] & 0xffffff, (Ints)((Words)pixels[i] | 0xff000000U));
     }
 }
 
-// `common` promises one sample, a texture that is_plain(), and no alpha in the vertices.
-INLINE void test_list(const Surfaces *surfaces, const Faces *faces, const Fragments *list, bool common) {
+// In foliage, nearer leaves hide most of a listed vector's lanes. So the others are packed together.
+enum { PACKED_VECTORS = 256 / LANES, PACKED_ROOM = (PACKED_VECTORS + 2) * LANES };
+typedef struct {
+    _Alignas(64) int32_t sites[PACKED_ROOM];
+    int32_t sources[PACKED_ROOM]; // the triangle's index in the cluster, and above that the place in the list
+    int count;
+} Packed;
+
+// `common` promises one sample, a texture that is_plain(), and no alpha in the vertices. The steps have short
+// loops, as in surfaces.h.
+INLINE void test_packed(const Surfaces *surfaces, const Stencil *stencil, const Faces *faces, Packed *packed, bool common) {
     const Tile *tile = surfaces->tile;
-    const Stencil stencil = stencil_of(tile, surfaces->draw);
-    bool multisampled = !common && tile->plane_count > 1, textured = common || stencil.texture;
+    const Lens lens = tile->lens;
+    bool multisampled = !common && tile->plane_count > 1, textured = common || stencil->texture;
     bool vertex_alpha = !common && surfaces->draw->vertex_colours;
-    assert(stencil.texture || !common);
-    Pixel *results = surfaces->shader->fragment_colours;
-    FOR_EACH_LISTED (triangle, list) {
-        Lanes lanes = {&(uint8_t){(uint8_t)triangle->id}, true};
-        TexturePlanes planes = {0};
-        if (textured)
-            planes = texture_planes(faces, stencil.map->uv_set != 0, lanes, plane_of(faces->total, lanes));
-        Ints id = ints_of(triangle->id);
-        for (int first = triangle->begin, end = triangle->end; first < end; first += LANES) {
-            int place = fragments_place(list, first);
-            Vectors ray = multisampled ? surfaces_rays(surfaces, first) : pixels_flat_rays(tile, place);
-            Spots spots = {0};
-            if (textured) spots = find_spots(&stencil, texture_points_at(&planes, ray), common);
-            Floats factor =
-                (vertex_alpha ? find_channel(faces, 3, lanes, ray, 1.0F / evaluate(faces->total, lanes, ray))
-                              : floats_of(1)) *
-                stencil.factor;
-            ints_store(results + first, solid_samples(&stencil, &spots, factor,
-                                                      dither(tile, &stencil, place, id), multisampled));
+    int count = (packed->count + LANES - 1) / LANES;
+    ints_store(packed->sites + packed->count, ints_of(packed->sites[packed->count - 1]));
+    ints_store(packed->sources + packed->count, ints_of(packed->sources[packed->count - 1]));
+
+    TexturePoints points[PACKED_VECTORS + 1];
+    Floats factors[PACKED_VECTORS + 1];
+    for (int i = 0; i < count; i++) {
+        const int32_t *sources = packed->sources + i * LANES;
+        uint8_t indices[LANES];
+        Ints index = ints_load(sources) & 255;
+        bytes_store(indices, index);
+        Lanes lanes = {indices, mask_bits(ints_equal(index, ints_of(sources[0] & 255))) == ALL_LANES};
+        Vectors ray = sites_rays(&lens, ints_load(packed->sites + i * LANES), multisampled);
+        Vectors total = textured || vertex_alpha ? plane_of(faces->total, lanes) : ray;
+        if (textured) {
+            TexturePlanes planes = texture_planes(faces, stencil->map->uv_set != 0, lanes, total);
+            points[i] = texture_points_at(&planes, ray);
         }
+        factors[i] = (vertex_alpha ? find_channel(faces, 3, lanes, ray, 1.0F / vectors_dot(total, ray)) : floats_of(1)) * stencil->factor;
+    }
+    Spots spots[PACKED_VECTORS + 1];
+    for (int i = 0; textured && i < count; i++) spots[i] = find_spots(stencil, points[i], common);
+    int32_t solid[PACKED_ROOM];
+    for (int i = 0; i < count; i++) {
+        Ints sites = ints_load(packed->sites + i * LANES);
+        Ints noise = dither(tile, stencil, sites_x(sites), sites_y(sites), ints_load(packed->sources + i * LANES));
+        ints_store(solid + i * LANES, solid_samples(stencil, &spots[i], factors[i], noise, multisampled));
+    }
+    Pixel *results = surfaces->shader->fragment_colours;
+#pragma GCC unroll 16
+    for (int i = 0; i < count * LANES; i++) results[(uint32_t)packed->sources[i] >> 8] = (Pixel)solid[i];
+    packed->count = 0;
+}
+
+INLINE void test_list(const Surfaces *surfaces, const Faces *faces, const Fragments *list, bool common) {
+    const Stencil stencil = stencil_of(surfaces->tile, surfaces->draw);
+    assert(stencil.texture || !common);
+    Packed packed; // large, and an initializer would clear it
+    packed.count = 0;
+    const ListedTriangle *triangle = list->triangles;
+    for (int first = 0, end = list->count; first < end;) {
+        int count = 0;
+        for (; first < end && count <= PACKED_VECTORS * LANES; first += LANES) {
+            Ints sites = ints_load(list->sites + first);
+            Mask covered = ints_less(ints_of(0), sites_samples(sites));
+            ints_compress(packed.sites + count, covered, sites);
+            count += ints_compress(packed.sources + count, covered, (first + lane_numbers()) << 8 | (triangle->id & 255));
+            triangle += first + LANES == triangle->end;
+        }
+        packed.count = count;
+        if (count > 0) test_packed(surfaces, &stencil, faces, &packed, common);
     }
 }
 

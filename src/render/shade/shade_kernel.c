@@ -184,22 +184,13 @@ static Canvas canvas_of(Shader *shader, Fragments *fragments) {
                     shader->fragment_colours};
 }
 
-// A pixel's centre may lie outside the triangle, where its planes can give anything. A covered sample does
-// not.
 static void aim_fragments(Shader *shader, const Tile *tile, const Fragments *fragments) {
     const Lens lens = tile->lens;
-    float pixel_size = 1 / lens.scale;
     bool multisampled = tile->plane_count > 1;
     for (int first = 0, count = fragments->count; first < count; first += LANES) {
-        Ints sites = ints_load(fragments->sites + first);
-        Floats x = floats_from_ints(sites_x(sites)), y = floats_from_ints(sites_y(sites));
-        if (multisampled) {
-            Ints sample = sites_first_sample(sites);
-            x += samples_offset(sample, 0);
-            y += samples_offset(sample, 1);
-        }
-        floats_store(shader->fragment_rays[0] + first, (x - lens.centre_x) * pixel_size);
-        floats_store(shader->fragment_rays[1] + first, (y - lens.centre_y) * pixel_size);
+        Vectors rays = sites_rays(&lens, ints_load(fragments->sites + first), multisampled);
+        floats_store(shader->fragment_rays[0] + first, rays.x);
+        floats_store(shader->fragment_rays[1] + first, rays.y);
     }
 }
 
@@ -243,6 +234,5 @@ void KERNEL(shade_list_mask)(Shader *shader, Tile *tile, Fragments *list) {
     surfaces.needs =
         (draw_uses_map(draw, MAP_BASE) ? needs_uv_set(draw->material->maps[MAP_BASE].uv_set) : 0) |
         (draw->vertex_colours ? NEEDS_COLOURS : 0);
-    if (tile->plane_count > 1) aim_fragments(shader, tile, list);
     KERNEL(surfaces_test_list)(&surfaces, listed_slot(tile, list)->cluster, lists, list);
 }

@@ -1,6 +1,7 @@
 // Reading the sites of a vector of fragments.
 #pragma once
 
+#include "render/simd/vectors.h"
 #include "render/tile/fragments.h"
 #include "render/tile/planes.h"
 
@@ -23,6 +24,19 @@ INLINE Ints sites_first_sample(Ints sites) {
 // From the pixel's centre to a sample along an axis, in pixels.
 INLINE Floats samples_offset(Ints sample, int axis) {
     return floats_from_ints(ints_pick(sample_offsets[axis], sample)) * (1.0F / SUBPIXELS);
+}
+
+// Through each fragment's first sample. A pixel's centre may lie outside the triangle, where its planes can
+// give anything. A covered sample does not.
+INLINE Vectors sites_rays(const Lens *lens, Ints sites, bool multisampled) {
+    Floats x = floats_from_ints(sites_x(sites)), y = floats_from_ints(sites_y(sites));
+    if (multisampled) {
+        Ints sample = sites_first_sample(sites);
+        x += samples_offset(sample, 0);
+        y += samples_offset(sample, 1);
+    }
+    float pixel_size = 1 / lens->scale;
+    return (Vectors){(x - lens->centre_x) * pixel_size, (y - lens->centre_y) * pixel_size, floats_of(1)};
 }
 
 // For a vector of the rasterizer's lists: where it lies in the tile, and its nearness at a sample.
