@@ -20,7 +20,7 @@ INLINE bool fill_is_multisampled(FillMode mode) {
 
 // With several samples a vector is dear, and half of those that a fill loop offers are empty or hidden. So
 // the others are collected first, which takes no branch, and then worked on in a loop of their own.
-enum { MAX_CANDIDATES = 2 * MEDIUM_SIDE * MEDIUM_SIDE / LANES };
+enum { MAX_CANDIDATES = MEDIUM_SIDE * MEDIUM_SIDE / LANES };
 typedef struct {
     Ints edges[3];
     Floats nearness;

@@ -4,7 +4,7 @@
 #include "render/raster/project.h"
 
 // A box of samples up to this wide and high, counted from the start of a block, is medium.
-enum { MEDIUM_SIDE = 16 };
+enum { MEDIUM_SIDE = 32 };
 // A larger triangle is a sliver if on average it is less than this many pixels wide.
 #define SLIVER_WIDTH 0.75F
 
