@@ -124,14 +124,24 @@ INLINE void target_fill(const Target *target, FillMode mode, const Corners corne
     bool lists = mode == FILL_LIST || mode == FILL_LIST_SAMPLES;
     Fragments *list = lists ? target->sink->list : NULL;
     Candidates candidates;
+    Ints ids = target->first_id | *index;
+    Slivers slivers; // large, and an initializer would clear it
+    slivers.tile = target->tile, slivers.triangles = &triangles, slivers.ids = &ids, slivers.count = 0;
     for (uint32_t lanes = medium_lanes | large_lanes; lanes; lanes &= lanes - 1) {
         int lane = lowest_bit(lanes);
-        Fill fill = {target->tile,
+        if (sliver_lanes >> lane & 1) {
+slivers_add(&slivers, &large, lane);
+            // Before any other triangle, so that the order does not depend on the width of a vector.
+            uint32_t rest = lanes & (lanes - 1);
+            if (!(rest & -rest & sliver_lanes) && slivers.count > 0) slivers_plot(&slivers);
+            continue;
+        }
+Fill fill = {target->tile,
                      list,
                      &triangles,
                      lane,
                      target->rank,
-                     target->first_id | ints_lane(index, lane),
+                     ints_lane(&ids, lane),
                      &candidates,
                      floats_of(floats_lane(&triangles.least, lane)),
                      floats_of(floats_lane(&triangles.most, lane)),
@@ -140,8 +150,6 @@ INLINE void target_fill(const Target *target, FillMode mode, const Corners corne
                      mode == FILL_LIST ? list->count : 0};
         if (medium_lanes >> lane & 1)
             fill_medium(&fill, mode, &medium);
-        else if (sliver_lanes >> lane & 1)
-            fill_sliver(&fill, &large);
         else
             fill_large(&fill, mode, &large);
         fill_flush(&fill, mode);

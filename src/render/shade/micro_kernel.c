@@ -9,16 +9,20 @@ enum { STRIP = QUEUE_LENGTH * LANES };
 
 // A queue's worth of pixels.
 typedef struct {
+    // Of the lanes that show something. The columns keep what they had in the others.
+    int32_t ids[STRIP + LANES], lanes[STRIP + LANES];
+    int count;
     const uint32_t *corners[STRIP][3]; // each one's word in its cluster's first column
     uint32_t strides[STRIP];           // from one column to the next
     uint32_t columns[COLUMN_V0 + 1][3][STRIP + CLUSTER_ROW];
 } Strip;
 
-static void find_corners(Strip *restrict strip, const Surfaces *surfaces, const int32_t *ids) {
+static void find_corners(Strip *restrict strip, const Surfaces *surfaces) {
     const Slot *slots = surfaces->tile->slots;
-    for (int i = 0, count = surfaces->count * LANES; i < count; i += 2)
+    const int32_t *ids = strip->ids;
+    for (int i = 0, count = strip->count; i < count; i += 2)
         __builtin_prefetch(&slots[(uint32_t)ids[i] >> ID_SLOT_SHIFT].cluster->words[ids[i] & 255]);
-    for (int i = 0, count = surfaces->count * LANES; i < count; i++) {
+    for (int i = 0, count = strip->count; i < count; i++) {
         const Cluster *cluster = slots[(uint32_t)ids[i] >> ID_SLOT_SHIFT].cluster;
         const uint8_t *primitive = (const uint8_t *)&cluster->words[ids[i] & 255];
         const uint32_t *column = cluster_column(cluster, 0);
@@ -32,11 +36,12 @@ static void find_corners(Strip *restrict strip, const Surfaces *surfaces, const 
 // The `count` columns from `first` on, which follow each other in every layout.
 INLINE void fetch_columns(Strip *restrict strip, const Surfaces *surfaces, Column first, size_t count) {
     size_t place = first == COLUMN_X ? 0 : (size_t)surfaces->draw->mesh->layout.place[first];
-    for (int i = 0, end = surfaces->count * LANES; i < end; i++)
-        for (size_t column = 0, stride = strip->strides[i]; column < count; column++)
+    for (int i = 0, end = strip->count; i < end; i++) {
+        const uint32_t *corners[3] = {strip->corners[i][0], strip->corners[i][1], strip->corners[i][2]};
+        for (size_t column = 0, stride = strip->strides[i], lane = (uint32_t)strip->lanes[i]; column < count; column++)
             for (int corner = 0; corner < 3; corner++)
-                strip->columns[first + column][corner][i] =
-                    strip->corners[i][corner][(place + column) * stride];
+                strip->columns[first + column][corner][lane] = corners[corner][(place + column) * stride];
+    }
 }
 
 INLINE Floats at_corner(const Strip *strip, Column column, int corner, int vector) {
@@ -100,32 +105,31 @@ INLINE void interpolate(Surfaces *restrict surfaces, const Strip *strip, Needs n
     }
 }
 
-static void shade_strip(Surfaces *surfaces, const int32_t *ids) {
-    Strip strip;
-    find_corners(&strip, surfaces, ids);
-    fetch_columns(&strip, surfaces, COLUMN_X, COLUMN_NORMAL + 1);
-    if (surfaces->needs & NEEDS_COLOURS) fetch_columns(&strip, surfaces, COLUMN_COLOUR, 1);
-    if (surfaces->needs & NEEDS_UVS) fetch_columns(&strip, surfaces, COLUMN_U0, 2);
+static void shade_strip(Surfaces *surfaces, Strip *strip) {
+    find_corners(strip, surfaces);
+    fetch_columns(strip, surfaces, COLUMN_X, COLUMN_NORMAL + 1);
+    if (surfaces->needs & NEEDS_COLOURS) fetch_columns(strip, surfaces, COLUMN_COLOUR, 1);
+    if (surfaces->needs & NEEDS_UVS) fetch_columns(strip, surfaces, COLUMN_U0, 2);
     if (surfaces->needs == NEEDS_NORMALS)
-        interpolate(surfaces, &strip, NEEDS_NORMALS);
+        interpolate(surfaces, strip, NEEDS_NORMALS);
     else
-        interpolate(surfaces, &strip, surfaces->needs);
+        interpolate(surfaces, strip, surfaces->needs);
     KERNEL(surfaces_flush)(surfaces);
+    strip->count = 0;
 }
 
 void KERNEL(surfaces_add_micro_triangles)(Surfaces *surfaces, size_t length, int first, int end) {
     assert(surfaces->count == 0 && !(surfaces->needs & ~(Needs)MICRO_NEEDS));
-    int32_t queued[STRIP] = {0};
+    Strip strip;
+    strip.count = 0;
+    memset(strip.columns, 0, surfaces->needs == NEEDS_NORMALS ? (COLUMN_NORMAL + 1) * sizeof *strip.columns : sizeof strip.columns);
     for (size_t place = 0; place < length; place += LANES) {
-        const int32_t *ids = surfaces->canvas.ids + place;
-        Ints slots = ints_load(ids) >> ID_SLOT_SHIFT;
+        Ints ids = ints_load(surfaces->canvas.ids + place), slots = ids >> ID_SLOT_SHIFT;
         Mask own = ints_less(ints_of(first - 1), slots) & ints_less(slots, ints_of(end));
-        uint32_t lanes = mask_bits(own);
-        if (!lanes) continue;
-        // The other lanes repeat one of these, so that all are safe to fetch.
-        ints_store(queued + surfaces_push(surfaces, (int)place, lanes) * LANES,
-                   ints_select(own, ints_load(ids), ints_of(ids[lowest_bit(lanes)])));
-        if (surfaces->count == QUEUE_LENGTH) shade_strip(surfaces, queued);
+        if (!mask_any(own)) continue;
+        ints_compress(strip.lanes + strip.count, own, surfaces_push(surfaces, (int)place, mask_bits(own)) * LANES + lane_numbers());
+        strip.count += ints_compress(strip.ids + strip.count, own, ids);
+        if (surfaces->count == QUEUE_LENGTH) shade_strip(surfaces, &strip);
     }
-    shade_strip(surfaces, queued);
+    shade_strip(surfaces, &strip);
 }
