@@ -19,7 +19,7 @@ static PrimitiveKind kind_drawn(PrimitiveKind kind, Style style) {
 
 static void choose_point_size(Draw *draw, const ChosenPage *page, const FrameDef *def, const View *view,
                               double stretch) {
-    draw->point_size = def->point_size > 1 ? def->point_size : 1;
+    draw->point_size = fmaxf(def->point_size, 1) + (page && page->is_widened ? 1.0F : 0);
     if (def->point_size > 0 || draw->drawn_as != PRIMITIVE_POINTS) return;
     float scale = def->point_scale > 0 ? def->point_scale : 1;
     draw->point_size = fmaxf(2 * scale, 1);

@@ -16,6 +16,10 @@ static const float auto_tolerance = 1, full_terrain_tolerance = 0.125F;
 enum { TRIANGLE_COST = 5 };
 static const double auto_allowance = 0.36, bounded_allowance = 16, least_pixels = 1 << 19;
 
+// A thinned page has a point for each cell. Points of a set size leave gaps once the cells are over this share
+// of their width. Then they are drawn a pixel wider, which lets the cells be so many pixels wider too.
+static const float gapless_share = 0.75F, widened_gain = 0.5F;
+
 // Terrain that is out of sight may cast its shadow into it, for which this much less detail will do.
 static const float unseen_share = 0.125F;
 
@@ -81,7 +85,7 @@ static double cost_of(const Search *search, PageName name) {
     double count = page_node(name)->primitive_count;
     if (!search->is_auto) return count;
     if (!is_cloud(name)) return count * TRIANGLE_COST;
-    // Points of a set size do not grow to close a coarse page's gaps, so they get what a still view does.
+    // Points of a set size hardly grow to close a coarse page's gaps, so they get what a still view does.
     return search->def->frame->point_size > 0 ? count * (auto_allowance / bounded_allowance) : count;
 }
 
@@ -89,6 +93,10 @@ static float pixels_across(const Search *search, const TreePlacement *placement,
                            double distance) {
     if (search->def->view->projection == PROJECTION_ORTHOGRAPHIC) distance = 1;
     return length > 0 ? (float)fmin(length * placement->scale / distance, FLT_MAX) : 0;
+}
+
+static bool may_widen(const Search *search, PageName name) {
+    return search->is_auto && search->def->frame->point_size > 0 && is_cloud(name) && !name.tree->is_additive;
 }
 
 static float tolerance_of(const Search *search, PageName name) {
@@ -99,7 +107,7 @@ static float tolerance_of(const Search *search, PageName name) {
         return search->is_auto && frame->look.style == STYLE_SOLID ? auto_tolerance : full_terrain_tolerance;
     // A cut or a filter may leave few of a coarse page's points, and so show that it is coarse.
     if (!search->is_auto || frame_def_is_cut(frame) || frame->filters.count > 0) return 0;
-    return auto_tolerance * fmaxf(frame->point_size, 1);
+    return auto_tolerance * fmaxf(frame->point_size, 1) + (may_widen(search, name) ? widened_gain : 0);
 }
 
 // Sets `is_drawn` if it can appear, and its error.
@@ -308,7 +316,8 @@ bool page_choice_search(PageChoice *choice, const PageSearch *def) {
     for (ChosenPage *page = choice->pages + choice->count; page > choice->pages;) {
         if (!(--page)->is_drawn) continue;
         if (page->name.tree->is_additive) narrow_parent(choice, page);
-        if (!is_cloud(page->name)) page->form = form_of_terrain(&search, page);
+        page->is_widened = may_widen(&search, page->name) && page->error > gapless_share * fmaxf(def->frame->point_size, 1);
+if (!is_cloud(page->name)) page->form = form_of_terrain(&search, page);
         page->is_drawn = page_node(page->name)->primitive_count > 0;
     }
     if (search.takes_what_is_at_hand) pager_wish(snapshot->pager, choice->wishes, choice->wish_count);
