@@ -20,11 +20,11 @@ enum {
 };
 
 // The share of an edge's length that counts against collapsing it, so that flat parts coarsen evenly.
-#define LENGTH_COST 0.05F
+#define LENGTH_COST 0.015F
 // A site is removed if its cost is within this factor of the cheapest in the heap.
-#define NEAR_ENOUGH 1.15F
+#define NEAR_ENOUGH 1.08F
 // The last collapses set the whole chunk's error, so none may cost more than this times the middle one.
-#define MOST_OVER_TYPICAL 3.0F
+#define MOST_OVER_TYPICAL 1.8F
 // The same for sweeps, which know only the middle cost of the first collapses.
 #define SWEEP_OVER_TYPICAL 1.8F
 
