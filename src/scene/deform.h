@@ -24,7 +24,7 @@ typedef struct {
 
 // An Affine narrowed to floats.
 typedef struct {
-    float m[3][4];
+    float columns[4][4]; // x, y, z and 0
 } JointMatrix;
 
 JointMatrix joint_matrix(const Affine *a);

@@ -3,7 +3,7 @@
 // across. Medians keep stray points from mattering.
 #include "geometry/clusters/spacing.h"
 
-#include "geometry/common/float4.h"
+#include "base/float4.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/pool.h"
 #include "geometry/clusters/cluster.h"
-#include "geometry/common/float4.h"
+#include "base/float4.h"
 
 // What one lane of a node says.
 typedef struct {

@@ -2,7 +2,7 @@
 // into groups, and each group shares a normal.
 #pragma once
 
-#include "geometry/common/float4.h"
+#include "base/float4.h"
 #include "geometry/common/scratch.h"
 
 // Faces within 21 degrees of their mean are smooth without a closer look. A 45 degree chamfer is not.

@@ -1,7 +1,7 @@
 // The samples of a page of terrain: their figures, and their packed form.
 #include "geometry/pages/height_page.h"
 
-#include "geometry/common/float4.h"
+#include "base/float4.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "geometry/pages/morton.h"
 
 #include "base/memory.h"
-#include "geometry/common/float4.h"
+#include "base/float4.h"
 
 #include <assert.h>
 #include <float.h>

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "geometry/clusters/spacing.h"
-#include "geometry/common/float4.h"
+#include "base/float4.h"
 #include "geometry/pages/morton.h"
 
 #include <float.h>

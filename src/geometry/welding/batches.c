@@ -4,7 +4,7 @@
 #include "geometry/welding/batches.h"
 
 #include "base/memory.h"
-#include "geometry/common/float4.h"
+#include "base/float4.h"
 
 enum {
     MAX_GRID_BITS = 6,                    // 64^3 cells, whose tallies take 1 MiB

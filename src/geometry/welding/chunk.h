@@ -8,7 +8,7 @@
 #pragma once
 
 #include "geometry/clusters/cluster.h"
-#include "geometry/common/float4.h"
+#include "base/float4.h"
 #include "geometry/common/scratch.h"
 
 // The most for which a corner, numbered 4 * triangle + 0, 1 or 2, fits in 16 bits.
