@@ -68,6 +68,9 @@ INLINE void add_layers(Blender *blender, Tile *tile, const Fragments *list, cons
                                         list->nearness[first + lowest_bit(mask_bits(covered))]};
             blender->latest[place / LANES] = number;
             words += multisampled ? 3 * LANES : 2 * LANES;
+            // A tile's layers outgrow the cache. This is within the vector of them that blend_add() spares.
+            __builtin_prefetch(words + LANES * LANES, 1);
+            __builtin_prefetch(words + LANES * LANES + LANES, 1);
             dim(blender, tile, &lens, place,
                 multisampled ? ints_equal(samples, ints_of(ALL_SAMPLES)) : covered, nearness - fall, colour,
                 !multisampled);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { INSTANCES_PER_TASK = 64, WORDS_PER_TASK = 8 };
+enum { INSTANCES_PER_TASK = 64, WORDS_PER_TASK = 8, DRAWS_AHEAD = 16 };
 
 // Between preparing and sorting, `ranks` holds sort keys: the upper 22 bits of a positive float without its
 // sign, which order depths to within a ten-thousandth, and above them what the draw adds to the list's
@@ -88,7 +88,9 @@ static void mark_reach(void *context, size_t begin, size_t end, int worker) {
     for (int line = 0; line < list->tile_columns + list->tile_rows; line++)
         memset(list->reach + (size_t)line * stride + begin, 0, (end - begin) * sizeof *list->reach);
     for (size_t rank = 64 * begin; rank < 64 * end && rank < list->count; rank++) {
-        list->ranks[list->order[rank]] = (uint32_t)rank;
+        size_t soon = rank + DRAWS_AHEAD < list->count ? rank + DRAWS_AHEAD : rank;
+        __builtin_prefetch(&draw_list_at(list, soon)->box);
+list->ranks[list->order[rank]] = (uint32_t)rank;
         PixelBox box = draw_list_at(list, rank)->box;
         uint64_t *columns = list->reach + rank / 64, *rows = columns + (size_t)list->tile_columns * stride;
         uint64_t bit = (uint64_t)1 << rank % 64;
