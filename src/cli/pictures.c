@@ -7,7 +7,6 @@
 #include "cli/outputs.h"
 #include "cli/survey.h"
 #include "cli/usage.h"
-#include "geometry/pages/pager.h"
 #include "images/picture_file.h"
 #include "settings/options.h"
 #include "viewport/survey.h"
@@ -64,19 +63,6 @@ static Camera filming_camera(const Batch *batch, PreparedScene *prepared, double
     return frame_request_from_settings(&then, prepared, batch->pool).frame.camera;
 }
 
-// No later frame will want the pages, so each can take the place of an earlier one: memory that is in the
-// cache, and that the system need not hand out and clear. Shadows would go over them several times.
-static void keep_few_pages(const Batch *batch, PreparedScene *prepared, const FrameRequest *request) {
-    enum { BYTES_PER_THREAD = 32 << 20 };
-    Error ignored; // drawing will meet it again
-    const Snapshot *snapshot = viewport_pose(batch->viewport, prepared, request, &ignored);
-    size_t few = (size_t)pool_size(batch->pool) * BYTES_PER_THREAD;
-    if (snapshot && snapshot->pager && !request->frame.shadows && !request->scenery.ground_shadow &&
-        pager_limit(snapshot->pager) > few)
-        pager_set_limit(snapshot->pager, few);
-    snapshot_release(snapshot);
-}
-
 static Status draw_sequence(Batch *batch, PreparedScene *prepared, const FrameRequest *first,
                             const char *name) {
     const Settings *settings = batch->settings;
@@ -87,7 +73,7 @@ static Status draw_sequence(Batch *batch, PreparedScene *prepared, const FrameRe
     Status status = STATUS_DONE;
     FrameRequest request = *first;
     if (count == 1) request.frame.progress = progress;
-    if (count == 1) keep_few_pages(batch, prepared, first);
+    if (count == 1) viewport_expect_one_frame(batch->viewport, prepared, first);
     for (int frame = 0; frame < count; frame++) {
         progress_begin(progress, "drawing", (uint64_t)count);
         progress_advance(progress, (uint64_t)frame);

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "geometry/pages/pager.h"
 #include "render/frame/frame.h"
 #include "render/guides/guides.h"
 
@@ -123,6 +124,30 @@ bool viewport_complete(Viewport *viewport, PreparedScene *prepared, const FrameR
         provide_winding(viewport, snapshot, frame, error);
     snapshot_release(snapshot);
     return ok;
+}
+
+// Terrain is made into clusters, and COPC is decoded, each time that a page is loaded.
+static bool pages_load_quickly(const Snapshot *snapshot) {
+    for (size_t i = 0; i < snapshot->mesh_count; i++) {
+        const PagedMesh *mesh = paged_mesh(snapshot->meshes[i].paged);
+        const PageTree *tree = mesh && mesh->tree_count > 0 ? mesh->trees[0] : NULL;
+        if (tree && (tree->shape.kind != PRIMITIVE_POINTS || tree->is_additive)) return false;
+    }
+    return true;
+}
+
+// Each page can then take the place of an earlier one: memory that is in the cache, and that the system need
+// not hand out and clear. That outweighs loading some twice, but not going over all of them again for a
+// shadow.
+void viewport_expect_one_frame(Viewport *viewport, PreparedScene *prepared, const FrameRequest *request) {
+    enum { BYTES_PER_THREAD = 32 << 20 };
+    Error ignored; // drawing will meet it again
+    const Snapshot *snapshot = viewport_pose(viewport, prepared, request, &ignored);
+    size_t few = (size_t)pool_size(viewport->pool) * BYTES_PER_THREAD;
+    if (snapshot && snapshot->pager && pager_limit(snapshot->pager) > few && pages_load_quickly(snapshot) &&
+        !request->frame.shadows && !request->frame.ambient_occlusion && !request->scenery.ground_shadow)
+        pager_set_limit(snapshot->pager, few);
+    snapshot_release(snapshot);
 }
 
 bool viewport_render(Viewport *viewport, PreparedScene *prepared, const FrameRequest *request,

@@ -47,3 +47,6 @@ bool viewport_complete(Viewport *viewport, PreparedScene *prepared, const FrameR
 // that was drawn before.
 bool viewport_render(Viewport *viewport, PreparedScene *prepared, const FrameRequest *request,
                      const Picture *picture, FrameStats *stats, Error *error);
+
+// Says that only this frame will be drawn of the scene, so that a large cloud keeps few of its pages.
+void viewport_expect_one_frame(Viewport *viewport, PreparedScene *prepared, const FrameRequest *request);

@@ -219,6 +219,31 @@ static void points_are_squares_of_the_size_asked_for(void **state) {
     set_destroy(&set);
 }
 
+// At every place in a block, around the corner where four tiles meet.
+static void wide_points_are_discs_wherever_they_lie(void **state) {
+    (void)state;
+    for (int place = 0; place < 16; place++) {
+        int left = 122 + place % 4, top = 58 + place / 4;
+        for (int variant = 0; variant < 14; variant++) {
+            int size = 5 + variant / 2;
+            Set set = set_create_flat(WIDTH, HEIGHT);
+            // Beside a face, each of a pixel's samples is drawn.
+            set.def.anti_aliased = variant % 2;
+            set_add(&set, shape_square((Vec3){10, -10, 0}, (Vec3){5, 0, 0}, (Vec3){0, 5, 0}), paint(white));
+            Vec3 middle = {left + size / 2.0, -(top + size / 2.0), 0};
+            set_add(&set, shape_from(PRIMITIVE_POINTS, &middle, 1), paint(white));
+            set.def.point_scale = (float)size / 4; // a lone point is 4 pixels wide in so small a picture
+            Photo photo = set_shoot(&set);
+            for (int y = 32; y < 96; y++)
+                for (int x = 96; x < 160; x++)
+                    assert_int_equal(isfinite(photo_depth(&photo, x, y)) != 0,
+                                     hypot(x + 0.5 - middle.x, y + 0.5 + middle.y) < size / 2.0);
+            photo_release(&photo);
+            set_destroy(&set);
+        }
+    }
+}
+
 static void points_close_a_surface_by_default(void **state) {
     (void)state;
     Set set = set_create(WIDTH, HEIGHT);
@@ -266,6 +291,7 @@ int main(void) {
         cmocka_unit_test(lines_are_one_pixel_wide_across_tiles),
         cmocka_unit_test(lines_are_cut_at_the_near_plane_and_hidden_by_surfaces),
         cmocka_unit_test(points_are_squares_of_the_size_asked_for),
+        cmocka_unit_test(wide_points_are_discs_wherever_they_lie),
         cmocka_unit_test(points_close_a_surface_by_default),
         cmocka_unit_test(a_tile_can_draw_more_clusters_than_it_has_slots),
     };

@@ -242,13 +242,23 @@ static void a_frame_that_must_not_wait_wishes_until_it_is_complete(void **state)
     session_close(waited);
 }
 
+// The steps of the zoom take a level's cells through all widths up to twice the first.
 static void automatic_detail_leaves_no_holes_between_points_of_a_fixed_size(void **state) {
     (void)state;
     const char *path = write_cloud("cloud.ply", 1, 0),
                *flags = "--up=+Z --no-cache --view=top --point-size=1";
     Session *full = session_open(BLOCK, "%s %s", path, flags),
             *coarse = session_open(BLOCK, "%s %s --detail=auto", path, flags);
-    assert_true(session_coverage(coarse) > 0.93 * session_coverage(full));
+    for (int step = 0; step < 8; step++) {
+        int holes = 0;
+        for (int i = 0; i < SESSION_PIXELS; i++)
+            holes += isfinite(full->depth[i]) && !isfinite(coarse->depth[i]);
+        assert_true(holes < 0.02 * session_coverage(full) * SESSION_PIXELS);
+        assert_true(session_coverage(coarse) < 1.06 * session_coverage(full));
+        coarse->request.frame.camera.view_angle = full->request.frame.camera.view_angle *= 1.09;
+        session_draw(full);
+        session_draw(coarse);
+    }
     session_close(full);
     session_close(coarse);
 }

@@ -138,11 +138,11 @@ void KERNEL(raster_points)(Tile *tile, uint32_t rank, const Cluster *cluster) {
         lookahead_step(&tile->lookahead);
         Squares squares = squares_project(tile, draw, cluster, first);
         Boxes box = squares.box;
-        Ints index = first + lane_numbers(), side = ints_max(box.right - box.left, box.bottom - box.top);
-        Mask large = squares.seen & ints_less(ints_of(SMALL_SIDE), side),
+        Ints index = first + lane_numbers();
+        Mask large = squares.seen & floats_less(floats_of(SMALL_SIDE), squares.size),
              small = mask_without(squares.seen, large);
         add_pixels(&scatter, small, box.left, box.top, index, squares.nearness);
-        if (!mask_any(squares.seen & ints_less(ints_of(1), side))) continue;
+        if (!mask_any(squares.seen & floats_less(floats_of(1), squares.size))) continue;
 
         Mask wide = small & ints_less(box.left + 1, box.right),
              tall = small & ints_less(box.top + 1, box.bottom);

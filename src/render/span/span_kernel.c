@@ -48,15 +48,24 @@ static void insert_lines(SpanBuffer *spans, uint32_t rank, const Cluster *cluste
 }
 
 static void insert_points(SpanBuffer *spans, uint32_t rank, const Cluster *cluster, int32_t first_id) {
-    const Tile *tile = spans->tile;
+    Tile *tile = spans->tile;
     const Draw *draw = draw_list_at(tile->frame->draws, rank);
     for (int first = 0; first < cluster->vertex_count; first += LANES) {
         Squares squares = squares_project(tile, draw, cluster, first);
         for (uint32_t lanes = mask_bits(squares.seen); lanes; lanes &= lanes - 1) {
-            int lane = lowest_bit(lanes), left = ints_lane(&squares.box.left, lane);
+            int lane = lowest_bit(lanes), left = ints_lane(&squares.box.left, lane),
+                right = ints_lane(&squares.box.right, lane);
+            double x = floats_lane(&squares.x, lane), radius = floats_lane(&squares.size, lane) / 2;
+            bool is_disc = draw->has_round_points && 2 * radius > WIDEST_SQUARE;
+            tile->has_discs |= is_disc;
             Span span = {floats_lane(&squares.nearness, lane), 0, left, first_id | (first + lane)};
-            for (int y = ints_lane(&squares.box.top, lane); y < ints_lane(&squares.box.bottom, lane); y++)
-                KERNEL(span_insert)(spans, rank, span, 0, y, left, ints_lane(&squares.box.right, lane));
+            for (int y = ints_lane(&squares.box.top, lane); y < ints_lane(&squares.box.bottom, lane); y++) {
+                double down = y - (double)floats_lane(&squares.y, lane),
+                       reach = is_disc ? sqrt(radius * radius - down * down) : radius;
+                int begin = int_max((int)floor(x - reach) + 1, left),
+                    end = int_min((int)ceil(x + reach), right);
+                if (begin < end) KERNEL(span_insert)(spans, rank, span, 0, y, begin, end);
+            }
         }
     }
 }
