@@ -70,7 +70,8 @@ static void png_webp_and_tiff_keep_their_alpha(void **state) {
 
 enum { JPEG_SIDE = 256 };
 
-static Bytes encode_jpeg(J_COLOR_SPACE stored, bool has_adobe_marker, const uint8_t pixel[4]) {
+static Bytes encode_jpeg(J_COLOR_SPACE stored, bool has_adobe_marker, bool is_progressive,
+                         const uint8_t pixel[4]) {
     struct jpeg_error_mgr handlers;
     struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&handlers)};
     jpeg_create_compress(&jpeg);
@@ -83,6 +84,7 @@ static Bytes encode_jpeg(J_COLOR_SPACE stored, bool has_adobe_marker, const uint
     jpeg_set_colorspace(&jpeg, stored);
     jpeg_set_quality(&jpeg, 100, TRUE);
     jpeg.write_Adobe_marker = has_adobe_marker;
+    if (is_progressive) jpeg_simple_progression(&jpeg);
     jpeg_start_compress(&jpeg, TRUE);
     uint8_t row[JPEG_SIDE][4];
     for (int x = 0; x < JPEG_SIDE; x++) memcpy(row[x], pixel, 4);
@@ -94,10 +96,12 @@ static Bytes encode_jpeg(J_COLOR_SPACE stored, bool has_adobe_marker, const uint
 
 static void jpeg_is_right_in_every_colour_space(void **state) {
     (void)state;
-    Bytes files[] = {encode_jpeg(JCS_YCbCr, false, (uint8_t[]){200, 120, 40, 0}),
-                     encode_jpeg(JCS_CMYK, true, (uint8_t[]){255, 153, 51, 200}),
-                     encode_jpeg(JCS_YCCK, true, (uint8_t[]){255, 153, 51, 200}),
-                     encode_jpeg(JCS_CMYK, false, (uint8_t[]){0, 102, 204, 55})};
+    Bytes files[] = {encode_jpeg(JCS_YCbCr, false, false, (uint8_t[]){200, 120, 40, 0}),
+                     encode_jpeg(JCS_CMYK, true, false, (uint8_t[]){255, 153, 51, 200}),
+                     encode_jpeg(JCS_YCCK, true, false, (uint8_t[]){255, 153, 51, 200}),
+                     encode_jpeg(JCS_CMYK, false, false, (uint8_t[]){0, 102, 204, 55}),
+                     encode_jpeg(JCS_YCbCr, false, true, (uint8_t[]){200, 120, 40, 0}),
+                     encode_jpeg(JCS_YCCK, true, true, (uint8_t[]){255, 153, 51, 200})};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         must_decode("a.jpg", files[i].data, files[i].size, orange, 2);
         must_decode("no end marker.jpg", files[i].data, files[i].size - 2, orange, 2);
@@ -115,7 +119,7 @@ static const char *textured_model(const char *image) {
 
 static void half_a_jpeg_is_drawn_with_a_warning(void **state) {
     (void)state;
-    Bytes file = encode_jpeg(JCS_YCbCr, false, rgba);
+    Bytes file = encode_jpeg(JCS_YCbCr, false, false, rgba);
     scratch_write("half.jpg", file.data, file.size - 200);
     free(file.data);
     Scene *scene = must_load_file(textured_model("half.jpg"));
