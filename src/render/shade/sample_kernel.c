@@ -8,6 +8,13 @@ typedef struct {
     Ints across, down;
 } Footprints;
 
+// Texels come from far away in memory. However a block lies on the texture, its diagonal meets most of the
+// rows, and so of the cache lines, that it needs.
+INLINE void prefetch_footprint(const Pixel *image, const Footprints *footprint) {
+    for (int lane = 0; lane < LANES; lane += BLOCK_SIDE + 1) __builtin_prefetch(image + footprint->upper[lane]);
+    __builtin_prefetch(image + footprint->lower[LANES - 1]);
+}
+
 // span_bias(), for a map that may be finer or coarser than the one that spans are counted for.
 static float span_factor(const Surfaces *surfaces, const MaterialMap *map) {
     const Tile *tile = surfaces->tile;
@@ -43,6 +50,7 @@ INLINE void find_footprints(const Surfaces *surfaces, const MaterialMap *map, co
         ints_store(footprints[i].lower, upper + levels.pitches);
         footprints[i].across = x & (TEXEL - 1);
         footprints[i].down = y & (TEXEL - 1);
+        prefetch_footprint(texture->texels, &footprints[i]);
     }
 }
 
@@ -61,12 +69,6 @@ static bool lie_alike(const Surfaces *surfaces, MapKind first, MapKind second) {
         alike &= maps[first].transform[0][i] == maps[second].transform[0][i] &&
                  maps[first].transform[1][i] == maps[second].transform[1][i];
     return alike;
-}
-
-// Asks for the texels at two opposite corners of a vector, whose cache lines hold most of the others.
-INLINE void prefetch_footprint(const Pixel *image, const Footprints *footprint) {
-    __builtin_prefetch(image + footprint->upper[0]);
-    __builtin_prefetch(image + footprint->lower[LANES - 1]);
 }
 
 void KERNEL(surfaces_sample)(const Surfaces *surfaces, MapTexels texels) {
@@ -92,14 +94,13 @@ void KERNEL(surfaces_sample)(const Surfaces *surfaces, MapTexels texels) {
         map_count++;
     }
     for (int m = 0; m < map_count; m++) {
-        // Texels come from far away in memory, so they are asked for well ahead: a whole map, if there is
-        // one.
-        const Pixel *image = maps[m].image, *next_image = maps[m + 1 < map_count ? m + 1 : m].image;
-        const Footprints *at = maps[m].footprints, *next = maps[m + 1 < map_count ? m + 1 : m].footprints;
-        for (int i = 0; m == 0 && i < count; i++) prefetch_footprint(image, &at[i]);
+        // A map that shares its footprints is asked for while the one before is filtered.
+        const Pixel *image = maps[m].image;
+        const Footprints *at = maps[m].footprints;
+        const Pixel *next_image = m + 1 < map_count && maps[m + 1].footprints == at ? maps[m + 1].image : NULL;
         Ints *filtered = texels[maps[m].kind];
         for (int i = 0; i < count; i++) {
-            if (m + 1 < map_count) prefetch_footprint(next_image, &next[i]);
+            if (next_image) prefetch_footprint(next_image, &at[i]);
             filtered[i] = texels_filter(image, at[i].upper, at[i].lower, at[i].across, at[i].down);
         }
     }
