@@ -64,8 +64,10 @@ static inline Float4 blend_direction(Blend blend, const float v[3]) {
 }
 
 // `from` may be the mesh's own arrays. `count` is that of each vertex's influences, and mostly a constant.
-__attribute__((always_inline)) static inline Box skin(const Influence *influences, size_t count, const DeformPose *pose, MorphTarget from, Mesh *mesh, size_t begin, size_t end) {
-float *positions = mesh->positions, *normals = mesh->normals;
+__attribute__((always_inline)) static inline Box skin(const Influence *influences, size_t count,
+                                                      const DeformPose *pose, MorphTarget from, Mesh *mesh,
+                                                      size_t begin, size_t end) {
+    float *positions = mesh->positions, *normals = mesh->normals;
     Box box = box_empty();
     for (size_t vertex = begin; vertex < end; vertex++) {
         Blend blend = blend_joints(influences + count * vertex, count, pose);
@@ -74,7 +76,7 @@ float *positions = mesh->positions, *normals = mesh->normals;
         if (float4_is_finite(position)) box = box_include(box, position);
         if (!normals) continue;
         // Exact for joints that scale evenly, and what authoring tools and GPUs show for the others.
-        Float4 normal = blend_direction(blend, from.normals + 3 * vertex) ;
+        Float4 normal = blend_direction(blend, from.normals + 3 * vertex);
         memcpy(normals + 3 * vertex, &normal, sizeof(float[3]));
     }
     return box;

@@ -34,10 +34,10 @@ typedef struct {
 // are models of two symbols, so that the choice between the kinds takes no branch.
 typedef struct {
     uint32_t symbols, total, period, until_update;
-    uint8_t bits,
-        guess_shift; // the interval is cut into 2^bits steps, and 2^guess_shift of them share a guess
-    uint32_t usual, usual_start,
-        usual_share; // the symbol that has most of the interval; otherwise a share of 0
+    // The interval is cut into 2^bits steps, and 2^guess_shift of them share a guess.
+    uint8_t bits, guess_shift;
+    // The symbol that has most of the interval; otherwise a share of 0.
+    uint32_t usual, usual_start, usual_share;
     uint16_t guesses[(1 << GUESS_BITS) + 1]; // the symbol at the start of each equal part of the interval
     Piece pieces[];                          // one for each symbol, and then one that no code reaches
 } SymbolModel;

@@ -1,9 +1,9 @@
 // The tree of boxes and cones over a set of clusters.
 #pragma once
 
+#include "base/float4.h"
 #include "base/pool.h"
 #include "geometry/clusters/cluster.h"
-#include "base/float4.h"
 
 // What one lane of a node says.
 typedef struct {

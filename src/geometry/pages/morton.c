@@ -2,8 +2,8 @@
 // 16,384th of the cube. Cells that are still crowded, as when a stray has stretched it, are sorted again.
 #include "geometry/pages/morton.h"
 
-#include "base/memory.h"
 #include "base/float4.h"
+#include "base/memory.h"
 
 #include <assert.h>
 #include <float.h>

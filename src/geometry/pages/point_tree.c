@@ -3,9 +3,9 @@
 // nothing is averaged. In Morton order cells, pages and clusters are all runs, so nothing is moved either.
 #include "geometry/pages/point_tree.h"
 
+#include "base/float4.h"
 #include "base/memory.h"
 #include "geometry/clusters/spacing.h"
-#include "base/float4.h"
 #include "geometry/pages/morton.h"
 
 #include <float.h>

@@ -3,8 +3,8 @@
 // gets its own grid.
 #include "geometry/welding/batches.h"
 
-#include "base/memory.h"
 #include "base/float4.h"
+#include "base/memory.h"
 
 enum {
     MAX_GRID_BITS = 6,                    // 64^3 cells, whose tallies take 1 MiB

@@ -7,8 +7,8 @@
 // on chunks load a few items, or a block of them, before they store to places that those items decide.
 #pragma once
 
-#include "geometry/clusters/cluster.h"
 #include "base/float4.h"
+#include "geometry/clusters/cluster.h"
 #include "geometry/common/scratch.h"
 
 // The most for which a corner, numbered 4 * triangle + 0, 1 or 2, fits in 16 bits.

@@ -90,7 +90,7 @@ static void mark_reach(void *context, size_t begin, size_t end, int worker) {
     for (size_t rank = 64 * begin; rank < 64 * end && rank < list->count; rank++) {
         size_t soon = rank + DRAWS_AHEAD < list->count ? rank + DRAWS_AHEAD : rank;
         __builtin_prefetch(&draw_list_at(list, soon)->box);
-list->ranks[list->order[rank]] = (uint32_t)rank;
+        list->ranks[list->order[rank]] = (uint32_t)rank;
         PixelBox box = draw_list_at(list, rank)->box;
         uint64_t *columns = list->reach + rank / 64, *rows = columns + (size_t)list->tile_columns * stride;
         uint64_t bit = (uint64_t)1 << rank % 64;

@@ -13,8 +13,8 @@ typedef struct ChosenPage {
     uint32_t placement, parent;
     float error;         // its coarseness, in pixels
     float spacing_scale; // on its points
-    bool is_widened; // its points are a pixel wider than the size that is set
-bool is_drawn;
+    bool is_widened;     // its points are a pixel wider than the size that is set
+    bool is_drawn;
     PageForm form;
     Page *pinned;         // NULL if each tile is to borrow it
     uint32_t drape_level; // that is sharp enough

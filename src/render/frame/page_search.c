@@ -16,8 +16,8 @@ static const float auto_tolerance = 1, full_terrain_tolerance = 0.125F;
 enum { TRIANGLE_COST = 5 };
 static const double auto_allowance = 0.36, bounded_allowance = 16, least_pixels = 1 << 19;
 
-// A thinned page has a point for each cell. Points of a set size leave gaps once the cells are over this share
-// of their width. Then they are drawn a pixel wider, which lets the cells be so many pixels wider too.
+// A thinned page has a point for each cell. Points of a set size leave gaps once the cells are over this
+// share of their width. Then they are drawn a pixel wider, which lets the cells be so many pixels wider too.
 static const float gapless_share = 0.75F, widened_gain = 0.5F;
 
 // Terrain that is out of sight may cast its shadow into it, for which this much less detail will do.
@@ -316,8 +316,9 @@ bool page_choice_search(PageChoice *choice, const PageSearch *def) {
     for (ChosenPage *page = choice->pages + choice->count; page > choice->pages;) {
         if (!(--page)->is_drawn) continue;
         if (page->name.tree->is_additive) narrow_parent(choice, page);
-        page->is_widened = may_widen(&search, page->name) && page->error > gapless_share * fmaxf(def->frame->point_size, 1);
-if (!is_cloud(page->name)) page->form = form_of_terrain(&search, page);
+        page->is_widened =
+            may_widen(&search, page->name) && page->error > gapless_share * fmaxf(def->frame->point_size, 1);
+        if (!is_cloud(page->name)) page->form = form_of_terrain(&search, page);
         page->is_drawn = page_node(page->name)->primitive_count > 0;
     }
     if (search.takes_what_is_at_hand) pager_wish(snapshot->pager, choice->wishes, choice->wish_count);

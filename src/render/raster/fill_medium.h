@@ -3,8 +3,8 @@
 //
 // An edge function is linear, so over a cell it is greatest at one corner: the right one if it grows with x,
 // and the lower one if it grows with y. A cell is open unless some edge is negative even there (the "trivial
-// reject" corner of Abrash, Rasterization on Larrabee). Four rows of eight cells are one word of bits for each
-// lane.
+// reject" corner of Abrash, Rasterization on Larrabee). Four rows of eight cells are one word of bits for
+// each lane.
 #pragma once
 
 #include "render/raster/fill.h"
@@ -12,7 +12,11 @@
 // A cell is a block or half of one. Bit CELL_COLUMNS * row + column stands for it.
 enum { CELL_PIXELS = LANES > 8 ? 16 : 8, CELL_HEIGHT = CELL_PIXELS / BLOCK_SIDE };
 
-enum { CELL_COLUMNS = MEDIUM_SIDE / BLOCK_SIDE, WORD_ROWS = 32 / CELL_COLUMNS, CELL_WORDS = MEDIUM_SIDE / CELL_HEIGHT / WORD_ROWS };
+enum {
+    CELL_COLUMNS = MEDIUM_SIDE / BLOCK_SIDE,
+    WORD_ROWS = 32 / CELL_COLUMNS,
+    CELL_WORDS = MEDIUM_SIDE / CELL_HEIGHT / WORD_ROWS
+};
 
 typedef struct {
     Ints cells[CELL_WORDS];
@@ -46,21 +50,24 @@ INLINE void medium_set_up(Medium *m, const Triangles *t) {
             ruled_out |= (values[0] | values[1] | values[2]) >> 31 << column;
             for (int e = 0; e < 3; e++) values[e] += across[e];
         }
-        m->cells[row / WORD_ROWS] |= (Ints)((Words)ints_select(open, columns & ~(Ints)ruled_out, ints_of(0)) << row % WORD_ROWS * CELL_COLUMNS);
+        m->cells[row / WORD_ROWS] |= (Ints)((Words)ints_select(open, columns & ~(Ints)ruled_out, ints_of(0))
+                                            << row % WORD_ROWS * CELL_COLUMNS);
         for (int e = 0; e < 3; e++) best[e] += down[e];
     }
     m->origin = t->box.top * TILE_WIDTH + t->box.left * BLOCK_SIDE;
 }
 
-// The coordinates of a block's pixels, for blocks that begin at 0, 4, 8 and so on. With x in the lower half of a
-// word and y in the upper, one pairs_dot() with an edge's steps gives x * step_x + y * step_y.
+// The coordinates of a block's pixels, for blocks that begin at 0, 4, 8 and so on. With x in the lower half
+// of a word and y in the upper, one pairs_dot() with an edge's steps gives x * step_x + y * step_y.
 #define FOUR_TIMES(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
 #define BLOCK_COLUMNS(x) FOUR_TIMES(x, (x) + 1, (x) + 2, (x) + 3)
 #define BLOCK_ROWS(y, unit)                                                                   \
     FOUR_TIMES((y) * (unit)), FOUR_TIMES(((y) + 1) * (unit)), FOUR_TIMES(((y) + 2) * (unit)), \
         FOUR_TIMES(((y) + 3) * (unit))
-#define HALF_COLUMNS(x) BLOCK_COLUMNS(x), BLOCK_COLUMNS((x) + 4), BLOCK_COLUMNS((x) + 8), BLOCK_COLUMNS((x) + 12)
-#define HALF_ROWS(y, unit) BLOCK_ROWS(y, unit), BLOCK_ROWS((y) + 4, unit), BLOCK_ROWS((y) + 8, unit), BLOCK_ROWS((y) + 12, unit)
+#define HALF_COLUMNS(x) \
+    BLOCK_COLUMNS(x), BLOCK_COLUMNS((x) + 4), BLOCK_COLUMNS((x) + 8), BLOCK_COLUMNS((x) + 12)
+#define HALF_ROWS(y, unit) \
+    BLOCK_ROWS(y, unit), BLOCK_ROWS((y) + 4, unit), BLOCK_ROWS((y) + 8, unit), BLOCK_ROWS((y) + 12, unit)
 #define SQUARE_COLUMNS HALF_COLUMNS(0), HALF_COLUMNS(16)
 #define SQUARE_ROWS(unit) HALF_ROWS(0, unit), HALF_ROWS(16, unit)
 
@@ -81,18 +88,21 @@ INLINE void fill_medium(Fill *fill, FillMode mode, const Medium *m) {
           slope_y = floats_lane(&t->slope_y, lane);
     size_t origin = (size_t)ints_lane(&m->origin, lane);
     for (size_t word = 0; word < CELL_WORDS; word += 2)
-    for (uint64_t cells = (uint32_t)ints_lane(&m->cells[word], lane) | (uint64_t)(uint32_t)ints_lane(&m->cells[word + 1], lane) << 32; cells; cells &= cells - 1) {
-        size_t cell = 32 * word + (size_t)__builtin_ctzll(cells), across = cell % CELL_COLUMNS * BLOCK_PIXELS,
-               down = cell / CELL_COLUMNS * CELL_PIXELS;
-        size_t place =
-            origin + across + down / BLOCK_PIXELS * (BLOCK_SIDE * TILE_WIDTH) + down % BLOCK_PIXELS;
-        for (size_t part = 0; part < CELL_PIXELS; part += LANES) {
-            Ints xy = ints_load(square.x + across + part) | ints_load(square.y_in_pair + down + part);
-            const Ints edges[3] = {values[0] + pairs_dot(xy, steps[0]), values[1] + pairs_dot(xy, steps[1]),
-                                   values[2] + pairs_dot(xy, steps[2])};
-            Floats nearness = start + floats_load(square.float_x + across + part) * slope_x +
-                              floats_load(square.float_y + down + part) * slope_y;
-            fill_pixels(fill, mode, place + part, edges, nearness);
+        for (uint64_t cells = (uint32_t)ints_lane(&m->cells[word], lane) |
+                              (uint64_t)(uint32_t)ints_lane(&m->cells[word + 1], lane) << 32;
+             cells; cells &= cells - 1) {
+            size_t cell = 32 * word + (size_t)__builtin_ctzll(cells),
+                   across = cell % CELL_COLUMNS * BLOCK_PIXELS, down = cell / CELL_COLUMNS * CELL_PIXELS;
+            size_t place =
+                origin + across + down / BLOCK_PIXELS * (BLOCK_SIDE * TILE_WIDTH) + down % BLOCK_PIXELS;
+            for (size_t part = 0; part < CELL_PIXELS; part += LANES) {
+                Ints xy = ints_load(square.x + across + part) | ints_load(square.y_in_pair + down + part);
+                const Ints edges[3] = {values[0] + pairs_dot(xy, steps[0]),
+                                       values[1] + pairs_dot(xy, steps[1]),
+                                       values[2] + pairs_dot(xy, steps[2])};
+                Floats nearness = start + floats_load(square.float_x + across + part) * slope_x +
+                                  floats_load(square.float_y + down + part) * slope_y;
+                fill_pixels(fill, mode, place + part, edges, nearness);
+            }
         }
-    }
 }

@@ -13,28 +13,37 @@ typedef struct {
     Tile *tile;
     const Triangles *triangles;
     const Ints *ids;
-    int32_t pixels[SLIVER_PIXELS + 2 * LANES]; // the triangle's lane << 16 | row << 8 | column, within its box
+    int32_t
+        pixels[SLIVER_PIXELS + 2 * LANES]; // the triangle's lane << 16 | row << 8 | column, within its box
     int count;
 } Slivers;
 
 // Each lane takes a value from the lane of its triangle. `vector` is not among the last of the Triangles, as
 // a narrow one is read beyond its end.
 INLINE Ints ints_of_triangle(const void *vector, Ints lanes) { return ints_pick(vector, lanes); }
-INLINE Floats floats_of_triangle(const void *vector, Ints lanes) { return floats_from_bits(ints_pick(vector, lanes)); }
+INLINE Floats floats_of_triangle(const void *vector, Ints lanes) {
+    return floats_from_bits(ints_pick(vector, lanes));
+}
 
 static __attribute__((noinline, unused)) void slivers_plot(Slivers *slivers) {
     const Triangles *t = slivers->triangles;
-    int32_t places[SLIVER_PIXELS + 2 * LANES]; // the lane is above them
+    int32_t places[SLIVER_PIXELS + 2 * LANES];   // the lane is above them
     int32_t nearness[SLIVER_PIXELS + 2 * LANES]; // as bits
     int count = 0;
     ints_store(slivers->pixels + slivers->count, ints_of(slivers->pixels[0]));
     for (int first = 0, end = slivers->count; first < end; first += LANES) {
-        Ints words = ints_load(slivers->pixels + first), lanes = words >> 16, x = words & 255, y = words >> 8 & 255, edges[3];
+        Ints words = ints_load(slivers->pixels + first), lanes = words >> 16, x = words & 255,
+             y = words >> 8 & 255, edges[3];
         for (int e = 0; e < 3; e++)
-            edges[e] = ints_of_triangle(&t->edges[e].value, lanes) + x * ints_of_triangle(&t->edges[e].step_x, lanes) + y * ints_of_triangle(&t->edges[e].step_y, lanes);
+            edges[e] = ints_of_triangle(&t->edges[e].value, lanes) +
+                       x * ints_of_triangle(&t->edges[e].step_x, lanes) +
+                       y * ints_of_triangle(&t->edges[e].step_y, lanes);
         Mask covered = is_covered(edges[0], edges[1], edges[2]) & mask_first(end - first);
-        Floats own = floats_of_triangle(&t->nearness, lanes) + floats_from_ints(x) * floats_of_triangle(&t->slope_x, lanes) + floats_from_ints(y) * floats_of_triangle(&t->slope_y, lanes);
-        own = floats_min(floats_max(own, floats_of_triangle(&t->least, lanes)), floats_of_triangle(&t->most, lanes));
+        Floats own = floats_of_triangle(&t->nearness, lanes) +
+                     floats_from_ints(x) * floats_of_triangle(&t->slope_x, lanes) +
+                     floats_from_ints(y) * floats_of_triangle(&t->slope_y, lanes);
+        own = floats_min(floats_max(own, floats_of_triangle(&t->least, lanes)),
+                         floats_of_triangle(&t->most, lanes));
         x += ints_of_triangle(&t->box.left, lanes);
         y += ints_of_triangle(&t->box.top, lanes);
         ints_compress(places + count, covered, TILE_PLACE(x, y) | lanes << 16);
@@ -44,7 +53,8 @@ static __attribute__((noinline, unused)) void slivers_plot(Slivers *slivers) {
     const Ints *ids = slivers->ids;
     for (int i = 0; i < count; i++) {
         int lane = places[i] >> 16;
-        tile_plot(tile, places[i] & 0xffff, SCALAR_AT(float, nearness + i), floats_lane(&t->tie_margin, lane), ints_lane(ids, lane));
+        tile_plot(tile, places[i] & 0xffff, SCALAR_AT(float, nearness + i), floats_lane(&t->tie_margin, lane),
+                  ints_lane(ids, lane));
     }
     slivers->count = 0;
 }
@@ -53,7 +63,8 @@ INLINE void slivers_add(Slivers *slivers, const Large *large, int lane) {
     const float slack = 1.0F / 1024; // in pixels. The spans are found in floats, and only name the candidates
     const Triangles *t = slivers->triangles;
     int rows = ints_lane(&t->box.bottom, lane) - ints_lane(&t->box.top, lane);
-    Floats last_column = floats_of((float)(ints_lane(&t->box.right, lane) - ints_lane(&t->box.left, lane) - 1) / BLOCK_SIDE);
+    Floats last_column =
+        floats_of((float)(ints_lane(&t->box.right, lane) - ints_lane(&t->box.left, lane) - 1) / BLOCK_SIDE);
     Words values[3];
     uint32_t strides[3];
     for (int e = 0; e < 3; e++) {
@@ -74,7 +85,9 @@ INLINE void slivers_add(Slivers *slivers, const Large *large, int lane) {
             values[e] += strides[e];
         }
         firsts[i] = ints_round(floats_min(from * (float)BLOCK_SIDE + (0.5F - slack), floats_of(TILE_WIDTH)));
-        ends[i] = ints_select(mask_first(rows - i * LANES), ints_round(floats_positive(to * (float)BLOCK_SIDE + (0.5F + slack))), ints_of(0));
+        ends[i] =
+            ints_select(mask_first(rows - i * LANES),
+                        ints_round(floats_positive(to * (float)BLOCK_SIDE + (0.5F + slack))), ints_of(0));
         longest = ints_max(longest, ends[i] - firsts[i]);
     }
     int step = 0;

@@ -130,13 +130,13 @@ INLINE void target_fill(const Target *target, FillMode mode, const Corners corne
     for (uint32_t lanes = medium_lanes | large_lanes; lanes; lanes &= lanes - 1) {
         int lane = lowest_bit(lanes);
         if (sliver_lanes >> lane & 1) {
-slivers_add(&slivers, &large, lane);
+            slivers_add(&slivers, &large, lane);
             // Before any other triangle, so that the order does not depend on the width of a vector.
             uint32_t rest = lanes & (lanes - 1);
             if (!(rest & -rest & sliver_lanes) && slivers.count > 0) slivers_plot(&slivers);
             continue;
         }
-Fill fill = {target->tile,
+        Fill fill = {target->tile,
                      list,
                      &triangles,
                      lane,

@@ -38,7 +38,9 @@ static Stencil stencil_of(const Tile *tile, const Draw *draw) {
 INLINE Ints dither(const Tile *tile, const Stencil *stencil, Ints x, Ints y, Ints id) {
     const uint32_t across = 0xc13fa9a9U, down = 0x91e10da6U;
     uint32_t corner = (uint32_t)tile->left * across + (uint32_t)tile->top * down;
-    return (Ints)(((Words)x * across + (Words)y * down + (Words)(id & 255) * 0x9e3779b9U + (corner + stencil->seed)) >> 24);
+    return (Ints)(((Words)x * across + (Words)y * down + (Words)(id & 255) * 0x9e3779b9U +
+                   (corner + stencil->seed)) >>
+                  24);
 }
 
 // For a share from 0 to 255.
@@ -131,7 +133,8 @@ typedef struct {
 
 // `common` promises one sample, a texture that is_plain(), and no alpha in the vertices. The steps have short
 // loops, as in surfaces.h.
-INLINE void test_packed(const Surfaces *surfaces, const Stencil *stencil, const Faces *faces, Packed *packed, bool common) {
+INLINE void test_packed(const Surfaces *surfaces, const Stencil *stencil, const Faces *faces, Packed *packed,
+                        bool common) {
     const Tile *tile = surfaces->tile;
     const Lens lens = tile->lens;
     bool multisampled = !common && tile->plane_count > 1, textured = common || stencil->texture;
@@ -154,27 +157,28 @@ INLINE void test_packed(const Surfaces *surfaces, const Stencil *stencil, const 
             TexturePlanes planes = texture_planes(faces, stencil->map->uv_set != 0, lanes, total);
             points[i] = texture_points_at(&planes, ray);
         }
-        factors[i] = (vertex_alpha ? find_channel(faces, 3, lanes, ray, 1.0F / vectors_dot(total, ray)) : floats_of(1)) * stencil->factor;
+        factors[i] = (vertex_alpha ? find_channel(faces, 3, lanes, ray, 1.0F / vectors_dot(total, ray))
+                                   : floats_of(1)) *
+                     stencil->factor;
     }
     Spots spots[PACKED_VECTORS + 1];
     for (int i = 0; textured && i < count; i++) spots[i] = find_spots(stencil, points[i], common);
     int32_t solid[PACKED_ROOM];
     for (int i = 0; i < count; i++) {
         Ints sites = ints_load(packed->sites + i * LANES);
-        Ints noise = dither(tile, stencil, sites_x(sites), sites_y(sites), ints_load(packed->sources + i * LANES));
+        Ints noise =
+            dither(tile, stencil, sites_x(sites), sites_y(sites), ints_load(packed->sources + i * LANES));
         ints_store(solid + i * LANES, solid_samples(stencil, &spots[i], factors[i], noise, multisampled));
     }
     Pixel *results = surfaces->shader->fragment_colours;
 #pragma GCC unroll 16
     for (int i = 0; i < count * LANES; i++) results[(uint32_t)packed->sources[i] >> 8] = (Pixel)solid[i];
-    packed->count = 0;
 }
 
 INLINE void test_list(const Surfaces *surfaces, const Faces *faces, const Fragments *list, bool common) {
     const Stencil stencil = stencil_of(surfaces->tile, surfaces->draw);
     assert(stencil.texture || !common);
     Packed packed; // large, and an initializer would clear it
-    packed.count = 0;
     const ListedTriangle *triangle = list->triangles;
     for (int first = 0, end = list->count; first < end;) {
         int count = 0;
@@ -182,7 +186,8 @@ INLINE void test_list(const Surfaces *surfaces, const Faces *faces, const Fragme
             Ints sites = ints_load(list->sites + first);
             Mask covered = ints_less(ints_of(0), sites_samples(sites));
             ints_compress(packed.sites + count, covered, sites);
-            count += ints_compress(packed.sources + count, covered, (first + lane_numbers()) << 8 | (triangle->id & 255));
+            count += ints_compress(packed.sources + count, covered,
+                                   (first + lane_numbers()) << 8 | (triangle->id & 255));
             triangle += first + LANES == triangle->end;
         }
         packed.count = count;

@@ -38,7 +38,8 @@ INLINE void fetch_columns(Strip *restrict strip, const Surfaces *surfaces, Colum
     size_t place = first == COLUMN_X ? 0 : (size_t)surfaces->draw->mesh->layout.place[first];
     for (int i = 0, end = strip->count; i < end; i++) {
         const uint32_t *corners[3] = {strip->corners[i][0], strip->corners[i][1], strip->corners[i][2]};
-        for (size_t column = 0, stride = strip->strides[i], lane = (uint32_t)strip->lanes[i]; column < count; column++)
+        for (size_t column = 0, stride = strip->strides[i], lane = (uint32_t)strip->lanes[i]; column < count;
+             column++)
             for (int corner = 0; corner < 3; corner++)
                 strip->columns[first + column][corner][lane] = corners[corner][(place + column) * stride];
     }
@@ -122,12 +123,15 @@ void KERNEL(surfaces_add_micro_triangles)(Surfaces *surfaces, size_t length, int
     assert(surfaces->count == 0 && !(surfaces->needs & ~(Needs)MICRO_NEEDS));
     Strip strip;
     strip.count = 0;
-    memset(strip.columns, 0, surfaces->needs == NEEDS_NORMALS ? (COLUMN_NORMAL + 1) * sizeof *strip.columns : sizeof strip.columns);
+    memset(strip.columns, 0,
+           surfaces->needs == NEEDS_NORMALS ? (COLUMN_NORMAL + 1) * sizeof *strip.columns
+                                            : sizeof strip.columns);
     for (size_t place = 0; place < length; place += LANES) {
         Ints ids = ints_load(surfaces->canvas.ids + place), slots = ids >> ID_SLOT_SHIFT;
         Mask own = ints_less(ints_of(first - 1), slots) & ints_less(slots, ints_of(end));
         if (!mask_any(own)) continue;
-        ints_compress(strip.lanes + strip.count, own, surfaces_push(surfaces, (int)place, mask_bits(own)) * LANES + lane_numbers());
+        ints_compress(strip.lanes + strip.count, own,
+                      surfaces_push(surfaces, (int)place, mask_bits(own)) * LANES + lane_numbers());
         strip.count += ints_compress(strip.ids + strip.count, own, ids);
         if (surfaces->count == QUEUE_LENGTH) shade_strip(surfaces, &strip);
     }

@@ -11,7 +11,8 @@ typedef struct {
 // Texels come from far away in memory. However a block lies on the texture, its diagonal meets most of the
 // rows, and so of the cache lines, that it needs.
 INLINE void prefetch_footprint(const Pixel *image, const Footprints *footprint) {
-    for (int lane = 0; lane < LANES; lane += BLOCK_SIDE + 1) __builtin_prefetch(image + footprint->upper[lane]);
+    for (int lane = 0; lane < LANES; lane += BLOCK_SIDE + 1)
+        __builtin_prefetch(image + footprint->upper[lane]);
     __builtin_prefetch(image + footprint->lower[LANES - 1]);
 }
 
@@ -97,7 +98,8 @@ void KERNEL(surfaces_sample)(const Surfaces *surfaces, MapTexels texels) {
         // A map that shares its footprints is asked for while the one before is filtered.
         const Pixel *image = maps[m].image;
         const Footprints *at = maps[m].footprints;
-        const Pixel *next_image = m + 1 < map_count && maps[m + 1].footprints == at ? maps[m + 1].image : NULL;
+        const Pixel *next_image =
+            m + 1 < map_count && maps[m + 1].footprints == at ? maps[m + 1].image : NULL;
         Ints *filtered = texels[maps[m].kind];
         for (int i = 0; i < count; i++) {
             if (next_image) prefetch_footprint(next_image, &at[i]);

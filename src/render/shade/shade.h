@@ -14,7 +14,7 @@ void KERNEL(shade_fragments)(Shader *shader, Tile *tile, Fragments *fragments);
 void KERNEL(shade_list)(Shader *shader, Tile *tile, Fragments *list);
 
 // For a list of a masked draw. Instead of its colour, each fragment gets a bit for each sample that is not in
-// a hole. They are only a guess if it also gets MASK_AT_EDGE, and then its samples are best tested one by
-// one.
+// a hole; one that covers no sample gets anything. They are only a guess if it also gets MASK_AT_EDGE, and
+// then its samples are best tested one by one.
 enum { MASK_AT_EDGE = 1 << SAMPLE_COUNT };
 void KERNEL(shade_list_mask)(Shader *shader, Tile *tile, Fragments *list);

@@ -51,7 +51,7 @@ INLINE void ints_store_where(void *to, Mask mask, Ints v) { _mm512_mask_storeu_e
 // Compressing straight into memory is microcoded on AMD's processors.
 INLINE int ints_compress(int32_t *to, Mask mask, Ints v) {
     _mm512_storeu_si512(to, _mm512_maskz_compress_epi32(mask, (__m512i)v));
-    return __builtin_popcount(mask);
+    return __builtin_popcount(mask_bits(mask));
 }
 
 INLINE Ints ints_pick(const int32_t table[16], Ints index) {
