@@ -65,7 +65,7 @@ static void update_bits(SymbolModel *model) {
     }
     uint16_t cut = (uint16_t)(*zeros * ((1U << 31) / model->total) >> (31 - BIT_BITS));
     model->pieces[1].start = cut;
-    for (uint16_t part = 0; part <= 1 << BIT_BITS >> BIT_GUESS_SHIFT; part++)
+    for (int part = 0; part <= 1 << BIT_BITS >> BIT_GUESS_SHIFT; part++)
         model->guesses[part] = (uint16_t)(part << BIT_GUESS_SHIFT) >= cut;
     lengthen_period(model, LONGEST_PERIOD);
 }

@@ -47,13 +47,14 @@ static void sort_by_low_digits(uint64_t *items, uint64_t *sorted, size_t count) 
     for (size_t i = 0; i < count; i++)
 #pragma GCC unroll 3
         for (int pass = 0; pass < PASSES; pass++) starts[pass][digit_of(items[i], pass)]++;
-    for (int digit = 0; digit < DIGITS; digit++)
+    for (int digit = 0; digit < DIGITS; digit++) {
 #pragma GCC unroll 3
         for (int pass = 0; pass < PASSES; pass++) {
             uint32_t own = starts[pass][digit];
             starts[pass][digit] = below[pass];
             below[pass] += own;
         }
+    }
 #pragma GCC unroll 3
     for (int pass = 0; pass < PASSES; pass++) {
         const uint64_t *from = pass % 2 ? sorted : items;

@@ -163,7 +163,7 @@ INLINE void test_packed(const Surfaces *surfaces, const Stencil *stencil, const 
     }
     Spots spots[PACKED_VECTORS + 1];
     for (int i = 0; textured && i < count; i++) spots[i] = find_spots(stencil, points[i], common);
-    int32_t solid[PACKED_ROOM];
+    int32_t solid[PACKED_ROOM] = {0};
     for (int i = 0; i < count; i++) {
         Ints sites = ints_load(packed->sites + i * LANES);
         Ints noise =
