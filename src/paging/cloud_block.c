@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLED_POINTS = 1024 };
+enum { SAMPLED_POINTS = 1024, TOP_PAGES = 4 };
 
 static bool is_finite(const Mesh *mesh, size_t point) {
     return vec3_is_finite(vec3_from_floats(mesh->positions + 3 * point));
@@ -119,7 +119,12 @@ static bool put_page(void *context, uint32_t node, uint8_t *bytes, size_t size, 
         return error_out_of_memory(error);
     }
     block->blobs[node] = (Blob){.size = (uint32_t)size};
-    return archive_put(&block->source->archive, bytes, &block->blobs[node], 1, error);
+    // Any overview needs the top of every block. A long load pushes those out of the system's cache, and then
+    // each would be a wait for the disk.
+    Archive *archive = &block->source->archive;
+    if (node < TOP_PAGES && archive->is_large && !block->source->paging->def.needs_no_picture)
+        store_keep_at_hand(archive->store, bytes, &block->blobs[node]);
+    return archive_put(archive, bytes, &block->blobs[node], 1, error);
 }
 
 bool cloud_block_build(Block *block, Source *source, const CloudStream *stream, const Cloud *cloud,

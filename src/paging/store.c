@@ -80,6 +80,10 @@ bool store_put(Store *store, uint8_t *bytes, Blob *blobs, size_t count, bool pre
     return ok;
 }
 
+void store_keep_at_hand(Store *store, const uint8_t *bytes, Blob *blob) {
+    hold(store, bytes, blob, 1, store->memory / 8);
+}
+
 size_t store_held_bytes(Store *store) {
     lock_take(store->lock);
     size_t bytes = store->held_bytes;

@@ -40,6 +40,9 @@ void store_release(Store *store);
 // PACKING_SLACK more can be read. Those that `prefer_disk` stay in memory only if there is no disk for them.
 bool store_put(Store *store, uint8_t *bytes, Blob *blobs, size_t count, bool prefer_disk, Error *error);
 
+// For a blob that is about to go to a disk: keeps a copy in memory too, while a small share of it lasts.
+void store_keep_at_hand(Store *store, const uint8_t *bytes, Blob *blob);
+
 size_t store_held_bytes(Store *store);
 
 static inline size_t blobs_size(const Blob *blobs, size_t count) {
