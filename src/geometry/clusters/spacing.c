@@ -5,8 +5,6 @@
 
 #include "base/float4.h"
 
-#include <stdlib.h>
-
 enum {
     NEIGHBOURS = 8,
     SAMPLES = 5, // in a cluster. Their median survives two that lie on its rim, where neighbours are missing
@@ -14,13 +12,14 @@ enum {
 
 };
 
-static int compare_floats(const void *a, const void *b) {
-    float x = *(const float *)a, y = *(const float *)b;
-    return (x > y) - (x < y);
-}
-
+// By insertion without branches, since there are few, and a cloud asks once for every cluster.
 static float median(float *values, int count) {
-    qsort(values, (size_t)count, sizeof *values, compare_floats);
+    for (int i = 1; i < count; i++)
+        for (int k = 0; k < i; k++) {
+            float greater = float_max(values[i], values[k]);
+            values[k] = float_min(values[i], values[k]);
+            values[i] = greater;
+        }
     return values[count / 2];
 }
 
@@ -62,16 +61,9 @@ static float neighbour_distance(const Cluster *cluster, int point) {
 
 float spacing_estimate(const Cluster *cluster) {
     float samples[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++) {
-        float sample = neighbour_distance(cluster, (i + 1) * cluster->vertex_count / (SAMPLES + 1));
-        for (int k = 0; k < i; k++) { // keeps them in order
-            float greater = float_max(sample, samples[k]);
-            samples[k] = float_min(sample, samples[k]);
-            sample = greater;
-        }
-        samples[i] = sample;
-    }
-    return samples[SAMPLES / 2];
+    for (int i = 0; i < SAMPLES; i++)
+        samples[i] = neighbour_distance(cluster, (i + 1) * cluster->vertex_count / (SAMPLES + 1));
+    return median(samples, SAMPLES);
 }
 
 void spacing_limit_strays(ClusterSet *set) {
